@@ -1,0 +1,112 @@
+"""Which games count, and on which list (articles 1, 5, 6 and 8.3.1)."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Sequence
+
+from arpad.fide.editions import RAPID_AND_BLITZ, Edition, in_force
+from arpad.fide.working import Card, Encounter, Exclusion
+from arpad.model import Game, Player, RatingType, Score, Status, TimeControl
+
+STANDARD_SECONDS = 60 * 60
+
+_NOT_PLAYED = {
+    Status.FORFEIT: "forfeit",
+    Status.NO_MOVES: "no moves were made",
+    Status.BYE: "bye or absence",
+    Status.UNFINISHED: "unfinished",
+    Status.ONE_SIDED: "the other side is missing from the file",
+}
+
+
+def type_of(control: TimeControl, date: dt.date) -> RatingType:
+    """1.1 of both chapters. A game too fast for blitz is classed as blitz, then left out."""
+    if control.seconds >= STANDARD_SECONDS:
+        return RatingType.STANDARD
+    earliest = RAPID_AND_BLITZ[0].since.first_day
+    blitz = in_force(RatingType.BLITZ, max(date, earliest)).blitz_seconds
+    assert blitz is not None
+    return RatingType.RAPID if control.seconds >= blitz.stop else RatingType.BLITZ
+
+
+def unplayed(game: Game, edition: Edition) -> Exclusion | None:
+    if game.status is Status.VARIANT:
+        return Exclusion("a variant, not played under the Laws of Chess", "2.1")
+    if game.status is Status.PLAYED:
+        return None
+    return Exclusion(_NOT_PLAYED[game.status], edition.articles.unplayed)
+
+
+def unequal_clocks(edition: Edition, why: str = "unequal clocks") -> Exclusion:
+    return Exclusion(why, edition.articles.clocks)
+
+
+def too_fast(control: TimeControl, higher_rating: int, edition: Edition) -> Exclusion | None:
+    """Article 1, for a game whose stronger player has this rating (0 if both are unrated)."""
+    articles = edition.articles
+    if edition.blitz_seconds is not None:
+        if not control.equal_clocks:
+            return unequal_clocks(edition)
+        if control.seconds < edition.blitz_seconds.start:
+            return Exclusion(f"{control.minutes} minutes is too fast for blitz", articles.time)
+    for rating, minutes in edition.minimum_minutes:
+        if higher_rating >= rating and control.seconds < 60 * minutes:
+            who = f"a player rated {rating} or more" if rating else "a standard game"
+            reason = f"too fast: {who} needs {minutes} minutes, not {control.minutes}"
+            return Exclusion(reason, articles.time)
+    moves, needed = control.first_period_moves, edition.first_period_moves
+    if moves and needed and moves < needed:
+        return Exclusion(f"the first period has {moves} moves, not {needed}", articles.clocks)
+    return None
+
+
+def mismatch(
+    ratings: Sequence[int | None], on_this_list: Sequence[int | None], edition: Edition
+) -> Exclusion | None:
+    """7.3.1 for rapid and blitz. `on_this_list` omits standard ratings that stand in."""
+    rule, (one, other) = edition.mismatch, ratings
+    if rule is None or one is None or other is None or abs(one - other) < rule.gap:
+        return None
+    if not any(rating and rating > rule.above for rating in on_this_list):
+        return None
+    reason = f"a gap of {rule.gap} or more, with a player over {rule.above}"
+    return Exclusion(reason, edition.articles.gap)
+
+
+def unrated_match(edition: Edition) -> Exclusion:
+    return Exclusion("a match with an unrated player", edition.articles.unrated_match)
+
+
+def decided_match(edition: Edition) -> Exclusion:
+    return Exclusion("played after the match was decided", edition.articles.decided_match)
+
+
+def games_to_decide(games: Sequence[Game], length: int) -> int:
+    """6.2: how many games it took one player to pass half the scheduled points."""
+    totals: Counter[Player | None] = Counter()
+    for number, game in enumerate(games, 1):
+        if game.score is not None:
+            totals[game.white] += game.score
+            totals[game.black] += game.score.opposite
+            if max(totals.values()) > Score.DRAW * length:
+                return number
+    return len(games)
+
+
+def unrated_opponent(edition: Edition) -> Exclusion:
+    return Exclusion("the opponent is unrated", edition.articles.opponent)
+
+
+def exclusion_for_side(encounter: Encounter, edition: Edition) -> Exclusion | None:
+    if encounter.left_out is None and encounter.opponent_rating is None:
+        return unrated_opponent(edition)
+    return encounter.left_out
+
+
+def countable(card: Card) -> list[tuple[int, Score]]:
+    """The opponent's rating and the score of each game that counts."""
+    return [
+        (game.opponent_rating, game.score)
+        for game in card.encounters
+        if game.left_out is None and game.opponent_rating is not None and game.score is not None
+    ]

@@ -1,0 +1,66 @@
+"""An unrated player's way to a first rating (7.1.4, 8.2)."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from arpad.fide.editions import FirstRatingRules
+from arpad.fide.eligibility import countable, exclusion_for_side
+from arpad.fide.exact import half_up
+from arpad.fide.tables import rating_difference
+from arpad.fide.working import Calculation, Card, EventWorking, Exclusion, FirstRating, GameWorking
+from arpad.model import Month, Score, points
+
+
+def rate_newcomer(cards: Sequence[Card]) -> Calculation:
+    """Pool an unrated player's events, given in order of their start."""
+    edition = cards[-1].edition
+    first = next((card for card in cards if countable(card)), None)
+    events = []
+    pool: list[tuple[int, Score]] = []
+    for card in cards:
+        dropped = _dropped(card, card is first, cards[-1])
+        if dropped is None:
+            pool += countable(card)
+        games = tuple(
+            GameWorking(encounter, exclusion_for_side(encounter, card.edition) or dropped)
+            for encounter in card.encounters
+        )
+        events.append(EventWorking(card, None, games))
+    rules = edition.first_rating
+    return Calculation(None, tuple(events), rules and _first_rating(pool, rules, edition.floor))
+
+
+def _dropped(card: Card, is_first: bool, latest: Card) -> Exclusion | None:
+    rules, articles = latest.edition.first_rating, latest.edition.articles
+    if rules is None:
+        return None
+    if Month.of(latest.start).since(Month.of(card.start)) >= rules.months:
+        return Exclusion(f"played before the last {rules.months} months", articles.pool)
+    score = sum(score for _, score in countable(card))
+    if is_first and score < rules.least_first_score:
+        reason = f"a first event with a score of {points(score)} is dropped"
+        return Exclusion(reason, articles.first_event)
+    return None
+
+
+def _first_rating(
+    pool: Sequence[tuple[int, Score]], rules: FirstRatingRules, floor: int | None
+) -> FirstRating:
+    if len(pool) < rules.games:
+        return FirstRating(games_missing=rules.games - len(pool))
+    results = [*pool, *((opponent, Score.DRAW) for opponent in rules.imaginary_draws)]  # 8.2.2
+    games = len(results)
+    total = sum(opponent for opponent, _ in results)
+    score = sum(score for _, score in results)
+
+    percent = half_up(score, games)
+    half_points_over = score // Score.DRAW - games
+    if rules.per_half_point is not None and half_points_over >= 0:
+        adjustment = rules.per_half_point * half_points_over
+    else:
+        adjustment = rating_difference(percent)
+    computed = half_up(total, games) + adjustment  # 8.2.3
+
+    rating = min(computed, rules.maximum or computed)
+    published = rating if rating >= (floor or 1) else None  # 7.1.4
+    return FirstRating(0, Fraction(total, games), percent, adjustment, computed, published)

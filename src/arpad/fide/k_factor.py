@@ -1,0 +1,69 @@
+"""K, the development coefficient (8.3.3)."""
+
+from dataclasses import dataclass
+
+from arpad.fide.editions import Edition
+from arpad.model import Player
+
+TOP_RATING = 2400
+JUNIOR_RATING = 2300
+JUNIOR_AGE = 18
+NEWCOMER_GAMES = 30
+
+# The standard rating that a title's holder has normally reached (B.01, 1.3 and 1.5.3).
+_TITLE_RATINGS = {"GM": 2500, "IM": 2400, "FM": 2300, "WGM": 2300}
+
+
+@dataclass(frozen=True, slots=True)
+class KFactor:
+    value: int
+    reason: str
+    assumed: bool = False
+
+
+def derive(player: Player, year: int, edition: Edition) -> KFactor:
+    """K for a rated player. The text gives no order; this one fits FIDE's lists."""
+    k = edition.k
+    if k.newcomer == k.established == k.top:
+        return KFactor(k.top, "these rules give everyone the same K")
+
+    peak = max(player.rating or 0, player.peak or 0)
+    if peak >= TOP_RATING:
+        return KFactor(k.top, f"the rating has reached {TOP_RATING}")
+
+    # A title speaks only of the standard list, and a stated peak outranks it.
+    titled = 0
+    if player.peak is None and edition.blitz_seconds is None:
+        titled = _TITLE_RATINGS.get(player.title or "", 0)
+    if titled >= TOP_RATING:
+        reason = f"the {player.title} title is taken to mean a past rating of {TOP_RATING}"
+        return KFactor(k.top, reason, assumed=True)
+
+    guesses = [] if player.peak else [f"never rated {TOP_RATING}"]
+    if k.junior and max(peak, titled) < JUNIOR_RATING:
+        if player.born is None:
+            guesses.append(f"over {JUNIOR_AGE}")
+        elif year - player.born <= JUNIOR_AGE:
+            reason = f"the player is {JUNIOR_AGE} or younger in {year}"
+            guesses = [] if player.peak else [f"never rated {JUNIOR_RATING}"]
+            return _resting_on(guesses, k.junior, reason)
+
+    if player.games is None:
+        guesses.append(f"past {NEWCOMER_GAMES} rated games")
+    elif player.games < NEWCOMER_GAMES:
+        guesses = [] if player.peak else guesses[:1]
+        return _resting_on(guesses, k.newcomer, f"fewer than {NEWCOMER_GAMES} rated games so far")
+    return _resting_on(guesses, k.established, f"an established player under {TOP_RATING}")
+
+
+def _resting_on(guesses: list[str], value: int, reason: str) -> KFactor:
+    if guesses:
+        reason += f" (taken to be {', '.join(guesses)})"
+    return KFactor(value, reason, assumed=bool(guesses))
+
+
+def limited(k: int, games: int, edition: Edition) -> int:
+    """The 700 rule: K times the period's games may not pass 700."""
+    if edition.k_times_games is None or games == 0:
+        return k
+    return min(k, edition.k_times_games // games)

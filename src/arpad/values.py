@@ -1,0 +1,150 @@
+"""Single values as people type them, on the command line or in a cell."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import SupportsFloat
+
+from arpad.model import InputError, Month, Place, RatingType, Score
+
+MAX_RATING = 3500
+MAX_K = 200
+EARLIEST_BIRTH = 1880
+
+_NOTHING = {"", "-", "--", "?", "n/a", "na", "#n/a", "none", "null"}
+_UNRATED = _NOTHING | {"unrated", "unr", "unr.", "ur", "nr"}
+_SCORES = {
+    **dict.fromkeys(["1", "1.0", "1,0", "w", "win", "won"], Score.WIN),
+    **dict.fromkeys(["0.5", "0,5", ".5", "0.50", "1/2", "½", "=", "d", "draw"], Score.DRAW),
+    **dict.fromkeys(["0", "0.0", "0,0", "l", "loss", "lost"], Score.LOSS),
+}
+# Terminal escapes and direction overrides would let a name repaint the screen.
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufeff]")
+
+
+def clean(text: str) -> str:
+    """Text on one line, with single spaces and no control characters."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+    return " ".join(text.split())
+
+
+def quote(value: object) -> str:
+    """A user's value, made short and safe for a message."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def some(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, and how many follow."""
+    texts = [str(item) for item in items]
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return "; ".join(texts[:most]) + rest
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _NOTHING
+
+
+def whole_number(value: object) -> int | None:
+    """A whole number, also as spreadsheets write it: 1800.0, 1,800 or 1.8E+03."""
+    text = unicodedata.normalize("NFKC", str(value)).strip()
+    if len(text) > 18 or not text.isascii():
+        return None
+    if text.isdigit():
+        return int(text)
+    if re.fullmatch(r"[1-9]\d{0,2}([ ,.']\d{3})+", text):
+        return int(re.sub(r"\D", "", text))
+    if re.fullmatch(r"\d+([.,]\d+)?([eE]\+?0?\d)?", text):
+        number = float(text.replace(",", "."))
+        return int(number) if number.is_integer() else None
+    return None
+
+
+def bounded(value: object, what: str, low: int, high: int, place: Place | None = None) -> int:
+    number = whole_number(value)
+    if number is None or not low <= number <= high:
+        raise InputError(
+            f"{quote(value)} is an impossible {what}",
+            f"Give a whole number from {low} to {high}",
+            place,
+        )
+    return number
+
+
+def parse_rating(value: object, place: Place | None = None) -> int | None:
+    """A rating, or None for the usual ways of saying that there is none."""
+    if value is None or str(value).strip().lower() in _UNRATED or whole_number(value) == 0:
+        return None
+    return bounded(value, "rating", 1, MAX_RATING, place)
+
+
+def parse_k(value: object, place: Place | None = None) -> int:
+    return bounded(value, "K", 1, MAX_K, place)
+
+
+def parse_birth_year(value: object, place: Place | None = None) -> int:
+    return bounded(value, "birth year", EARLIEST_BIRTH, dt.date.today().year, place)
+
+
+def parse_game_count(value: object, place: Place | None = None) -> int:
+    return bounded(value, "number of games", 0, 1_000_000, place)
+
+
+def score_of(text: str) -> Score | None:
+    return _SCORES.get(text.strip().lower())
+
+
+def parse_score(value: Score | SupportsFloat | str) -> Score:
+    if isinstance(value, Score):
+        return value
+    score = score_of(str(value))
+    if score is None:
+        raise InputError(f"{quote(value)} is an unknown result", "Use win, draw, loss, 1, 0.5 or 0")
+    return score
+
+
+def parse_month(value: Month | str) -> Month:
+    try:
+        return Month.of(dt.datetime.strptime(re.sub("[./]", "-", str(value)), "%Y-%m"))
+    except ValueError:
+        raise InputError(f"{quote(value)} is not a month", "Write it like 2026-03") from None
+
+
+def parse_date(value: dt.date | str) -> dt.date:
+    if isinstance(value, dt.date):
+        return dt.date(value.year, value.month, value.day)
+    for layout in ("%Y-%m-%d", "%Y-%m"):
+        try:
+            return dt.datetime.strptime(re.sub("[./]", "-", value), layout).date()
+        except ValueError:
+            continue
+    raise InputError(f"{quote(value)} is not a date", "Write it like 2026-03-14")
+
+
+def parse_type(value: RatingType | str) -> RatingType:
+    try:
+        return RatingType(value.lower())
+    except ValueError:
+        raise InputError(
+            f"{quote(value)} is not a rating type", "Use standard, rapid or blitz"
+        ) from None
+
+
+_TYPE_WORDS = {
+    RatingType.STANDARD: r"standard|classical",
+    RatingType.RAPID: r"rapid(?:play|[oae]s?)?|schnellschach\w*|snabb\w*|рапид|быстры\w+",
+    RatingType.BLITZ: r"blitz(?:schach|turnier|meister)?\w*|blixt\w*|lampo|relampago|блиц\w*",
+}
+
+
+def types_named(text: str) -> list[RatingType]:
+    """The rating types that an event's name or description mentions."""
+    plain = unicodedata.normalize("NFKD", text.lower()).replace("\u0301", "")
+    words = re.sub(r"[\d_]", " ", plain)
+    return [kind for kind, word in _TYPE_WORDS.items() if re.search(rf"\b(?:{word})\b", words)]
