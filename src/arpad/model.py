@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, IntEnum, StrEnum, auto
+from pathlib import PurePath
 from typing import NamedTuple
 
 
@@ -173,6 +174,8 @@ class Tournament:
     stated_type: RatingType | None = None
     rounds: int | None = None
     """The number of rounds scheduled, which for a match is its length."""
+    round_robin: bool = False
+    """Whether the report calls itself one."""
     site: str | None = None
     """The chess server whose own ratings the games carry."""
     source: str = ""
@@ -180,6 +183,11 @@ class Tournament:
     """What the reader had to assume or pass over."""
     doubts: tuple[tuple[Player, str], ...] = field(default=(), repr=False)
     """Players whose rating the report leaves in doubt, each with the reason."""
+
+    @property
+    def unnamed(self) -> bool:
+        """The report names no event, and its file's name stands in."""
+        return self.name == PurePath(self.source).stem
 
     @property
     def played(self) -> list[Game]:

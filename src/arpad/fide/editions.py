@@ -109,7 +109,7 @@ def _history(first: Edition, amendments: dict[Month, dict[str, Any]]) -> tuple[E
     """Each edition is the one before it with its amendments. Caveats do not carry over."""
     editions = [first]
     for since, changes in amendments.items():
-        editions.append(replace(editions[-1], since=since, **{"caveat": None, **changes}))
+        editions.append(replace(replace(editions[-1], since=since, caveat=None), **changes))
     return tuple(editions)
 
 

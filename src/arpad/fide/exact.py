@@ -15,8 +15,9 @@ def half_up(numerator: Hundredths, denominator: int) -> int:
 
 
 def half_away_from_zero(numerator: Hundredths, denominator: int) -> int:
-    size = half_up(abs(numerator), denominator)
-    return size if numerator >= 0 else -size
+    if numerator < 0:
+        return -half_up(-numerator, denominator)
+    return half_up(numerator, denominator)
 
 
 def decimal(hundredths: Hundredths) -> Decimal:

@@ -126,6 +126,10 @@ class Calculation:
         return self.events[-1].k
 
     @property
+    def k_assumed(self) -> bool:
+        return any(event.card.k and event.card.k.assumed for event in self.events)
+
+    @property
     def working(self) -> tuple[GameWorking, ...]:
         """Every game, those left out too."""
         return tuple(game for event in self.events for game in event.games)
@@ -140,6 +144,10 @@ class Calculation:
     @property
     def score(self) -> Decimal:
         return points(sum(game.encounter.score or 0 for game in self._counted()))
+
+    @property
+    def expected(self) -> Decimal:
+        return decimal(sum(game.expected_hundredths or 0 for game in self._counted()))
 
     @property
     def _change(self) -> Hundredths:
@@ -185,6 +193,7 @@ class Calculation:
         detail = f"{self.score}/{self.games}"
         if self.change is not None:
             detail = f"{self.change:+.2f} from {detail}, K {self.k}"
+            detail += " assumed" if self.k_assumed else ""
         return f"{self.rating or 'unrated'} -> {self.new_rating or 'unrated'} ({detail})"
 
     def __repr__(self) -> str:

@@ -1,0 +1,1 @@
+"""Readers that turn files into the model. They know no rating rules."""

@@ -1,0 +1,124 @@
+"""Cross-tables as chess-results.com exports them: by round, or as a round robin's grid."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from arpad import values
+from arpad.formats import dates, time_control
+from arpad.formats.columns import Kind
+from arpad.formats.fields import is_dummy
+from arpad.formats.files import ReadOptions
+from arpad.formats.pairings import Cell, Row, reconcile
+from arpad.formats.player_table import players_in
+from arpad.formats.sheets import Line, Sheet
+from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament
+from arpad.values import quote
+
+_HALF = re.compile(r"½|1/2|0?[.,]5")
+_SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs]) ?([1=0+-]?)")
+_BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
+_COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
+_DIAGONAL = re.compile(r"[*x× ]*")
+_DETAIL_DATE = re.compile(r"[0-9]{4}/[0-9]{2}/[0-9]{2}")
+_UPDATE = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}(?= [0-9]{2}:[0-9]{2})")
+
+
+def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> Tournament:
+    entries = list(players_in(sheet))
+    if not entries:
+        raise InputError("the table has no players", "Export it again", sheet.header.place)
+    read_cells = _swiss_cells if sheet.layout.kind is Kind.SWISS else _grid_cells
+    rows = [
+        Row(replace(player, number=number), read_cells(line, sheet.layout.rounds), line.place)
+        for (player, line), number in zip(entries, _numbers(sheet, entries), strict=True)
+    ]
+    dummies = {row.player.number: row.player.name for row in rows if is_dummy(row.player)}
+    players, games = reconcile(rows, dummies)
+    notes = [*notes, *(f"{quote(name)} is taken to stand for a bye" for name in dummies.values())]
+
+    titles = [next(filter(None, line.cells)) for line in sheet.titles]
+    titles = [title for title in titles if "chess-results" not in title.lower()]
+    start, end = (options.date, options.date) if options.date else _days(titles, notes)
+    control, kind = _rate_of_play(titles, notes)
+    source = sheet.header.place.file
+    return Tournament(
+        name=titles[0] if titles else PurePath(source).stem,
+        players=players,
+        games=games,
+        start=start,
+        end=end,
+        time_control=control,
+        stated_type=kind,
+        round_robin=sheet.layout.kind is Kind.GRID,
+        source=source,
+        notes=tuple(notes),
+    )
+
+
+def _numbers(sheet: Sheet, entries: Sequence[tuple[object, Line]]) -> list[int]:
+    """Opponents are named by their place in the table, which a rank shared in a tie hides."""
+    column = next(column for column, label in enumerate(sheet.header.cells) if label)
+    ranks = [values.whole_number(line.cell(column).rstrip(".")) for _, line in entries]
+    numbers: list[int] = []
+    for rank in ranks:
+        numbers.append(rank or (numbers[-1] + 1 if numbers else 1))
+    # Distinct ranks survive sorting and deleting rows; repeated ones leave only the position.
+    if len(set(numbers)) == len(numbers) and column not in sheet.layout.fields.values():
+        return numbers
+    return list(range(1, len(entries) + 1))
+
+
+def _unknown(text: str, line: Line, example: str) -> InputError:
+    return InputError(f"{quote(text)} is an unknown result", f"Write it like {example}", line.place)
+
+
+def _swiss_cells(line: Line, columns: Sequence[int]) -> dict[tuple[int, int], Cell]:
+    cells = {}
+    for round, column in enumerate(columns, 1):
+        text = _HALF.sub("=", line.cell(column).lower())
+        if _BYE.fullmatch(text):
+            cells[round, 0] = Cell(None, None, "Z")
+        elif match := _SWISS_CELL.fullmatch(text):
+            cells[round, 0] = Cell(int(match[1]), _COLOURS[match[2]], match[3])
+        elif text:
+            raise _unknown(line.cell(column), line, "12w1, 7b½ or 3w+")
+    return cells
+
+
+def _grid_cells(line: Line, columns: Sequence[int]) -> dict[tuple[int, int], Cell]:
+    cells = {}
+    for opponent, column in enumerate(columns, 1):
+        text = _HALF.sub("=", line.cell(column).lower())
+        if _DIAGONAL.fullmatch(text):
+            continue
+        if not re.fullmatch(r"[1=0+\- ]+", text):
+            raise _unknown(line.cell(column), line, "1, ½, 0, + or -")
+        for meeting, result in enumerate(text.replace(" ", ""), 1):
+            cells[meeting, opponent] = Cell(opponent, None, result)
+    return cells
+
+
+def _days(titles: list[str], notes: list[str]) -> tuple[dt.date | None, dt.date | None]:
+    """The details block writes `Date : 2026/04/11 to 2026/04/13`, in the site's language."""
+    for title in titles[1:]:
+        days = [dates.readings(day).get("ymd") for day in _DETAIL_DATE.findall(title)]
+        if days and all(days):
+            return days[0], days[-1]
+    if update := _UPDATE.search(" ".join(titles)):
+        notes.append(f"The table gives no day of play, only its last update, {update[0]}")
+    return None, None
+
+
+def _rate_of_play(
+    titles: list[str], notes: list[str]
+) -> tuple[TimeControl | None, RatingType | None]:
+    """The details block writes `Time control (Rapid) : 15+10`; only the type is not translated."""
+    for title in titles[1:]:
+        label, colon, text = title.partition(":")
+        kinds = values.types_named(label) if "(" in label else []
+        if colon and (kinds or "time control" in label.lower()):
+            return time_control.read(text.strip(), notes), kinds[0] if kinds else None
+    return None, None

@@ -1,0 +1,107 @@
+"""Opening users' files: size limits, and bytes to text."""
+
+import codecs
+import datetime as dt
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from arpad.model import InputError, Place
+from arpad.values import quote
+
+FilePath = str | PathLike[str]
+
+MB = 1_000_000
+MAX_REPORT_BYTES = 100 * MB
+
+# With more candidates, Western names from several countries pass for Windows-1250.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user has settled about a file."""
+
+    date_order: str | None = None
+    date: dt.date | None = None
+    """The first day of play. The file's own dates are then not read."""
+
+
+class Text(NamedTuple):
+    """A decoded file whose lines end in a newline, and what to tell the user about it."""
+
+    content: str
+    notes: tuple[str, ...]
+
+
+@contextmanager
+def opened(path: FilePath) -> Iterator[IO[bytes]]:
+    try:
+        with Path(path).open("rb") as file:
+            yield file
+    except OSError as error:
+        cause = f"cannot be read: {error.strerror or error}"
+        raise InputError(cause, "Check the file's name and permissions", Place(str(path))) from None
+
+
+def too_large(source: str, limit: str) -> InputError:
+    return InputError(
+        f"the file is past the size limit of {limit}", "Split it into smaller files", Place(source)
+    )
+
+
+def empty(source: str) -> InputError:
+    return InputError("the file is empty", "Export it again", Place(source))
+
+
+def truncated(sign: str, place: Place) -> InputError:
+    return InputError(f"the file is truncated: {sign}", "Export or download it again", place)
+
+
+def read_bytes(file: IO[bytes], source: str) -> bytes:
+    data = file.read(MAX_REPORT_BYTES + 1)
+    if len(data) > MAX_REPORT_BYTES:
+        raise too_large(source, f"{MAX_REPORT_BYTES // MB} MB")
+    if not data.strip():
+        raise empty(source)
+    return data
+
+
+def encoding_of(data: bytes, source: str, given: str | None) -> str:
+    import chardet
+
+    name = (
+        given or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    )
+    if name is None:
+        raise InputError(
+            "the file is neither text nor a workbook",
+            "Give a TRF, PGN, CSV, Excel or Parquet file; if it is text, name its --encoding",
+            Place(source),
+        )
+    try:
+        "a".encode(name)
+        return codecs.lookup(name).name
+    except LookupError:
+        raise InputError(f"{quote(name)} is not an encoding", "Try utf-8 or cp1250") from None
+
+
+def decode(data: bytes, source: str, given: str | None) -> Text:
+    encoding = encoding_of(data, source, given)
+    try:
+        content = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"the text is not valid {encoding}, or is truncated",
+            "Export it again, or name the right --encoding",
+            Place(source, data.count(b"\n", 0, error.start) + 1),
+        ) from None
+    content = content.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if not content.strip():
+        raise empty(source)
+    if given or encoding.startswith("utf") or content.isascii():
+        return Text(content, ())
+    return Text(content, (f"Read as {encoding} (assumed). If names look wrong, use --encoding",))

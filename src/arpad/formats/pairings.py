@@ -1,0 +1,125 @@
+"""Games from formats that write each game twice, once in each player's row."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from arpad.model import Colour, Game, InputError, Place, Player, Score, Status
+from arpad.values import quote
+
+
+class Cell(NamedTuple):
+    """One player's account of one round. `result` is one of TRF's codes, or empty."""
+
+    opponent: int | None
+    colour: Colour | None
+    result: str
+
+
+class Row(NamedTuple):
+    player: Player
+    cells: Mapping[tuple[int, int], Cell]
+    """Keyed by round and 0 or, in a grid without rounds, by meeting and opponent."""
+    place: Place
+
+
+_OUTCOMES: dict[tuple[str, str], tuple[Status, Score | None]] = {
+    ("1", "0"): (Status.PLAYED, Score.WIN),
+    ("=", "="): (Status.PLAYED, Score.DRAW),
+    ("0", "1"): (Status.PLAYED, Score.LOSS),
+    ("+", "-"): (Status.FORFEIT, Score.WIN),
+    ("-", "+"): (Status.FORFEIT, Score.LOSS),
+    ("-", "-"): (Status.FORFEIT, None),
+    ("W", "L"): (Status.NO_MOVES, Score.WIN),
+    ("D", "D"): (Status.NO_MOVES, Score.DRAW),
+    ("L", "W"): (Status.NO_MOVES, Score.LOSS),
+    ("", ""): (Status.UNFINISHED, None),
+}
+_NO_CELL = Cell(None, None, "")
+
+
+def require_distinct_ids(players: Iterable[tuple[Player, Place]]) -> None:
+    seen: dict[int | str, tuple[Player, Place]] = {}
+    for player, place in players:
+        if player.id in seen:
+            raise shared_id(player, place, *seen[player.id])
+        if player.id is not None:
+            seen[player.id] = player, place
+
+
+def shared_id(player: Player, place: Place, other: Player, other_place: Place) -> InputError:
+    where = f"line {other_place.line}" if other_place.file == place.file else other_place
+    return InputError(
+        f"the id {player.id} is on two players, {quote(player.name)} and {quote(other.name)} "
+        f"({where if other_place.line else other_place})",
+        "Correct the id or, if they are one person, the name",
+        place,
+    )
+
+
+def reconcile(
+    rows: Sequence[Row], dummies: Collection[int | None] = ()
+) -> tuple[tuple[Player, ...], tuple[Game, ...]]:
+    """The players and games of a report, with each game's two accounts checked.
+
+    `dummies` are the numbers of fillers, whose games are byes.
+    """
+    require_distinct_ids((row.player, row.place) for row in rows)
+    by_number: dict[int | None, Row] = {}
+    for row in rows:
+        if (first := by_number.setdefault(row.player.number, row)) is not row:
+            raise InputError(
+                f"the start number {row.player.number} is also on line {first.place.line}",
+                "Give each player their own number, and each event its own file",
+                row.place,
+            )
+    people = [row for row in rows if row.player.number not in dummies]
+    games = []
+    for row in people:
+        for key, cell in row.cells.items():
+            round = None if key[1] else key[0]
+            if cell.opponent is None or cell.opponent in dummies:
+                games.append(_alone(row, Status.BYE, round))
+            elif cell.opponent not in by_number:
+                games.append(_alone(row, Status.ONE_SIDED, round))
+            elif game := _game(row, by_number[cell.opponent], key):
+                games.append(game)
+    games.sort(key=lambda game: game.round or 0)
+    return tuple(row.player for row in people), tuple(games)
+
+
+def _alone(row: Row, status: Status, round: int | None) -> Game:
+    return Game(row.player, None, None, status, round, colours_known=False, place=row.place)
+
+
+def _game(row: Row, other: Row, key: tuple[int, int]) -> Game | None:
+    """The game in `row`'s cell, or None if it is taken from the other row."""
+    number = row.player.number or 0
+    round = None if key[1] else key[0]
+    mine, theirs = row.cells[key], other.cells.get((key[0], key[1] and number), _NO_CELL)
+    if theirs.opponent == number and number > (other.player.number or 0):
+        return None
+
+    def contradiction(on: str, one: object, two: object) -> InputError:
+        return InputError(
+            f"{quote(row.player.name)} and {quote(other.player.name)} (line {other.place.line}) "
+            f"contradict each other on the {on} of {f'round {round}' if round else 'their game'}: "
+            f"{one} against {two}",
+            "Correct one of the two lines",
+            row.place,
+        )
+
+    status, score = _OUTCOMES.get((mine.result, theirs.result), (None, None))
+    if other is row or theirs.opponent is None:
+        status, score = Status.ONE_SIDED, None  # `Game` refuses a player against themselves.
+    elif theirs.opponent != number:
+        raise contradiction("pairing", f"opponent {mine.opponent}", f"opponent {theirs.opponent}")
+    elif mine.colour and mine.colour == theirs.colour:
+        raise contradiction("colour", mine.colour, theirs.colour)
+    elif status is None and mine.result and theirs.result:
+        raise contradiction("result", quote(mine.result), quote(theirs.result))
+
+    white, black = row.player, other.player
+    if mine.colour is Colour.BLACK or theirs.colour is Colour.WHITE:
+        white, black, score = black, white, None if score is None else score.opposite
+    known = bool(mine.colour or theirs.colour)
+    return Game(white, black, score, status or Status.ONE_SIDED, round, None, known, row.place)

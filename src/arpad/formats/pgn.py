@@ -1,0 +1,209 @@
+"""PGN. Rating needs only the tags, and enough of the moves to see that a game is whole."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from arpad import values
+from arpad.formats import dates, fields, time_control
+from arpad.formats.files import ReadOptions, Text, truncated
+from arpad.formats.records import GameRecord, gather
+from arpad.formats.results import parse_result
+from arpad.formats.sites import site_named
+from arpad.model import InputError, Place, Player, Score, Status, Tournament
+from arpad.values import clean, quote
+
+_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s+"|[0-9*{]))\s*')
+_TAG_LINE = re.compile(r'^[ \t\ufeff]*\[ *(?:Event|Site|Date|White|Black|Result) +"', re.M | re.I)
+_TERMINATION = re.compile(r"(1-0|0-1|1/2-1/2|1/2|½-½|0-0|\*|[+-][/:-]?[+-])$")
+_COMMENT_MARK = re.compile(r"[{};]")
+_PARTIAL_DATE = re.compile(r"([0-9]{4})[./-](?:([0-9]{1,2})|\?+)[./-]\?+|([0-9]{4})")
+_ORTHODOX = {"", "standard", "chess", "normal", "?", "-"}
+_PLAYER_TAGS = {
+    "name": ("",),
+    "rating": ("elo",),
+    "id": ("fideid",),
+    "title": ("title",),
+    "federation": ("fed", "country"),
+}
+
+
+@dataclass
+class _Entry:
+    """One game of the file: its tags by lower-case name, and its moves without comments."""
+
+    place: Place
+    tags: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    moves: list[str] = field(default_factory=list)
+
+    def tag(self, name: str) -> str:
+        text = self.tags.get(name, "")
+        return "" if text == "?" else text
+
+    def at(self, tag: str) -> Place:
+        return Place(self.place.file, self.lines.get(tag, self.place.line))
+
+    @property
+    def termination(self) -> str | None:
+        match = _TERMINATION.search(self.moves[-1][-8:]) if self.moves else None
+        return match[0] if match else None
+
+
+def is_pgn(content: str) -> bool:
+    return _TAG_LINE.search(content) is not None
+
+
+def read_pgn(text: Text, source: str, options: ReadOptions) -> list[Tournament]:
+    entries = list(_entries(text.content, source))
+    _require_whole(entries, text.content)
+    days = {}
+    if options.date is None:
+        spelled = {
+            e.tag(tag): e.at(tag) for e in entries for tag in ("date", "utcdate", "eventdate")
+        }
+        full = {day: at for day, at in spelled.items() if _is_full_date(day)}
+        days = dates.settle(full, options.date_order)
+    has_moves = any(len(entry.moves) > 1 or " " in "".join(entry.moves) for entry in entries)
+    dated = {e.tag("event") for e in entries if e.tag("date") in days or e.tag("utcdate") in days}
+    records = []
+    for entry in entries:
+        notes = list(text.notes)
+        date = options.date or days.get(entry.tag("date")) or days.get(entry.tag("utcdate"))
+        event_date = days.get(entry.tag("eventdate"))
+        if not (date or event_date or entry.tag("event") in dated) and (date := _earliest(entry)):
+            notes.append("Some dates lack a day or month; the earliest is assumed. See --date")
+        record = _record(entry, has_moves, notes)
+        records.append(record._replace(date=date, event_date=event_date))
+    return gather(records)
+
+
+def _entries(content: str, source: str) -> Iterator[_Entry]:
+    """Split the file into games. A game ends where a tag follows moves or repeats."""
+    entry = None
+    comment_from = 0
+    for number, line in enumerate(content.split("\n"), 1):
+        line = line.strip().lstrip("\ufeff")
+        if comment_from and line.startswith('[Event "'):
+            break
+        at = 0
+        while not comment_from and line.startswith("[", at):
+            if not (tag := _TAG.match(line, at)):
+                raise InputError(
+                    f"the tag {quote(line[at:])} is malformed, or the file is truncated",
+                    'Write it like [White "Name"], or export the file again',
+                    Place(source, number),
+                )
+            name, at = tag[1].lower(), tag.end()
+            if entry is None or entry.moves or name in entry.tags:
+                if entry:
+                    yield entry
+                entry = _Entry(Place(source, number))
+            entry.tags[name] = clean(tag[2].replace('\\"', '"').replace("\\\\", "\\"))
+            entry.lines[name] = number
+        if entry and line[at:] and (comment_from or not line.startswith(("%", "```"))):
+            moves, in_comment = _without_comments(line[at:], bool(comment_from))
+            comment_from = (comment_from or number) if in_comment else 0
+            if moves:
+                entry.moves.append(moves)
+    if comment_from:
+        raise truncated("a comment is never closed", Place(source, comment_from))
+    if entry:
+        yield entry
+
+
+def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
+    kept, start = [], 0
+    for mark in _COMMENT_MARK.finditer(line):
+        if in_comment:
+            in_comment, start = mark[0] != "}", mark.end()
+        elif mark[0] != "}":
+            kept.append(line[start : mark.start()])
+            if mark[0] == ";":
+                return " ".join(kept).strip(), False
+            in_comment = True
+    if not in_comment:
+        kept.append(line[start:])
+    return " ".join(kept).strip(), in_comment
+
+
+def _require_whole(entries: list[_Entry], content: str) -> None:
+    last = entries[-1]
+    terminated = [entry.termination is not None for entry in entries[:-1]]
+    if last.termination is None and (
+        (terminated and all(terminated))
+        or (last.moves and not content.endswith("\n"))
+        or "result" not in last.tags
+    ):
+        raise truncated("the last game does not end with a result", last.place)
+
+
+def _is_full_date(text: str) -> bool:
+    return bool(text.strip("?.0/- ")) and "?" not in text and not _PARTIAL_DATE.fullmatch(text)
+
+
+def _earliest(entry: _Entry) -> dt.date | None:
+    match = _PARTIAL_DATE.fullmatch(entry.tag("date"))
+    return dates.readings(f"{match[1] or match[3]}.{match[2] or 1}.1").get("ymd") if match else None
+
+
+def _record(entry: _Entry, file_has_moves: bool, notes: list[str]) -> GameRecord:
+    status, score = _outcome(entry)
+    white, black = _player(entry, "white"), _player(entry, "black")
+    moves = " ".join(entry.moves).split()
+    if status is Status.PLAYED and file_has_moves and len(moves) < 2:
+        notes.append("Games with a result but no moves are assumed to have been played")
+
+    site = site_named(entry.tag("site"), white, black)
+    if not site and entry.tag("site").endswith(" INT"):
+        notes.append("Played online. FIDE rates such games only in approved hybrid events")
+
+    control = time_control.read(entry.tag("timecontrol"), notes, coded=True)
+    kinds = values.types_named(entry.tag("eventtype"))
+    # Lichess studies fill the Event tag with each game's own title.
+    event = entry.tag("broadcastname") or entry.tag("event")
+    if entry.tag("chaptername") and event.endswith(f": {entry.tag('chaptername')}"):
+        event = ""
+    return GameRecord(
+        white,
+        black,
+        status,
+        score,
+        entry.place,
+        event=event,
+        round=fields.round_number(entry.tag("round")),
+        time_control=control,
+        stated_type=kinds[0] if kinds else None,
+        site=site,
+        notes=tuple(notes),
+        moves=hash(tuple(moves)) if len(moves) > 1 else None,
+    )
+
+
+def _outcome(entry: _Entry) -> tuple[Status, Score | None]:
+    ending = entry.termination
+    status, score = parse_result(entry.tags.get("result", ending or "*"), entry.at("result"))
+    if status is not Status.PLAYED:
+        return status, score
+    if ending in ("1-0", "0-1", "1/2-1/2") and parse_result(ending, entry.place)[1] is not score:
+        raise InputError(
+            f"the Result tag {quote(entry.tag('result'))} contradicts the moves' end, {ending}",
+            "Correct one of the two",
+            entry.at("result"),
+        )
+    if entry.tag("variant").lower() not in _ORTHODOX:
+        return Status.VARIANT, score
+    # "Time forfeit" is a played game, lost on time.
+    how = entry.tag("termination").lower()
+    if re.search(r"\b(forfeit|unplayed|default|walkover|no.show)", how) and "time" not in how:
+        return Status.FORFEIT, score
+    return status, score
+
+
+def _player(entry: _Entry, colour: str) -> Player | None:
+    cells = {
+        detail: next(filter(None, (entry.tag(colour + suffix) for suffix in suffixes)), "")
+        for detail, suffixes in _PLAYER_TAGS.items()
+    }
+    return fields.player(cells, entry.at(colour + "elo")) if cells["name"] else None

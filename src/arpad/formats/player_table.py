@@ -1,0 +1,17 @@
+"""Tables with one player in each row: start lists, members' lists and cross-tables."""
+
+from collections.abc import Iterator
+
+from arpad.formats import fields
+from arpad.formats.sheets import Line, Sheet
+from arpad.model import Player
+
+
+def players_in(sheet: Sheet) -> Iterator[tuple[Player, Line]]:
+    """The rows that name a player. Footers do not reach the name's column."""
+    for row in sheet.rows:
+        cells = {field: row.cell(column) for field, column in sheet.layout.fields.items()}
+        parts = filter(None, (cells.get("surname"), cells.get("given")))
+        cells["name"] = cells.get("name") or ", ".join(parts)
+        if cells["name"]:
+            yield fields.player(cells, row.place), row

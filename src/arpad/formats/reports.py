@@ -1,0 +1,73 @@
+"""Any file of games. The format is told from the content, not the name."""
+
+import datetime as dt
+
+from arpad import values
+from arpad.formats import dates, files, sheets
+from arpad.formats.columns import Kind
+from arpad.formats.crosstable import read_crosstable
+from arpad.formats.fide_list import is_fide_list
+from arpad.formats.files import FilePath, ReadOptions
+from arpad.formats.game_table import read_games
+from arpad.formats.pgn import is_pgn, read_pgn
+from arpad.formats.trf import is_trf, read_trf
+from arpad.model import InputError, Place, Tournament
+
+
+def read(
+    path: FilePath,
+    *,
+    encoding: str | None = None,
+    date_order: str | None = None,
+    date: dt.date | str | None = None,
+) -> list[Tournament]:
+    """The events in a TRF, PGN, CSV, Excel or Parquet file.
+
+    `date_order` is "dmy", "mdy" or "ymd". `date` replaces the file's own dates.
+    """
+    if date_order not in (None, *dates.ORDERS):
+        raise InputError(f"{values.quote(date_order)} is not a date order", "Use dmy, mdy or ymd")
+    options = ReadOptions(date_order, None if date is None else values.parse_date(date))
+    source = str(path)
+    with files.opened(path) as file:
+        data = files.read_bytes(file, source)
+    if sheets.is_binary_table(data):
+        return _from_sheets(sheets.from_bytes(data, source), source, options)
+    text = files.decode(data, source, encoding)
+    if is_pgn(text.content):
+        return read_pgn(text, source, options)
+    if is_trf(text.content):
+        return [read_trf(text, source, options)]
+    if is_fide_list(text.content[:4096]):
+        raise _only_players("a rating list", source)
+    return _from_sheets(sheets.from_text(text, source), source, options)
+
+
+def _from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list[Tournament]:
+    if not found.sheets:
+        raise InputError(
+            "no games were found: it is not TRF or PGN, and no row is a table's header",
+            "A table of games needs the columns white, black and result",
+            Place(source),
+        )
+    notes = list(found.notes)
+    with_games = [sheet for sheet in found.sheets if sheet.layout.kind is not Kind.PLAYERS]
+    if not with_games:
+        raise _only_players("a table of players", source)
+    if len(with_games) < len(found.sheets):
+        notes.append("The workbook also has a table of players. To use it, name it with --list too")
+    tournaments = []
+    for sheet in with_games:
+        if sheet.layout.kind is Kind.GAMES:
+            tournaments += read_games(sheet, notes, options)
+        else:
+            tournaments.append(read_crosstable(sheet, notes, options))
+    return tournaments
+
+
+def _only_players(what: str, source: str) -> InputError:
+    return InputError(
+        f"this is {what}, and holds no games",
+        "Name it with --list, beside a report or a table with the columns white, black and result",
+        Place(source),
+    )

@@ -1,0 +1,40 @@
+"""A game's result written as one value, from White's side."""
+
+import re
+from functools import lru_cache
+
+from arpad.model import InputError, Place, Score, Status
+from arpad.values import quote, score_of
+
+_WORDS: dict[str, tuple[Status, Score | None]] = {
+    **dict.fromkeys(["", "*", "?", "-", "adj", "adjourned"], (Status.UNFINISHED, None)),
+    **dict.fromkeys(["white", "whitewins", "whitewon"], (Status.PLAYED, Score.WIN)),
+    **dict.fromkeys(["black", "blackwins", "blackwon", "b"], (Status.PLAYED, Score.LOSS)),
+    **dict.fromkeys(["+-", "+--", "+/-", "+"], (Status.FORFEIT, Score.WIN)),
+    **dict.fromkeys(["-+", "--+", "-/+"], (Status.FORFEIT, Score.LOSS)),
+    **dict.fromkeys(["--", "---", "-/-", "0-0", "forfeit"], (Status.FORFEIT, None)),
+    "bye": (Status.BYE, None),
+}
+_FORFEIT_MARK = re.compile(r"(?<=[01])\(?(?:forfeit|ff?|k|def|w/?o)\)?")
+
+
+@lru_cache(maxsize=256)
+def _outcome(text: str) -> tuple[Status, Score | None] | None:
+    text = re.sub(r"[:\u2010-\u2015\u2212]", "-", re.sub(r"[\s']", "", text.lower()))
+    text, forfeit = _FORFEIT_MARK.subn("", text)
+    if text in _WORDS:
+        return _WORDS[text]
+    white, dash, black = text.partition("-")
+    score = score_of(white)
+    if score is None or (dash and score_of(black) is not score.opposite):
+        return None
+    return Status.FORFEIT if forfeit else Status.PLAYED, score
+
+
+def parse_result(text: str, place: Place) -> tuple[Status, Score | None]:
+    if outcome := _outcome(text[:40]):
+        return outcome
+    remedy = "Write 1-0, 1/2-1/2 or 0-1; +/- or -/+ for a forfeit; * for an unfinished game"
+    if re.search(r"\d{4}-\d\d|[A-Za-z]{3}-\d|\d-[A-Za-z]{3}|:00", text):
+        remedy = f"A spreadsheet may have made a date of it; format the column as text. {remedy}"
+    raise InputError(f"{quote(text)} is an unknown result", remedy, place)

@@ -1,0 +1,174 @@
+"""CSV, workbooks and Parquet as grids of clean text."""
+
+import csv
+import datetime as dt
+import io
+import zipfile
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from arpad.formats import columns
+from arpad.formats.files import MB, Text, too_large, truncated
+from arpad.model import InputError, Place
+from arpad.values import clean
+
+MAX_CELLS = 20_000_000
+MAX_UNPACKED_BYTES = 500 * MB
+
+ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_ROWS_ABOVE_HEADER = 50
+
+
+class Line(NamedTuple):
+    cells: list[str]
+    place: Place
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Sheet(NamedTuple):
+    """A table with a recognised header. Empty rows are gone."""
+
+    titles: list[Line]
+    header: Line
+    rows: list[Line]
+    layout: columns.Layout
+
+
+class Sheets(NamedTuple):
+    sheets: list[Sheet]
+    notes: tuple[str, ...]
+
+
+def is_binary_table(data: bytes) -> bool:
+    return data.startswith((ZIP, _OLD_EXCEL, _PARQUET))
+
+
+def from_bytes(data: bytes, source: str) -> Sheets:
+    grids = {"": _parquet(data, source)} if data.startswith(_PARQUET) else _workbook(data, source)
+    found = {
+        name: _sheet(_lines(enumerate(grid, 1), f"{source} [{name}]" if len(grids) > 1 else source))
+        for name, grid in grids.items()
+    }
+    notes = [f"The sheet {name!r} holds no table to read" for name in found if not found[name]]
+    return Sheets([sheet for sheet in found.values() if sheet], tuple(notes))
+
+
+def from_text(text: Text, source: str) -> Sheets:
+    """CSV. The separator is the one that makes a header of some early row."""
+    head = text.content[:100_000].split("\n")[:_ROWS_ABOVE_HEADER]
+    for separator in ",;\t|":
+        rows = csv.reader(head, delimiter=separator, skipinitialspace=True)
+        if _sheet(_lines(enumerate(rows), source)):
+            sheet = _sheet(_lines(_csv_rows(text.content, separator, source), source))
+            if sheet:
+                _require_whole(sheet, text.content.endswith("\n"))
+                return Sheets([sheet], text.notes)
+    return Sheets([], ())
+
+
+def _csv_rows(content: str, separator: str, source: str) -> Iterable[tuple[int, list[str]]]:
+    if content.count(separator) > MAX_CELLS:
+        raise too_large(source, f"{MAX_CELLS:,} cells")
+    rows = csv.reader(io.StringIO(content), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in rows:
+            yield line, row
+            line = rows.line_num + 1
+    except csv.Error:
+        raise InputError(
+            "a quotation mark is out of place, or the file is truncated",
+            "Close the quotes, or export the file again",
+            Place(source, line),
+        ) from None
+
+
+def _require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
+    width = len(sheet.header.cells)
+    for row in sheet.rows:
+        if any(row.cells[width:]):
+            raise InputError(
+                f"the row has {len(row.cells)} cells and the header {width}",
+                'Put quotes around values that hold the separator, as in "Smith, John"',
+                row.place,
+            )
+    if ends_in_newline or len(sheet.rows) < 2:
+        return
+    *others, last = sheet.rows
+    if len(last.cells) < min(len(row.cells) for row in others) and last.cells != ["```"]:
+        raise truncated("the last row stops short", last.place)
+    # A cut "1/2-1/2" or "1850" would still read as a value.
+    end, column = last.cells[-1], {row.cell(width - 1) for row in others} - {""}
+    if end[:1].isdigit() and len(end) < min(3, min(map(len, column), default=0) - 1):
+        raise truncated(f"the last value, {end!r}, stops short", last.place)
+
+
+def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[Line]:
+    lines = (Line([_text(cell) for cell in row], Place(source, number)) for number, row in rows)
+    return [line for line in lines if any(line.cells)]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return clean(cell)
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, dt.date):
+        return cell.isoformat()[:10]
+    return "" if cell is None else str(cell)
+
+
+def _sheet(lines: list[Line]) -> Sheet | None:
+    for index, line in enumerate(islice(lines, _ROWS_ABOVE_HEADER)):
+        if layout := columns.layout_of(line.cells):
+            rows = [row for row in lines[index + 1 :] if row.cells != line.cells]
+            return Sheet(lines[:index], line, rows, layout)
+    return None
+
+
+def _damaged(kind: str, source: str) -> InputError:
+    return InputError(
+        f"the file is not a readable {kind}: it is truncated, damaged, locked or too large",
+        "Unpack it if it is an archive, or save it again",
+        Place(source),
+    )
+
+
+def _workbook(data: bytes, source: str) -> dict[str, Sequence[Sequence[object]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    grids: dict[str, Sequence[Sequence[object]]] = {}
+    cells = 0
+    try:
+        if data.startswith(ZIP):
+            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+                raise too_large(source, f"{MAX_UNPACKED_BYTES // MB} MB when unpacked")
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name)
+            if sheet.end is None:
+                continue
+            cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
+            if cells > MAX_CELLS:
+                raise too_large(source, f"{MAX_CELLS:,} cells")
+            grids[clean(name)] = sheet.to_python(skip_empty_area=False)
+    except (CalamineError, zipfile.BadZipFile, OSError):
+        raise _damaged("workbook", source) from None
+    return grids
+
+
+def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:
+    import polars as pl
+
+    try:
+        scan = pl.scan_parquet(io.BytesIO(data))
+        if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > MAX_CELLS:
+            raise too_large(source, f"{MAX_CELLS:,} cells")
+        table = scan.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        raise _damaged("Parquet table", source) from None
+    return [table.columns, *table.iter_rows()]
