@@ -1,0 +1,1 @@
+"""Whole reports as one rating period: which events, which players, which games."""

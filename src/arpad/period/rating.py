@@ -1,0 +1,169 @@
+"""From reports to everyone's new rating."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from os import PathLike
+
+from arpad import values
+from arpad.fide.change import rate_period
+from arpad.formats import time_control as time_controls
+from arpad.formats.files import FilePath
+from arpad.formats.rating_list import RatingList, read_list
+from arpad.formats.reports import read
+from arpad.model import InputError, Month, RatingType, Tournament
+from arpad.period import events
+from arpad.period.cards import LeftOut, deal
+from arpad.period.events import Choices, RatedEvent
+from arpad.period.lookup import Directory
+from arpad.period.people import People, Person
+from arpad.period.repeats import without_repeats
+from arpad.period.results import PlayerResult, RatedPeriod
+from arpad.period.roster import roster
+
+ListSource = FilePath | RatingList
+
+
+def rate(
+    *reports: FilePath | Tournament,
+    rating_list: ListSource | Sequence[ListSource] = (),
+    list_month: Month | str | None = None,
+    type: RatingType | str | None = None,
+    month: Month | str | None = None,
+    date: dt.date | str | None = None,
+    rules: Month | str | None = None,
+    time_control: str | None = None,
+    match_games: int | None = None,
+    fast_classic: bool = False,
+    base: Mapping[str | int, int] | None = None,
+    formula: bool = False,
+    cap: bool = True,
+    floor: bool = True,
+    encoding: str | None = None,
+    date_order: str | None = None,
+) -> RatedPeriod:
+    """Rate reports, given as files or as `Tournament`s, as one rating period.
+
+    The options are those of `arpad rate`. `base` maps a player's name or id to the rating that
+    their change is added to, where FIDE has corrected it. Bad input raises `InputError`.
+    """
+    if not reports:
+        raise InputError("there is nothing to rate", "Give at least one report")
+    choices = Choices(
+        None if type is None else values.parse_type(type),
+        None if month is None else values.parse_month(month),
+        None if rules is None else values.parse_month(rules),
+        fast_classic,
+        formula,
+        cap,
+        floor,
+    )
+    if match_games is not None:
+        match_games = values.bounded(match_games, "match length", 1, 1000)
+    files = [
+        [report]
+        if isinstance(report, Tournament)
+        else read(report, encoding=encoding, date_order=date_order, date=date)
+        for report in reports
+    ]
+    tournaments, notes = without_repeats(files)
+    selection = events.select(_overridden(tournaments, date, time_control), choices)
+    lists = [rating_list] if isinstance(rating_list, str | PathLike | RatingList) else rating_list
+    directories = _directories(lists, selection.events, list_month, encoding)
+
+    people = People()
+    left_out: list[LeftOut] = []
+    remarks: dict[str, list[str]] = defaultdict(list)
+    current = set(selection.events)
+    for event in [*selection.earlier, *selection.events]:
+        entrants, list_notes = roster(event, directories)
+        dealt = deal(event, entrants, match_games)
+        people.add(event, ((entrants[player], card) for player, card in dealt.cards.items()))
+        if event in current:
+            left_out += dealt.left_out
+            for note in (*events.remarks(event, choices), *list_notes, *dealt.notes):
+                remarks[note].append(event.name)
+
+    results = [_result(p, current) for p in people.everyone if p.entries[-1][0] in current]
+    kinds = list(RatingType)
+    results.sort(key=lambda r: (r.site or "", kinds.index(r.type), -(r.rating or 0), r.name))
+    notes += selection.notes
+    notes += [
+        note if len(where) == len(current) else f"{note} ({values.some(dict.fromkeys(where), 3)})"
+        for note, where in remarks.items()
+    ]
+    period = RatedPeriod(
+        selection.month, tuple(selection.events), tuple(results), tuple(left_out), tuple(notes)
+    )
+    return _rebased(period, base) if base else period
+
+
+def _overridden(
+    tournaments: Iterable[Tournament], date: dt.date | str | None, time_control: str | None
+) -> list[Tournament]:
+    if date is not None:
+        day = values.parse_date(date)
+        tournaments = (replace(tournament, start=day, end=day) for tournament in tournaments)
+    if time_control is not None:
+        control = time_controls.parse(time_control)
+        if control is None:
+            cause = f"the time control {values.quote(time_control)} is not understood"
+            raise InputError(cause, "Write minutes and seconds a move, like 90+30")
+        tournaments = (replace(tournament, time_control=control) for tournament in tournaments)
+    return list(tournaments)
+
+
+def _directories(
+    lists: Sequence[ListSource],
+    rated: Sequence[RatedEvent],
+    month: Month | str | None,
+    encoding: str | None,
+) -> list[Directory]:
+    players = [player for event in rated for player in event.tournament.players]
+    kinds = {event.type for event in rated}
+    default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
+    return [
+        Directory(
+            source
+            if isinstance(source, RatingList)
+            else read_list(source, only=players, month=month, encoding=encoding),
+            default_type,
+        )
+        for source in lists
+    ]
+
+
+def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
+    entries = [entry for entry in person.entries if entry[0] in current]
+    notes = []
+    unrated = [card.rating is None for _, _, card in entries]
+    if all(unrated):
+        # 7.1.4: earlier events pool, back to the last one that was played with a rating.
+        entries = list(takewhile(lambda e: e[2].rating is None, reversed(person.entries)))[::-1]
+    elif any(unrated):
+        notes.append("Unrated in one event and rated in another, so rated in both (art. 8.2.4)")
+    event, entrant, _ = ([entry for entry in entries if entry[2].rating] or entries)[-1]
+    doubts = person.doubts if len(entries) > 1 or len(person.entries) == 1 else []
+    notes += [note for _, each, _ in entries for note in each.notes] + doubts
+    ids = (each.player.id for _, each, _ in entries if each.player.id)
+    return PlayerResult(
+        replace(entrant.player, id=entrant.player.id or next(ids, None)),
+        event.type,
+        event.site,
+        rate_period([card for _, _, card in entries]),
+        bool(doubts) or any(each.rating_assumed for _, each, _ in entries),
+        tuple(dict.fromkeys(notes)),
+    )
+
+
+def _rebased(period: RatedPeriod, base: Mapping[str | int, int]) -> RatedPeriod:
+    changed = {}
+    for who, rating in base.items():
+        result = period.player(who)
+        if result.rating is None:
+            raise InputError(f"{values.quote(result.name)} is unrated", "Leave out --base")
+        start = values.bounded(rating, "rating", 1, values.MAX_RATING)
+        changed[id(result)] = replace(result, calculation=replace(result.calculation, rating=start))
+    return replace(period, players=tuple(changed.get(id(r), r) for r in period.players))

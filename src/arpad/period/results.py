@@ -1,0 +1,126 @@
+"""The outcome of rating a period."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from arpad import names
+from arpad.fide.working import Calculation
+from arpad.model import InputError, Month, Player, RatingType
+from arpad.period.cards import LeftOut
+from arpad.period.events import RatedEvent
+from arpad.values import quote, some
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class PlayerResult:
+    """One player's period on one list. The figures are read off `calculation`."""
+
+    player: Player
+    type: RatingType
+    site: str | None
+    calculation: Calculation
+    rating_assumed: bool
+    notes: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.player.name
+
+    @property
+    def fide_id(self) -> int | None:
+        return self.player.fide_id
+
+    @property
+    def rating(self) -> int | None:
+        return self.calculation.rating
+
+    @property
+    def k(self) -> int | None:
+        return self.calculation.k
+
+    @property
+    def k_assumed(self) -> bool:
+        return self.calculation.k_assumed
+
+    @property
+    def games(self) -> int:
+        return self.calculation.games
+
+    @property
+    def score(self) -> Decimal:
+        return self.calculation.score
+
+    @property
+    def change(self) -> Decimal | None:
+        return self.calculation.change
+
+    @property
+    def new_rating(self) -> int | None:
+        return self.calculation.new_rating
+
+    @property
+    def performance(self) -> int | None:
+        return self.calculation.performance
+
+    def __str__(self) -> str:
+        pool = f"{self.site} {self.type}, not FIDE" if self.site else self.type
+        label = "" if pool is RatingType.STANDARD else f" [{pool}]"
+        return f"{self.name}{label}: {self.calculation}"
+
+    def __repr__(self) -> str:
+        return f"<PlayerResult: {self}>"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class RatedPeriod:
+    """Everyone's results. A player on several lists has a result on each."""
+
+    month: Month | None
+    events: tuple[RatedEvent, ...]
+    players: tuple[PlayerResult, ...]
+    left_out: tuple[LeftOut, ...]
+    notes: tuple[str, ...]
+    """What was assumed or passed over for whole events. Each result has notes of its own."""
+
+    def results_of(self, name_or_id: str | int) -> tuple[PlayerResult, ...]:
+        """One player's results, by id, name, part of a name, or start number as in "#12"."""
+        text = str(name_or_id).strip()
+        parts = names.words(text)
+
+        def begins(result: PlayerResult) -> bool:
+            words = names.words(result.name)
+            return bool(parts) and all(any(w.startswith(part) for w in words) for part in parts)
+
+        found = (
+            [r for r in self.players if text in (str(r.player.id), f"#{r.player.number}")]
+            or [r for r in self.players if names.same(r.name, text)]
+            or [r for r in self.players if set(parts) <= set(names.words(r.name)) and parts]
+            or [r for r in self.players if begins(r)]
+        )
+        if not found:
+            raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
+        one_a_list = len({(r.type, r.site) for r in found}) == len(found)
+        one_name = all(names.compatible(r.name, found[0].name) for r in found)
+        if not (one_a_list and one_name) or len({r.player.id for r in found} - {None}) > 1:
+            labels = (f"{r.name} ({r.player.id or f'#{r.player.number}'})" for r in found)
+            raise InputError(
+                f"{quote(text)} could be {some(dict.fromkeys(labels))}",
+                "Give more of the name, or what stands in brackets",
+            )
+        return tuple(found)
+
+    def player(self, name_or_id: str | int, type: RatingType | str | None = None) -> PlayerResult:
+        """One player's result. `type` chooses the list, if they played on several."""
+        results = self.results_of(name_or_id)
+        found = [result for result in results if type in (None, result.type)]
+        if len(found) != 1:
+            kinds = " and ".join(result.type for result in results)
+            raise InputError(f"{quote(name_or_id)} played {kinds}", "Choose one with --type")
+        return found[0]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.players))
+
+    def __repr__(self) -> str:
+        events = some(dict.fromkeys(event.name for event in self.events), 3)
+        return f"<RatedPeriod: {events}, {len(self.players)} players>"
