@@ -1,0 +1,3 @@
+from arpad.cli import main
+
+main()

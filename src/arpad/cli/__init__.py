@@ -1,0 +1,40 @@
+"""The `arpad` command."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from arpad.cli.calc import calc, expect
+from arpad.cli.rate import rate
+from arpad.model import InputError
+from arpad.values import clean
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(clean(str(error))) from None
+
+
+@click.group(cls=_Commands, commands=[calc, expect, rate])
+@click.version_option(package_name="arpad")
+def arpad() -> None:
+    """Chess ratings exactly as FIDE computes them, with the working shown.
+
+    \b
+    Examples:
+      arpad calc 1800 2000:win 1800:draw 1650:loss --k 40
+      arpad expect 1500 1700
+      arpad rate open.trf --player Lindqvist
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arpad(prog_name="arpad", help_option_names=["-h", "--help"])

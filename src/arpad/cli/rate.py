@@ -1,0 +1,81 @@
+"""`arpad rate`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arpad.cli import options
+from arpad.cli.output import Output
+from arpad.report import records
+
+
+@click.command(short_help="Rate tournament reports.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--list",
+    "lists",
+    metavar="FILE",
+    multiple=True,
+    help="Ratings and K: FIDE's list (TXT, XML, zip) or a table of players. May be repeated.",
+)
+@click.option("--list-month", metavar="YYYY-MM", help="The month of a list that names none.")
+@click.option("--player", metavar="NAME_OR_ID", help="Show this player's working.")
+@click.option("--base", metavar="RATING", help="With --player: a corrected rating to start from.")
+@click.option("--month", metavar="YYYY-MM", help="Rate the events that end in this month.")
+@click.option("--type", type=options.TYPES, help="The events' type, or which of several to rate.")
+@click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30.")
+@click.option("--fast-classic", is_flag=True, help="FIDE has waived the minimum time by rating.")
+@click.option("--match-games", metavar="N", help="The scheduled length of a match.")
+@options.rules
+@options.floor
+@click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1250.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
+    help="How to read dates such as 03/04/2026.",
+)
+@options.output
+def rate(
+    files: tuple[str, ...],
+    lists: tuple[str, ...],
+    player: str | None,
+    base: int | None,
+    format: str | None,
+    output: Path | None,
+    **choices: Any,
+) -> None:
+    """Rate TRF reports, PGN files, cross-tables or tables of games.
+
+    Several files are one rating period, which gives a player's live rating.
+
+    \b
+    Examples:
+      arpad rate open.trf
+      arpad rate open.trf --list standard_mar26frl.zip --output changes.xlsx
+      arpad rate open.trf league.pgn --player Lindqvist
+      arpad rate games.csv --month 2026-03 --no-floor
+    """
+    # Imported here, so that the calculator starts without the readers.
+    from arpad.period import rating
+    from arpad.report import standings
+
+    if base is not None and player is None:
+        raise click.UsageError("--base needs --player.")
+    out = Output(format, output, [*files, *lists])
+    bases: dict[str | int, int] = {player: base} if player and base is not None else {}
+    period = rating.rate(*files, rating_list=lists, base=bases, **choices)
+    only = None if player is None else period.results_of(player)
+    notes = standings.notes(period) if only is None else list(period.notes)
+
+    def text() -> str:
+        if only is None:
+            return standings.standings(period)
+        return "\n\n".join(standings.player_sheet(result, period.events) for result in only)
+
+    out.write(
+        text,
+        lambda: records.period_record(period, notes, only),
+        lambda: records.period_sheets(period, notes, only),
+        notes,
+    )

@@ -1,0 +1,1 @@
+"""Results as text, tables and files. Nothing here computes a figure."""
