@@ -1,5 +1,6 @@
 """The `arpad` command."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -34,6 +35,8 @@ def arpad() -> None:
 
 
 def main() -> None:
+    # Results are many small records without cycles; collecting less often keeps time linear.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

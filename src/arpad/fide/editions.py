@@ -76,6 +76,8 @@ class Edition:
     """Set in the rapid and blitz chapter. Rapid runs from its end up to an hour."""
     mismatch: Mismatch | None = None
     caveat: str | None = None
+    text_of: Month | None = None
+    """Where only FIDE's practice changed: the edition whose name this one keeps."""
     formula: bool = False
     departures: tuple[str, ...] = ()
     """How the user has changed FIDE's rules."""
@@ -83,7 +85,7 @@ class Edition:
     @property
     def name(self) -> str:
         chapter = "standard" if self.blitz_seconds is None else "rapid and blitz"
-        name = f"FIDE {chapter} rules of {self.since.first_day:%B %Y}"
+        name = f"FIDE {chapter} rules of {(self.text_of or self.since).first_day:%B %Y}"
         return f"{name}, but {' and '.join(self.departures)}" if self.departures else name
 
     def __repr__(self) -> str:
@@ -106,10 +108,12 @@ class Edition:
 
 
 def _history(first: Edition, amendments: dict[Month, dict[str, Any]]) -> tuple[Edition, ...]:
-    """Each edition is the one before it with its amendments. Caveats do not carry over."""
+    """Each edition is the one before it with its amendments. Remarks do not carry over."""
     editions = [first]
     for since, changes in amendments.items():
-        editions.append(replace(replace(editions[-1], since=since, caveat=None), **changes))
+        editions.append(
+            replace(replace(editions[-1], since=since, caveat=None, text_of=None), **changes)
+        )
     return tuple(editions)
 
 
@@ -178,7 +182,7 @@ STANDARD = _history(
         },
         Month(2017, 7): {"k_times_games": 700},
         # The text stayed, but from the list of November 2018 FIDE rounded -2.5 to -3.
-        Month(2018, 10): {"halves_up": False},
+        Month(2018, 10): {"halves_up": False, "text_of": Month(2017, 7)},
         Month(2022, 1): {
             "articles": Articles(),
             "one_benefit": True,
@@ -211,7 +215,7 @@ RAPID_AND_BLITZ = _history(
             "blitz_seconds": range(3 * 60 + 1, 10 * 60 + 1),
         },
         Month(2017, 1): {"gap_limit": 735, "k_times_games": 700, "caveat": _UNDATED_735},
-        Month(2018, 10): {"halves_up": False, "caveat": _UNDATED_735},
+        Month(2018, 10): {"halves_up": False, "text_of": Month(2017, 1), "caveat": _UNDATED_735},
         Month(2022, 1): {
             "gap_limit": 400,
             "one_benefit": True,

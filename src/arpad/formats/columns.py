@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from arpad.names import words
@@ -18,8 +19,8 @@ _PLAYER = _aliases(
         "name": "name player playername fullname namn navn nome nombre nom naam spieler имя фио",
         "surname": "surname lastname familyname",
         "given": "firstname givenname forename",
-        "id": "id fideid idfide idnumber playerid fideno fidenumber codefide fideкод",
-        "rating": "rating rtg elo rtgi fiderating fideelo elofide eloi rating fide рейтинг рейт",
+        "id": "id fideid idfide idnumber playerid fideno fidenumber codefide",
+        "rating": "rating rtg elo rtgi fiderating fideelo elofide eloi fide рейтинг рейт",
         "standard": "standard standardrating srtng std",
         "rapid": "rapid rapidrating rrtng",
         "blitz": "blitz blitzrating brtng",
@@ -30,6 +31,7 @@ _PLAYER = _aliases(
         "sex": "sex gender",
         "federation": "federation fed nation country land",
         "title": "title tit",
+        "rank": "rk rank no nr snr sno pos place plac rg",
     }
 )
 _GAME = _aliases(
@@ -125,8 +127,5 @@ def _games(
 
 def _run(numbers: list[str]) -> list[int]:
     """The columns labelled 1, 2, 3 and on. Clubs add copies further right."""
-    columns: list[int] = []
-    for column, number in enumerate(numbers):
-        if number == str(len(columns) + 1):
-            columns.append(column)
-    return columns
+    first = {number: column for column, number in reversed(list(enumerate(numbers)))}
+    return [first[label] for label in takewhile(first.__contains__, map(str, count(1)))]

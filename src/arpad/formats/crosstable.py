@@ -60,13 +60,13 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
 
 def _numbers(sheet: Sheet, entries: Sequence[tuple[object, Line]]) -> list[int]:
     """Opponents are named by their place in the table, which a rank shared in a tie hides."""
-    column = next(column for column, label in enumerate(sheet.header.cells) if label)
+    column = sheet.layout.fields.get("rank")
     ranks = [values.whole_number(line.cell(column).rstrip(".")) for _, line in entries]
     numbers: list[int] = []
     for rank in ranks:
         numbers.append(rank or (numbers[-1] + 1 if numbers else 1))
     # Distinct ranks survive sorting and deleting rows; repeated ones leave only the position.
-    if len(set(numbers)) == len(numbers) and column not in sheet.layout.fields.values():
+    if len(set(numbers)) == len(numbers):
         return numbers
     return list(range(1, len(entries) + 1))
 

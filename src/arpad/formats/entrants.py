@@ -19,6 +19,7 @@ class Appearance(NamedTuple):
     player: Player
     date: dt.date | None
     round: int | None
+    opponent: str
     place: Place
 
 
@@ -39,7 +40,15 @@ def identify(
         elif len(ratings) > 1:
             doubt = "Taken to be one person, at the first of several ratings in the file"
             doubts.append((player, doubt))
+        elif player.id is None and _at_two_boards(person):
+            doubt = "Taken to be one person, though at two boards in one round; ids would settle it"
+            doubts.append((player, doubt))
     return players, tuple(doubts)
+
+
+def _at_two_boards(person: list[Appearance]) -> bool:
+    boards = {(seen.date, seen.round, seen.opponent) for seen in person if seen.round}
+    return len(boards) > len({(date, round) for date, round, _ in boards})
 
 
 def _merged(versions: list[Player], number: int) -> Player:
@@ -55,6 +64,7 @@ def _people(
     appearances: Sequence[Appearance], live_ratings: bool
 ) -> Iterator[tuple[list[Appearance], bool]]:
     """Each person's appearances, and whether they were parted from a namesake without ids."""
+    spelling = _spellings({seen.player.name for seen in appearances})
     by_id: dict[int | str, list[Appearance]] = defaultdict(list)
     ids_of_name: dict[tuple[str, ...], dict[int | str, Player]] = defaultdict(dict)
     for seen in appearances:
@@ -63,12 +73,12 @@ def _people(
             if not names.compatible(first.player.name, seen.player.name):
                 raise shared_id(seen.player, seen.place, first.player, first.place)
             by_id[id].append(seen)
-            ids_of_name[names.words(seen.player.name)][id] = seen.player
+            ids_of_name[spelling[seen.player.name]][id] = seen.player
 
     by_name: dict[tuple[str, ...], list[Appearance]] = defaultdict(list)
     for seen in appearances:
         if seen.player.id is None:
-            name = names.words(seen.player.name)
+            name = spelling[seen.player.name]
             id = _id_meant(seen, ids_of_name.get(name, {}))
             (by_name[name] if id is None else by_id[id]).append(seen)
 
@@ -78,6 +88,18 @@ def _people(
         people = _namesakes(group, live_ratings)
         for person in people:
             yield person, len(people) > 1 or name in ids_of_name
+
+
+def _spellings(written: set[str]) -> dict[str, tuple[str, ...]]:
+    """Each name's words. "Wen Li" takes those of "Li, Wen", unless "Wen, Li" plays too."""
+    with_comma = defaultdict(set)
+    for name in written:
+        if "," in name:
+            with_comma[names.key(name)].add(names.words(name))
+    return {
+        name: min(forms) if len(forms := with_comma[names.key(name)]) == 1 else names.words(name)
+        for name in written
+    }
 
 
 def _id_meant(seen: Appearance, namesakes: dict[int | str, Player]) -> int | str | None:

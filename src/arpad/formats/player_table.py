@@ -8,10 +8,10 @@ from arpad.model import Player
 
 
 def players_in(sheet: Sheet) -> Iterator[tuple[Player, Line]]:
-    """The rows that name a player. Footers do not reach the name's column."""
+    """The rows that name a player. Footers and totals do not."""
     for row in sheet.rows:
         cells = {field: row.cell(column) for field, column in sheet.layout.fields.items()}
         parts = filter(None, (cells.get("surname"), cells.get("given")))
         cells["name"] = cells.get("name") or ", ".join(parts)
-        if cells["name"]:
+        if cells["name"].lower() not in ("", "total", "average"):
             yield fields.player(cells, row.place), row

@@ -162,7 +162,10 @@ def _appearances(record: GameRecord) -> list[Appearance]:
             "Correct the pairing or, if they are two people, give each an id",
             record.place,
         )
-    return [Appearance(side, record.date, record.round, record.place) for side in sides]
+    return [
+        Appearance(side, record.date, record.round, opponent.name, record.place)
+        for side, opponent in zip(sides, reversed(sides), strict=True)
+    ]
 
 
 def _game(record: GameRecord, sides: list[Player]) -> Game:
