@@ -93,9 +93,10 @@ def layout_of(header: Sequence[str]) -> Layout | None:
         return None
 
     fields = {field: columns[0] for field, columns in player.items()}
-    # chess-results puts titles in an unlabelled column before the name.
-    if (before := fields.get("name", 0) - 1) >= 0 and not labels[before]:
-        fields.setdefault("title", before)
+    # chess-results puts titles in an unlabelled column beside the name.
+    for column in (fields.get("name", 0) - 1, fields.get("name", 0) + 1):
+        if 0 <= column < len(labels) and not labels[column]:
+            fields.setdefault("title", column)
     if rounds := _run([(m[1] or m[2]) if (m := _ROUND.fullmatch(x)) else "" for x in labels]):
         return Layout(Kind.SWISS, fields, rounds)
     if len(opponents := _run(labels)) > 1:

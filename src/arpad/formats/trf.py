@@ -148,7 +148,7 @@ def _row(line: str, place: Place) -> Row:
 
 
 def _in_columns(line: str) -> bool:
-    points = re.fullmatch(r" *([0-9]{1,3}([.,][0-9]+)?)? *", line[_POINTS])
+    points = re.fullmatch(r" *([0-9]{1,3}[.,][0-9]+ *|[0-9]{1,2} ?)?", line[_POINTS])
     return bool(points) and line[_RATING.stop : _RATING.stop + 1] in ("", " ")
 
 

@@ -1,0 +1,198 @@
+import csv
+import datetime as dt
+import io
+
+import polars as pl
+import pytest
+import xlsxwriter
+
+import arpad
+from arpad import InputError, Score, Status
+from arpad.formats import files, sheets
+
+HEADER = ["date", "white", "black", "result", "white_rating", "black_rating"]
+ROWS = [
+    ["2026-03-14", "Müller, Åsa", "Bob", "1-0", "1800", "1800"],
+    ["2026-03-15", "Bob", "Cy", "1/2-1/2", "1800", "2000"],
+]
+NEW_RATINGS = {"Müller, Åsa": 1810, "Bob": 1795, "Cy": 1995}
+
+
+def text(rows, separator=","):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+def workbook(**grids):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"default_date_format": "dd/mm/yy"}) as book:
+        for name, rows in grids.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return out.getvalue()
+
+
+def parquet():
+    out = io.BytesIO()
+    pl.DataFrame(TYPED, HEADER, orient="row").write_parquet(out)
+    return out.getvalue()
+
+
+CLEAN = text([HEADER, *ROWS])
+TYPED = [[dt.date.fromisoformat(r[0]), *r[1:4], int(r[4]), int(r[5])] for r in ROWS]
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": text([HEADER, *ROWS], ";").replace("1/2-1/2", "0,5"),
+    "tabs in UTF-16": text([HEADER, *ROWS], "\t").encode("utf-16"),
+    "Windows": CLEAN.replace("\n", "\r\n").replace("1/2-1/2", "½–½").encode("cp1252"),
+    "titles and gaps": text([["Club games, March"], [], HEADER, ROWS[0], [""] * 6, ROWS[1]]),
+    "other labels": text([["Date", "WHITE", "Black ", "Result", "WhiteElo", "Black Rtg"], *ROWS]),
+    "pairing list": text([["Date", "White", "Black", "Res.", "Rtg", "Rtg"], *ROWS]),
+    "reversed": text(row[::-1] for row in [HEADER, *ROWS]),
+    "day first": CLEAN.replace("2026-03-14", "14/03/2026").replace("2026-03-15", "15/3/2026"),
+    "month first": CLEAN.replace("2026-03-14", "3/14/2026").replace("2026-03-15", "3/15/26"),
+    "serial dates": CLEAN.replace("2026-03-14", "46095").replace("2026-03-15", "46096"),
+    "formatted numbers": CLEAN.replace("2000", '"2,000"').replace("1800", "1800.0"),
+    "another case": CLEAN.replace("15,Bob", "15, BOB "),
+    "Excel": workbook(Notes=[["Kept by the secretary"]], Games=[HEADER, *TYPED]),
+    "Parquet": parquet(),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_table_as_people_save_it(write, form):
+    period = arpad.rate(write("games", SAVED[form]))
+    assert {result.name: result.new_rating for result in period.players} == NEW_RATINGS
+    assert period.events[0].start == dt.date(2026, 3, 14)
+
+
+@pytest.mark.parametrize(
+    ("spelled", "status", "score"),
+    [
+        ("1:0", Status.PLAYED, Score.WIN),
+        ("0 - 1", Status.PLAYED, Score.LOSS),
+        ("0.5-0.5", Status.PLAYED, Score.DRAW),
+        ("Draw", Status.PLAYED, Score.DRAW),
+        ("0", Status.PLAYED, Score.LOSS),
+        ("+ - -", Status.FORFEIT, Score.WIN),
+        ("0F-1F", Status.FORFEIT, Score.LOSS),
+        ("1-0 (forfeit)", Status.FORFEIT, Score.WIN),
+        ("", Status.UNFINISHED, None),
+    ],
+)
+def test_results(write, spelled, status, score):
+    [game] = arpad.read(write("a.csv", f"white,black,result\nAnn,Bob,{spelled}\n"))[0].games
+    assert (game.status, game.score) == (status, score)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (CLEAN.replace("1-0", "1-1"), 2, "unknown result"),
+        (CLEAN.replace("1-0", "Jan-00"), 2, "made a date of it"),
+        (CLEAN.replace("2000", "-5"), 3, "impossible rating"),
+        (CLEAN.replace("2000", "NaN"), 3, "impossible rating"),
+        (CLEAN.replace("Cy", "Bob"), 3, "against themselves"),
+        (CLEAN.replace('"', ""), 2, "quotes"),
+        (CLEAN.replace('Åsa"', "Åsa"), 2, "quotation mark"),
+        (CLEAN[:-12], 3, "truncated"),
+        (CLEAN[:-3], 3, "truncated"),
+        (CLEAN.replace("2026-03-14", "03/04/2026"), 2, "--date-order"),
+        (CLEAN.replace("2026-03-15", "2026-02-30"), 3, "not a date"),
+        ("white,black,result,white_id,black_id\nAnn,Bob,1,7,8\nCy,Bob,1,7,8\n", 3, "two players"),
+        (text([HEADER]), 1, "no games"),
+        ("", None, "empty"),
+        (" \n\n", None, "empty"),
+        ("Dear arbiter,\nthanks\n", None, "white, black and result"),
+        (SAVED["Excel"][:2000], None, "truncated"),
+        (SAVED["Parquet"][:500], None, "truncated"),
+        (bytes(range(256)), None, "neither text nor"),
+    ],
+)
+def test_refusals(write, content, line, cause):
+    with pytest.raises(InputError, match=cause) as error:
+        arpad.read(write("a.csv", content))
+    assert error.value.place.line == line
+
+
+def test_size_limits(write, monkeypatch):
+    large = write("large.pgn", "")
+    with large.open("wb") as file:
+        file.truncate(files.MAX_REPORT_BYTES + 1)
+    with pytest.raises(InputError, match="size limit of 100 MB"):
+        arpad.read(large)
+    monkeypatch.setattr(sheets, "MAX_CELLS", 10)
+    for form in ("clean", "Excel", "Parquet"):
+        with pytest.raises(InputError, match="size limit of 10 cells"):
+            arpad.read(write("games", SAVED[form]))
+
+
+def test_a_guessed_encoding_is_named_and_can_be_overruled(write):
+    path = write("a.csv", CLEAN.replace("Bob", "Dvořák"), "utf-8")
+    assert arpad.read(path)[0].notes == ()
+    path = write("a.csv", "white,black,result\nDvořák,Müller,1-0\n", "cp1250")
+    assert "--encoding" in arpad.read(path)[0].notes[0]
+    assert arpad.read(path, encoding="cp1250")[0].players[0].name == "Dvořák"
+
+
+@pytest.mark.parametrize(
+    ("columns", "first", "second", "people"),
+    [
+        ("white_id", "7", "8", 2),
+        ("white_id", "7", "", 1),
+        ("white_born", "1970", "2010", 2),
+        ("white_rating", "1500", "2100", 2),
+        ("white_rating,round", "1500,1", "1520,1", 2),
+        ("white_rating,round", "1500,1", "1520,2", 1),
+    ],
+)
+def test_namesakes(write, columns, first, second, people):
+    content = f"white,black,result,{columns}\nAnn,Bob,1,{first}\nAnn,Cy,1,{second}\n"
+    [tournament] = arpad.read(write("a.csv", content))
+    assert [player.name for player in tournament.players].count("Ann") == people
+    assert bool(tournament.doubts) == (columns != "white_id")
+
+
+def test_surname_first_is_one_name_unless_both_orders_play(write):
+    def players(*names):
+        rows = [["white", "black", "result"], *([name, "Bob", "1-0"] for name in names)]
+        return len(arpad.read(write("a.csv", text(rows)))[0].players) - 1
+
+    assert (players("Li, Wen", "Wen Li"), players("Li, Wen", "Wen, Li")) == (1, 2)
+
+
+def test_byes_and_missing_opponents_are_reported(write):
+    content = "white,black,result\nAnn,BYE,1-0\nBob,,1-0\nRound 2\n"
+    [tournament] = arpad.read(write("a.csv", content))
+    assert [game.status for game in tournament.games] == [Status.BYE, Status.ONE_SIDED]
+    assert "line 4" in tournament.notes[0]
+
+
+SWISS = [
+    ["Spring Open"],
+    ["Time control (Rapid) : 15+10"],
+    ["Date : 2026/04/11 to 2026/04/12"],
+    ["Rk.", "", "Name", "Rtg", "1.Rd", "2.Rd"],
+    [1, "IM", "Ann", 1800, "2w1", "3b½"],
+    ["", "", "Bob", 1800, "1b0", -1],
+    [3, "", "Cy", 1800, "-½", "1w½"],
+]
+
+
+@pytest.mark.parametrize("rows", [SWISS, [row[::-1] for row in SWISS]])
+def test_a_swiss_cross_table(write, rows):
+    period = arpad.rate(write("a.xlsx", workbook(Sheet=rows)))
+    assert [result.new_rating for result in period.players] == [1810, 1790, 1800]
+    [event] = period.events
+    assert (event.name, event.type, str(event.start)) == ("Spring Open", "rapid", "2026-04-11")
+    assert period.player("Ann").player.title == "IM"
+
+
+def test_a_double_round_robin_grid(write):
+    grid = "No,Name,Rtg,1,2,3\n1,Ann,1800,*,1 1,½ 0\n2,Bob,1800,0 0,*,\n3,Cy,1800,½ 1,,*\n"
+    period = arpad.rate(write("a.csv", grid))
+    assert [result.new_rating for result in period.players] == [1810, 1780, 1810]
+    with pytest.raises(InputError, match=r"line 2: .* contradict"):
+        arpad.read(write("a.csv", grid.replace("0 0", "0 1")))

@@ -1,0 +1,98 @@
+import pytest
+
+import arpad
+from arpad import InputError, Status
+from tests.builders import HARBOUR, trf, trf_line
+
+
+def pair(white="2 w 1", black="1 b 0", **details):
+    return trf(
+        trf_line(1, "Ann", 1800, white, **details), trf_line(2, "Bob", 1700, black, **details)
+    )
+
+
+def test_every_field(write):
+    line = trf_line(1, "Ann", "0951", "0000 - H", id=1503014, born="1990/04/02", title="wf")
+    [player] = arpad.read(write("a.trf", trf(line)))[0].players
+    assert player == arpad.Player("Ann", 951, 1503014, None, 1990, None, None, "M", "NOR", "WFM", 1)
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "status"),
+    [
+        ("2 W 1", "1 B 0", Status.PLAYED),
+        ("2 - +", "1 - -", Status.FORFEIT),
+        ("2 w -", "1 b -", Status.FORFEIT),
+        ("2 w d", "1 b D", Status.NO_MOVES),
+        ("2 w  ", "1 b  ", Status.UNFINISHED),
+        ("2 w 1", "1 b  ", Status.ONE_SIDED),
+        ("2 w 1", "", Status.ONE_SIDED),
+        ("9 w 1", "", Status.ONE_SIDED),
+        ("0000 - =", "", Status.BYE),
+    ],
+)
+def test_results(write, white, black, status):
+    [tournament] = arpad.read(write("a.trf", pair(white, black)))
+    assert [game.status for game in tournament.games] == [status]
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        (pair(black="1 b 1"), 3, "contradict each other on the result"),
+        (pair(black="1 b ="), 3, "contradict each other on the result"),
+        (pair(black="1 w 0"), 3, "contradict each other on the colour"),
+        (pair(black="3 b 0"), 3, "contradict each other on the pairing"),
+        (pair(white="1 w 1", black=""), 3, "against themselves"),
+        (pair(id=1503014), 4, "on two players"),
+        (pair(black="1 b X"), 4, "unknown result"),
+        (pair().replace("1700", "9999"), 4, "impossible rating"),
+        (pair().replace("1700", "17x0"), 4, "impossible rating"),
+        (pair().replace("001    2", "001    1"), 4, "start number 1"),
+        (pair().replace("Bob" + " " * 9, "Bob\t"), 4, "columns"),
+        (pair()[:-4], 4, "truncated"),
+        (pair()[:-60], 4, "truncated"),
+        (pair().replace("2026/03/07", "2026/13/45"), 2, "--date"),
+        (pair().replace("2026/03/07", "10.09.13"), 2, "ambiguous"),
+    ],
+)
+def test_refusals(write, content, line, cause):
+    with pytest.raises(InputError, match=cause) as error:
+        arpad.read(write("a.trf", content))
+    assert error.value.place.line == line
+
+
+def test_a_report_cut_between_players_is_truncated(write):
+    with pytest.raises(InputError, match="announces 8 players and ends after 5"):
+        arpad.read(write("a.trf", "".join(HARBOUR.read_text("utf-8").splitlines(True)[:-3])))
+
+
+@pytest.mark.parametrize(
+    "spelled",
+    ["2026-03-17", "17/03/2026", "17. 03. 2026", "March 17, 2026", "17 Mar 2026", "03/17/2026"],
+)
+def test_dates(write, spelled):
+    [tournament] = arpad.read(write("a.trf", pair().replace("2026/03/07", spelled)))
+    assert (str(tournament.start), tournament.notes) == ("2026-03-17", ())
+
+
+def test_day_first_is_assumed_aloud_and_can_be_overruled(write):
+    path = write("a.trf", pair().replace("2026/03/07", "04/03/2026"))
+    [tournament] = arpad.read(path)
+    assert str(tournament.start) == "2026-03-04"
+    assert "assumed" in tournament.notes[0]
+    assert str(arpad.read(path, date_order="mdy")[0].start) == "2026-04-03"
+
+
+def test_a_surplus_round_cell(write):
+    content = trf(
+        trf_line(1, "Ann", 1800, "0000 - F", "2 w =", "0000   -"),
+        trf_line(2, "Bob", 1800, "0000 - F", "1 b ="),
+    )
+    ann = arpad.rate(write("a.trf", content)).player("Ann")
+    assert (ann.games, ann.change) == (1, 0)
+
+
+def test_namesakes_stay_apart(write):
+    period = arpad.rate(write("a.trf", pair().replace("Bob", "Ann").replace("1700", "1800")))
+    assert [period.player(number).new_rating for number in ("#1", "#2")] == [1810, 1790]
