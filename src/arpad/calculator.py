@@ -96,16 +96,29 @@ def calculate_period(
     games_played = None if games_played is None else values.parse_game_count(games_played)
     cards = []
     for event in events:
-        start = values.parse_date(event.date or rules_day or dt.date.today())
+        start = values.parse_date(event.date or dt.date.today())
         edition = in_force(kind, rules_day or start).varied(formula=formula, cap=cap, floor=floor)
         rating = values.parse_rating(event.rating)
         player = Player("", rating, born=born, games=games_played, peak=values.parse_rating(peak))
         cards.append(_card(event, player, start, edition))
-    if not cards:
-        raise InputError("there are no events", "Give at least one")
+    _require_one_period(sorted(cards, key=lambda card: card.start))
     if base is not None and all(card.rating is None for card in cards):
         raise InputError("an unrated player has no rating to start from", "Leave out --base")
     return rate_period(cards, values.parse_rating(base))
+
+
+def _require_one_period(cards: list[Card]) -> None:
+    if not cards:
+        raise InputError("there are no events", "Give at least one")
+    if all(card.rating is None for card in cards):
+        return
+    # Late reports put events of several months on one list, but not of several years.
+    if cards[-1].rating is None or (cards[-1].start - cards[0].start).days > 366:
+        raise InputError(
+            "the events are not one rating period: they are over a year apart, or the player has "
+            "left the list between them",
+            "Calculate each period by itself",
+        )
 
 
 def _card(event: Event, player: Player, start: dt.date, edition: Edition) -> Card:

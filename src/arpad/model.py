@@ -138,6 +138,8 @@ class Game:
                 "Correct the pairing or, if they are two people, give each an id",
                 self.place,
             )
+        if not isinstance(self.score, Score | None):
+            raise InputError(f"{self.score!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
         if self.status is Status.PLAYED and (self.black is None or self.score is None):
             raise InputError(
                 f"a played game of {self.white.name!r} lacks an opponent or a result",
@@ -176,6 +178,8 @@ class Tournament:
     """The number of rounds scheduled, which for a match is its length."""
     round_robin: bool = False
     """Whether the report calls itself one."""
+    by_game: bool = False
+    """Gathered from single games, so that other files may hold more of the event."""
     site: str | None = None
     """The chess server whose own ratings the games carry."""
     source: str = ""

@@ -32,6 +32,10 @@ def compatible(one: str, other: str) -> bool:
     shorter, longer = sorted((words(one), words(other)), key=len)
     if "".join(shorter) == "".join(longer):
         return True
+    if "," in one and "," in other and shorter[:1] != longer[:1]:
+        return False
+    if not set(shorter) & set(longer):
+        return False
     unused = list(longer)
     for word in sorted(shorter, key=len, reverse=True):
         match = word if word in unused else next((w for w in unused if _clipped(word, w)), None)

@@ -176,3 +176,11 @@ def test_rounding_agrees_with_decimal_arithmetic(rating, games):
     result = calculate(rating, games, k=10, date=TODAY)
     total = sum(result.k * (game.score - game.expected) for game in result.working)
     assert result.rounded_change == total.quantize(1, decimal.ROUND_HALF_UP)
+
+
+@pytest.mark.parametrize(
+    "later", [Event(None, [(1500, 1)], date="2026-03-01"), Event(1500, [], date="2027-03-01")]
+)
+def test_separate_periods_are_not_added_together(later):
+    with pytest.raises(InputError, match="not one rating period"):
+        calculate_period([Event(1410, [(1500, 0)], k=40, date="2026-01-01"), later])

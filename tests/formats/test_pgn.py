@@ -39,6 +39,7 @@ def test_comments_may_hold_anything(write):
         (GAME.replace("e5", "{e5") + GAME, 9, "never closed"),
         (GAME.replace('"1-0"', '"2-0"'), 7, "unknown result"),
         (GAME.replace('"1-0"', '"0-1"'), 7, "contradicts"),
+        (GAME + "1. d4 d5 0-1", 11, "without tags"),
         (GAME.replace("1700", "17000"), 6, "impossible rating"),
         (GAME.replace("Bob", "ann"), 1, "against themselves"),
         (pgn_game("Ann", "Bob", WhiteFideId=11, BlackFideId=11), 1, "on two players"),
@@ -87,3 +88,10 @@ def test_a_date_without_a_day_still_chooses_the_rules(write):
 )
 def test_site_games(write, tags, site):
     assert arpad.read(write("a.pgn", pgn_game("Ann", "Bob", **tags)))[0].site == site
+
+
+@pytest.mark.parametrize("joint", ["", " ", "\n\x1a", "\ufeff"])
+def test_files_joined_end_to_end(write, joint):
+    content = GAME.rstrip() + joint + GAME.replace("Bob", "Cy").replace("\n", " ")
+    [tournament] = arpad.read(write("a.pgn", content))
+    assert len(tournament.played) == 2

@@ -6,6 +6,7 @@ import zipfile
 from collections import Counter
 
 import pytest
+from python_calamine import CalamineWorkbook
 
 import arpad
 from arpad import Status
@@ -167,3 +168,12 @@ def test_damage_gives_a_result_or_a_placed_error(shared, write, name):
             places.append(error.place or "--month" in error.remedy)
     assert places
     assert all(places)
+
+
+def test_a_cross_table_saved_as_windows_csv(shared, tmp_path):
+    path = shared / "samples/sheets/cr-crosstable-swiss-top150.xlsx"
+    with (tmp_path / "a.csv").open("w", encoding="cp1252", newline="") as file:
+        csv.writer(file).writerows(
+            CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        )
+    assert figures(arpad.rate(tmp_path / "a.csv")) == figures(arpad.rate(path))

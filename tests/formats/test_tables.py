@@ -50,6 +50,12 @@ SAVED = {
     "titles and gaps": text([["Club games, March"], [], HEADER, ROWS[0], [""] * 6, ROWS[1]]),
     "other labels": text([["Date", "WHITE", "Black ", "Result", "WhiteElo", "Black Rtg"], *ROWS]),
     "pairing list": text([["Date", "White", "Black", "Res.", "Rtg", "Rtg"], *ROWS]),
+    "Black first": text(
+        [
+            ["Date", "Black", "Rtg", "White", "Rtg", "Result"],
+            *([r[n] for n in (0, 2, 5, 1, 4, 3)] for r in ROWS),
+        ]
+    ),
     "reversed": text(row[::-1] for row in [HEADER, *ROWS]),
     "day first": CLEAN.replace("2026-03-14", "14/03/2026").replace("2026-03-15", "15/3/2026"),
     "month first": CLEAN.replace("2026-03-14", "3/14/2026").replace("2026-03-15", "3/15/26"),
@@ -102,6 +108,10 @@ def test_results(write, spelled, status, score):
         (CLEAN.replace("2026-03-14", "03/04/2026"), 2, "--date-order"),
         (CLEAN.replace("2026-03-15", "2026-02-30"), 3, "not a date"),
         ("white,black,result,white_id,black_id\nAnn,Bob,1,7,8\nCy,Bob,1,7,8\n", 3, "two players"),
+        ("white,black,result,type\nA,B,1,blitz\nA,C,1,bullet\n", 3, "not a rating type"),
+        ("white,black,result,w_id\nJan Kowal,B,1,5\nJanina Kowalska,C,1,5\n", 3, "two players"),
+        ("Name,R1,R2\nAnn,1,0\nBob,0,1\n", 2, "no opponents"),
+        ("No,Name,1,2\n1,A,*,1\n2,B,0,*\n1,C,*,1\n2,D,0,*\n", 4, "second table"),
         (text([HEADER]), 1, "no games"),
         ("", None, "empty"),
         (" \n\n", None, "empty"),
@@ -196,3 +206,18 @@ def test_a_double_round_robin_grid(write):
     assert [result.new_rating for result in period.players] == [1810, 1780, 1810]
     with pytest.raises(InputError, match=r"line 2: .* contradict"):
         arpad.read(write("a.csv", grid.replace("0 0", "0 1")))
+
+
+def test_a_round_after_a_missing_column_is_read(write):
+    [tournament] = arpad.read(write("a.csv", "Name,1.Rd,3.Rd\nAnn,2w1,2b0\nBob,1b0,1w1\n"))
+    assert [game.round for game in tournament.played] == [1, 3]
+
+
+def test_only_a_blank_time_control_is_inherited(write):
+    rows = "white,black,result,time_control\nA,B,1,90+30\nA,C,1,\nA,D,1,blitz\n"
+    assert [len(t.games) for t in arpad.read(write("a.csv", rows))] == [2, 1]
+
+
+def test_a_column_that_looks_relevant_is_not_ignored_silently(write):
+    [tournament] = arpad.read(write("a.csv", "white,black,result,Elo of White\nA,B,1,1800\n"))
+    assert "Elo of White" in tournament.notes[0]

@@ -51,6 +51,9 @@ def test_results(write, white, black, status):
         (pair().replace("001    2", "001    1"), 4, "start number 1"),
         (pair().replace("Bob" + " " * 9, "Bob\t"), 4, "columns"),
         (pair()[:-4], 4, "truncated"),
+        (pair().replace("1 b 0", "1\nb 0"), 5, "wrapped"),
+        (pair().replace(" 0.0    2", " 0.0\n   2"), 5, "wrapped"),
+        (pair().replace("  1700", "1700  "), 4, "columns"),
         (pair()[:-60], 4, "truncated"),
         (pair().replace("2026/03/07", "2026/13/45"), 2, "--date"),
         (pair().replace("2026/03/07", "10.09.13"), 2, "ambiguous"),
@@ -63,13 +66,22 @@ def test_refusals(write, content, line, cause):
 
 
 def test_a_report_cut_between_players_is_truncated(write):
-    with pytest.raises(InputError, match="announces 8 players and ends after 5"):
+    with pytest.raises(InputError, match="ends after player 5, and games name 8"):
         arpad.read(write("a.trf", "".join(HARBOUR.read_text("utf-8").splitlines(True)[:-3])))
 
 
 @pytest.mark.parametrize(
     "spelled",
-    ["2026-03-17", "17/03/2026", "17. 03. 2026", "March 17, 2026", "17 Mar 2026", "03/17/2026"],
+    [
+        "2026-03-17",
+        "17/03/2026",
+        "17. 03. 2026",
+        "March 17, 2026",
+        "17 Mar 2026",
+        "03/17/2026",
+        "17. März 2026",
+        "17-19 March 2026",
+    ],
 )
 def test_dates(write, spelled):
     [tournament] = arpad.read(write("a.trf", pair().replace("2026/03/07", spelled)))
@@ -96,3 +108,8 @@ def test_a_surplus_round_cell(write):
 def test_namesakes_stay_apart(write):
     period = arpad.rate(write("a.trf", pair().replace("Bob", "Ann").replace("1700", "1800")))
     assert [period.player(number).new_rating for number in ("#1", "#2")] == [1810, 1790]
+
+
+def test_a_given_date_stands_in_for_an_unreadable_one(write):
+    path = write("a.trf", pair().replace("2026/03/07", "Easter 2026"))
+    assert str(arpad.rate(path, date="2026-04-05").events[0].start) == "2026-04-05"

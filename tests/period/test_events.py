@@ -30,12 +30,12 @@ def test_type(name, control, start, kind, assumed):
 
 
 def test_types_are_never_added_together():
-    events = event(WIN, name="Rapid", source="a"), event((ANN, CY, 0), source="a")
+    events = event(WIN, name="Rapid", source="a"), event((ANN, CY, 0), source="b")
     period = arpad.rate(*events)
     assert [period.player("Ann", kind).change for kind in ("rapid", "standard")] == [10, -10]
     assert [result.name for result in arpad.rate(*events, type="rapid").players] == ["Ann", "Bob"]
     with pytest.raises(InputError, match="none is blitz"):
-        arpad.rate(*events, type="blitz")
+        arpad.rate(events[0], replace(events[1], source="a"), type="blitz")
 
 
 def test_a_name_with_two_types_is_ambiguous():
@@ -136,3 +136,27 @@ def test_site_ratings_are_not_presented_as_fides(write):
 def test_a_corrected_base_leaves_the_opponents_alone():
     period = arpad.rate(event(WIN), base={"Ann": 1850})
     assert [result.new_rating for result in period.players] == [1860, 1790]
+
+
+def test_a_servers_speeds_are_kept_apart(write):
+    games = [
+        pgn_game("ann", "bob", Site="Chess.com", WhiteElo=own, BlackElo=own, TimeControl=control)
+        for own, control in ((1800, 600), (1600, 180))
+    ]
+    results = arpad.rate(write("a.pgn", "".join(games))).results_of("ann")
+    assert [result.new_rating for result in results] == [1610, 1810]
+
+
+def test_a_given_date_does_not_gather_several_months():
+    january, undated = event(WIN, start="2026-01-10"), event((ANN, CY, 1), name="Cup", start=None)
+    for events in ([january, undated], [january, event(WIN, name="Cup")]):
+        with pytest.raises(InputError, match="--month"):
+            arpad.rate(events, date="2026-03-01")
+    assert arpad.rate(january, undated, date="2026-01-20").player("Ann").games == 2
+
+
+def test_namesakes_of_different_files_can_be_chosen():
+    period = arpad.rate(event(WIN), event((Player("Ann", 2200), CY, 1), name="League"))
+    with pytest.raises(InputError, match=r"Ann, 2200 \(#1\); Ann, 1800 \(#2\)"):
+        period.player("Ann")
+    assert period.player("#2").rating == 1800

@@ -23,7 +23,7 @@ def test_a_forfeit_is_not_rated(write):
 def test_a_game_against_an_unrated_player_counts_for_that_player_alone():
     period = arpad.rate(event((ANN, NEWCOMER, 0), (ANN, BOB, 1)))
     assert (period.player("Ann").change, period.player("Newcomer").games) == (10, 1)
-    assert reasons(period) == ["the opponent is unrated (art. 8.3.1)"]
+    assert "only toward their first rating (art. 8.3.1)" in reasons(period)[0]
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,7 @@ def test_a_rating_under_the_floor_is_a_placeholder():
     low = period.player("Low")
     assert (period.player("Ann").games, low.rating) == (0, None)
     assert "--no-floor" in low.notes[0]
+    assert "--no-floor" in arpad.explain(period.player("Ann"))
     assert arpad.rate(tournament, floor=False).player("Low").new_rating == 1397
     assert arpad.rate(tournament, date="2024-01-15").player("Low").new_rating == 1397
 

@@ -130,3 +130,15 @@ def test_a_truncated_archive(tmp_path, write):
     assert ann(WIN, tmp_path / "list.zip").k == 40
     with pytest.raises(InputError, match="truncated"):
         ann(WIN, write("cut.zip", (tmp_path / "list.zip").read_bytes()[:-40]))
+
+
+def test_without_the_rapid_list_a_standard_rating_is_only_assumed_to_count(write):
+    rapid = event((Player("Ann Berg", None, 101), BOB, 1), control="15+10")
+    result = ann(rapid, write("standard.txt", fide_list(LISTED_ANN)))
+    assert (result.rating, result.rating_assumed) == (1810, True)
+
+
+def test_fides_columns_outrank_a_clubs(write):
+    table = "ID,Name,First name,Rating,FIDE ID,FIDE rating\n1,Berg,Ann,1500,101,1900\n"
+    [listed] = arpad.read_list(write("players.csv", table)).entries
+    assert listed.player == Player("Berg, Ann", 1900, 101)

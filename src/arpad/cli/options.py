@@ -24,7 +24,7 @@ def _bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
 
 def rules(command: Command) -> Command:
     return _bundle(
-        click.option("--date", metavar="YYYY-MM-DD", help="The event's first day."),
+        click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
         click.option(
             "--rules", metavar="YYYY-MM", help="Apply the rules in force then, whatever the date."
         ),

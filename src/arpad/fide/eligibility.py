@@ -97,6 +97,16 @@ def unrated_opponent(edition: Edition) -> Exclusion:
     return Exclusion("the opponent is unrated", edition.articles.opponent)
 
 
+def opponent_under_floor(edition: Edition) -> Exclusion:
+    reason = f"the opponent is under the floor of {edition.floor}; see --no-floor"
+    return Exclusion(reason, edition.articles.floor)
+
+
+def unrated_pairing(edition: Edition, both: bool) -> Exclusion:
+    one = "one player is unrated, so it counts only toward their first rating"
+    return Exclusion("both players are unrated" if both else one, edition.articles.opponent)
+
+
 def exclusion_for_side(encounter: Encounter, edition: Edition) -> Exclusion | None:
     if encounter.left_out is None and encounter.opponent_rating is None:
         return unrated_opponent(edition)

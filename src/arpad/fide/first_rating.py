@@ -25,7 +25,7 @@ def rate_newcomer(cards: Sequence[Card]) -> Calculation:
             GameWorking(encounter, exclusion_for_side(encounter, card.edition) or dropped)
             for encounter in card.encounters
         )
-        events.append(EventWorking(card, None, games))
+        events.append(EventWorking(card, None, games, dropped))
     rules = edition.first_rating
     return Calculation(None, tuple(events), rules and _first_rating(pool, rules, edition.floor))
 

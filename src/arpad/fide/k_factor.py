@@ -39,26 +39,27 @@ def derive(player: Player, year: int, edition: Edition) -> KFactor:
         reason = f"the {player.title} title is taken to mean a past rating of {TOP_RATING}"
         return KFactor(k.top, reason, assumed=True)
 
-    guesses = [] if player.peak else [f"never rated {TOP_RATING}"]
+    never_top = [] if player.peak else [f"a peak under {TOP_RATING}"]
+    guesses = never_top.copy()
     if k.junior and max(peak, titled) < JUNIOR_RATING:
         if player.born is None:
-            guesses.append(f"over {JUNIOR_AGE}")
+            guesses.append(f"an age over {JUNIOR_AGE}")
         elif year - player.born <= JUNIOR_AGE:
             reason = f"the player is {JUNIOR_AGE} or younger in {year}"
-            guesses = [] if player.peak else [f"never rated {JUNIOR_RATING}"]
+            guesses = [] if player.peak else [f"a peak under {JUNIOR_RATING}"]
             return _resting_on(guesses, k.junior, reason)
 
     if player.games is None:
-        guesses.append(f"past {NEWCOMER_GAMES} rated games")
+        guesses.append(f"{NEWCOMER_GAMES} or more rated games")
     elif player.games < NEWCOMER_GAMES:
-        guesses = [] if player.peak else guesses[:1]
-        return _resting_on(guesses, k.newcomer, f"fewer than {NEWCOMER_GAMES} rated games so far")
+        reason = f"fewer than {NEWCOMER_GAMES} rated games so far"
+        return _resting_on(never_top, k.newcomer, reason)
     return _resting_on(guesses, k.established, f"an established player under {TOP_RATING}")
 
 
 def _resting_on(guesses: list[str], value: int, reason: str) -> KFactor:
     if guesses:
-        reason += f" (taken to be {', '.join(guesses)})"
+        reason += f" (supposing {', '.join(guesses)})"
     return KFactor(value, reason, assumed=bool(guesses))
 
 

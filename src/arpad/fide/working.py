@@ -92,6 +92,8 @@ class EventWorking:
     k: int | None
     """The K applied, after the 700 rule."""
     games: tuple[GameWorking, ...]
+    dropped: Exclusion | None = None
+    """Why the event does not count toward a first rating."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,10 +168,11 @@ class Calculation:
     @property
     def falls_off_list(self) -> bool:
         """7.2.1: a player who drops under the floor becomes unrated."""
-        floor = self.edition.floor
-        if self.rating is None or floor is None:
+        if self.rating is None:
             return False
-        return self.rating + self.rounded_change < floor <= self.rating
+        # A typed rating that was already under the floor has only zero to fall through.
+        floor = self.edition.floor if self.rating >= (self.edition.floor or 0) else None
+        return self.rating + self.rounded_change < (floor or 1)
 
     @property
     def new_rating(self) -> int | None:

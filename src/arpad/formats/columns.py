@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import count, takewhile
 from typing import NamedTuple
 
 from arpad.names import words
+from arpad.values import some
 
 
 def _aliases(spellings: dict[str, str]) -> dict[str, str]:
+    """Where a header has two spellings of one field, the one listed first is used."""
     return {alias: field for field, aliases in spellings.items() for alias in aliases.split()}
 
 
@@ -19,13 +20,13 @@ _PLAYER = _aliases(
         "name": "name player playername fullname namn navn nome nombre nom naam spieler имя фио",
         "surname": "surname lastname familyname",
         "given": "firstname givenname forename",
-        "id": "id fideid idfide idnumber playerid fideno fidenumber codefide",
-        "rating": "rating rtg elo rtgi fiderating fideelo elofide eloi fide рейтинг рейт",
+        "id": "fideid idfide fideno fidenumber codefide idnumber playerid id",
+        "rating": "fiderating fideelo elofide rtgi eloi rating rtg elo elorating рейтинг рейт",
         "standard": "standard standardrating srtng std",
         "rapid": "rapid rapidrating rrtng",
         "blitz": "blitz blitzrating brtng",
-        "k": "k kfactor",
-        "born": "born birthyear yearofbirth birth birthday bday birthdate dateofbirth dob yob",
+        "k": "k kfactor kfaktor",
+        "born": "born yearborn birthyear yearofbirth birthday bday birthdate dateofbirth dob yob",
         "games": "games gms ratedgames gamesplayed",
         "peak": "peak peakrating",
         "sex": "sex gender",
@@ -37,13 +38,16 @@ _PLAYER = _aliases(
 _GAME = _aliases(
     {
         "result": "result res score outcome resultado resultat ergebnis risultato результат",
-        "date": "date gamedate utcdate datum fecha data дата",
+        "date": "date dateplayed gamedate utcdate datum fecha data дата",
         "event": "event tournament eventname tournamentname",
         "event_date": "eventdate startdate",
         "round": "round rd rnd runde ronda ronde тур",
         "time_control": "timecontrol",
         "type": "type ratingtype speed",
         "site": "site",
+        "variant": "variant",
+        "termination": "termination",
+        "forfeit": "forfeit",
     }
 )
 _SIDES = _aliases(
@@ -59,13 +63,14 @@ _SIDED = {
     for label in (word + alias, alias + word)
     if label not in _PLAYER
 } | {word: f"{side}_name" for word, side in _SIDES.items() if len(word) > 1}
+_PRECEDENCE = {label: rank for rank, label in enumerate([*_PLAYER, *_GAME, *_SIDED])}
+_LOOKS_RELEVANT = re.compile(r"rating|elo|rtg|fide|date|born|birth|year")
 _ROUND = re.compile(r"([0-9]{1,2})(?:rd|r|ronda|тур)|(?:rd|rnd|r|round|ronda|тур)([0-9]{1,2})")
 
 
 class Kind(Enum):
     GAMES = auto()
-    SWISS = auto()
-    GRID = auto()
+    CROSS_TABLE = auto()
     PLAYERS = auto()
 
 
@@ -73,22 +78,33 @@ class Layout(NamedTuple):
     kind: Kind
     fields: dict[str, int]
     """The column of each field; in a table of games, `white_rating` and so on."""
-    rounds: Sequence[int] = ()
+    rounds: Sequence[int | None] = ()
     """The columns of a cross-table's results."""
     repeated: Sequence[str] = ()
+    unused: Sequence[str] = ()
+    """Labels that were not understood, yet look as if they mattered."""
+    may_be_grid: bool = False
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"These columns were not used: {some(self.unused)}"] if self.unused else []
 
 
 def layout_of(header: Sequence[str]) -> Layout | None:
     labels = [re.sub(r"[\W_]", "", "".join(words(cell[:40]))) for cell in header]
     player: dict[str, list[int]] = defaultdict(list)
     game: dict[str, list[int]] = defaultdict(list)
-    for column, label in enumerate(labels):
+    unused = []
+    for column in sorted(range(len(labels)), key=lambda c: _PRECEDENCE.get(labels[c], 0)):
+        label = labels[column]
         if label in _PLAYER:
             player[_PLAYER[label]].append(column)
         elif field := _GAME.get(label) or _SIDED.get(label):
             game[field].append(column)
+        elif _LOOKS_RELEVANT.search(label):
+            unused.append(header[column])
     if "result" in game and (layout := _games(game, player, labels)):
-        return layout
+        return layout._replace(unused=unused)
     if "white_name" in game or not ("name" in player or "surname" in player):
         return None
 
@@ -97,36 +113,35 @@ def layout_of(header: Sequence[str]) -> Layout | None:
     for column in (fields.get("name", 0) - 1, fields.get("name", 0) + 1):
         if 0 <= column < len(labels) and not labels[column]:
             fields.setdefault("title", column)
-    if rounds := _run([(m[1] or m[2]) if (m := _ROUND.fullmatch(x)) else "" for x in labels]):
-        return Layout(Kind.SWISS, fields, rounds)
-    if len(opponents := _run(labels)) > 1:
-        return Layout(Kind.GRID, fields, opponents)
-    return Layout(Kind.PLAYERS, fields) if len(fields) > 1 or len(header) == 1 else None
+    if rounds := _numbered([(m[1] or m[2]) if (m := _ROUND.fullmatch(x)) else "" for x in labels]):
+        return Layout(Kind.CROSS_TABLE, fields, rounds, unused=unused)
+    if "1" in labels and "2" in labels:
+        return Layout(Kind.CROSS_TABLE, fields, _numbered(labels), unused=unused, may_be_grid=True)
+    return Layout(Kind.PLAYERS, fields, unused=unused)
 
 
 def _games(
     game: dict[str, list[int]], player: dict[str, list[int]], labels: list[str]
 ) -> Layout | None:
-    # In a pairing list, a label that stands twice is White's first and then Black's.
+    # In a pairing list, a label that stands twice follows the order of the two names.
+    black_first = (
+        "white_name" in game and game.get("black_name", [len(labels)]) < game["white_name"]
+    )
     for field, columns in player.items():
-        if len(columns) == 2:
-            game.setdefault(f"white_{field}", columns[:1])
-            game.setdefault(f"black_{field}", columns[1:])
+        if len(columns) == 2 and labels[columns[0]] == labels[columns[1]]:
+            white, black = sorted(columns, reverse=black_first)
+            game.setdefault(f"white_{field}", [white])
+            game.setdefault(f"black_{field}", [black])
     if "white_name" not in game or "black_name" not in game:
         return None
-    # Of several spellings of one field, the plainest wins: "Result" over "Score".
-    rank = list({**_GAME, **_SIDED})
-    fields, repeated = {}, []
-    for field, columns in game.items():
-        if len(columns) > 1:
-            columns.sort(key=lambda column: rank.index(labels[column]))
-            if labels[columns[0]] == labels[columns[1]]:
-                repeated.append(field)
-        fields[field] = columns[0]
-    return Layout(Kind.GAMES, fields, repeated=repeated)
+    repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
+    return Layout(Kind.GAMES, {field: at[0] for field, at in game.items()}, repeated=repeated)
 
 
-def _run(numbers: list[str]) -> list[int]:
-    """The columns labelled 1, 2, 3 and on. Clubs add copies further right."""
-    first = {number: column for column, number in reversed(list(enumerate(numbers)))}
-    return [first[label] for label in takewhile(first.__contains__, map(str, count(1)))]
+def _numbered(labels: list[str]) -> list[int | None]:
+    """The first column labelled 1, 2, 3 and on. Clubs add copies further right."""
+    first: dict[int, int] = {}
+    for column, label in enumerate(labels):
+        if re.fullmatch("[0-9]{1,3}", label):
+            first.setdefault(int(label), column)
+    return [first.get(number) for number in range(1, max(first, default=0) + 1)]

@@ -8,16 +8,16 @@ from pathlib import PurePath
 
 from arpad import values
 from arpad.formats import dates, time_control
-from arpad.formats.columns import Kind
 from arpad.formats.fields import is_dummy
 from arpad.formats.files import ReadOptions
 from arpad.formats.pairings import Cell, Row, reconcile
 from arpad.formats.player_table import players_in
+from arpad.formats.results import HALF_IN_CYRILLIC
 from arpad.formats.sheets import Line, Sheet
 from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament
 from arpad.values import quote
 
-_HALF = re.compile(r"½|1/2|0?[.,]5")
+_HALF = re.compile(rf"½|{HALF_IN_CYRILLIC}|1/2|0?[.,]5")
 _SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs]) ?([1=0+-]?)")
 _BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
@@ -30,7 +30,13 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
     entries = list(players_in(sheet))
     if not entries:
         raise InputError("the table has no players", "Export it again", sheet.header.place)
-    read_cells = _swiss_cells if sheet.layout.kind is Kind.SWISS else _grid_cells
+    results = (_result(line, column) for _, line in entries for column in sheet.layout.rounds)
+    is_grid = not any(map(_SWISS_CELL.fullmatch, results))
+    if is_grid and not sheet.layout.may_be_grid:
+        raise InputError(
+            "the rounds name no opponents", "Write each cell like 12w1 or 7b½", entries[0][1].place
+        )
+    read_cells = _grid_cells if is_grid else _swiss_cells
     rows = [
         Row(replace(player, number=number), read_cells(line, sheet.layout.rounds), line.place)
         for (player, line), number in zip(entries, _numbers(sheet, entries), strict=True)
@@ -52,7 +58,7 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
         end=end,
         time_control=control,
         stated_type=kind,
-        round_robin=sheet.layout.kind is Kind.GRID,
+        round_robin=is_grid,
         source=source,
         notes=tuple(notes),
     )
@@ -63,7 +69,9 @@ def _numbers(sheet: Sheet, entries: Sequence[tuple[object, Line]]) -> list[int]:
     column = sheet.layout.fields.get("rank")
     ranks = [values.whole_number(line.cell(column).rstrip(".")) for _, line in entries]
     numbers: list[int] = []
-    for rank in ranks:
+    for rank, (_, line) in zip(ranks, entries, strict=True):
+        if rank == 1 and ranks[0] == 1 and numbers and (ranks[len(numbers) - 1] or 1) > 1:
+            raise InputError("a second table starts here", "Give each its own sheet", line.place)
         numbers.append(rank or (numbers[-1] + 1 if numbers else 1))
     # Distinct ranks survive sorting and deleting rows; repeated ones leave only the position.
     if len(set(numbers)) == len(numbers):
@@ -71,14 +79,18 @@ def _numbers(sheet: Sheet, entries: Sequence[tuple[object, Line]]) -> list[int]:
     return list(range(1, len(entries) + 1))
 
 
+def _result(line: Line, column: int | None) -> str:
+    return _HALF.sub("=", re.sub(r"[.,]0\b", "", line.cell(column).lower()))
+
+
 def _unknown(text: str, line: Line, example: str) -> InputError:
     return InputError(f"{quote(text)} is an unknown result", f"Write it like {example}", line.place)
 
 
-def _swiss_cells(line: Line, columns: Sequence[int]) -> dict[tuple[int, int], Cell]:
+def _swiss_cells(line: Line, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
     cells = {}
     for round, column in enumerate(columns, 1):
-        text = _HALF.sub("=", line.cell(column).lower())
+        text = _result(line, column)
         if _BYE.fullmatch(text):
             cells[round, 0] = Cell(None, None, "Z")
         elif match := _SWISS_CELL.fullmatch(text):
@@ -88,10 +100,10 @@ def _swiss_cells(line: Line, columns: Sequence[int]) -> dict[tuple[int, int], Ce
     return cells
 
 
-def _grid_cells(line: Line, columns: Sequence[int]) -> dict[tuple[int, int], Cell]:
+def _grid_cells(line: Line, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
     cells = {}
     for opponent, column in enumerate(columns, 1):
-        text = _HALF.sub("=", line.cell(column).lower())
+        text = _result(line, column)
         if _DIAGONAL.fullmatch(text):
             continue
         if not re.fullmatch(r"[1=0+\- ]+", text):

@@ -7,17 +7,53 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from arpad.model import InputError, Place
+from arpad.names import words
 from arpad.values import quote
 
 ORDERS = ("dmy", "ymd", "mdy")
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = (
+    "january januar janvier enero gennaio janeiro",
+    "february februar fevrier febrero febbraio fevereiro",
+    "march marz mars marzo marco",
+    "april avril abril aprile",
+    "may mai mayo maggio maio maj",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august aout agosto",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember decembre diciembre dicembre dezembro",
+)
+ABBREVIATIONS = tuple(names[:3] for names in _MONTHS)
 _CLOCK = re.compile(r"(?:t|,?\s+)\d{1,2}:\d\d.*")
+_PARTIAL = re.compile(r"([12][0-9]{3})(?:[./-](?:([0-9]{1,2})|\?+)[./-](?:\?+|00))?")
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
-def month_number(word: str) -> int | None:
-    return _MONTHS.index(word[:3].lower()) + 1 if word[:3].lower() in _MONTHS else None
+class DateError(InputError):
+    """A date that cannot be read, for which the user's own may stand in."""
+
+
+def _months_named(text: str) -> set[int]:
+    return {
+        number
+        for word in re.findall(r"[a-z]{3,}", " ".join(words(text)))
+        for number, names in enumerate(_MONTHS, 1)
+        if f" {word}" in f" {names}"
+    }
+
+
+def is_full(text: str) -> bool:
+    """Whether the text claims to give a day, unlike `2026.03.??` or `0000/00/00`."""
+    return bool(text.strip("?.0/- ")) and "?" not in text and not _PARTIAL.fullmatch(text)
+
+
+def earliest(text: str) -> dt.date | None:
+    """The first day that a date without a day, or without a month, could mean."""
+    match = _PARTIAL.fullmatch(text)
+    return _date(match[1], int(match[2] or 0) or 1, "1") if match else None
 
 
 def _date(year: str, month: int | str, day: str) -> dt.date | None:
@@ -36,20 +72,22 @@ def readings(text: str) -> Mapping[str, dt.date]:
     """What the text means in each order that can read it. A plain date suits every order."""
     text = _CLOCK.sub("", unicodedata.normalize("NFKC", text[:60]).lower()).strip()
     numbers = re.findall(r"[0-9]+", text)
-    month = next(filter(None, map(month_number, re.findall(r"[a-z]{3,}", text))), None)
+    months = _months_named(text)
     plain = None
-    if any(len(number) > 8 for number in numbers):
+    if len(months) > 1 or any(len(number) > 8 for number in numbers):
         return {}
-    if month and len(numbers) == 2:
-        day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-        plain = _date(year, month, day)
+    if months:
+        # A span such as "6-8 March 2026" reads as its first day.
+        if len(numbers) == 2 or (len(numbers) == 3 and len(numbers[2]) == 4):
+            day, year = numbers[1::-1] if len(numbers[0]) == 4 else (numbers[0], numbers[-1])
+            plain = _date(year, months.pop(), day)
     elif re.fullmatch(r"[1-7][0-9]{4}(\.[0-9]+)?", text):
         plain = _SPREADSHEET_EPOCH + dt.timedelta(int(numbers[0]))
     elif re.fullmatch(r"[0-9]{8}", text):
         plain = _date(text[:4], text[4:6], text[6:])
     elif len(numbers) == 3 and len(numbers[0]) == 4:
         plain = _date(*numbers)
-    elif len(numbers) == 3:
+    elif len(numbers) == 3 and not re.search(r"[0-9]\W*[^\W\d]{3,}\W*[0-9]", text):
         first, second, third = numbers
         dates = {
             "dmy": _date(third, second, first),
@@ -61,17 +99,17 @@ def readings(text: str) -> Mapping[str, dt.date]:
     return dict.fromkeys(ORDERS, plain) if plain else {}
 
 
-def unreadable(text: str, place: Place) -> InputError:
-    return InputError(
+def unreadable(text: str, place: Place) -> DateError:
+    return DateError(
         f"{quote(text)} is not a date, or not in the order of the other dates",
         "Write it like 2026-03-14, or give the event's first day with --date",
         place,
     )
 
 
-def ambiguous(text: str, orders: list[str], place: Place) -> InputError:
+def ambiguous(text: str, orders: list[str], place: Place) -> DateError:
     meanings = " or ".join(f"{readings(text)[order]} ({order})" for order in orders)
-    return InputError(
+    return DateError(
         f"the date {quote(text)} is ambiguous: {meanings}",
         f"Say which with --date-order {'|'.join(orders)}",
         place,
@@ -79,7 +117,8 @@ def ambiguous(text: str, orders: list[str], place: Place) -> InputError:
 
 
 def settle(texts: Mapping[str, Place], order: str | None) -> dict[str, dt.date]:
-    """Read a column of dates, refusing it if two orders fit and disagree."""
+    """Read the full dates of a column, refusing it if two orders fit and disagree."""
+    texts = {text: place for text, place in texts.items() if is_full(text)}
     orders = [order] if order else list(ORDERS)
     for text, place in texts.items():
         orders = [order for order in orders if order in readings(text)]

@@ -69,8 +69,8 @@ def month_named(text: str) -> Month | None:
     for word, year in re.findall(
         r"(?<![a-z])([a-z]{3})[_-]?(?:20)?([0-9]{2})(?![0-9])", text.lower()
     ):
-        if month := dates.month_number(word):
-            return Month(2000 + int(year), month)
+        if word in dates.ABBREVIATIONS:
+            return Month(2000 + int(year), dates.ABBREVIATIONS.index(word) + 1)
     match = re.search(r"(?<![0-9])(20[0-9]{2})[_.-](0[1-9]|1[0-2])(?![0-9])", text)
     return Month(int(match[1]), int(match[2])) if match else None
 

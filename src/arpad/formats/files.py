@@ -27,7 +27,7 @@ class ReadOptions:
 
     date_order: str | None = None
     date: dt.date | None = None
-    """The first day of play. The file's own dates are then not read."""
+    """The first day of play, in place of the file's own dates."""
 
 
 class Text(NamedTuple):
@@ -99,7 +99,7 @@ def decode(data: bytes, source: str, given: str | None) -> Text:
             "Export it again, or name the right --encoding",
             Place(source, data.count(b"\n", 0, error.start) + 1),
         ) from None
-    content = content.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    content = content.lstrip("\ufeff").replace("\x1a", "").replace("\r\n", "\n").replace("\r", "\n")
     if not content.strip():
         raise empty(source)
     if given or encoding.startswith("utf") or content.isascii():

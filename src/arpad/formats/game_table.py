@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from arpad import values
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions
-from arpad.formats.records import GameRecord, gather
-from arpad.formats.results import parse_result
+from arpad.formats.records import GameRecord, Pace, gather
+from arpad.formats.results import parse_result, qualified
 from arpad.formats.sheets import Line, Sheet
 from arpad.formats.sites import site_named
-from arpad.model import InputError, Player, Tournament
-from arpad.values import count, some
+from arpad.model import InputError, Place, Player, Tournament
+from arpad.values import count, quote, some
 
 
 def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list[Tournament]:
@@ -36,13 +36,9 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
         lines = some(row.place.line for row in skipped)
         notes = [*notes, f"Passed over {count(len(skipped), 'row')} without a game (line {lines})"]
 
-    days = {}
-    if options.date is None:
-        spelled = {
-            cell(row, f): row.place for row in reversed(rows) for f in ("date", "event_date")
-        }
-        full = {day: at for day, at in reversed(spelled.items()) if day.strip("?.-/ ")}
-        days = dates.settle(full, options.date_order)
+    spelled = {cell(row, f): row.place for row in reversed(rows) for f in ("date", "event_date")}
+    days = {} if options.date else dates.settle(dict(reversed(spelled.items())), options.date_order)
+    _require_known_types({cell(row, "type"): row.place for row in reversed(rows)})
 
     sides = {
         side: {f.removeprefix(f"{side}_"): at for f, at in columns.items() if f.startswith(side)}
@@ -65,22 +61,38 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
         white, black = player(row, "white"), player(row, "black")
         site = site_named(cell(row, "site"), white, black)
         doubts = list(notes)
-        control = time_control.read(cell(row, "time_control"), doubts, coded=site is not None)
-        kinds = values.types_named(kind) if (kind := cell(row, "type")) else []
+        control = time_control.read(
+            cell(row, "time_control"), doubts, "server" if site else "prose"
+        )
+        status, score = parse_result(cell(row, "result"), row.place)
+        forfeit = cell(row, "forfeit").lower() not in ("", "no", "n", "false", "0", "-")
+        how = "forfeit" if forfeit else cell(row, "termination")
         records.append(
             GameRecord(
                 white,
                 black,
-                *parse_result(cell(row, "result"), row.place),
+                qualified(status, cell(row, "variant"), how),
+                score,
                 row.place,
                 event=cell(row, "event"),
                 event_date=days.get(cell(row, "event_date")),
                 date=options.date or days.get(cell(row, "date")),
+                rough_date=dates.earliest(cell(row, "date")),
                 round=fields.round_number(cell(row, "round")),
-                time_control=control,
-                stated_type=kinds[0] if kinds else None,
+                pace=Pace.of(control, cell(row, "time_control"), cell(row, "type")),
                 site=site,
                 notes=tuple(doubts),
             )
         )
     return gather(records)
+
+
+def _require_known_types(labels: dict[str, Place]) -> None:
+    """A column that names no rating type at all is about something else."""
+    unknown = [label for label in labels if label and not values.types_named(label)]
+    if unknown and any(map(values.types_named, labels)):
+        raise InputError(
+            f"{quote(unknown[-1])} is not a rating type",
+            "Write standard, rapid or blitz, or delete the game",
+            labels[unknown[-1]],
+        )

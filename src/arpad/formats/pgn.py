@@ -1,25 +1,22 @@
 """PGN. Rating needs only the tags, and enough of the moves to see that a game is whole."""
 
-import datetime as dt
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from arpad import values
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions, Text, truncated
-from arpad.formats.records import GameRecord, gather
-from arpad.formats.results import parse_result
+from arpad.formats.records import GameRecord, Pace, gather
+from arpad.formats.results import parse_result, qualified
 from arpad.formats.sites import site_named
 from arpad.model import InputError, Place, Player, Score, Status, Tournament
 from arpad.values import clean, quote
 
-_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s+"|[0-9*{]))\s*')
+_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s+"|[0-9*{;]))\s*')
 _TAG_LINE = re.compile(r'^[ \t\ufeff]*\[ *(?:Event|Site|Date|White|Black|Result) +"', re.M | re.I)
 _TERMINATION = re.compile(r"(1-0|0-1|1/2-1/2|1/2|½-½|0-0|\*|[+-][/:-]?[+-])$")
 _COMMENT_MARK = re.compile(r"[{};]")
-_PARTIAL_DATE = re.compile(r"([0-9]{4})[./-](?:([0-9]{1,2})|\?+)[./-]\?+|([0-9]{4})")
-_ORTHODOX = {"", "standard", "chess", "normal", "?", "-"}
+_NEXT_GAME = re.compile(r'(?<=[012*])[ \t\ufeff]*(?=\[\w+ ")')
 _PLAYER_TAGS = {
     "name": ("",),
     "rating": ("elo",),
@@ -45,6 +42,13 @@ class _Entry:
     def at(self, tag: str) -> Place:
         return Place(self.place.file, self.lines.get(tag, self.place.line))
 
+    def add_moves(self, moves: str, line: int) -> None:
+        if moves.startswith("1.") and self.termination:
+            place = Place(self.place.file, line)
+            raise InputError("a game starts here without tags", "Restore its tags", place)
+        if moves:
+            self.moves.append(moves)
+
     @property
     def termination(self) -> str | None:
         match = _TERMINATION.search(self.moves[-1][-8:]) if self.moves else None
@@ -58,34 +62,33 @@ def is_pgn(content: str) -> bool:
 def read_pgn(text: Text, source: str, options: ReadOptions) -> list[Tournament]:
     entries = list(_entries(text.content, source))
     _require_whole(entries, text.content)
-    days = {}
-    if options.date is None:
-        spelled = {
-            e.tag(tag): e.at(tag) for e in entries for tag in ("date", "utcdate", "eventdate")
-        }
-        full = {day: at for day, at in spelled.items() if _is_full_date(day)}
-        days = dates.settle(full, options.date_order)
+    spelled = {e.tag(tag): e.at(tag) for e in entries for tag in ("date", "utcdate", "eventdate")}
+    days = {} if options.date else dates.settle(spelled, options.date_order)
     has_moves = any(len(entry.moves) > 1 or " " in "".join(entry.moves) for entry in entries)
-    dated = {e.tag("event") for e in entries if e.tag("date") in days or e.tag("utcdate") in days}
-    records = []
-    for entry in entries:
-        notes = list(text.notes)
-        date = options.date or days.get(entry.tag("date")) or days.get(entry.tag("utcdate"))
-        event_date = days.get(entry.tag("eventdate"))
-        if not (date or event_date or entry.tag("event") in dated) and (date := _earliest(entry)):
-            notes.append("Some dates lack a day or month; the earliest is assumed. See --date")
-        record = _record(entry, has_moves, notes)
-        records.append(record._replace(date=date, event_date=event_date))
-    return gather(records)
+    return gather(
+        _record(entry, has_moves, list(text.notes))._replace(
+            date=options.date or days.get(entry.tag("date")) or days.get(entry.tag("utcdate")),
+            event_date=days.get(entry.tag("eventdate")),
+            rough_date=dates.earliest(entry.tag("date")) or dates.earliest(entry.tag("eventdate")),
+        )
+        for entry in entries
+    )
+
+
+def _lines(content: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, broken again where a game starts on the last line of the one before."""
+    for number, line in enumerate(content.split("\n"), 1):
+        line = line.strip().lstrip("\ufeff")
+        for piece in _NEXT_GAME.split(line) if line.find("[", 1) > 0 and '"' in line else (line,):
+            yield number, piece
 
 
 def _entries(content: str, source: str) -> Iterator[_Entry]:
     """Split the file into games. A game ends where a tag follows moves or repeats."""
     entry = None
     comment_from = 0
-    for number, line in enumerate(content.split("\n"), 1):
-        line = line.strip().lstrip("\ufeff")
-        if comment_from and line.startswith('[Event "'):
+    for number, line in _lines(content):
+        if comment_from and line.startswith(('[Event "', '[Result "')):
             break
         at = 0
         while not comment_from and line.startswith("[", at):
@@ -105,8 +108,7 @@ def _entries(content: str, source: str) -> Iterator[_Entry]:
         if entry and line[at:] and (comment_from or not line.startswith(("%", "```"))):
             moves, in_comment = _without_comments(line[at:], bool(comment_from))
             comment_from = (comment_from or number) if in_comment else 0
-            if moves:
-                entry.moves.append(moves)
+            entry.add_moves(moves, number)
     if comment_from:
         raise truncated("a comment is never closed", Place(source, comment_from))
     if entry:
@@ -139,15 +141,6 @@ def _require_whole(entries: list[_Entry], content: str) -> None:
         raise truncated("the last game does not end with a result", last.place)
 
 
-def _is_full_date(text: str) -> bool:
-    return bool(text.strip("?.0/- ")) and "?" not in text and not _PARTIAL_DATE.fullmatch(text)
-
-
-def _earliest(entry: _Entry) -> dt.date | None:
-    match = _PARTIAL_DATE.fullmatch(entry.tag("date"))
-    return dates.readings(f"{match[1] or match[3]}.{match[2] or 1}.1").get("ymd") if match else None
-
-
 def _record(entry: _Entry, file_has_moves: bool, notes: list[str]) -> GameRecord:
     status, score = _outcome(entry)
     white, black = _player(entry, "white"), _player(entry, "black")
@@ -159,8 +152,7 @@ def _record(entry: _Entry, file_has_moves: bool, notes: list[str]) -> GameRecord
     if not site and entry.tag("site").endswith(" INT"):
         notes.append("Played online. FIDE rates such games only in approved hybrid events")
 
-    control = time_control.read(entry.tag("timecontrol"), notes, coded=True)
-    kinds = values.types_named(entry.tag("eventtype"))
+    control = time_control.read(entry.tag("timecontrol"), notes, "server" if site else "code")
     # Lichess studies fill the Event tag with each game's own title.
     event = entry.tag("broadcastname") or entry.tag("event")
     if entry.tag("chaptername") and event.endswith(f": {entry.tag('chaptername')}"):
@@ -173,8 +165,7 @@ def _record(entry: _Entry, file_has_moves: bool, notes: list[str]) -> GameRecord
         entry.place,
         event=event,
         round=fields.round_number(entry.tag("round")),
-        time_control=control,
-        stated_type=kinds[0] if kinds else None,
+        pace=Pace.of(control, entry.tag("timecontrol"), entry.tag("eventtype")),
         site=site,
         notes=tuple(notes),
         moves=hash(tuple(moves)) if len(moves) > 1 else None,
@@ -192,13 +183,7 @@ def _outcome(entry: _Entry) -> tuple[Status, Score | None]:
             "Correct one of the two",
             entry.at("result"),
         )
-    if entry.tag("variant").lower() not in _ORTHODOX:
-        return Status.VARIANT, score
-    # "Time forfeit" is a played game, lost on time.
-    how = entry.tag("termination").lower()
-    if re.search(r"\b(forfeit|unplayed|default|walkover|no.show)", how) and "time" not in how:
-        return Status.FORFEIT, score
-    return status, score
+    return qualified(status, entry.tag("variant"), entry.tag("termination")), score
 
 
 def _player(entry: _Entry, colour: str) -> Player | None:

@@ -11,7 +11,9 @@ def players_in(sheet: Sheet) -> Iterator[tuple[Player, Line]]:
     """The rows that name a player. Footers and totals do not."""
     for row in sheet.rows:
         cells = {field: row.cell(column) for field, column in sheet.layout.fields.items()}
-        parts = filter(None, (cells.get("surname"), cells.get("given")))
-        cells["name"] = cells.get("name") or ", ".join(parts)
+        # Beside a column of first names, "name" is the surname.
+        surname = cells.get("surname") or cells.get("name", "")
+        if cells.get("given", "") not in cells.get("name", "") or not cells.get("name"):
+            cells["name"] = ", ".join(filter(None, (surname, cells.get("given"))))
         if cells["name"].lower() not in ("", "total", "average"):
             yield fields.player(cells, row.place), row

@@ -151,7 +151,8 @@ def _table(data: bytes, source: str, month: Month | None, encoding: str | None) 
         found = sheets.from_bytes(data, source)
     else:
         found = sheets.from_text(files.decode(data, source, encoding), source)
-    sheet = next((sheet for sheet in found.sheets if sheet.layout.kind is not Kind.GAMES), None)
+    candidates = [sheet for sheet in found.sheets if sheet.layout.kind is not Kind.GAMES]
+    sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
     rows = list(players_in(sheet)) if sheet else []
     if not (sheet and rows):
         raise InputError(

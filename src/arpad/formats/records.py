@@ -21,11 +21,30 @@ from arpad.model import (
     Tournament,
 )
 from arpad.names import words
-from arpad.values import count, quote, some
+from arpad.values import count, is_blank, quote, some, types_named
 
 # Games further apart than this are not one event, and are taken month by month.
-_LONGEST_NAMED = dt.timedelta(366)
-_LONGEST_UNNAMED = dt.timedelta(30)
+LONGEST_NAMED = dt.timedelta(366)
+LONGEST_UNNAMED = dt.timedelta(30)
+
+
+class Pace(NamedTuple):
+    """What a record says of its rate of play."""
+
+    time_control: TimeControl | None
+    type: RatingType | None
+    unread: str = ""
+    """A time control that was not understood, which still sets its games apart."""
+
+    @classmethod
+    def of(cls, control: TimeControl | None, spelled: str, label: str) -> "Pace | None":
+        kinds = types_named(f"{label} {'' if control else spelled}") if label or spelled else []
+        unread = "" if control or is_blank(spelled) else spelled
+        return (
+            cls(control, kinds[0] if kinds else None, unread)
+            if control or kinds or unread
+            else None
+        )
 
 
 class GameRecord(NamedTuple):
@@ -37,9 +56,10 @@ class GameRecord(NamedTuple):
     event: str = ""
     event_date: dt.date | None = None
     date: dt.date | None = None
+    rough_date: dt.date | None = None
+    """The earliest meaning of a date that lacks its day."""
     round: int | None = None
-    time_control: TimeControl | None = None
-    stated_type: RatingType | None = None
+    pace: Pace | None = None
     site: str | None = None
     notes: tuple[str, ...] = ()
     moves: int | None = None
@@ -55,9 +75,19 @@ def gather(records: Iterable[GameRecord]) -> list[Tournament]:
     return [
         tournament
         for group in by_name.values()
-        for edition in _by_event_date(group)
+        for edition in _by_event_date(_dated(group))
         for event in _by_span(edition)
         for tournament in _by_rate_of_play(event)
+    ]
+
+
+def _dated(records: list[GameRecord]) -> list[GameRecord]:
+    if any(record.date or record.event_date for record in records):
+        return records
+    note = "Dates that lack a day or month are assumed to be the earliest possible; see --date"
+    return [
+        r._replace(date=r.rough_date, notes=(*r.notes, note)) if r.rough_date else r
+        for r in records
     ]
 
 
@@ -73,7 +103,7 @@ def _by_event_date(records: list[GameRecord]) -> Iterable[list[GameRecord]]:
 def _by_span(records: list[GameRecord]) -> Iterator[list[GameRecord]]:
     days = [record.date for record in records if record.date]
     named = records[0].event and not records[0].site
-    if not days or max(days) - min(days) <= (_LONGEST_NAMED if named else _LONGEST_UNNAMED):
+    if not days or max(days) - min(days) <= (LONGEST_NAMED if named else LONGEST_UNNAMED):
         yield records
         return
     months: dict[Month | None, list[GameRecord]] = defaultdict(list)
@@ -92,16 +122,16 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
     days = [day for record in records for day in (record.date, record.event_date) if day]
     start, end = min(days, default=None), max(days, default=None)
     # A game that gives no rate of play shares that of the game before it.
-    parts: dict[tuple[TimeControl | None, RatingType | None], list[GameRecord]] = defaultdict(list)
-    control = next((record.time_control for record in records if record.time_control), None)
-    kind = next((record.stated_type for record in records if record.stated_type), None)
+    parts: dict[tuple[Pace, bool], list[GameRecord]] = defaultdict(list)
+    pace = next((record.pace for record in records if record.pace), Pace(None, None))
     for record in records:
-        control, kind = record.time_control or control, record.stated_type or kind
-        parts[control, kind].append(record)
+        pace = record.pace or pace
+        # A server rates each variant apart.
+        parts[pace, bool(record.site) and record.status is Status.VARIANT].append(record)
 
     first = records[0]
     name = f"{first.site} games" if first.site else first.event or PurePath(first.place.file).stem
-    for (control, kind), part in parts.items():
+    for (pace, _), part in parts.items():
         part, notes = _without_copies(part)
         pairs = [_appearances(record) for record in part]
         players, doubts = identify([side for pair in pairs for side in pair], bool(first.site))
@@ -115,8 +145,9 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
             games=games,
             start=start,
             end=end,
-            time_control=control,
-            stated_type=kind,
+            time_control=pace.time_control,
+            stated_type=pace.type,
+            by_game=True,
             site=first.site,
             source=first.place.file,
             notes=(*dict.fromkeys(note for record in part for note in record.notes), *notes),
@@ -129,12 +160,13 @@ def _without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], li
     seen: Counter[object] = Counter()
     kept, copies, alike = [], [], []
     for record in records:
-        key = record.white, record.black, record.score, record.date, record.round, record.moves
-        seen[key] += 1
-        if seen[key] > 1 and record.moves and record.round:
+        pairing = record.white, record.black, record.date, record.round
+        game = pairing, record.score, record.moves
+        seen.update((pairing, game))
+        if seen[game] > 1 and record.moves and record.round:
             copies.append(record.place.line)
             continue
-        if seen[key] > 1 and (record.date or record.round):
+        if (record.round and seen[pairing] > 1) or (record.date and seen[game] > 1):
             alike.append(record.place.line)
         kept.append(record)
     notes = []
@@ -144,8 +176,8 @@ def _without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], li
         )
     if alike:
         notes.append(
-            f"Counted, though the players, result, date and round repeat an earlier game: "
-            f"{count(len(alike), 'game')} (line {some(alike)}). Delete any that are copies"
+            f"Counted, though the same pairing stands earlier for that day or round: "
+            f"{count(len(alike), 'game')} (line {some(alike)}). Delete any that are not rematches"
         )
     return kept, notes
 

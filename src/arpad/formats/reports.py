@@ -23,24 +23,40 @@ def read(
 ) -> list[Tournament]:
     """The events in a TRF, PGN, CSV, Excel or Parquet file.
 
-    `date_order` is "dmy", "mdy" or "ymd". `date` replaces the file's own dates.
+    `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read.
     """
     if date_order not in (None, *dates.ORDERS):
         raise InputError(f"{values.quote(date_order)} is not a date order", "Use dmy, mdy or ymd")
-    options = ReadOptions(date_order, None if date is None else values.parse_date(date))
     source = str(path)
     with files.opened(path) as file:
         data = files.read_bytes(file, source)
+    try:
+        return _parse(data, source, encoding, ReadOptions(date_order))
+    except dates.DateError:
+        if date is None:
+            raise
+        return _parse(data, source, encoding, ReadOptions(date_order, values.parse_date(date)))
+
+
+def _parse(
+    data: bytes, source: str, encoding: str | None, options: ReadOptions
+) -> list[Tournament]:
     if sheets.is_binary_table(data):
         return _from_sheets(sheets.from_bytes(data, source), source, options)
     text = files.decode(data, source, encoding)
-    if is_pgn(text.content):
-        return read_pgn(text, source, options)
-    if is_trf(text.content):
-        return [read_trf(text, source, options)]
-    if is_fide_list(text.content[:4096]):
-        raise _only_players("a rating list", source)
-    return _from_sheets(sheets.from_text(text, source), source, options)
+    try:
+        if is_pgn(text.content):
+            return read_pgn(text, source, options)
+        if is_trf(text.content):
+            return [read_trf(text, source, options)]
+        if is_fide_list(text.content[:4096]):
+            raise _only_players("a rating list", source)
+        return _from_sheets(sheets.from_text(text, source), source, options)
+    except InputError as error:
+        # A wrongly guessed encoding may be the real cause.
+        raise type(error)(
+            error.cause, ". ".join([error.remedy, *text.notes]), error.place
+        ) from None
 
 
 def _from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list[Tournament]:

@@ -13,14 +13,20 @@ _WORDS: dict[str, tuple[Status, Score | None]] = {
     **dict.fromkeys(["+-", "+--", "+/-", "+"], (Status.FORFEIT, Score.WIN)),
     **dict.fromkeys(["-+", "--+", "-/+"], (Status.FORFEIT, Score.LOSS)),
     **dict.fromkeys(["--", "---", "-/-", "0-0", "forfeit"], (Status.FORFEIT, None)),
+    **dict.fromkeys(["remis", "remi", "tablas", "patta"], (Status.PLAYED, Score.DRAW)),
     "bye": (Status.BYE, None),
 }
+HALF_IN_CYRILLIC = "ѕ"
+"""Windows-1251's letter for the byte of ½. Where that is a file's only accent, either fits."""
+
+_ORTHODOX = {"", "standard", "chess", "normal", "?", "-"}
 _FORFEIT_MARK = re.compile(r"(?<=[01])\(?(?:forfeit|ff?|k|def|w/?o)\)?")
 
 
 @lru_cache(maxsize=256)
 def _outcome(text: str) -> tuple[Status, Score | None] | None:
     text = re.sub(r"[:\u2010-\u2015\u2212]", "-", re.sub(r"[\s']", "", text.lower()))
+    text = text.replace(HALF_IN_CYRILLIC, "½")
     text, forfeit = _FORFEIT_MARK.subn("", text)
     if text in _WORDS:
         return _WORDS[text]
@@ -38,3 +44,17 @@ def parse_result(text: str, place: Place) -> tuple[Status, Score | None]:
     if re.search(r"\d{4}-\d\d|[A-Za-z]{3}-\d|\d-[A-Za-z]{3}|:00", text):
         remedy = f"A spreadsheet may have made a date of it; format the column as text. {remedy}"
     raise InputError(f"{quote(text)} is an unknown result", remedy, place)
+
+
+def qualified(status: Status, variant: str, termination: str) -> Status:
+    """A result's status, given what the file says of the kind of chess and of how it ended."""
+    if status is not Status.PLAYED:
+        return status
+    if variant.lower() not in _ORTHODOX:
+        return Status.VARIANT
+    # "Time forfeit" is a played game, lost on time.
+    how = termination.lower()
+    unplayed = (
+        re.search(r"\b(forfeit|unplayed|default|walkover|no.show)", how) and "time" not in how
+    )
+    return Status.FORFEIT if unplayed else status

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from arpad.formats import columns
-from arpad.formats.files import MB, Text, too_large, truncated
+from arpad.formats.files import MB, Text, too_large
 from arpad.model import InputError, Place
 from arpad.values import clean
 
@@ -53,7 +53,8 @@ def from_bytes(data: bytes, source: str) -> Sheets:
         for name, grid in grids.items()
     }
     notes = [f"The sheet {name!r} holds no table to read" for name in found if not found[name]]
-    return Sheets([sheet for sheet in found.values() if sheet], tuple(notes))
+    sheets = [sheet for sheet in found.values() if sheet]
+    return Sheets(sheets, (*notes, *(note for sheet in sheets for note in sheet.layout.notes)))
 
 
 def from_text(text: Text, source: str) -> Sheets:
@@ -65,24 +66,28 @@ def from_text(text: Text, source: str) -> Sheets:
             sheet = _sheet(_lines(_csv_rows(text.content, separator, source), source))
             if sheet:
                 _require_whole(sheet, text.content.endswith("\n"))
-                return Sheets([sheet], text.notes)
+                return Sheets([sheet], (*text.notes, *sheet.layout.notes))
     return Sheets([], ())
 
 
 def _csv_rows(content: str, separator: str, source: str) -> Iterable[tuple[int, list[str]]]:
     if content.count(separator) > MAX_CELLS:
         raise too_large(source, f"{MAX_CELLS:,} cells")
-    rows = csv.reader(io.StringIO(content), delimiter=separator, skipinitialspace=True, strict=True)
+    rows = csv.reader(io.StringIO(content), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for row in rows:
+            # An open quote swallows the rows after it.
+            swallowed = rows.line_num > line and any(
+                "\n" in cell and cell.count(separator) >= max(2, len(row) - 1) for cell in row
+            )
+            if swallowed:
+                raise csv.Error
             yield line, row
             line = rows.line_num + 1
     except csv.Error:
         raise InputError(
-            "a quotation mark is out of place, or the file is truncated",
-            "Close the quotes, or export the file again",
-            Place(source, line),
+            "a quotation mark is not closed", "Close it, or remove it", Place(source, line)
         ) from None
 
 
@@ -95,20 +100,26 @@ def _require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
                 'Put quotes around values that hold the separator, as in "Smith, John"',
                 row.place,
             )
-    if ends_in_newline or len(sheet.rows) < 2:
+    if ends_in_newline or not sheet.rows:
         return
     *others, last = sheet.rows
-    if len(last.cells) < min(len(row.cells) for row in others) and last.cells != ["```"]:
-        raise truncated("the last row stops short", last.place)
+    short_row = len(last.cells) < min((len(row.cells) for row in others), default=width)
     # A cut "1/2-1/2" or "1850" would still read as a value.
     end, column = last.cells[-1], {row.cell(width - 1) for row in others} - {""}
-    if end[:1].isdigit() and len(end) < min(3, min(map(len, column), default=0) - 1):
-        raise truncated(f"the last value, {end!r}, stops short", last.place)
+    shortest = min(map(len, column), default=0)
+    short_value = end.isdigit() and end != "0" and len(end) < shortest and shortest >= 3
+    if short_row or (short_value and len(end) <= 3):
+        raise InputError(
+            "the last row stops short, so the file may be truncated",
+            "Export it again or, if it is whole, end it with a line break",
+            last.place,
+        )
 
 
 def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[Line]:
     lines = (Line([_text(cell) for cell in row], Place(source, number)) for number, row in rows)
-    return [line for line in lines if any(line.cells)]
+    # Rules and fences come along when a table is copied from Markdown.
+    return [line for line in lines if "".join(line.cells).strip("-:`")]
 
 
 def _text(cell: object) -> str:
@@ -122,11 +133,16 @@ def _text(cell: object) -> str:
 
 
 def _sheet(lines: list[Line]) -> Sheet | None:
-    for index, line in enumerate(islice(lines, _ROWS_ABOVE_HEADER)):
-        if layout := columns.layout_of(line.cells):
-            rows = [row for row in lines[index + 1 :] if row.cells != line.cells]
-            return Sheet(lines[:index], line, rows, layout)
-    return None
+    """The table under the first header. A row with "name" and nothing else known comes last."""
+    layouts = [columns.layout_of(line.cells) for line in islice(lines, _ROWS_ABOVE_HEADER)]
+    found = [(index, layout) for index, layout in enumerate(layouts) if layout]
+    if not found:
+        return None
+    index, layout = min(
+        found, key=lambda each: set(each[1].fields) <= {"name", "title"} and not each[1].rounds
+    )
+    rows = [row for row in lines[index + 1 :] if row.cells != lines[index].cells]
+    return Sheet(lines[:index], lines[index], rows, layout)
 
 
 def _damaged(kind: str, source: str) -> InputError:
@@ -138,7 +154,7 @@ def _damaged(kind: str, source: str) -> InputError:
 
 
 def _workbook(data: bytes, source: str) -> dict[str, Sequence[Sequence[object]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook
 
     grids: dict[str, Sequence[Sequence[object]]] = {}
     cells = 0
@@ -156,7 +172,9 @@ def _workbook(data: bytes, source: str) -> dict[str, Sequence[Sequence[object]]]
             if cells > MAX_CELLS:
                 raise too_large(source, f"{MAX_CELLS:,} cells")
             grids[clean(name)] = sheet.to_python(skip_empty_area=False)
-    except (CalamineError, zipfile.BadZipFile, OSError):
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException:  # The reader's panics on damaged files are not `Exception`s.
         raise _damaged("workbook", source) from None
     return grids
 

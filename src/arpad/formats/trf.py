@@ -26,7 +26,9 @@ _CELL = 10
 
 _PLAYER_LINE = re.compile(r"^001[ 0-9]{4}[0-9] ", re.MULTILINE)
 _HEADER_LINE = re.compile(r"^(012|042|062) ", re.MULTILINE)
-_WRAPPED = re.compile(r"\s*([0-9]{1,5}) [wb-](?: \S)?(?: +[0-9]{0,5} ?[wb-](?: \S)?)*", re.I)
+_CELL_TEXT = re.compile(r"[\s0-9.wbdlhfuz=½+-]*", re.IGNORECASE)
+_SOME_CELL = re.compile(r"[wb] [01=½+wdl-]|^\s+[0-9]+ [wb-]", re.IGNORECASE)
+_FIRST_CELL = re.compile(r"\s*([0-9]{1,5}) [wb-]", re.IGNORECASE)
 _ROUND_CELL = re.compile(r"([ 0-9]{6}) ([wb -]) (.)", re.IGNORECASE)
 _RESULTS = "1=0+-WDLHFUZ"
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK}
@@ -56,7 +58,7 @@ def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
     start, end, notes = (
         (options.date, options.date, []) if options.date else _dates(header, options)
     )
-    control = time_control.read(record("222"), notes, coded=True)
+    control = time_control.read(record("222"), notes, "code")
     control = control or time_control.read(record("122"), notes)
     # Programs put "Standard" in record 092 by default, so the event's name outranks it.
     described = (
@@ -89,8 +91,14 @@ def _records(content: str, source: str) -> tuple[dict[str, _Record], list[_Recor
         line = line.rstrip()
         if not line:
             continue
-        if code == "001" and not line.startswith("001") and (wrapped := _WRAPPED.fullmatch(line)):
-            lines[-1][0].append(wrapped[1].rjust(6) + line[wrapped.end(1) :])
+        if code == "001" and _is_wrapped(line):
+            if not (cell := _FIRST_CELL.match(line)):
+                raise InputError(
+                    "a player's line is wrapped in the middle of a field",
+                    "Join it to the line before, or export the report again",
+                    Place(source, number),
+                )
+            lines[-1][0].append(cell[1].rjust(6) + line[cell.end(1) :])
             continue
         code = line.lstrip()[:3].upper()
         if code == "001":
@@ -98,6 +106,10 @@ def _records(content: str, source: str) -> tuple[dict[str, _Record], list[_Recor
         elif line[3:4] in (" ", "\t") and code not in header:
             header[code] = _Record(clean(line[4:]), Place(source, number))
     return header, [_Record(_rejoined(_aligned(first), rest), at) for (first, *rest), at in lines]
+
+
+def _is_wrapped(line: str) -> bool:
+    return bool(_CELL_TEXT.fullmatch(line) and _SOME_CELL.search(line)) and line[:3] != "001"
 
 
 def _rejoined(first: str, rest: list[str]) -> str:
@@ -149,7 +161,10 @@ def _row(line: str, place: Place) -> Row:
 
 def _in_columns(line: str) -> bool:
     points = re.fullmatch(r" *([0-9]{1,3}[.,][0-9]+ *|[0-9]{1,2} ?)?", line[_POINTS])
-    return bool(points) and line[_RATING.stop : _RATING.stop + 1] in ("", " ")
+    rating_in_name = line[_NAME.stop - 1 : _NAME.stop + 1].isdigit()
+    return (
+        bool(points) and not rating_in_name and line[_RATING.stop : _RATING.stop + 1] in ("", " ")
+    )
 
 
 def _cell(text: str, round: int, place: Place) -> Cell:
@@ -177,8 +192,8 @@ def _require_whole(rows: list[Row], announced: int | None, last: _Record, conten
     highest = max(row.player.number or 0 for row in rows)
     met = [(cell.opponent, key[0]) for row in rows for key, cell in row.cells.items()]
     beyond = {opponent for opponent, _ in met if opponent and opponent > highest}
-    if announced and announced > len(rows) and len(beyond) > 1:
-        raise truncated(f"it announces {announced} players and ends after {len(rows)}", last.place)
+    if len(beyond) > 1 and highest + 1 in beyond and (announced is None or announced > len(rows)):
+        raise truncated(f"it ends after player {highest}, and games name {max(beyond)}", last.place)
     if content.count("\n") + 1 == last.place.line:
         rounds = max((round for who, round in met if who == rows[-1].player.number), default=0)
         cell = rows[-1].cells.get((rounds, 0))
@@ -194,13 +209,17 @@ def _dates(
     header: Mapping[str, _Record], options: ReadOptions
 ) -> tuple[dt.date | None, dt.date | None, list[str]]:
     """The first and last day. Where two orders fit, the rest of the report decides."""
-    given = [header[c] for c in ("042", "052") if c in header and re.search(r"\d", header[c].text)]
+    given = [
+        header[c] for c in ("042", "052") if c in header and re.search("[1-9]", header[c].text)
+    ]
     rounds = header["132"].text.split() if "132" in header else []
     first_round = dates.readings(rounds[0]).get("ymd") if rounds else None
     if not given:
         return first_round, first_round and dates.readings(rounds[-1]).get("ymd"), []
 
     text, place = given[0]
+    if day := dates.earliest(text):
+        return day, day, [f"{quote(text)} is assumed to be {day}. If not, use --date"]
     starts, ends = dates.readings(text), dates.readings(given[-1].text)
     orders = [order for order in starts if options.date_order in (None, order)]
     if not orders:
@@ -213,7 +232,7 @@ def _dates(
     ):
         orders = [order for order in orders if order in evidence] or orders
     start = starts[orders[0]]
-    notes = []
+    notes = [] if ends else [f"The last day, {quote(given[-1].text)}, was not understood"]
     if len({starts[order] for order in orders}) > 1:
         if "ymd" in orders:
             raise dates.ambiguous(text, orders, place)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arpad.fide import eligibility
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model import Colour, Game, Player, Status
+from arpad.model import Colour, Game, InputError, Player, Status
 from arpad.period.events import RatedEvent
 from arpad.period.roster import Entrant
 from arpad.values import count
@@ -33,18 +33,22 @@ def deal(event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int
     encounters: dict[Player, list[Encounter]] = {player: [] for player in entrants}
     left_out = []
     for game in event.tournament.games:
-        white = entrants[game.white]
-        black = entrants[game.black] if game.black else None
+        try:
+            white, black = entrants[game.white], entrants[game.black] if game.black else None
+        except KeyError as stranger:
+            cause = f"{stranger.args[0].name!r} has a game but is not among the players"
+            raise InputError(cause, "Add them to the tournament", game.place) from None
         why = eligibility.unplayed(game, event.edition) or whole_event
         if why is None and black:
             why = _game_exclusion(event, white, black, id(game) in surplus)
-        unrated = black and not (white.player.rating and black.player.rating)
-        if listed := why or (unrated and eligibility.unrated_opponent(event.edition)):
+        ratings = white.player.rating, black and black.player.rating
+        if why or None in ratings:
+            listed = why or eligibility.unrated_pairing(event.edition, both=not any(ratings))
             left_out.append(LeftOut(event.name, game, listed))
 
-        encounters[game.white].append(_encounter(game, Colour.WHITE, black, why))
+        encounters[game.white].append(_encounter(event, game, Colour.WHITE, black, why))
         if game.black:
-            encounters[game.black].append(_encounter(game, Colour.BLACK, white, why))
+            encounters[game.black].append(_encounter(event, game, Colour.BLACK, white, why))
     cards = {
         player: Card(
             event.edition,
@@ -60,8 +64,10 @@ def deal(event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int
 
 
 def _encounter(
-    game: Game, colour: Colour, opponent: Entrant | None, why: Exclusion | None
+    event: RatedEvent, game: Game, colour: Colour, opponent: Entrant | None, why: Exclusion | None
 ) -> Encounter:
+    if why is None and opponent and opponent.under_floor:
+        why = eligibility.opponent_under_floor(event.edition)
     score = game.score if game.status is Status.PLAYED else None
     return Encounter(
         opponent.player.rating if opponent else None,

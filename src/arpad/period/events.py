@@ -3,12 +3,13 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from arpad.fide import eligibility
 from arpad.fide.editions import COMPRESSION, Edition, in_force
-from arpad.model import InputError, Month, Place, RatingType, TimeControl, Tournament
+from arpad.model import InputError, Month, Place, RatingType, Status, TimeControl, Tournament
 from arpad.values import count, quote, some, types_named
 
 
@@ -19,10 +20,23 @@ class Choices:
     type: RatingType | None = None
     month: Month | None = None
     rules: Month | None = None
+    date: dt.date | None = None
     fast_classic: bool = False
     formula: bool = False
     cap: bool = True
     floor: bool = True
+
+
+class Pool(NamedTuple):
+    """Games that may be added together: one of FIDE's lists, or one speed on one server."""
+
+    type: RatingType
+    site: str | None = None
+    speed: str = ""
+
+    @property
+    def order(self) -> tuple[str, int, str]:
+        return self.site or "", list(RatingType).index(self.type), self.speed
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +49,7 @@ class RatedEvent:
     type_basis: str
     type_assumed: bool
     edition: Edition
+    edition_assumed: bool
     time_control: TimeControl | None = field(repr=False)
     """The rate of play that games are checked against, if any."""
 
@@ -45,6 +60,15 @@ class RatedEvent:
     @property
     def site(self) -> str | None:
         return self.tournament.site
+
+    @cached_property
+    def pool(self) -> Pool:
+        if not self.site:
+            return Pool(self.type)
+        # Servers draw other lines between speeds than FIDE does.
+        control, games = self.tournament.time_control, self.tournament.games
+        variant = " variant" if any(game.status is Status.VARIANT for game in games) else ""
+        return Pool(self.type, self.site, f"{control.text if control else ''}{variant}".strip())
 
     @property
     def start_assumed(self) -> bool:
@@ -60,7 +84,13 @@ class Selection(NamedTuple):
 
 
 def select(tournaments: Sequence[Tournament], choices: Choices) -> Selection:
+    # `--date` supplies the dates that are missing. If none is, it overrules those of the period.
+    undated = any(tournament.start is None for tournament in tournaments)
+    if choices.date and undated:
+        tournaments = [t if t.start else _dated(t, choices.date) for t in tournaments]
     month, chosen, notes = _of_month(tournaments, choices.month)
+    if choices.date and not undated:
+        chosen = [_dated(tournament, choices.date) for tournament in chosen]
     chosen, type_notes = _of_type(chosen, choices.type)
     events = sorted((_placed(tournament, choices) for tournament in chosen), key=lambda e: e.start)
 
@@ -74,7 +104,14 @@ def select(tournaments: Sequence[Tournament], choices: Choices) -> Selection:
         if (_stated_type(tournament)[0] or choices.type or RatingType.STANDARD) in kinds
         if len(types_named(tournament.name)) < 2
     ]
+    if earlier:
+        notes.append("Unrated players' games of earlier months still count toward first ratings")
+    month = _month(chosen[0]) or month
     return Selection(month, events, sorted(earlier, key=lambda e: e.start), notes + type_notes)
+
+
+def _dated(tournament: Tournament, start: dt.date) -> Tournament:
+    return replace(tournament, start=start, end=start)
 
 
 def _month(tournament: Tournament) -> Month | None:
@@ -131,10 +168,10 @@ def _of_type(
     stated = [_stated_type(tournament)[0] for tournament in tournaments]
     if wanted is None:
         return tournaments, []
-    # Beside an event that is named rapid, one in the same file that is not is standard.
+    # Beside an event that is called rapid, one that is called nothing is standard.
     labelled = {t.source for t, kind in zip(tournaments, stated, strict=True) if kind}
     kinds = [
-        kind or (RatingType.STANDARD if t.source in labelled else wanted)
+        kind or (RatingType.STANDARD if wanted in stated or t.source in labelled else wanted)
         for t, kind in zip(tournaments, stated, strict=True)
     ]
     if len(set(kinds)) == 1:
@@ -168,14 +205,15 @@ def _placed(tournament: Tournament, choices: Choices) -> RatedEvent:
 
     kind = kind or RatingType.STANDARD
     rules_day = choices.rules.first_day if choices.rules else None
-    start = tournament.start or rules_day or dt.date.today()
+    start = tournament.start or dt.date.today()
     try:
         edition = in_force(kind, rules_day or start)
     except InputError as error:
         raise InputError(f"{quote(tournament.name)}: {error.cause}", error.remedy, place) from None
     floor = choices.floor and not tournament.site
     edition = edition.varied(formula=choices.formula, cap=choices.cap, floor=floor)
-    return RatedEvent(tournament, start, kind, basis, assumed, edition, control)
+    undated = not (tournament.start or rules_day)
+    return RatedEvent(tournament, start, kind, basis, assumed, edition, undated, control)
 
 
 def remarks(event: RatedEvent, choices: Choices) -> list[str]:
@@ -187,7 +225,7 @@ def remarks(event: RatedEvent, choices: Choices) -> list[str]:
             f"These are {event.site}'s site ratings. The figures are not FIDE ratings, and not "
             f"what {event.site} computes"
         )
-    if event.start_assumed and not choices.rules:
+    if event.edition_assumed:
         notes.append("There is no date, so today's rules are assumed. Give one with --date")
     if edition.caveat:
         notes.append(edition.caveat)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from arpad import names
 from arpad.fide.working import Card
 from arpad.formats.pairings import shared_id
-from arpad.model import Month, Place, RatingType
-from arpad.period.events import RatedEvent
+from arpad.model import Month, Place
+from arpad.period.events import Pool, RatedEvent
 from arpad.period.lookup import could_be
 from arpad.period.roster import Entrant
 
-_Pool = tuple[RatingType, str | None]
+# More namesakes than this are not searched, which keeps the time linear.
+_MOST_NAMESAKES = 20
 
 
 @dataclass(eq=False)
@@ -28,17 +29,17 @@ class People:
 
     def __init__(self) -> None:
         self.everyone: list[Person] = []
-        self._by_id: dict[tuple[_Pool, int | str], Person] = {}
-        self._by_name: dict[tuple[_Pool, tuple[str, ...]], list[Person]] = defaultdict(list)
+        self._by_id: dict[tuple[Pool, int | str], Person] = {}
+        self._by_name: dict[tuple[Pool, tuple[str, ...]], list[Person]] = defaultdict(list)
 
     def add(self, event: RatedEvent, entrants: Iterable[tuple[Entrant, Card]]) -> None:
-        pool = event.type, event.site
+        pool = event.pool
         entrants = list(entrants)
         twins = Counter((names.key(e.player.name), e.player.rating) for e, _ in entrants)
         newcomers = []
         for entrant, card in entrants:
             player, name = entrant.player, names.key(entrant.player.name)
-            namesakes = self._by_name.get((pool, name), [])
+            namesakes = self._by_name.get((pool, name), [])[-_MOST_NAMESAKES:]
             person = self._by_id.get((pool, player.id or 0))
             if person:
                 _require_one_name(person, event, entrant)
@@ -48,7 +49,7 @@ class People:
                 person = Person()
                 self.everyone.append(person)
                 newcomers.append((name, person))
-                for other in namesakes[:10]:
+                for other in namesakes:
                     if not (player.id and other.entries[-1][1].player.id):
                         for each in (person, other):
                             each.doubts.append("Kept apart from a namesake; ids would settle it")

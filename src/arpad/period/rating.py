@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from os import PathLike
@@ -18,17 +18,18 @@ from arpad.period import events
 from arpad.period.cards import LeftOut, deal
 from arpad.period.events import Choices, RatedEvent
 from arpad.period.lookup import Directory
+from arpad.period.overlap import combined
 from arpad.period.people import People, Person
-from arpad.period.repeats import without_repeats
 from arpad.period.results import PlayerResult, RatedPeriod
 from arpad.period.roster import roster
 
+Report = FilePath | Tournament
 ListSource = FilePath | RatingList
 
 
 def rate(
-    *reports: FilePath | Tournament,
-    rating_list: ListSource | Sequence[ListSource] = (),
+    *reports: Report | Sequence[Report],
+    rating_list: ListSource | Sequence[ListSource] | None = None,
     list_month: Month | str | None = None,
     type: RatingType | str | None = None,
     month: Month | str | None = None,
@@ -49,12 +50,16 @@ def rate(
     The options are those of `arpad rate`. `base` maps a player's name or id to the rating that
     their change is added to, where FIDE has corrected it. Bad input raises `InputError`.
     """
-    if not reports:
+    given = [
+        one for r in reports for one in ([r] if isinstance(r, str | PathLike | Tournament) else r)
+    ]
+    if not given:
         raise InputError("there is nothing to rate", "Give at least one report")
     choices = Choices(
         None if type is None else values.parse_type(type),
         None if month is None else values.parse_month(month),
         None if rules is None else values.parse_month(rules),
+        None if date is None else values.parse_date(date),
         fast_classic,
         formula,
         cap,
@@ -66,12 +71,12 @@ def rate(
         [report]
         if isinstance(report, Tournament)
         else read(report, encoding=encoding, date_order=date_order, date=date)
-        for report in reports
+        for report in given
     ]
-    tournaments, notes = without_repeats(files)
-    selection = events.select(_overridden(tournaments, date, time_control), choices)
+    tournaments, notes = combined(files)
+    selection = events.select(_at_rate_of_play(tournaments, time_control), choices)
     lists = [rating_list] if isinstance(rating_list, str | PathLike | RatingList) else rating_list
-    directories = _directories(lists, selection.events, list_month, encoding)
+    directories = _directories(lists or (), selection.events, list_month, encoding)
 
     people = People()
     left_out: list[LeftOut] = []
@@ -87,8 +92,9 @@ def rate(
                 remarks[note].append(event.name)
 
     results = [_result(p, current) for p in people.everyone if p.entries[-1][0] in current]
-    kinds = list(RatingType)
-    results.sort(key=lambda r: (r.site or "", kinds.index(r.type), -(r.rating or 0), r.name))
+    results.sort(key=lambda result: (result.pool.order, -(result.rating or 0), result.name))
+    if len(current) > 1:  # Start numbers tell players apart only within one event.
+        results = [replace(r, player=replace(r.player, number=n)) for n, r in enumerate(results, 1)]
     notes += selection.notes
     notes += [
         note if len(where) == len(current) else f"{note} ({values.some(dict.fromkeys(where), 3)})"
@@ -100,19 +106,14 @@ def rate(
     return _rebased(period, base) if base else period
 
 
-def _overridden(
-    tournaments: Iterable[Tournament], date: dt.date | str | None, time_control: str | None
-) -> list[Tournament]:
-    if date is not None:
-        day = values.parse_date(date)
-        tournaments = (replace(tournament, start=day, end=day) for tournament in tournaments)
-    if time_control is not None:
-        control = time_controls.parse(time_control)
-        if control is None:
-            cause = f"the time control {values.quote(time_control)} is not understood"
-            raise InputError(cause, "Write minutes and seconds a move, like 90+30")
-        tournaments = (replace(tournament, time_control=control) for tournament in tournaments)
-    return list(tournaments)
+def _at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:
+    if text is None:
+        return tournaments
+    control = time_controls.parse(text)
+    if control is None:
+        cause = f"the time control {values.quote(text)} is not understood"
+        raise InputError(cause, "Write minutes and seconds a move, like 90+30")
+    return [replace(tournament, time_control=control) for tournament in tournaments]
 
 
 def _directories(
@@ -126,7 +127,7 @@ def _directories(
     default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
     return [
         Directory(
-            source
+            replace(source, month=source.month or (values.parse_month(month) if month else None))
             if isinstance(source, RatingList)
             else read_list(source, only=players, month=month, encoding=encoding),
             default_type,
@@ -142,18 +143,24 @@ def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
     if all(unrated):
         # 7.1.4: earlier events pool, back to the last one that was played with a rating.
         entries = list(takewhile(lambda e: e[2].rating is None, reversed(person.entries)))[::-1]
+    elif unrated[-1]:
+        notes.append("Unrated in a later event of the period; the earlier rating is assumed")
     elif any(unrated):
-        notes.append("Unrated in one event and rated in another, so rated in both (art. 8.2.4)")
+        notes.append(
+            "Unrated when an earlier event began, and rated in it all the same (art. 8.2.4)"
+        )
     event, entrant, _ = ([entry for entry in entries if entry[2].rating] or entries)[-1]
     doubts = person.doubts if len(entries) > 1 or len(person.entries) == 1 else []
+    assumed = bool(doubts) or (unrated[-1] and not all(unrated))
+    calculation = rate_period([card for _, _, card in entries])
     notes += [note for _, each, _ in entries for note in each.notes] + doubts
+    notes += [f"Not counted: {each.dropped}" for each in calculation.events if each.dropped]
     ids = (each.player.id for _, each, _ in entries if each.player.id)
     return PlayerResult(
         replace(entrant.player, id=entrant.player.id or next(ids, None)),
-        event.type,
-        event.site,
-        rate_period([card for _, _, card in entries]),
-        bool(doubts) or any(each.rating_assumed for _, each, _ in entries),
+        event.pool,
+        calculation,
+        assumed or any(each.rating_assumed for _, each, _ in entries),
         tuple(dict.fromkeys(notes)),
     )
 

@@ -7,8 +7,8 @@ from arpad import names
 from arpad.fide.working import Calculation
 from arpad.model import InputError, Month, Player, RatingType
 from arpad.period.cards import LeftOut
-from arpad.period.events import RatedEvent
-from arpad.values import quote, some
+from arpad.period.events import Pool, RatedEvent
+from arpad.values import parse_type, quote, some
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -16,8 +16,7 @@ class PlayerResult:
     """One player's period on one list. The figures are read off `calculation`."""
 
     player: Player
-    type: RatingType
-    site: str | None
+    pool: Pool
     calculation: Calculation
     rating_assumed: bool
     notes: tuple[str, ...]
@@ -25,6 +24,14 @@ class PlayerResult:
     @property
     def name(self) -> str:
         return self.player.name
+
+    @property
+    def type(self) -> RatingType:
+        return self.pool.type
+
+    @property
+    def site(self) -> str | None:
+        return self.pool.site
 
     @property
     def fide_id(self) -> int | None:
@@ -63,7 +70,7 @@ class PlayerResult:
         return self.calculation.performance
 
     def __str__(self) -> str:
-        pool = f"{self.site} {self.type}, not FIDE" if self.site else self.type
+        pool = f"{self.site} {self.pool.speed or self.type}, not FIDE" if self.site else self.type
         label = "" if pool is RatingType.STANDARD else f" [{pool}]"
         return f"{self.name}{label}: {self.calculation}"
 
@@ -92,17 +99,17 @@ class RatedPeriod:
             return bool(parts) and all(any(w.startswith(part) for w in words) for part in parts)
 
         found = (
-            [r for r in self.players if text in (str(r.player.id), f"#{r.player.number}")]
+            [r for r in self.players if text in (_handle(r.player), f"#{r.player.number}")]
             or [r for r in self.players if names.same(r.name, text)]
             or [r for r in self.players if set(parts) <= set(names.words(r.name)) and parts]
             or [r for r in self.players if begins(r)]
         )
         if not found:
             raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
-        one_a_list = len({(r.type, r.site) for r in found}) == len(found)
+        one_a_list = len({r.pool for r in found}) == len(found)
         one_name = all(names.compatible(r.name, found[0].name) for r in found)
         if not (one_a_list and one_name) or len({r.player.id for r in found} - {None}) > 1:
-            labels = (f"{r.name} ({r.player.id or f'#{r.player.number}'})" for r in found)
+            labels = (f"{r.name}, {r.rating or 'unrated'} ({_handle(r.player)})" for r in found)
             raise InputError(
                 f"{quote(text)} could be {some(dict.fromkeys(labels))}",
                 "Give more of the name, or what stands in brackets",
@@ -112,7 +119,7 @@ class RatedPeriod:
     def player(self, name_or_id: str | int, type: RatingType | str | None = None) -> PlayerResult:
         """One player's result. `type` chooses the list, if they played on several."""
         results = self.results_of(name_or_id)
-        found = [result for result in results if type in (None, result.type)]
+        found = [result for result in results if not type or parse_type(type) is result.type]
         if len(found) != 1:
             kinds = " and ".join(result.type for result in results)
             raise InputError(f"{quote(name_or_id)} played {kinds}", "Choose one with --type")
@@ -124,3 +131,7 @@ class RatedPeriod:
     def __repr__(self) -> str:
         events = some(dict.fromkeys(event.name for event in self.events), 3)
         return f"<RatedPeriod: {events}, {len(self.players)} players>"
+
+
+def _handle(player: Player) -> str:
+    return str(player.id or f"#{player.number}")

@@ -27,6 +27,7 @@ class Entrant(NamedTuple):
     """False where a standard rating stands in for a rapid or blitz one."""
     rating_assumed: bool
     notes: tuple[str, ...]
+    under_floor: bool
 
 
 class _Rating(NamedTuple):
@@ -62,7 +63,15 @@ def roster(
     consulted.sort(key=lambda each: not each.in_force)
     doubts = dict(event.tournament.doubts)
     entrants = {p: _entrant(p, event, consulted, doubts.get(p)) for p in players}
-    return entrants, [note for each in consulted for note in _remarks(each, event)]
+    notes = [note for each in consulted for note in _remarks(each, event)]
+    unrated = any(entrant.player.rating is None for entrant in entrants.values())
+    standard_known = any(each.settles(RatingType.STANDARD) for each in consulted)
+    if unrated and event.type is not RatingType.STANDARD and not (standard_known or event.site):
+        notes.append(
+            "Unrated players are assumed to have no standard rating, which would count here. "
+            "The standard or combined list settles it: --list"
+        )
+    return entrants, notes
 
 
 def _consult(event: RatedEvent, directory: Directory) -> _Consulted:
@@ -123,7 +132,8 @@ def _entrant(
         doubts.append("Found on FIDE's list by name alone")
 
     floor = event.edition.floor
-    if rating and floor and rating < floor:
+    under_floor = bool(rating and floor and rating < floor)
+    if under_floor:
         doubts.append(
             f"A rating under {floor} is not FIDE's, so the player is unrated. A club can count "
             "such ratings with --no-floor"
@@ -131,7 +141,8 @@ def _entrant(
         rating = None
     player = replace(player, rating=rating)
     k = _k(reported, player, own, event, consulted) if rating else None
-    return Entrant(player, k, own, assumed or bool(doubts), tuple(filter(None, (note, *doubts))))
+    notes = tuple(filter(None, (note, *doubts)))
+    return Entrant(player, k, own, assumed or bool(doubts), notes, under_floor)
 
 
 def _with_details(player: Player, listed: Player, in_force: bool) -> Player:
@@ -173,7 +184,9 @@ def _rating(player: Player, event: RatedEvent, consulted: Sequence[_Consulted]) 
         if standard and standard[1] and (covered or not player.rating):
             article = event.edition.articles.standard_rating
             note = f"No {event.type} rating, so the standard rating counts (art. {article})"
-            return _Rating(standard[1], False, standard[0].month_assumed, note)
+            if not covered:
+                note += f". Give the {event.type} list too, to be sure of that"
+            return _Rating(standard[1], False, standard[0].month_assumed or not covered, note)
         if own and own[0].directory.list.from_fide and player.rating and not standard:
             note = f"Not on the {event.type} list; the file's rating is assumed to be standard"
             return _Rating(player.rating, False, True, note)

@@ -17,9 +17,9 @@ from arpad.values import count, some
 def standings(period: RatedPeriod) -> str:
     """Everyone's figures, one list after another."""
     blocks = []
-    for pool, group in groupby(period.players, lambda result: (result.type, result.site)):
+    for pool, group in groupby(period.players, lambda result: result.pool):
         results = list(group)
-        blocks.append(_heading([e for e in period.events if (e.type, e.site) == pool]))
+        blocks.append(_heading([e for e in period.events if e.pool == pool]))
         if rated := [result for result in results if result.rating]:
             blocks.append(_rated(rated))
         if unrated := [result for result in results if not result.rating]:
@@ -32,7 +32,7 @@ def standings(period: RatedPeriod) -> str:
 def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str:
     """One player's working, under the headings of those of `events` that they played in."""
     played = {(event.card.event, event.card.start) for event in result.calculation.events}
-    events = [e for e in events if e.type is result.type and (e.name, e.start) in played]
+    events = [e for e in events if e.pool == result.pool and (e.name, e.start) in played]
     who = f"{result.name} ({result.fide_id})" if result.fide_id else result.name
     kind = f"{result.site} site rating, not FIDE's" if result.site else f"{result.type} rating"
     blocks = [
@@ -62,7 +62,7 @@ def _heading(events: Sequence[RatedEvent]) -> str:
 def _rules(event: RatedEvent) -> str:
     if event.site:
         return f"Not FIDE ratings: {event.site}'s site ratings, put through {event.edition.name}"
-    return f"{event.edition.name}{' (assumed)' if event.start_assumed else ''}"
+    return f"{event.edition.name}{' (assumed)' if event.edition_assumed else ''}"
 
 
 def _marked(value: object, assumed: bool) -> str:

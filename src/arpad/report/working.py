@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from arpad.fide.eligibility import countable
 from arpad.fide.exact import decimal
 from arpad.fide.working import Calculation, EventWorking, FirstRating, GameWorking
 from arpad.model import Score
@@ -50,15 +49,11 @@ def missing(calculation: Calculation) -> str | None:
         return None
     if first is None:
         return "not computed before July 2014"
-    if calculation.games == 0 and any(map(_first_event_dropped, calculation.events)):
-        return f"event dropped; needs {first.games_missing} rated games"
+    if calculation.games == 0 and any(event.dropped for event in calculation.events):
+        return f"too few points; needs {first.games_missing} rated games"
     if first.games_missing:
         return f"needs {count(first.games_missing, 'more rated game')}"
     return f"{first.computed} is under {calculation.edition.floor or 1}"
-
-
-def _first_event_dropped(event: EventWorking) -> bool:
-    return bool(countable(event.card)) and all(game.left_out for game in event.games)
 
 
 def _games(event: EventWorking) -> str:
@@ -121,8 +116,8 @@ def _change(calculation: Calculation) -> Iterator[str]:
     total = calculation.rating + calculation.rounded_change
     if calculation.falls_off_list:
         yield (
-            f"{total} is under {edition.floor}, so the player becomes unrated and starts again "
-            f"as a newcomer (art. {articles.floor})."
+            f"{total} is under {edition.floor or 1}, so the player becomes unrated and starts "
+            f"again as a newcomer (art. {articles.floor})."
         )
     elif edition.floor and total < edition.floor:
         yield f"FIDE lists no rating under {edition.floor}; this one is taken as typed."
@@ -167,11 +162,15 @@ def _first_rating(calculation: Calculation) -> Iterator[str]:
     else:
         yield (
             f"A first rating takes {rules.games} games against rated opponents within "
-            f"{rules.months} months (art. {articles.pool}). Here the player scored "
-            f"{calculation.score} in {count(calculation.games, 'such game')}."
+            f"{rules.months} months (art. {articles.pool})."
         )
+        if calculation.games:
+            games = count(calculation.games, "such game")
+            yield f"The player scored {calculation.score} in {games}."
+        if any(event.dropped for event in calculation.events):
+            yield "An event that is not counted does no harm: the player simply starts afresh."
         yield from _first_rating_steps(calculation, first)
-        yield "It is assumed that the player has no earlier results, which would be pooled."
+        yield "It is assumed that the player has no other results, which would be pooled."
     yield from _performance(calculation)
 
 
@@ -183,7 +182,10 @@ def _first_rating_steps(calculation: Calculation, first: FirstRating) -> Iterato
         yield f"Missing: {count(first.games_missing, 'more game')} against rated opponents."
         return
     if draws := rules.imaginary_draws:
-        yield f"FIDE adds {len(draws)} imaginary draws against opponents rated {draws[0]}."
+        yield (
+            f"FIDE adds {len(draws)} imaginary draws against opponents rated {draws[0]}. The next "
+            "figures include them."
+        )
     yield (
         f"The opponents average {figure(decimal(100 * first.average))}. A score of "
         f"{first.percent}% is worth {first.adjustment:+} on that, which gives {first.computed} "
