@@ -1,6 +1,7 @@
 """The facts of a tournament as frozen values, and the error raised when they are unusable."""
 
 import datetime as dt
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, IntEnum, StrEnum, auto
@@ -16,6 +17,11 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return self.file if self.line is None else f"{self.file}, line {self.line}"
+
+
+def name_from(source: str) -> str:
+    """A name for an event that has none: its file's, and its sheet's, as in `games [Blitz]`."""
+    return re.sub(r"\.\w+( \[.*\])?$", r"\1", PurePath(source).name)
 
 
 class InputError(ValueError):
@@ -191,7 +197,7 @@ class Tournament:
     @property
     def unnamed(self) -> bool:
         """The report names no event, and its file's name stands in."""
-        return self.name == PurePath(self.source).stem
+        return self.name == name_from(self.source)
 
     @property
     def played(self) -> list[Game]:

@@ -221,3 +221,14 @@ def test_only_a_blank_time_control_is_inherited(write):
 def test_a_column_that_looks_relevant_is_not_ignored_silently(write):
     [tournament] = arpad.read(write("a.csv", "white,black,result,Elo of White\nA,B,1,1800\n"))
     assert "Elo of White" in tournament.notes[0]
+
+
+def test_sheets_are_one_event_unless_their_names_give_other_types(write):
+    header = ["white", "black", "result", "white_rating", "black_rating"]
+    games = [["A", opponent, "1-0", 1800, 1800] for opponent in "BCD"]
+    book = workbook(R1=[header, games[0]], R2=[header, games[1]], Blitz=[header, games[2]])
+    period = arpad.rate(write("a.xlsx", book))
+    assert [(e.type, len(e.tournament.games)) for e in period.events] == [
+        ("standard", 2),
+        ("blitz", 1),
+    ]

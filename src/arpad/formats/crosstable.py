@@ -4,7 +4,6 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
 from arpad import values
 from arpad.formats import dates, time_control
@@ -14,7 +13,7 @@ from arpad.formats.pairings import Cell, Row, reconcile
 from arpad.formats.player_table import players_in
 from arpad.formats.results import HALF_IN_CYRILLIC
 from arpad.formats.sheets import Line, Sheet
-from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament
+from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament, name_from
 from arpad.values import quote
 
 _HALF = re.compile(rf"½|{HALF_IN_CYRILLIC}|1/2|0?[.,]5")
@@ -51,7 +50,7 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
     control, kind = _rate_of_play(titles, notes)
     source = sheet.header.place.file
     return Tournament(
-        name=titles[0] if titles else PurePath(source).stem,
+        name=titles[0] if titles else name_from(source),
         players=players,
         games=games,
         start=start,

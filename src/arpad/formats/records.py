@@ -3,7 +3,6 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import PurePath
 from typing import NamedTuple
 
 from arpad.formats.entrants import Appearance, identify
@@ -19,6 +18,7 @@ from arpad.model import (
     Status,
     TimeControl,
     Tournament,
+    name_from,
 )
 from arpad.names import words
 from arpad.values import count, is_blank, quote, some, types_named
@@ -130,7 +130,7 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
         parts[pace, bool(record.site) and record.status is Status.VARIANT].append(record)
 
     first = records[0]
-    name = f"{first.site} games" if first.site else first.event or PurePath(first.place.file).stem
+    name = f"{first.site} games" if first.site else first.event or name_from(first.place.file)
     for (pace, _), part in parts.items():
         part, notes = _without_copies(part)
         pairs = [_appearances(record) for record in part]

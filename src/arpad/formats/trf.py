@@ -4,14 +4,13 @@ import datetime as dt
 import re
 import unicodedata
 from collections.abc import Mapping
-from pathlib import PurePath
 from typing import NamedTuple
 
 from arpad import values
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions, Text, truncated
 from arpad.formats.pairings import Cell, Row, reconcile
-from arpad.model import Colour, InputError, Place, Player, Tournament
+from arpad.model import Colour, InputError, Place, Player, Tournament, name_from
 from arpad.values import clean, quote
 
 # Offsets into record 001. The specification counts from 1.
@@ -67,7 +66,7 @@ def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
     kinds = values.types_named(described)
     on_lichess = "lichess.org/" in record("022").lower() or record("032").lower() == "lichess"
     return Tournament(
-        name=record("012") or PurePath(source).stem,
+        name=record("012") or name_from(source),
         players=players,
         games=games,
         start=start,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from arpad import names
 from arpad.formats import records
 from arpad.model import Game, Place, Status, Tournament
-from arpad.values import count
+from arpad.values import count, types_named
 
 # Under different event names a few equal games may be chance, but not this many.
 _PROOF = 10
@@ -81,16 +81,22 @@ def _one_event(one: Tournament, other: Tournament, shared: list[Game]) -> bool:
 def _joined(tournaments: list[Tournament]) -> list[Tournament]:
     """Make one event of its parts, as when each round comes in a file of its own."""
     groups: dict[object, list[Tournament]] = defaultdict(list)
-    for position, t in enumerate(tournaments):
-        divisible = t.by_game and not (t.unnamed or t.site)
-        groups[
-            (names.words(t.name), t.time_control, t.stated_type) if divisible else position
-        ].append(t)
+    for position, tournament in enumerate(tournaments):
+        groups[_whole(tournament) or position].append(tournament)
     return [
         tournament
         for group in groups.values()
         for tournament in (_regathered(group) if _are_parts(group) else group)
     ]
+
+
+def _whole(part: Tournament) -> object:
+    """What the parts of one event share: its name or, if it has none, their workbook."""
+    if part.site or not part.by_game:
+        return None
+    workbook = part.source.rpartition(" [")[0] if part.source.endswith("]") else part.source
+    event = (workbook, *types_named(part.name)) if part.unnamed else names.words(part.name)
+    return event, part.time_control, part.stated_type
 
 
 def _are_parts(group: list[Tournament]) -> bool:
@@ -108,6 +114,7 @@ def _are_parts(group: list[Tournament]) -> bool:
 
 
 def _regathered(parts: list[Tournament]) -> Iterable[Tournament]:
+    name = f"{parts[0].name} and other sheets" if parts[0].unnamed else parts[0].name
     first_day = min((part.start for part in parts if part.start), default=None)
     doubts = {player.name: doubt for part in parts for player, doubt in part.doubts}
     for tournament in records.gather(
@@ -117,7 +124,7 @@ def _regathered(parts: list[Tournament]) -> Iterable[Tournament]:
             game.status,
             game.score,
             game.place or Place(part.source),
-            event=part.name,
+            event=name,
             event_date=first_day,
             date=game.date,
             round=game.round,

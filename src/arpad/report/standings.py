@@ -52,9 +52,8 @@ def _heading(events: Sequence[RatedEvent]) -> str:
     for event in events:
         by_rules[f"{event.type.capitalize()} ({event.type_basis})", _rules(event)].append(event)
     for rules, group in by_rules.items():
-        lines += [
-            paragraph(f"{e.name}, {e.tournament.start or 'no date'}", "", "  ") for e in group
-        ]
+        titles = dict.fromkeys(f"{e.name}, {e.tournament.start or 'no date'}" for e in group)
+        lines += [paragraph(title, "", "  ") for title in titles]
         lines += [paragraph(line, "  ", "    ") for line in rules]
     return "\n".join(lines)
 
