@@ -62,7 +62,7 @@ def test_an_exact_copy_of_a_game_counts_once(write):
     game = pgn_game("Ann", "Bob", Round=1)
     [tournament] = arpad.read(write("a.pgn", game * 2 + game.replace("e4", "d4")))
     assert len(tournament.games) == 2
-    assert "exact copies" in tournament.notes[0]
+    assert tournament.notes == ("Left out as exact copies: 1 game (line 10)",)
 
 
 def test_a_playoff_at_another_speed_is_its_own_event(write):

@@ -160,8 +160,8 @@ def _without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], li
     seen: Counter[object] = Counter()
     kept, copies, alike = [], [], []
     for record in records:
-        pairing = record.white, record.black, record.date, record.round
-        game = pairing, record.score, record.moves
+        pairing = record.white, record.black, record.date, record.round, record.moves
+        game = pairing, record.score
         seen.update((pairing, game))
         if seen[game] > 1 and record.moves and record.round:
             copies.append(record.place.line)
