@@ -53,13 +53,10 @@ def calc(
     """
     out = Output(format, output)
     result = calculator.calculate(rating, [_game(game) for game in games], **choices)
-    record = records.calculation_record(result)
-    totals = {key: value for key, value in record.items() if key not in ("games", "first_rating")}
-    totals["games"] = result.games
     out.write(
         lambda: working.sheet(result),
-        lambda: record,
-        lambda: {"Result": [totals], "Games": record["games"]},
+        lambda: records.calculation_record(result),
+        lambda: records.calculation_sheets(result),
         filter(None, [result.edition.caveat]),
     )
 

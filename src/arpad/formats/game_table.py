@@ -36,9 +36,9 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
         lines = some(row.place.line for row in skipped)
         notes = [*notes, f"Passed over {count(len(skipped), 'row')} without a game (line {lines})"]
 
-    spelled = {cell(row, f): row.place for row in reversed(rows) for f in ("date", "event_date")}
-    days = {} if options.date else dates.settle(dict(reversed(spelled.items())), options.date_order)
-    _require_known_types({cell(row, "type"): row.place for row in reversed(rows)})
+    spelled = _first_places(rows, columns.get("date"), columns.get("event_date"))
+    days = {} if options.date else dates.settle(spelled, options.date_order)
+    _require_known_types(_first_places(rows, columns.get("type")))
 
     sides = {
         side: {f.removeprefix(f"{side}_"): at for f, at in columns.items() if f.startswith(side)}
@@ -87,12 +87,21 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
     return gather(records)
 
 
+def _first_places(rows: Sequence[Line], *columns: int | None) -> dict[str, Place]:
+    """Each distinct value in these columns, and where it first stands."""
+    places: dict[str, Place] = {}
+    for row in rows:
+        for column in columns:
+            places.setdefault(row.cell(column), row.place)
+    return places
+
+
 def _require_known_types(labels: dict[str, Place]) -> None:
     """A column that names no rating type at all is about something else."""
     unknown = [label for label in labels if label and not values.types_named(label)]
     if unknown and any(map(values.types_named, labels)):
         raise InputError(
-            f"{quote(unknown[-1])} is not a rating type",
+            f"{quote(unknown[0])} is not a rating type",
             "Write standard, rapid or blitz, or delete the game",
-            labels[unknown[-1]],
+            labels[unknown[0]],
         )

@@ -1,7 +1,6 @@
 """Placing each tournament: its list, its edition of the rules, and its rating period."""
 
 import datetime as dt
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -123,8 +122,7 @@ def _month(tournament: Tournament) -> Month | None:
 def _of_month(
     tournaments: Sequence[Tournament], wanted: Month | None
 ) -> tuple[Month | None, list[Tournament], list[str]]:
-    months = Counter(month for t in tournaments if (month := _month(t)))
-    found = sorted(months)
+    found = sorted({month for t in tournaments if (month := _month(t))})
     span = some(found, 6) if len(found) <= 6 else f"{found[0]} to {found[-1]}"
     if wanted is None and len(found) > 1:
         sites = some(sorted({t.site for t in tournaments if t.site}))
@@ -134,7 +132,7 @@ def _of_month(
             f"Choose one, as in --month {found[-1]}. Games are one long event only if they share "
             "an event name",
         )
-    if wanted and found and wanted not in months:
+    if wanted and found and wanted not in found:
         raise InputError(f"no event ends in {wanted}", f"Choose a month of the events: {span}")
     month = wanted or (found[0] if found else None)
     chosen = [t for t in tournaments if _month(t) in (None, month)]
@@ -165,13 +163,14 @@ def _of_type(
     tournaments: list[Tournament], wanted: RatingType | None
 ) -> tuple[list[Tournament], list[str]]:
     """Among events of several types `--type` picks; for events of one, it overrides."""
-    stated = [_stated_type(tournament)[0] for tournament in tournaments]
     if wanted is None:
         return tournaments, []
+    stated = [_stated_type(tournament)[0] for tournament in tournaments]
     # Beside an event that is called rapid, one that is called nothing is standard.
     labelled = {t.source for t, kind in zip(tournaments, stated, strict=True) if kind}
+    otherwise = RatingType.STANDARD if wanted in stated else wanted
     kinds = [
-        kind or (RatingType.STANDARD if wanted in stated or t.source in labelled else wanted)
+        kind or (RatingType.STANDARD if t.source in labelled else otherwise)
         for t, kind in zip(tournaments, stated, strict=True)
     ]
     if len(set(kinds)) == 1:

@@ -21,7 +21,8 @@ def combined(files: Sequence[Sequence[Tournament]]) -> tuple[list[Tournament], l
     holders: dict[object, dict[int, int]] = defaultdict(dict)
     notes = []
     for tournament in (tournament for file in files for tournament in file):
-        repeats = _repeats(tournament, kept, holders)
+        keys = [_keys(tournament, game) for game in tournament.games]
+        repeats = _repeats(tournament, keys, kept, holders)
         if repeats:
             notes.append(
                 f"{tournament.source}: {count(len(repeats), 'pairing')} of {tournament.name} "
@@ -30,8 +31,8 @@ def combined(files: Sequence[Sequence[Tournament]]) -> tuple[list[Tournament], l
             games = tuple(game for n, game in enumerate(tournament.games) if n not in repeats)
             tournament = replace(tournament, games=games)
         if tournament.played or not repeats:
-            keys = Counter(key for game in tournament.games for key in _keys(tournament, game))
-            for key, times in keys.items():
+            new = Counter(key for n, each in enumerate(keys) if n not in repeats for key in each)
+            for key, times in new.items():
                 holders[key][len(kept)] = times
             kept.append(tournament)
     return _joined(kept), notes
@@ -45,13 +46,16 @@ def _keys(tournament: Tournament, game: Game) -> set[object]:
 
 
 def _repeats(
-    tournament: Tournament, earlier: Sequence[Tournament], holders: dict[object, dict[int, int]]
+    tournament: Tournament,
+    keys: Sequence[set[object]],
+    earlier: Sequence[Tournament],
+    holders: dict[object, dict[int, int]],
 ) -> set[int]:
     """The positions of the games that an earlier version of this event holds."""
     shared: dict[int, set[int]] = defaultdict(set)
     met: Counter[object] = Counter()
-    for position, game in enumerate(tournament.games):
-        for key in _keys(tournament, game):
+    for position, game_keys in enumerate(keys):
+        for key in game_keys:
             met[key] += 1
             for other, times in holders.get(key, {}).items():
                 if met[key] <= times:

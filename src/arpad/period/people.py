@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from arpad import names
 from arpad.fide.working import Card
@@ -16,11 +17,17 @@ from arpad.period.roster import Entrant
 _MOST_NAMESAKES = 20
 
 
+class Entry(NamedTuple):
+    event: RatedEvent
+    entrant: Entrant
+    card: Card
+
+
 @dataclass(eq=False)
 class Person:
     """One player's events on one list, in order."""
 
-    entries: list[tuple[RatedEvent, Entrant, Card]] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
 
@@ -50,10 +57,10 @@ class People:
                 self.everyone.append(person)
                 newcomers.append((name, person))
                 for other in namesakes:
-                    if not (player.id and other.entries[-1][1].player.id):
+                    if not (player.id and other.entries[-1].entrant.player.id):
                         for each in (person, other):
                             each.doubts.append("Kept apart from a namesake; ids would settle it")
-            person.entries.append((event, entrant, card))
+            person.entries.append(Entry(event, entrant, card))
             if player.id:
                 self._by_id[pool, player.id] = person
         for name, person in newcomers:

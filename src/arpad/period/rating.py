@@ -91,7 +91,7 @@ def rate(
             for note in (*events.remarks(event, choices), *list_notes, *dealt.notes):
                 remarks[note].append(event.name)
 
-    results = [_result(p, current) for p in people.everyone if p.entries[-1][0] in current]
+    results = [_result(p, current) for p in people.everyone if p.entries[-1].event in current]
     results.sort(key=lambda result: (result.pool.order, -(result.rating or 0), result.name))
     if len(current) > 1:  # Start numbers tell players apart only within one event.
         results = [replace(r, player=replace(r.player, number=n)) for n, r in enumerate(results, 1)]
@@ -137,19 +137,19 @@ def _directories(
 
 
 def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
-    entries = [entry for entry in person.entries if entry[0] in current]
+    entries = [entry for entry in person.entries if entry.event in current]
     notes = []
     unrated = [card.rating is None for _, _, card in entries]
     if all(unrated):
         # 7.1.4: earlier events pool, back to the last one that was played with a rating.
-        entries = list(takewhile(lambda e: e[2].rating is None, reversed(person.entries)))[::-1]
+        entries = list(takewhile(lambda e: e.card.rating is None, reversed(person.entries)))[::-1]
     elif unrated[-1]:
         notes.append("Unrated in a later event of the period; the earlier rating is assumed")
     elif any(unrated):
         notes.append(
             "Unrated when an earlier event began, and rated in it all the same (art. 8.2.4)"
         )
-    event, entrant, _ = ([entry for entry in entries if entry[2].rating] or entries)[-1]
+    event, entrant, _ = ([entry for entry in entries if entry.card.rating] or entries)[-1]
     doubts = person.doubts if len(entries) > 1 or len(person.entries) == 1 else []
     assumed = bool(doubts) or (unrated[-1] and not all(unrated))
     calculation = rate_period([card for _, _, card in entries])

@@ -83,6 +83,14 @@ def calculation_record(calculation: Calculation) -> Record:
     }
 
 
+def calculation_sheets(calculation: Calculation) -> dict[str, list[Record]]:
+    """The tables of `calculation_record`, each flat."""
+    totals = calculation_record(calculation)
+    del totals["first_rating"]
+    working, totals["games"] = totals["games"], calculation.games
+    return {"Result": [totals], "Games": working}
+
+
 def player_record(result: "PlayerResult") -> Record:
     return {
         "name": result.name,

@@ -115,12 +115,12 @@ def notes(period: RatedPeriod) -> list[str]:
         lines.append(
             f"K is assumed for {count(inferred, 'player')}. The list in force settles it: --list"
         )
-    if any(_has_first_rating_rules(result.calculation) for result in period.players):
+    if any(_is_pooling(result.calculation) for result in period.players):
         lines.append("Unrated players are assumed to have no results but those in these files")
     return lines
 
 
-def _has_first_rating_rules(calculation: Calculation) -> bool:
+def _is_pooling(calculation: Calculation) -> bool:
     return calculation.first_rating is not None and calculation.performance is not None
 
 
