@@ -232,3 +232,8 @@ def test_sheets_are_one_event_unless_their_names_give_other_types(write):
         ("standard", 2),
         ("blitz", 1),
     ]
+
+
+def test_no_games_so_far_survives_rows_that_differ(write):
+    rows = "white,black,result,white_rating,white_games\nAnn,Bob,1,1800,0\nANN,Cy,1,1800,0\n"
+    assert arpad.rate(write("a.csv", rows)).player("Ann").k == 40

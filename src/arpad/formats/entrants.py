@@ -53,11 +53,11 @@ def _at_two_boards(person: list[Appearance]) -> bool:
 
 def _merged(versions: list[Player], number: int) -> Player:
     """The earliest value that the file gives for each detail."""
-    details = {
-        field.name: next((value for v in versions if (value := getattr(v, field.name))), None)
-        for field in (fields(Player) if len(versions) > 1 else ())
-    }
-    return replace(versions[0], **details | {"number": number})  # type: ignore[arg-type]
+    player = replace(versions[0], number=number)
+    for later in versions[1:]:
+        unknown = [field.name for field in fields(Player) if getattr(player, field.name) is None]
+        player = replace(player, **{name: getattr(later, name) for name in unknown})
+    return player
 
 
 def _people(
