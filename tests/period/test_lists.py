@@ -142,3 +142,11 @@ def test_fides_columns_outrank_a_clubs(write):
     table = "ID,Name,First name,Rating,FIDE ID,FIDE rating\n1,Berg,Ann,1500,101,1900\n"
     [listed] = arpad.read_list(write("players.csv", table)).entries
     assert listed.player == Player("Berg, Ann", 1900, 101)
+
+
+def test_a_list_is_searched_for_the_opponents_of_earlier_months(write, monkeypatch):
+    monkeypatch.setattr(lookup, "_WHOLE_LIST", 1)
+    new = Player("New", None, 103)
+    events = event((new, ANN, 1), start="2026-01-10"), event((new, BOB, 1), name="Cup")
+    january = write("list.txt", fide_list(LISTED_ANN, LISTED_BOB, month="JAN26"))
+    assert arpad.rate(events, month="2026-03", rating_list=january).player("New").games == 2

@@ -76,7 +76,7 @@ def rate(
     tournaments, notes = combined(files)
     selection = events.select(_at_rate_of_play(tournaments, time_control), choices)
     lists = [rating_list] if isinstance(rating_list, str | PathLike | RatingList) else rating_list
-    directories = _directories(lists or (), selection.events, list_month, encoding)
+    directories = _directories(lists or (), selection, list_month, encoding)
 
     people = People()
     left_out: list[LeftOut] = []
@@ -118,12 +118,13 @@ def _at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[To
 
 def _directories(
     lists: Sequence[ListSource],
-    rated: Sequence[RatedEvent],
+    selection: events.Selection,
     month: Month | str | None,
     encoding: str | None,
 ) -> list[Directory]:
-    players = [player for event in rated for player in event.tournament.players]
-    kinds = {event.type for event in rated}
+    consulting = [*selection.earlier, *selection.events]
+    players = [player for event in consulting for player in event.tournament.players]
+    kinds = {event.type for event in selection.events}
     default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
     return [
         Directory(
