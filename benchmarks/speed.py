@@ -19,7 +19,7 @@ ROUNDS = 9
 LIST_SIZE = 1_700_000
 FIRST_ID = 1_000_000
 
-_LIST_HEADER = (
+LIST_HEADER = (
     f"{'ID Number':15}{'Name':61}Fed Sex Tit  WTit {'OTit':15}FOA "
     "SRtng SGm SK RRtng RGm Rk BRtng BGm BK B-day Flag\n"
 )
@@ -84,7 +84,7 @@ def write_csv(path: Path, players: int) -> Path:
 
 
 def _text_list() -> Iterator[str]:
-    yield _LIST_HEADER
+    yield LIST_HEADER
     for n in range(1, LIST_SIZE + 1):
         figures = f"{_rating(n):<6}0   20 " * 3
         yield f"{FIRST_ID + n:<15}{f'Player {n}':61}NOR M{'':32}{figures}1990      \n"

@@ -1,7 +1,7 @@
 """Chess ratings exactly as FIDE computes them, with the working shown.
 
 `calculate`, `calculate_period` and `expect` take typed numbers. `rate` takes tournament reports.
-`explain` puts any result into words.
+`Book` keeps a list month after month, and `top` ranks one. `explain` puts any result into words.
 """
 
 from importlib import import_module
@@ -22,6 +22,7 @@ from arpad.model import (
 )
 
 __all__ = [
+    "Book",
     "Calculation",
     "Event",
     "Game",
@@ -29,6 +30,7 @@ __all__ = [
     "Month",
     "Player",
     "PlayerResult",
+    "Ranking",
     "RatedPeriod",
     "RatingList",
     "RatingType",
@@ -43,17 +45,23 @@ __all__ = [
     "rate",
     "read",
     "read_list",
+    "top",
 ]
 
 if TYPE_CHECKING:
+    from arpad.book.book import Book
     from arpad.formats.rating_list import RatingList, read_list
     from arpad.formats.reports import read
     from arpad.period.rating import rate
     from arpad.period.results import PlayerResult, RatedPeriod
+    from arpad.rankings import Ranking, top
     from arpad.report.explain import explain
 else:
     # The readers load on first use, so that the calculator starts at once.
     _HOMES = {
+        "Book": "book.book",
+        "Ranking": "rankings",
+        "top": "rankings",
         "PlayerResult": "period.results",
         "RatedPeriod": "period.results",
         "RatingList": "formats.rating_list",

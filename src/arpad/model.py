@@ -53,6 +53,10 @@ class Month(NamedTuple):
     def since(self, earlier: "Month") -> int:
         return 12 * (self.year - earlier.year) + self.month - earlier.month
 
+    def plus(self, months: int) -> "Month":
+        years, month = divmod(self.month - 1 + months, 12)
+        return Month(self.year + years, month + 1)
+
     def __str__(self) -> str:
         return f"{self.year:04}-{self.month:02}"
 
@@ -122,6 +126,10 @@ class Player:
     @property
     def fide_id(self) -> int | None:
         return self.id if isinstance(self.id, int) else None
+
+    def __hash__(self) -> int:
+        # Players are looked up several times for each game, and these three tell them apart.
+        return hash((self.name, self.id, self.number))
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,6 +201,8 @@ class Tournament:
     """What the reader had to assume or pass over."""
     doubts: tuple[tuple[Player, str], ...] = field(default=(), repr=False)
     """Players whose rating the report leaves in doubt, each with the reason."""
+    round_dates: tuple[dt.date, ...] = field(default=(), repr=False)
+    """The day of each round, where the report dates rounds and not games."""
 
     @property
     def unnamed(self) -> bool:

@@ -2,9 +2,16 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 _ACCENTS = re.compile("[\u0300-\u036f'’`]")
+# Letters whose mark is no separate accent in Unicode.
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae"})
 _PUNCTUATION = re.compile(r"[\s,.\-\u2010-\u2015]+")
 
 
@@ -12,6 +19,8 @@ _PUNCTUATION = re.compile(r"[\s,.\-\u2010-\u2015]+")
 def words(name: str) -> tuple[str, ...]:
     """A name's words in order, without case, accents or punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold()
+    if not plain.isascii():
+        plain = plain.translate(_STROKES)
     return tuple(_PUNCTUATION.sub(" ", plain).split())
 
 
@@ -20,11 +29,55 @@ def key(name: str) -> tuple[str, ...]:
     return tuple(sorted(words(name)))
 
 
+def run_together(name: str) -> set[str]:
+    """The name without spaces, and so with the given name first if a comma marks it."""
+    surname, _, given = name.partition(",")
+    return (
+        {"".join(words(name)), "".join(words(f"{given} {surname}"))}
+        if given
+        else {"".join(words(name))}
+    )
+
+
 def same(one: str, other: str) -> bool:
     """One name in two spellings. "Li, Wen" is "Wen Li", but not "Wen, Li"."""
     if "," in one and "," in other:
-        return words(one) == words(other)
-    return key(one) == key(other)
+        return "".join(words(one)) == "".join(words(other))
+    return key(one) == key(other) or not run_together(one).isdisjoint(run_together(other))
+
+
+def near(one: str, other: str) -> bool:
+    """Possibly one name: shortened, in another order, or with one letter mistyped."""
+    first, second = Counter(words(one)), Counter(words(other))
+    mine, theirs = list((first - second).elements()), list((second - first).elements())
+    if len(mine) == len(theirs) == 1 and _mistyped(mine[0], theirs[0]):
+        return True
+    return not (mine or theirs) or compatible(one, other)
+
+
+def _mistyped(one: str, other: str) -> bool:
+    """One letter added, changed, or swapped with the next. Short words differ too easily."""
+    if not (one + other).isalpha() or max(len(one), len(other)) < 4:
+        return False
+    at = next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
+    one, other = one[at:], other[at:]
+    swapped = one[1::-1] + one[2:]
+    return (
+        (one[1:] in (other, other[1:]) or other[1:] == one or swapped == other)
+        if one
+        else len(other) == 1
+    )
+
+
+def fitting(text: str, items: Iterable[tuple[str, Item]]) -> list[Item]:
+    """The items whose name is `text`, else those that hold its words, else its beginnings."""
+    parts = words(text)
+    found: tuple[list[Item], ...] = [], [], []
+    for name, item in items if parts else ():
+        theirs = words(name)
+        if all(any(word.startswith(part) for word in theirs) for part in parts):
+            found[0 if same(name, text) else 1 if set(parts) <= set(theirs) else 2].append(item)
+    return found[0] or found[1] or found[2]
 
 
 def compatible(one: str, other: str) -> bool:

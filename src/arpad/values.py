@@ -136,6 +136,10 @@ def parse_type(value: RatingType | str) -> RatingType:
         ) from None
 
 
+def parse_federation(value: str | None) -> str | None:
+    return clean(value or "").upper() or None
+
+
 _TYPE_WORDS = {
     RatingType.STANDARD: r"standard|classical",
     RatingType.RAPID: r"rapid(?:play|[oae]s?)?|schnellschach\w*|snabb\w*|рапид|быстры\w+",

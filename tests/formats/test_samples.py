@@ -102,11 +102,10 @@ def test_lists_plain_and_zipped(shared, tmp_path, name, size, month):
 
 
 def test_the_columns_of_a_combined_list(shared):
-    player, standings = arpad.read_list(shared / "samples/lists/combined-foa-excerpt.txt").entries[
-        0
-    ]
+    entries = arpad.read_list(shared / "samples/lists/combined-foa-excerpt.txt").entries
+    player, standings, *_ = entries[0]
     assert (player.id, player.federation, player.born) == (419214, "ENG", None)
-    assert list(standings.values()) == [(1736, 20), (1587, 20), (None, None)]
+    assert list(standings.values()) == [(1736, 20, 0), (1587, 20, 10), (None, None, 0)]
 
 
 def test_the_2022_candidates_winner_gains_what_the_table_gives(shared):

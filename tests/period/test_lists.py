@@ -63,7 +63,7 @@ def test_a_national_rating_does_not_count(write):
 def test_absence_means_unrated_only_on_a_whole_list(write, monkeypatch):
     path = write("list.txt", fide_list(LISTED_ANN))
     assert ann(WIN, path).games == 1
-    monkeypatch.setattr(lookup, "_WHOLE_LIST", 1)
+    monkeypatch.setattr(lookup, "WHOLE_LIST", 1)
     assert ann(WIN, path).games == 0
 
 
@@ -145,7 +145,7 @@ def test_fides_columns_outrank_a_clubs(write):
 
 
 def test_a_list_is_searched_for_the_opponents_of_earlier_months(write, monkeypatch):
-    monkeypatch.setattr(lookup, "_WHOLE_LIST", 1)
+    monkeypatch.setattr(lookup, "WHOLE_LIST", 1)
     new = Player("New", None, 103)
     events = event((new, ANN, 1), start="2026-01-10"), event((new, BOB, 1), name="Cup")
     january = write("list.txt", fide_list(LISTED_ANN, LISTED_BOB, month="JAN26"))

@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,16 +40,53 @@ def floor(command: Command) -> Command:
     return click.option("--no-floor", "floor", flag_value=False, default=True, help=text)(command)
 
 
-def output(command: Command) -> Command:
+def playing(command: Command) -> Command:
+    return _bundle(
+        click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
+        click.option(
+            "--fast-classic", is_flag=True, help="FIDE has waived the minimum time by rating."
+        ),
+        click.option("--match-games", metavar="N", help="The scheduled length of a match."),
+    )(command)
+
+
+def encoding(command: Command) -> Command:
+    text = "The files' encoding, such as cp1250."
+    return click.option("--encoding", metavar="NAME", help=text)(command)
+
+
+def reading(command: Command) -> Command:
+    order = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
+    text = "How to read dates such as 03/04/2026."
+    return _bundle(encoding, click.option("--date-order", type=order, help=text))(command)
+
+
+def ranking(command: Command) -> Command:
+    return _bundle(
+        click.option("--all", is_flag=True, help="Include inactive players."),
+        click.option("--women", is_flag=True, help="Rank women."),
+        click.option("--juniors", is_flag=True, help="Rank those who turn 20 this year, or less."),
+        click.option("--girls", is_flag=True, help="Rank junior women."),
+        click.option("--federation", metavar="FED", help="Rank one federation's players."),
+        click.option("--federations", is_flag=True, help="Rank federations by their best ten."),
+        click.option("--limit", metavar="N", help="Show only the first N."),
+    )(command)
+
+
+def output_with(layouts: Collection[str]) -> Callable[[Command], Command]:
     return _bundle(
         click.option(
             "--format",
-            type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+            type=click.Choice(["table", "csv", "json", *layouts], case_sensitive=False),
             help="How to print the result.  [default: table]",
         ),
         click.option(
             "--output",
             type=click.Path(dir_okay=False, path_type=Path),
-            help="Write to a .txt, .csv, .json or .xlsx file.",
+            help=f"Write to a .txt, .csv, .json{', .xml' if layouts else ''} or .xlsx file.",
         ),
-    )(command)
+    )
+
+
+def output(command: Command) -> Command:
+    return output_with(())(command)

@@ -24,17 +24,10 @@ from arpad.report import records
 @click.option("--base", metavar="RATING", help="With --player: a corrected rating to start from.")
 @click.option("--month", metavar="YYYY-MM", help="Rate the events that end in this month.")
 @click.option("--type", type=options.TYPES, help="The events' type, or which of several to rate.")
-@click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30.")
-@click.option("--fast-classic", is_flag=True, help="FIDE has waived the minimum time by rating.")
-@click.option("--match-games", metavar="N", help="The scheduled length of a match.")
+@options.playing
 @options.rules
 @options.floor
-@click.option("--encoding", metavar="NAME", help="The files' encoding, such as cp1250.")
-@click.option(
-    "--date-order",
-    type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
-    help="How to read dates such as 03/04/2026.",
-)
+@options.reading
 @options.output
 def rate(
     files: tuple[str, ...],

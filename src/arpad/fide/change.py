@@ -1,38 +1,50 @@
 """A rated player's change over a rating period (8.3)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import repeat
 
 from arpad.fide import k_factor
+from arpad.fide.editions import Edition
 from arpad.fide.eligibility import countable, exclusion_for_side
 from arpad.fide.expectation import counted_differences, expected_score
 from arpad.fide.first_rating import rate_newcomer
+from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card, EventWorking, GameWorking
+from arpad.model import Score
 
 
-def rate_period(cards: Sequence[Card], base: int | None = None) -> Calculation:
+def rate_period(
+    cards: Sequence[Card],
+    base: int | None = None,
+    base_k: KFactor | None = None,
+    closing: Edition | None = None,
+) -> Calculation:
     """Rate one player's events of one period.
 
-    The change is added to `base`, or else to the rating of the latest event that has one.
+    `base` and `base_k` are the player's figures on the latest list, and `closing` the rules at the
+    period's end. Where they are not given, the latest event supplies them.
     """
     cards = sorted(cards, key=lambda card: card.start)
+    closing = closing or cards[-1].edition
     rated = [card for card in cards if card.rating is not None]
-    if not rated:
-        return rate_newcomer(cards)
-    games = sum(len(countable(card)) for card in cards)
-    events = tuple(_rate_event(card, rated[-1], games) for card in cards)
-    return Calculation(base or rated[-1].rating, events)
+    if not (rated or base_k):
+        return rate_newcomer(cards, closing)
+    rating, k = (base, base_k) if base_k else (rated[-1].rating, rated[-1].k)
+    # 8.2.4: an event begun unrated is rated at the rating that has since been published.
+    cards = [card if card.rating else replace(card, rating=rating, k=k) for card in cards]
+    counted = [countable(card) for card in cards]
+    games = sum(map(len, counted))
+    events = tuple(map(_rate_event, cards, counted, repeat(games)))
+    return Calculation(base or rating, events, closing)
 
 
-def _rate_event(card: Card, latest: Card, period_games: int) -> EventWorking:
-    if card.rating is None:
-        # 8.2.4: an event begun unrated is rated at the rating that has since been published.
-        card = Card(card.edition, card.start, latest.rating, latest.k, card.encounters, card.event)
+def _rate_event(card: Card, counted: list[tuple[int, Score]], period_games: int) -> EventWorking:
     rating, edition = card.rating, card.edition
     assert rating is not None
     assert card.k is not None
     k = k_factor.limited(card.k.value, period_games, edition)
 
-    counted = countable(card)
     opponents = [opponent for opponent, _ in counted]
     steps = zip(counted, counted_differences(rating, opponents, edition), strict=True)
     games = []

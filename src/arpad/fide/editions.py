@@ -67,6 +67,8 @@ class Edition:
     k_times_games: int | None = None
     halves_up: bool = True
     floor: int | None = None
+    floor_holds: bool = False
+    """A club's rule: a rating stops at the floor, and the player stays on the list."""
     first_rating: FirstRatingRules | None = None
     minimum_minutes: tuple[tuple[int, int], ...] = ()
     """(higher rating of the two, minutes for 60 moves), highest band first."""
@@ -233,8 +235,9 @@ RAPID_AND_BLITZ = _history(
     },
 )
 
-COMPRESSION = Month(2024, 3)
-"""The list on which FIDE raised every rating under 2000."""
+
+def earliest(kind: RatingType) -> Month:
+    return (STANDARD if kind is RatingType.STANDARD else RAPID_AND_BLITZ)[0].since
 
 
 def in_force(kind: RatingType, date: dt.date) -> Edition:
@@ -243,8 +246,7 @@ def in_force(kind: RatingType, date: dt.date) -> Edition:
     for edition in reversed(history):
         if edition.since <= Month.of(date):
             return edition
-    earliest = history[0].since
     raise InputError(
-        f"{date} is before the earliest {kind} rules that Arpad knows ({earliest})",
-        f"To apply later rules, name them: --rules {earliest}",
+        f"{date} is before the earliest {kind} rules that Arpad knows ({earliest(kind)})",
+        f"To apply later rules, name them: --rules {earliest(kind)}",
     )

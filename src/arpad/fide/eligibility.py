@@ -4,7 +4,7 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Sequence
 
-from arpad.fide.editions import RAPID_AND_BLITZ, Edition, in_force
+from arpad.fide.editions import Edition, earliest, in_force
 from arpad.fide.working import Card, Encounter, Exclusion
 from arpad.model import Game, Player, RatingType, Score, Status, TimeControl
 
@@ -23,8 +23,8 @@ def type_of(control: TimeControl, date: dt.date) -> RatingType:
     """1.1 of both chapters. A game too fast for blitz is classed as blitz, then left out."""
     if control.seconds >= STANDARD_SECONDS:
         return RatingType.STANDARD
-    earliest = RAPID_AND_BLITZ[0].since.first_day
-    blitz = in_force(RatingType.BLITZ, max(date, earliest)).blitz_seconds
+    date = max(date, earliest(RatingType.BLITZ).first_day)
+    blitz = in_force(RatingType.BLITZ, date).blitz_seconds
     assert blitz is not None
     return RatingType.RAPID if control.seconds >= blitz.stop else RatingType.BLITZ
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from arpad.fide.editions import FirstRatingRules
+from arpad.fide.editions import Edition, FirstRatingRules
 from arpad.fide.eligibility import countable, exclusion_for_side
 from arpad.fide.exact import half_up
 from arpad.fide.tables import rating_difference
@@ -11,14 +11,13 @@ from arpad.fide.working import Calculation, Card, EventWorking, Exclusion, First
 from arpad.model import Month, Score, points
 
 
-def rate_newcomer(cards: Sequence[Card]) -> Calculation:
+def rate_newcomer(cards: Sequence[Card], edition: Edition) -> Calculation:
     """Pool an unrated player's events, given in order of their start."""
-    edition = cards[-1].edition
     first = next((card for card in cards if countable(card)), None)
     events = []
     pool: list[tuple[int, Score]] = []
     for card in cards:
-        dropped = _dropped(card, card is first, cards[-1])
+        dropped = _dropped(card, card is first, cards[-1], edition)
         if dropped is None:
             pool += countable(card)
         games = tuple(
@@ -27,11 +26,12 @@ def rate_newcomer(cards: Sequence[Card]) -> Calculation:
         )
         events.append(EventWorking(card, None, games, dropped))
     rules = edition.first_rating
-    return Calculation(None, tuple(events), rules and _first_rating(pool, rules, edition.floor))
+    steps = rules and _first_rating(pool, rules, edition)
+    return Calculation(None, tuple(events), edition, steps)
 
 
-def _dropped(card: Card, is_first: bool, latest: Card) -> Exclusion | None:
-    rules, articles = latest.edition.first_rating, latest.edition.articles
+def _dropped(card: Card, is_first: bool, latest: Card, edition: Edition) -> Exclusion | None:
+    rules, articles = edition.first_rating, edition.articles
     if rules is None:
         return None
     if Month.of(latest.start).since(Month.of(card.start)) >= rules.months:
@@ -44,7 +44,7 @@ def _dropped(card: Card, is_first: bool, latest: Card) -> Exclusion | None:
 
 
 def _first_rating(
-    pool: Sequence[tuple[int, Score]], rules: FirstRatingRules, floor: int | None
+    pool: Sequence[tuple[int, Score]], rules: FirstRatingRules, edition: Edition
 ) -> FirstRating:
     if len(pool) < rules.games:
         return FirstRating(games_missing=rules.games - len(pool))
@@ -61,6 +61,6 @@ def _first_rating(
         adjustment = rating_difference(percent)
     computed = half_up(total, games) + adjustment  # 8.2.3
 
-    rating = min(computed, rules.maximum or computed)
-    published = rating if rating >= (floor or 1) else None  # 7.1.4
+    rating, floor = min(computed, rules.maximum or computed), edition.floor or 1
+    published = max(rating, floor) if rating >= floor or edition.floor_holds else None  # 7.1.4
     return FirstRating(0, Fraction(total, games), percent, adjustment, computed, published)

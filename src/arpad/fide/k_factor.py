@@ -24,7 +24,7 @@ class KFactor:
 def derive(player: Player, year: int, edition: Edition) -> KFactor:
     """K for a rated player. The text gives no order; this one fits FIDE's lists."""
     k = edition.k
-    if k.newcomer == k.established == k.top:
+    if k.newcomer == k.established == k.top == (k.junior or k.top):
         return KFactor(k.top, "these rules give everyone the same K")
 
     peak = max(player.rating or 0, player.peak or 0)

@@ -116,12 +116,9 @@ class Calculation:
     rating: int | None
     """The rating that the change is added to."""
     events: tuple[EventWorking, ...]
+    edition: Edition
+    """The rules that close the period."""
     first_rating: FirstRating | None = None
-
-    @property
-    def edition(self) -> Edition:
-        """The rules that close the period: those of its latest event."""
-        return self.events[-1].card.edition
 
     @property
     def k(self) -> int | None:
@@ -167,19 +164,18 @@ class Calculation:
 
     @property
     def falls_off_list(self) -> bool:
-        """7.2.1: a player who drops under the floor becomes unrated."""
-        if self.rating is None:
-            return False
-        # A typed rating that was already under the floor has only zero to fall through.
-        floor = self.edition.floor if self.rating >= (self.edition.floor or 0) else None
-        return self.rating + self.rounded_change < (floor or 1)
+        return self.rating is not None and self.new_rating is None
 
     @property
     def new_rating(self) -> int | None:
         """The next list's rating; None for a player who ends up unrated."""
         if self.rating is None:
             return self.first_rating.rating if self.first_rating else None
-        return None if self.falls_off_list else self.rating + self.rounded_change
+        total, floor = self.rating + self.rounded_change, self.edition.floor or 1
+        if self.edition.floor_holds:
+            return max(total, floor)
+        # 7.2.1. A typed rating that was already under the floor has only zero to fall through.
+        return total if total >= (floor if self.rating >= floor else 1) else None
 
     @property
     def performance(self) -> int | None:

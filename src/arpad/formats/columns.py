@@ -27,11 +27,12 @@ _PLAYER = _aliases(
         "blitz": "blitz blitzrating brtng",
         "k": "k kfactor kfaktor",
         "born": "born yearborn birthyear yearofbirth birthday bday birthdate dateofbirth dob yob",
-        "games": "games gms ratedgames gamesplayed",
+        "games": "totalgames games gms ratedgames gamesplayed",
         "peak": "peak peakrating",
         "sex": "sex gender",
         "federation": "federation fed nation country land",
         "title": "title tit",
+        "active": "active",
         "rank": "rk rank no nr snr sno pos place plac rg",
     }
 )

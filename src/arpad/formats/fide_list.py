@@ -19,7 +19,13 @@ _TEXT_LABELS = {
     "fed": "federation",
     "sex": "sex",
     "tit": "title",
+    "wtit": "women_title",
     "b-day": "born",
+    "flag": "flag",
+    "gms": "rating_games",
+    "sgm": "standard_games",
+    "rgm": "rapid_games",
+    "bgm": "blitz_games",
     "k": "k",
     "srtng": "standard",
     "sk": "standard_k",
@@ -34,7 +40,12 @@ _XML_TAGS = {
     "country": "federation",
     "sex": "sex",
     "title": "title",
+    "w_title": "women_title",
     "birthday": "born",
+    "flag": "flag",
+    "games": "rating_games",
+    "rapid_games": "rapid_games",
+    "blitz_games": "blitz_games",
     "rating": "rating",
     "k": "k",
     "rapid_rating": "rapid",
@@ -148,4 +159,5 @@ def _xml_entry(text: str, source: str, line: int) -> Entry:
     cells = {_XML_TAGS[tag.lower()]: value for tag, value in found if tag.lower() in _XML_TAGS}
     if "rapid" in cells:
         cells["standard"], cells["standard_k"] = cells.pop("rating", ""), cells.pop("k", "")
+        cells["standard_games"] = cells.pop("rating_games", "")
     return Entry(cells, place)

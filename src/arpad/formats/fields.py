@@ -35,7 +35,7 @@ def player_id(text: str) -> int | str | None:
     return text if number is None else number or None
 
 
-def k(text: str, place: Place) -> int | None:
+def k(text: str, place: Place | None) -> int | None:
     """FIDE's lists print 0 where they have no K."""
     if values.is_blank(text) or values.whole_number(text) == 0:
         return None

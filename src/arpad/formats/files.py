@@ -47,6 +47,11 @@ def opened(path: FilePath) -> Iterator[IO[bytes]]:
         raise InputError(cause, "Check the file's name and permissions", Place(str(path))) from None
 
 
+def unwritable(path: FilePath, error: OSError) -> InputError:
+    cause = f"cannot be written: {error.strerror}"
+    return InputError(cause, "Check the folder and its free space", Place(str(path)))
+
+
 def too_large(source: str, limit: str) -> InputError:
     return InputError(
         f"the file is past the size limit of {limit}", "Split it into smaller files", Place(source)

@@ -3,11 +3,12 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import PurePath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TextIO
 
 from arpad import names, values
 from arpad.formats import fide_list, fields, files, sheets
@@ -18,6 +19,10 @@ from arpad.formats.player_table import players_in
 from arpad.model import InputError, Month, Place, Player, RatingType
 
 _HEAD_BYTES = 200_000
+_TYPES = (*RatingType,)
+_DETAILS = ("federation", "sex", "title", "women_title", "born", "flag")
+WHOLE_LIST = 100_000
+"""FIDE's whole standard list is far longer. Absence from an extract proves nothing."""
 
 
 class Standing(NamedTuple):
@@ -25,6 +30,8 @@ class Standing(NamedTuple):
 
     rating: int | None
     k: int | None
+    games: int = 0
+    """In the period that the list closes."""
 
 
 class Listed(NamedTuple):
@@ -32,6 +39,20 @@ class Listed(NamedTuple):
     """With the rating and K of the list's unnamed rating column, if it has one."""
     standings: Mapping[RatingType, Standing]
     """From the columns that name their type."""
+    games: int = 0
+    """The period's games that go with the unnamed rating column."""
+    active: bool = True
+    women_title: str | None = None
+    line: int | None = None
+
+    def standing(self, kind: RatingType, unnamed: RatingType) -> Standing | None:
+        """The figures for one type, where the unnamed rating column is of the type `unnamed`."""
+        named = self.standings.get(kind)
+        if kind is not unnamed or (named and named.k):
+            return named
+        if named:
+            return named._replace(k=self.player.k)
+        return Standing(self.player.rating, self.player.k, self.games)
 
 
 @dataclass(frozen=True)
@@ -62,6 +83,35 @@ def read_list(
     Of FIDE's list, `only` keeps the entries that may be these players. `month` says when a list
     that does not name its month was in force.
     """
+    ids = {str(player.fide_id) for player in only or ()}
+    unnumbered = {names.key(player.name) for player in only or () if player.fide_id is None}
+
+    def wanted(id: str, name: str) -> bool:
+        return only is None or id in ids or (bool(unnumbered) and names.key(name) in unnumbered)
+
+    with open_list(path, month=month, encoding=encoding, wanted=wanted) as reader:
+        return replace(reader.list, entries=tuple(reader.entries), size=reader.size)
+
+
+@dataclass
+class ListReader:
+    """A list being read. `list` describes it, and `size` counts the players passed so far."""
+
+    list: RatingList
+    entries: Iterable[Listed] = ()
+    size: int = 0
+
+
+@contextmanager
+def open_list(
+    path: FilePath,
+    *,
+    month: Month | str | None = None,
+    encoding: str | None = None,
+    wanted: fide_list.Wanted = lambda id, name: True,
+    federation: str | None = None,
+) -> Iterator[ListReader]:
+    """Stream a list's entries. `wanted` and `federation` spare the reading of FIDE's others."""
     source = str(path)
     month = None if month is None else values.parse_month(month)
     with files.opened(path) as file, _unpacked(file, source) as (stream, member):
@@ -74,17 +124,22 @@ def read_list(
             head = start.decode(codec, "replace").replace("\r", "\n").lstrip("\ufeff")
             if fide_list.is_fide_list(head):
                 text = io.TextIOWrapper(stream, codec, errors="replace")
-                name = f"{member} {PurePath(source).name}"
-                month = fide_list.stated_month(head) or month or fide_list.month_named(name)
-                entries, size = _fide_entries(text, head, source, only)
-                if fide_list.is_combined(head):
-                    return RatingList(
-                        source, entries, size, True, month, None, False, (*RatingType,)
-                    )
-                kinds = values.types_named(name)
-                kind = kinds[0] if len(kinds) == 1 else None
-                return RatingList(source, entries, size, True, month, kind)
-        return _table(files.read_bytes(stream, source), source, month, encoding)
+                reader = ListReader(_described(head, source, member, month))
+                reader.entries = _fide_entries(reader, text, head, wanted, federation)
+                yield reader
+                return
+        table = _table(files.read_bytes(stream, source), source, month, encoding)
+    entries = (each for each in table.entries if federation in (None, each.player.federation))
+    yield ListReader(table, entries, table.size)
+
+
+def _described(head: str, source: str, member: str, month: Month | None) -> RatingList:
+    name = f"{member} {PurePath(source).name}"
+    month = fide_list.stated_month(head) or month or fide_list.month_named(name)
+    if fide_list.is_combined(head):
+        return RatingList(source, (), 0, True, month, None, False, _TYPES)
+    kinds = values.types_named(name)
+    return RatingList(source, (), 0, True, month, kinds[0] if len(kinds) == 1 else None)
 
 
 @contextmanager
@@ -113,37 +168,64 @@ def _unpacked(file: IO[bytes], source: str) -> Iterator[tuple[IO[bytes], str]]:
 
 
 def _fide_entries(
-    text: io.TextIOWrapper, head: str, source: str, only: Collection[Player] | None
-) -> tuple[tuple[Listed, ...], int]:
-    ids = {str(player.fide_id) for player in only or ()}
-    unnumbered = {names.key(player.name) for player in only or () if player.fide_id is None}
-    size = 0
+    reader: ListReader, text: TextIO, head: str, wanted: fide_list.Wanted, federation: str | None
+) -> Iterator[Listed]:
+    def counted(id: str, name: str) -> bool:
+        reader.size += 1
+        return wanted(id, name)
 
-    def wanted(id: str, name: str) -> bool:
-        nonlocal size
-        size += 1
-        return only is None or id in ids or (bool(unnumbered) and names.key(name) in unnumbered)
-
-    entries = []
-    for raw, place in fide_list.entries(text, head, source, wanted):
-        cells = {field: values.clean(cell) for field, cell in raw.items()}
-        # FIDE's birth years include slips, which must not bar the rest of the entry.
-        year = fields.year_in(cells.pop("born", ""))
-        player = replace(fields.player(cells, place), born=year)
-        entries.append(Listed(player, _standings(cells, place)))
-    if size == 0:
-        raise InputError("the list has no players", "Download it again", Place(source))
-    return tuple(entries), size
+    for cells, place in fide_list.entries(text, head, reader.list.source, counted):
+        if federation is None or cells.get("federation", "").strip().upper() == federation:
+            try:
+                yield _fide_entry(cells, place)
+            except InputError as error:
+                raise InputError(error.cause, error.remedy, place) from None
+    if reader.size == 0:
+        raise InputError("the list has no players", "Download it again", Place(reader.list.source))
 
 
-def _standings(cells: Mapping[str, str], place: Place) -> dict[RatingType, Standing]:
-    return {
-        kind: Standing(
-            values.parse_rating(cells[kind], place), fields.k(cells.get(f"{kind}_k", ""), place)
-        )
-        for kind in RatingType
-        if kind in cells
+def _fide_entry(cells: Mapping[str, str], place: Place) -> Listed:
+    def figures(rating: str, k: str) -> Standing:
+        return _standing(cells.get(rating, ""), cells.get(k, ""), cells.get(f"{rating}_games", ""))
+
+    rating, k, games = figures("rating", "k")
+    federation, sex, title, women_title, born, active = _details(*map(cells.get, _DETAILS))
+    name, id = values.clean(cells.get("name", "")), fields.player_id(cells.get("id", "").strip())
+    player = Player(name, rating, id, k, born, None, None, sex, federation, title)
+    named = {kind: figures(kind, f"{kind}_k") for kind in _TYPES if kind in cells}
+    return Listed(player, named, games, active, women_title, place.line)
+
+
+# Millions of rows hold few different cells, so each is read once.
+@lru_cache(maxsize=1 << 16)
+def _standing(rating: str, k: str, games: str) -> Standing:
+    played = values.whole_number(games) or 0
+    return Standing(values.parse_rating(rating), fields.k(k.strip(), None), played)
+
+
+@lru_cache(maxsize=1 << 16)
+def _details(
+    *cells: str | None,
+) -> tuple[str | None, str | None, str | None, str | None, int | None, bool]:
+    federation, sex, title, women_title, born, flag = (values.clean(cell or "") for cell in cells)
+    return (
+        federation.upper() or None,
+        fields.sex(sex) or ("F" if "w" in flag.lower() else None),
+        fields.title(title),
+        fields.title(women_title),
+        fields.year_in(born),  # FIDE's birth years include slips, which must not bar the entry.
+        "i" not in flag.lower(),
+    )
+
+
+def _table_entry(player: Player, row: sheets.Line, columns: Mapping[str, int]) -> Listed:
+    named = {
+        kind: Standing(values.parse_rating(row.cell(columns[kind]), row.place), None)
+        for kind in _TYPES
+        if kind in columns
     }
+    inactive = row.cell(columns.get("active")).lower() in ("false", "no", "n", "0", "inactive")
+    return Listed(player, named, active=not inactive, line=row.place.line)
 
 
 def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
@@ -162,10 +244,7 @@ def _table(data: bytes, source: str, month: Month | None, encoding: str | None) 
         )
     require_distinct_ids((player, row.place) for player, row in rows)
     columns = sheet.layout.fields
-    entries = tuple(
-        Listed(player, _standings({f: row.cell(at) for f, at in columns.items()}, row.place))
-        for player, row in rows
-    )
+    entries = tuple(_table_entry(player, row, columns) for player, row in rows)
     named = tuple(kind for kind in RatingType if kind in columns)
     return RatingList(
         source, entries, len(rows), False, month, None, "rating" in columns, named, found.notes

@@ -29,6 +29,7 @@ _CELL_TEXT = re.compile(r"[\s0-9.wbdlhfuz=½+-]*", re.IGNORECASE)
 _SOME_CELL = re.compile(r"[wb] [01=½+wdl-]|^\s+[0-9]+ [wb-]", re.IGNORECASE)
 _FIRST_CELL = re.compile(r"\s*([0-9]{1,5}) [wb-]", re.IGNORECASE)
 _ROUND_CELL = re.compile(r"([ 0-9]{6}) ([wb -]) (.)", re.IGNORECASE)
+_DATES_ONLY = re.compile(r"(\s*[0-9]{2,4}[./-][0-9]{2}[./-][0-9]{2,4}(?![0-9]))+")
 _RESULTS = "1=0+-WDLHFUZ"
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK}
 _LONGEST_EVENT = dt.timedelta(400)
@@ -78,6 +79,7 @@ def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
         site="Lichess" if on_lichess else None,
         source=source,
         notes=(*text.notes, *notes),
+        round_dates=_round_dates(record("132"), start, end),
     )
 
 
@@ -99,10 +101,13 @@ def _records(content: str, source: str) -> tuple[dict[str, _Record], list[_Recor
                 )
             lines[-1][0].append(cell[1].rjust(6) + line[cell.end(1) :])
             continue
+        if code == "132" and code in header and _DATES_ONLY.fullmatch(line):
+            header[code] = header[code]._replace(text=f"{header[code].text} {line}")
+            continue
         code = line.lstrip()[:3].upper()
         if code == "001":
             lines.append(([line.lstrip()], Place(source, number)))
-        elif line[3:4] in (" ", "\t") and code not in header:
+        elif (line[3:4] in (" ", "\t") or line == "132") and code not in header:
             header[code] = _Record(clean(line[4:]), Place(source, number))
     return header, [_Record(_rejoined(_aligned(first), rest), at) for (first, *rest), at in lines]
 
@@ -237,3 +242,13 @@ def _dates(
             raise dates.ambiguous(text, orders, place)
         notes.append(f"{quote(text)} is assumed to be {start}, day first. If not, use --date-order")
     return start, max(start, ends.get(orders[0], start)), notes
+
+
+def _round_dates(text: str, start: dt.date | None, end: dt.date | None) -> tuple[dt.date, ...]:
+    """Record 132, if some order of day, month and year puts every round inside the event."""
+    readings = [dates.readings(word) for word in text.split()]
+    for order in ("ymd", "dmy", "mdy") if start and end else ():
+        days = tuple(reading[order] for reading in readings if order in reading)
+        if len(days) == len(readings) and all(start and end and start <= d <= end for d in days):
+            return days
+    return ()

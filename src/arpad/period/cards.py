@@ -128,9 +128,7 @@ def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str])
 def _remarks(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> list[str]:
     unrated = sum(entrant.player.rating is None for entrant in entrants.values())
     notes = []
-    if unrated == len(entrants):
-        notes.append("Nobody has a rating, so no game counts. Ratings can come from --list")
-    elif unrated and event.edition.round_robins_differ and _is_round_robin(event):
+    if 0 < unrated < len(entrants) and event.edition.round_robins_differ and _is_round_robin(event):
         notes.append(
             "This round robin with unrated players is rated as a Swiss. Before 2022 FIDE also "
             "counted games against the unrated, so its figures may differ"

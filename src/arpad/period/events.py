@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arpad.fide import eligibility
-from arpad.fide.editions import COMPRESSION, Edition, in_force
+from arpad.fide.editions import Edition, in_force
+from arpad.fide.lists import COMPRESSION
 from arpad.model import InputError, Month, Place, RatingType, Status, TimeControl, Tournament
 from arpad.values import count, quote, some, types_named
 
@@ -91,16 +92,16 @@ def select(tournaments: Sequence[Tournament], choices: Choices) -> Selection:
     if choices.date and not undated:
         chosen = [_dated(tournament, choices.date) for tournament in chosen]
     chosen, type_notes = _of_type(chosen, choices.type)
-    events = sorted((_placed(tournament, choices) for tournament in chosen), key=lambda e: e.start)
+    events = sorted((placed(tournament, choices) for tournament in chosen), key=lambda e: e.start)
 
     pooling = [event.edition.first_rating for event in events]
     window = max((rules.months for rules in pooling if rules), default=0)
     kinds = {event.type for event in events}
     earlier = [
-        _placed(tournament, choices)
+        placed(tournament, choices)
         for tournament in tournaments
         if month and (ended := _month(tournament)) and 0 < month.since(ended) < window
-        if (_stated_type(tournament)[0] or choices.type or RatingType.STANDARD) in kinds
+        if (stated_type(tournament)[0] or choices.type or RatingType.STANDARD) in kinds
         if len(types_named(tournament.name)) < 2
     ]
     if earlier:
@@ -147,7 +148,7 @@ def _passed_over(tournaments: Sequence[Tournament], why: str) -> list[str]:
     return [f"Not rated here: {games} {why} ({some(dict.fromkeys(t.name for t in tournaments))})"]
 
 
-def _stated_type(tournament: Tournament) -> tuple[RatingType | None, str, bool]:
+def stated_type(tournament: Tournament) -> tuple[RatingType | None, str, bool]:
     """The type that a report gives, how it gives it, and whether that is an assumption."""
     if control := tournament.time_control:
         kind = eligibility.type_of(control, tournament.start or dt.date.today())
@@ -165,7 +166,7 @@ def _of_type(
     """Among events of several types `--type` picks; for events of one, it overrides."""
     if wanted is None:
         return tournaments, []
-    stated = [_stated_type(tournament)[0] for tournament in tournaments]
+    stated = [stated_type(tournament)[0] for tournament in tournaments]
     # Beside an event that is called rapid, one that is called nothing is standard.
     labelled = {t.source for t, kind in zip(tournaments, stated, strict=True) if kind}
     otherwise = RatingType.STANDARD if wanted in stated else wanted
@@ -185,9 +186,9 @@ def _of_type(
     return chosen, _passed_over(others, "of other types")
 
 
-def _placed(tournament: Tournament, choices: Choices) -> RatedEvent:
+def placed(tournament: Tournament, choices: Choices) -> RatedEvent:
     place = Place(tournament.source) if tournament.source else None
-    kind, basis, assumed = _stated_type(tournament)
+    kind, basis, assumed = stated_type(tournament)
     control = tournament.time_control
     if choices.type and (assumed or kind is not choices.type):
         overruled = f", against {basis}" if control else ""

@@ -3,11 +3,8 @@
 from collections import defaultdict
 
 from arpad import names
-from arpad.formats.rating_list import Listed, RatingList, Standing
+from arpad.formats.rating_list import WHOLE_LIST, Listed, RatingList, Standing
 from arpad.model import Player, RatingType
-
-# FIDE's whole standard list is far longer. Absence from an extract proves nothing.
-_WHOLE_LIST = 100_000
 
 
 def could_be(one: Player, other: Player) -> bool:
@@ -38,7 +35,7 @@ class Directory:
 
     def rules_out(self, player: Player) -> bool:
         """Whether the list shows, by leaving a player out, that they have no rating."""
-        whole = self.list.from_fide and self.list.size >= _WHOLE_LIST
+        whole = self.list.from_fide and self.list.size >= WHOLE_LIST
         return whole and player.fide_id is not None and player.id not in self._by_id
 
     def find(self, player: Player, has_namesake: bool) -> Listed | None:
@@ -55,10 +52,7 @@ class Directory:
         return fits[0] if len(fits) == 1 else None
 
     def standing(self, listed: Listed, kind: RatingType) -> Standing | None:
-        rating, k = (listed.player.rating, listed.player.k) if kind is self.type else (None, None)
-        if named := listed.standings.get(kind):
-            return Standing(named.rating, named.k or k)
-        return Standing(rating, k) if kind is self.type else None
+        return listed.standing(kind, self.type)
 
 
 def _confirms(listed: Listed, player: Player) -> bool:

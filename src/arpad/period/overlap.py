@@ -10,7 +10,7 @@ from arpad.model import Game, Place, Status, Tournament
 from arpad.values import count, types_named
 
 # Under different event names a few equal games may be chance, but not this many.
-_PROOF = 10
+PROOF = 10
 
 
 def combined(files: Sequence[Sequence[Tournament]]) -> tuple[list[Tournament], list[str]]:
@@ -79,18 +79,27 @@ def _one_event(one: Tournament, other: Tournament, shared: list[Game]) -> bool:
     placed = all(game.round or game.date for game in shared)
     if same_name:
         return placed or (contained and (played > 1 or one.source == other.source))
-    return contained and played >= _PROOF
+    return contained and played >= PROOF
 
 
 def _joined(tournaments: list[Tournament]) -> list[Tournament]:
     """Make one event of its parts, as when each round comes in a file of its own."""
+    return [
+        tournament
+        for group in grouped(tournaments)
+        for tournament in (_regathered(group) if len(group) > 1 else group)
+    ]
+
+
+def grouped(tournaments: Sequence[Tournament]) -> list[list[Tournament]]:
+    """Each event's parts. Most events have one."""
     groups: dict[object, list[Tournament]] = defaultdict(list)
     for position, tournament in enumerate(tournaments):
         groups[_whole(tournament) or position].append(tournament)
     return [
-        tournament
+        parts
         for group in groups.values()
-        for tournament in (_regathered(group) if _are_parts(group) else group)
+        for parts in ([group] if _are_parts(group) else [[each] for each in group])
     ]
 
 

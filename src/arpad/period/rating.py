@@ -50,11 +50,7 @@ def rate(
     The options are those of `arpad rate`. `base` maps a player's name or id to the rating that
     their change is added to, where FIDE has corrected it. Bad input raises `InputError`.
     """
-    given = [
-        one for r in reports for one in ([r] if isinstance(r, str | PathLike | Tournament) else r)
-    ]
-    if not given:
-        raise InputError("there is nothing to rate", "Give at least one report")
+    given = flattened(reports)
     choices = Choices(
         None if type is None else values.parse_type(type),
         None if month is None else values.parse_month(month),
@@ -74,7 +70,7 @@ def rate(
         for report in given
     ]
     tournaments, notes = combined(files)
-    selection = events.select(_at_rate_of_play(tournaments, time_control), choices)
+    selection = events.select(at_rate_of_play(tournaments, time_control), choices)
     lists = [rating_list] if isinstance(rating_list, str | PathLike | RatingList) else rating_list
     directories = _directories(lists or (), selection, list_month, encoding)
 
@@ -106,7 +102,16 @@ def rate(
     return _rebased(period, base) if base else period
 
 
-def _at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:
+def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
+    given = [
+        one for r in reports for one in ([r] if isinstance(r, str | PathLike | Tournament) else r)
+    ]
+    if not given:
+        raise InputError("there is nothing to rate", "Give at least one report")
+    return given
+
+
+def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:
     if text is None:
         return tournaments
     control = time_controls.parse(text)

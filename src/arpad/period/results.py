@@ -92,18 +92,8 @@ class RatedPeriod:
     def results_of(self, name_or_id: str | int) -> tuple[PlayerResult, ...]:
         """One player's results, by id, name, part of a name, or start number as in "#12"."""
         text = str(name_or_id).strip()
-        parts = names.words(text)
-
-        def begins(result: PlayerResult) -> bool:
-            words = names.words(result.name)
-            return bool(parts) and all(any(w.startswith(part) for w in words) for part in parts)
-
-        found = (
-            [r for r in self.players if text in (_handle(r.player), f"#{r.player.number}")]
-            or [r for r in self.players if names.same(r.name, text)]
-            or [r for r in self.players if set(parts) <= set(names.words(r.name)) and parts]
-            or [r for r in self.players if begins(r)]
-        )
+        found = [r for r in self.players if text in (_handle(r.player), f"#{r.player.number}")]
+        found = found or names.fitting(text, ((r.name, r) for r in self.players))
         if not found:
             raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
         one_a_list = len({r.pool for r in found}) == len(found)

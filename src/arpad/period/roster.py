@@ -71,6 +71,8 @@ def roster(
             "Unrated players are assumed to have no standard rating, which would count here. "
             "The standard or combined list settles it: --list"
         )
+    if not any(entrant.player.rating for entrant in entrants.values()):
+        notes.append("Nobody has a rating, so no game counts. Ratings can come from --list")
     return entrants, notes
 
 

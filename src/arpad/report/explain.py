@@ -1,13 +1,19 @@
 """Any result as the text that the command prints."""
 
+from arpad.book.history import History
 from arpad.fide.working import Calculation
 from arpad.period.results import PlayerResult, RatedPeriod
-from arpad.report import standings, working
+from arpad.rankings import Ranking
+from arpad.report import history, rankings, standings, working
 from arpad.report.text import note
 
 
-def explain(result: Calculation | PlayerResult | RatedPeriod) -> str:
-    """A player's working game by game, or a period's tables with their notes."""
+def explain(result: Calculation | PlayerResult | RatedPeriod | History | Ranking) -> str:
+    """A player's working game by game, a period's tables with their notes, or a ranking."""
+    if isinstance(result, History):
+        return history.text(result)
+    if isinstance(result, Ranking):
+        return rankings.text(result)
     if isinstance(result, Calculation):
         return working.sheet(result)
     if isinstance(result, PlayerResult):

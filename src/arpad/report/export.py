@@ -5,8 +5,10 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 
+from arpad.model import InputError
 from arpad.report.records import Record
 
+_EXCEL_ROWS = 1 << 20
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -44,6 +46,9 @@ def to_xlsx(sheets: Mapping[str, Sequence[Record]]) -> bytes:
         for name, rows in sheets.items():
             if not rows:
                 continue
+            if len(rows) >= _EXCEL_ROWS:
+                cause = f"{len(rows):,} rows do not fit in an Excel sheet"
+                raise InputError(cause, "Write a .csv file, or choose fewer")
             sheet = workbook.add_worksheet(name)
             sheet.write_row(0, 0, list(rows[0]), bold)
             for number, row in enumerate(rows, 1):

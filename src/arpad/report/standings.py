@@ -10,7 +10,7 @@ from arpad.period.cards import LeftOut
 from arpad.period.events import RatedEvent
 from arpad.period.results import PlayerResult, RatedPeriod
 from arpad.report import working
-from arpad.report.text import figure, paragraph, table
+from arpad.report.text import figure, marked, paragraph, table
 from arpad.values import count, some
 
 
@@ -64,10 +64,6 @@ def _rules(event: RatedEvent) -> str:
     return f"{event.edition.name}{' (assumed)' if event.edition_assumed else ''}"
 
 
-def _marked(value: object, assumed: bool) -> str:
-    return f"{value}{'*' if assumed else ' '}"
-
-
 def _score(result: PlayerResult) -> list[str]:
     return [str(result.games), figure(result.score, 1)]
 
@@ -76,8 +72,8 @@ def _rated(results: Sequence[PlayerResult]) -> str:
     rows = [
         [
             result.name,
-            _marked(result.rating, result.rating_assumed),
-            _marked(result.k, result.k_assumed),
+            marked(result.rating, result.rating_assumed),
+            marked(result.k, result.k_assumed),
             *_score(result),
             figure(change, sign=True) if (change := result.change) is not None else "",
             str(result.new_rating or "unrated"),

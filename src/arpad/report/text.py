@@ -18,6 +18,10 @@ def figure(value: Decimal, places: int = 2, sign: bool = False) -> str:
     return f"{shown:+}" if sign else str(shown)
 
 
+def marked(value: object, assumed: bool) -> str:
+    return f"{value}{'*' if assumed else ' '}"
+
+
 def paragraph(text: str, first: str = "", rest: str = "") -> str:
     # Wide characters take two columns, so leave room for all that one line could hold.
     text = clean(text).replace("(art. ", "(art.\N{NO-BREAK SPACE}")

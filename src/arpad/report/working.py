@@ -17,19 +17,49 @@ def sheet(calculation: Calculation) -> str:
     return f"{rules}\n\n{working(calculation)}\n\n{paragraph(summary(calculation))}"
 
 
-def working(calculation: Calculation) -> str:
-    """The games and the steps from them to the new rating."""
-    several = len(calculation.events) > 1
-    blocks = []
-    for event in calculation.events:
-        if several:
-            card = event.card
-            at = f"rated {card.rating}" if card.rating else "unrated"
-            blocks.append(paragraph(f"{card.event or 'Event'}, {card.start}, {at}:"))
-        blocks.append(_games(event) if event.games else "No games.")
-    steps = _first_rating(calculation) if calculation.rating is None else _change(calculation)
+def working(calculation: Calculation, whole_history: bool = False) -> str:
+    """The games and the steps from them to the new rating. A book knows the `whole_history`."""
+    blocks = list(_events(calculation, titled=whole_history or len(calculation.events) > 1))
+    rated = calculation.rating is not None
+    steps = _change(calculation) if rated else _first_rating(calculation, whole_history)
     blocks.append("\n".join(paragraph(step, "- ", "  ") for step in steps))
     return "\n\n".join(blocks)
+
+
+def brief(calculation: Calculation) -> str:
+    """The games, and the arithmetic in one sentence."""
+    first, change = calculation.first_rating, calculation.change
+    sums = f"{calculation.score}/{calculation.games}"
+    if change is not None:
+        ks = " and ".join(dict.fromkeys(str(event.k) for event in calculation.events))
+        total = (calculation.rating or 0) + calculation.rounded_change
+        sums += (
+            f", {figure(calculation.expected)} expected, K {ks}: {figure(change, sign=True)}, "
+            f"rounded to {calculation.rounded_change:+}"
+        )
+        if total != calculation.new_rating:
+            sums += f", gives {total}, which is under the floor"
+    elif first and first.average is not None:
+        draws = (
+            calculation.edition.first_rating and calculation.edition.first_rating.imaginary_draws
+        )
+        sums += (
+            f"{f', and {len(draws)} imaginary draws against {draws[0]}' if draws else ''}: an "
+            f"average of {figure(decimal(100 * first.average))}, {first.adjustment:+} for "
+            f"{first.percent}%, gives {first.computed}"
+        )
+    return "\n\n".join(
+        [*_events(calculation, titled=True), paragraph(f"{sums}. {summary(calculation)}.")]
+    )
+
+
+def _events(calculation: Calculation, titled: bool) -> Iterator[str]:
+    for event in calculation.events:
+        if titled:
+            card = event.card
+            at = f"rated {card.rating}" if card.rating else "unrated"
+            yield paragraph(f"{card.event or 'Event'}, {card.start}, {at}:")
+        yield _games(event) if event.games else "No games."
 
 
 def summary(calculation: Calculation) -> str:
@@ -119,6 +149,8 @@ def _change(calculation: Calculation) -> Iterator[str]:
             f"{total} is under {edition.floor or 1}, so the player becomes unrated and starts "
             f"again as a newcomer (art. {articles.floor})."
         )
+    elif calculation.new_rating != total:
+        yield f"{total} is under the floor, so the rating stops at {calculation.new_rating}."
     elif edition.floor and total < edition.floor:
         yield f"FIDE lists no rating under {edition.floor}; this one is taken as typed."
     yield from _performance(calculation)
@@ -154,7 +186,7 @@ def _k(event: EventWorking, games: int) -> Iterator[str]:
         )
 
 
-def _first_rating(calculation: Calculation) -> Iterator[str]:
+def _first_rating(calculation: Calculation, whole_history: bool) -> Iterator[str]:
     edition, first = calculation.edition, calculation.first_rating
     rules, articles = edition.first_rating, edition.articles
     if rules is None or first is None:
@@ -170,7 +202,8 @@ def _first_rating(calculation: Calculation) -> Iterator[str]:
         if any(event.dropped for event in calculation.events):
             yield "An event that is not counted does no harm: the player simply starts afresh."
         yield from _first_rating_steps(calculation, first)
-        yield "It is assumed that the player has no other results, which would be pooled."
+        if not whole_history:
+            yield "It is assumed that the player has no other results, which would be pooled."
     yield from _performance(calculation)
 
 
@@ -197,7 +230,8 @@ def _first_rating_steps(calculation: Calculation, first: FirstRating) -> Iterato
             "games stay in the pool, and better results can lift it."
         )
     elif first.rating != first.computed:
-        yield f"A first rating is at most {first.rating}."
+        bound = "most" if first.rating < (first.computed or 0) else "least"
+        yield f"A first rating is at {bound} {first.rating}."
 
 
 def _performance(calculation: Calculation) -> Iterator[str]:

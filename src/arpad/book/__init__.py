@@ -1,0 +1,1 @@
+"""A rating list kept month after month: stored facts, and the lists derived from them."""

@@ -1,0 +1,339 @@
+"""The book's public face. Each method is one transaction, and one command of `arpad book`."""
+
+import datetime as dt
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from arpad import values
+from arpad.book import (
+    amending,
+    archive,
+    catalogue,
+    doubts,
+    file,
+    founding,
+    intake,
+    players,
+    publishing,
+    settings,
+    views,
+)
+from arpad.book.catalogue import BookEvent
+from arpad.book.doubts import Doubt
+from arpad.book.history import History, history
+from arpad.book.intake import Added, Intake
+from arpad.book.publishing import Check, Publication
+from arpad.book.reports import Terms
+from arpad.book.rules import Rules, read_rules
+from arpad.book.store import LogEntry, Store
+from arpad.formats.files import FilePath
+from arpad.formats.reports import read
+from arpad.model import InputError, Month, RatingType, Tournament
+from arpad.period.overlap import combined
+from arpad.period.rating import Report, at_rate_of_play, flattened
+from arpad.progress import Progress, silent
+from arpad.rankings import Ranking, Request, Shown
+
+Who = str | int
+"""A player's id, name or part of it, or number as in "@12"; an event's number or name."""
+
+
+def _month(value: Month | str | None) -> Month | None:
+    return None if value is None else values.parse_month(value)
+
+
+def _type(value: RatingType | str | None) -> RatingType | None:
+    return None if value is None else values.parse_type(value)
+
+
+class Book:
+    """A rating list in one SQLite file. The object holds nothing open, and threads may share it."""
+
+    def __init__(self, path: FilePath, *, progress: Progress = silent) -> None:
+        self.path, self._progress = Path(path), progress
+        with self._open():
+            pass
+
+    def __repr__(self) -> str:
+        return f"<Book: {self.path}>"
+
+    @contextmanager
+    def _open(self, write: bool = False) -> Iterator[Store]:
+        with file.transaction(self.path, write) as db:
+            yield Store(db, self._progress)
+
+    @classmethod
+    def create(
+        cls,
+        path: FilePath,
+        rating_list: FilePath | None = None,
+        *,
+        month: Month | str | None = None,
+        type: RatingType | str | None = None,
+        federation: str | None = None,
+        rules: FilePath | None = None,
+        encoding: str | None = None,
+        progress: Progress = silent,
+    ) -> "Book":
+        """Start a book, with `rating_list` in force in `month`. No file is ever overwritten."""
+        own = read_rules(rules) if rules else Rules()
+        choices = _month(month), _type(type), values.parse_federation(federation)
+        with file.creation(Path(path)) as db:
+            founding.found(db, progress, rating_list, *choices, own, encoding)
+        return cls(path, progress=progress)
+
+    @classmethod
+    def from_export(
+        cls, folder: FilePath, path: FilePath, *, progress: Progress = silent
+    ) -> "Book":
+        """Make a new book from what `export` wrote."""
+        with file.creation(Path(path)) as db:
+            archive.load(db, Path(folder), progress)
+        return cls(path, progress=progress)
+
+    def export(self, folder: FilePath) -> dict[str, int]:
+        """Write the whole book as plain files in a new folder, and return each one's rows."""
+        with self._open() as store:
+            return archive.export(store, Path(folder))
+
+    def add(
+        self,
+        *reports: Report | Sequence[Report],
+        type: RatingType | str | None = None,
+        month: Month | str | None = None,
+        date: dt.date | str | None = None,
+        time_control: str | None = None,
+        match_games: int | None = None,
+        fast_classic: bool = False,
+        replaces: Who | None = None,
+        new: bool = False,
+        reason: str | None = None,
+        encoding: str | None = None,
+        date_order: str | None = None,
+    ) -> Added:
+        """Add reports, all or none. A changed report replaces its event's earlier one."""
+        if new and replaces is not None:
+            raise InputError("a report is either new or a replacement", "Give --new or --replaces")
+        terms = Terms(_type(type), _month(month), fast_classic)
+        day = None if date is None else values.parse_date(date)
+        length = (
+            None if match_games is None else values.bounded(match_games, "match length", 1, 1000)
+        )
+        files, notes = [], []
+        for report in self._progress(flattened(reports), "Reading", "files"):
+            found = (
+                [report]
+                if isinstance(report, Tournament)
+                else read(report, encoding=encoding, date_order=date_order, date=day)
+            )
+            found, repeats = combined([found])
+            if day:
+                found = intake.dated(found, day)
+            files.append(
+                [
+                    replace(t, rounds=length) if length else t
+                    for t in at_rate_of_play(found, time_control)
+                ]
+            )
+            notes += repeats
+        with self._open(write=True) as store:
+            old = None if replaces is None else catalogue.find(store, replaces)
+            added = Intake(store, files, terms).run(old, new, "add", reason)
+        return replace(added, notes=(*notes, *added.notes))
+
+    def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
+        """Take an event out. It stays in the file, and `restore` brings it back."""
+        with self._open(write=True) as store:
+            return intake.remove(store, catalogue.find(store, event), reason)
+
+    def restore(self, event: Who, *, reason: str | None = None) -> Added:
+        """Bring back a removed event, or else the report that the present one replaced."""
+        with self._open(write=True) as store:
+            return intake.restore(store, catalogue.find(store, event, removed=True), reason)
+
+    def publish(
+        self,
+        month: Month | str | None = None,
+        *,
+        confirm: bool | Callable[[Publication], bool] = False,
+        recompute: bool = False,
+        reason: str | None = None,
+    ) -> Publication:
+        """Publish every list up to `month`, by default this one, and apply waiting corrections.
+
+        If the result `needs_consent`, `confirm` must be true, or return true when given the
+        preview. Otherwise nothing changes and `InputError` is raised.
+        """
+
+        def consent(preview: Publication) -> bool:
+            if preview.needs_consent and not (confirm(preview) if callable(confirm) else confirm):
+                raise InputError(
+                    f"nothing was published: {preview.concern}", "To go ahead, give --yes"
+                )
+            return True
+
+        with self._open(write=True) as store:
+            return publishing.publish(store, _month(month), consent, recompute, reason)
+
+    def preview(self, month: Month | str | None = None, *, recompute: bool = False) -> Publication:
+        """What `publish` would do."""
+        with self._open() as store:
+            return publishing.publish(store, _month(month), lambda _: False, recompute, None)
+
+    def check(self) -> Check:
+        """Recompute every list from the facts, and compare."""
+        with self._open() as store:
+            return publishing.check(store)
+
+    def list(
+        self,
+        month: Month | str | None = None,
+        *,
+        type: RatingType | str = RatingType.STANDARD,
+        revision: int | None = None,
+        **shown: Unpack[Shown],
+    ) -> Ranking:
+        """A published list, by default the latest. Revision 1 is the list as first published."""
+        revision = None if revision is None else values.bounded(revision, "revision", 1, 1_000_000)
+        with self._open() as store:
+            return views.published(
+                store, values.parse_type(type), _month(month), revision, Request.of(**shown)
+            )
+
+    def combined_list(
+        self,
+        month: Month | str | None = None,
+        *,
+        revision: int | None = None,
+        federation: str | None = None,
+    ) -> tuple[Ranking, ...]:
+        """Everyone on all three lists of one month, as FIDE's combined list has them."""
+        request = Request.of(federation=federation, all=True, unrated=True)
+        with self._open() as store:
+            return tuple(
+                views.published(store, kind, _month(month), revision, request)
+                for kind in RatingType
+            )
+
+    def live(
+        self, *, type: RatingType | str = RatingType.STANDARD, **shown: Unpack[Shown]
+    ) -> Ranking:
+        """The latest list with every pending game in it."""
+        with self._open() as store:
+            return views.live(store, values.parse_type(type), Request.of(**shown))
+
+    def player(self, name_or_id: Who) -> History:
+        with self._open() as store:
+            return history(store, players.find(store, name_or_id))
+
+    def events(self, *, all: bool = False) -> tuple[BookEvent, ...]:
+        """The events in the book; with `all`, the removed ones too."""
+        with self._open() as store:
+            return catalogue.events(store, all)
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        """The near matches and namesakes that await `merge` or `separate`."""
+        with self._open() as store:
+            return doubts.open_doubts(store)
+
+    def log(self) -> tuple[LogEntry, ...]:
+        with self._open() as store:
+            return tuple(map(LogEntry._make, store.db.execute("SELECT * FROM log ORDER BY entry")))
+
+    def edit(
+        self,
+        player: Who,
+        *,
+        name: str | None = None,
+        id: int | str | None = None,
+        born: int | str | None = None,
+        sex: str | None = None,
+        federation: str | None = None,
+        title: str | None = None,
+        reason: str | None = None,
+    ) -> LogEntry:
+        """Change a player's details. An empty text clears one."""
+        given = {
+            "name": name,
+            "id": id,
+            "born": born,
+            "sex": sex,
+            "federation": federation,
+            "title": title,
+        }
+        typed = {field: value for field, value in given.items() if value is not None}
+        with self._open(write=True) as store:
+            return players.edit(store, players.find(store, player), typed, reason)
+
+    def merge(self, duplicate: Who, into: Who, *, reason: str | None = None) -> LogEntry:
+        """Make two players one, from the start of the book."""
+        with self._open(write=True) as store:
+            return players.merge(
+                store, players.find(store, duplicate), players.find(store, into), reason
+            )
+
+    def separate(
+        self, player: Who, *, event: Who | None = None, reason: str | None = None
+    ) -> LogEntry:
+        """Settle that a player in doubt is a new one, or undo their merge.
+
+        With `event`, that event was played by someone else, who becomes a new player.
+        """
+        with self._open(write=True) as store:
+            if event is not None:
+                return doubts.reassign(
+                    store, players.find(store, player), catalogue.find(store, event), reason
+                )
+            return doubts.keep_apart(
+                store, players.find(store, player, follow_merges=False), reason
+            )
+
+    def set(
+        self,
+        player: Who,
+        *,
+        reason: str,
+        rating: int | str | None = None,
+        k: int | str | None = None,
+        month: Month | str | None = None,
+        type: RatingType | str = RatingType.STANDARD,
+    ) -> LogEntry:
+        """Set what one list shows, by default the latest. `rating` may be "unrated", `k` "auto"."""
+        with self._open(write=True) as store:
+            found, kind = players.find(store, player), values.parse_type(type)
+            return settings.set_figures(store, found, kind, _month(month), rating, k, reason)
+
+    def unset(
+        self,
+        player: Who,
+        *,
+        month: Month | str | None = None,
+        type: RatingType | str = RatingType.STANDARD,
+        reason: str | None = None,
+    ) -> LogEntry:
+        """Withdraw the latest `set` for a player."""
+        with self._open(write=True) as store:
+            found, kind = players.find(store, player), values.parse_type(type)
+            return settings.unset(store, found, kind, _month(month), reason)
+
+    def rules(self, month: Month | str | None = None) -> str:
+        """The book's own rules as TOML, by default the newest. Empty under FIDE's."""
+        with self._open() as store:
+            return store.rules.at(_month(month) or Month.of(dt.date.max)).toml
+
+    def set_rules(
+        self, path: FilePath, *, month: Month | str | None = None, reason: str | None = None
+    ) -> LogEntry:
+        """Take new rules from a TOML file: from `month` on, or else from the beginning."""
+        rules = read_rules(path)
+        with self._open(write=True) as store:
+            return amending.amend(store, rules, _month(month), reason)
+
+    @property
+    def awaiting(self) -> Month | None:
+        """The first published list that a correction may change at the next `publish`."""
+        with self._open() as store:
+            return store.stale_from

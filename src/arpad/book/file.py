@@ -1,0 +1,101 @@
+"""The book's file: creating it, recognising it, and one transaction for each command."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from arpad.formats.files import unwritable
+from arpad.model import InputError, Month, Place
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"Arpd")
+WAIT_SECONDS = 30
+
+sqlite3.register_adapter(Month, str)
+
+_NO_SPACE = "the disk is full or failing", "Nothing was changed. Free some space and try again"
+_NO_ACCESS = "the book cannot be opened for this", "Check its permissions, and its folder's"
+_DAMAGED = "the book is damaged", "Restore a copy, or import an export of it"
+_FOREIGN = "this file is not a book of Arpad's", "Name the book with --book"
+_TROUBLES = {
+    sqlite3.SQLITE_BUSY: ("another command is using the book", "Nothing was changed. Try again"),
+    sqlite3.SQLITE_FULL: _NO_SPACE,
+    sqlite3.SQLITE_IOERR: _NO_SPACE,
+    sqlite3.SQLITE_READONLY: _NO_ACCESS,
+    sqlite3.SQLITE_CANTOPEN: _NO_ACCESS,
+    sqlite3.SQLITE_NOTADB: _FOREIGN,
+}
+
+
+@contextmanager
+def _connected(path: Path, shown: Path) -> Iterator[sqlite3.Connection]:
+    """Closing the connection rolls back whatever was not committed."""
+    try:
+        uri = f"{path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+            yield db
+    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        cause, remedy = _TROUBLES.get(code, _DAMAGED)
+        raise InputError(f"{cause} ({error})", remedy, Place(str(shown))) from None
+
+
+def require_known_format(version: int, path: Path) -> None:
+    if version > FORMAT:
+        cause = f"this book has format {version}, from a newer Arpad; this one reads up to {FORMAT}"
+        raise InputError(cause, "Upgrade Arpad", Place(str(path)))
+
+
+@contextmanager
+def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
+    if not path.exists():
+        remedy = "Start one with: arpad book init. Or name yours with --book"
+        raise InputError("there is no such book", remedy, Place(str(path)))
+    with _connected(path, path) as db:
+        if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            raise InputError(*_FOREIGN, Place(str(path)))
+        require_known_format(db.execute("PRAGMA user_version").fetchone()[0], path)
+        # Changes wait in memory, so that readers are shut out only while they are committed.
+        db.execute("PRAGMA cache_size = -1000000")
+        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        yield db
+        if write:
+            db.execute("COMMIT")
+
+
+@contextmanager
+def creation(path: Path) -> Iterator[sqlite3.Connection]:
+    """An empty book, built under another name. It gets its own only once it is whole."""
+    # SQLite would play an earlier book's leftover journal into the new one.
+    for taken in (path, path.with_name(f"{path.name}-journal")):
+        if taken.exists():
+            raise _exists(taken)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        draft.touch(exist_ok=False)
+        with _connected(draft, path) as db:
+            db.executescript(
+                f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
+                "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -200000; BEGIN;"
+                + files(__package__).joinpath("schema.sql").read_text("utf-8")
+            )
+            yield db
+            db.execute("COMMIT")
+        path.touch(exist_ok=False)
+        draft.replace(path)
+    except FileExistsError:
+        raise _exists(path) from None
+    except OSError as error:
+        raise unwritable(path, error) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _exists(path: Path) -> InputError:
+    remedy = "Name another file with --book, or move this one away"
+    return InputError("this file exists, and is never overwritten", remedy, Place(str(path)))

@@ -1,0 +1,184 @@
+"""A club's own rules: a TOML file, applied as amendments to FIDE's edition of the day."""
+
+import datetime as dt
+import difflib
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from arpad import values
+from arpad.fide import editions, lists
+from arpad.fide.editions import Edition, FirstRatingRules, KValues
+from arpad.formats import files
+from arpad.model import InputError, Month, Place, RatingType
+
+MAX_BYTES = 20_000
+LOWEST_RATING = 100
+"""The floor of a club that has a starting rating and names no floor."""
+
+# Each number's bounds. Where the lower one is 0, `false` means the same as 0: there is none.
+_NUMBERS = {
+    "floor": (0, values.MAX_RATING),
+    "starting_rating": (1, values.MAX_RATING),
+    "k_times_games": (0, 100_000),
+    "cap": (0, values.MAX_RATING),
+    "minimum_games": (1, 100),
+    "imaginary_opponent": (0, values.MAX_RATING),
+    "minimum_minutes": (0, 600),
+    "minimum_blitz_minutes": (0, 10),
+    "pool_months": (1, 1200),
+    "inactive_after_months": (0, 1200),
+    "closing_days": (1, 28),
+}
+_SWITCHES = ("floor_holds", "compression", "report_ratings")
+_NEVER = 12 * 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """What a club has set. None leaves FIDE's rule."""
+
+    toml: str = ""
+    floor: int | None = None
+    floor_holds: bool | None = None
+    starting_rating: int | None = None
+    k: Mapping[str, int] = field(default_factory=dict)
+    k_times_games: int | None = None
+    cap: int | None = None
+    minimum_games: int | None = None
+    imaginary_opponent: int | None = None
+    minimum_minutes: int | None = None
+    minimum_blitz_minutes: int | None = None
+    pool_months: int | None = None
+    inactive_after_months: int = lists.INACTIVE_AFTER
+    closing_days: int = lists.CLOSING_DAYS
+    compression: bool | None = None
+    report_ratings: bool = True
+
+    def active_until(self, last_played: Month) -> Month:
+        """7.2.2: the last list that shows a player as active, given the list of their last game."""
+        return last_played.plus((self.inactive_after_months or _NEVER) - 1)
+
+    def compresses(self, month: Month) -> bool:
+        own_scale = self.floor is not None or self.starting_rating is not None
+        wanted = not own_scale if self.compression is None else self.compression
+        return wanted and month == lists.COMPRESSION
+
+    def amend(self, edition: Edition) -> Edition:
+        changes: dict[str, Any] = {
+            "k": edition.k._replace(**self.k),
+            "first_rating": self._first_rating(edition.first_rating),
+            "floor_holds": bool(
+                self.starting_rating if self.floor_holds is None else self.floor_holds
+            ),
+        }
+        if self.floor is not None or self.starting_rating:
+            changes["floor"] = LOWEST_RATING if self.floor is None else self.floor or None
+        if self.k_times_games is not None:
+            changes["k_times_games"] = self.k_times_games or None
+        if self.cap is not None:
+            changes |= {
+                "gap_limit": self.cap or None,
+                "gap_limit_ends_at": None,
+                "one_benefit": False,
+            }
+        if edition.blitz_seconds is None and self.minimum_minutes is not None:
+            changes |= {"minimum_minutes": ((0, self.minimum_minutes),), "first_period_moves": None}
+        if edition.blitz_seconds is not None and self.minimum_blitz_minutes is not None:
+            changes["blitz_seconds"] = range(
+                60 * self.minimum_blitz_minutes, edition.blitz_seconds.stop
+            )
+        amended = replace(edition, **changes)
+        if amended == edition and not self.starting_rating:
+            return edition
+        return replace(amended, departures=("with the book's own rules",))
+
+    def _first_rating(self, rules: FirstRatingRules | None) -> FirstRatingRules | None:
+        if rules and self.imaginary_opponent is not None:
+            draws = tuple(self.imaginary_opponent for _ in rules.imaginary_draws)
+            rules = rules._replace(imaginary_draws=draws if self.imaginary_opponent else ())
+        return rules and rules._replace(
+            games=self.minimum_games or rules.games, months=self.pool_months or rules.months
+        )
+
+
+class Rulebook:
+    """A book's rules over time. A later entry holds from its month on."""
+
+    def __init__(self, entries: Sequence[tuple[Month | None, Rules]]) -> None:
+        self.entries = entries
+        self._editions: dict[tuple[RatingType, Month], Edition] = {}
+
+    def at(self, month: Month) -> Rules:
+        fitting = (rules for since, rules in reversed(self.entries) if not since or since <= month)
+        return next(fitting, _FIDE)
+
+    def edition(self, kind: RatingType, when: Month | dt.date) -> Edition:
+        month = Month(when.year, when.month)
+        if (kind, month) not in self._editions:
+            fide = editions.in_force(kind, max(month, editions.earliest(kind)).first_day)
+            self._editions[kind, month] = self.at(month).amend(fide)
+        return self._editions[kind, month]
+
+
+_FIDE = Rules()
+
+
+def read_rules(path: files.FilePath) -> Rules:
+    source = str(path)
+    with files.opened(path) as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(
+            f"rules take at most {MAX_BYTES:,} bytes", "Name the TOML file", Place(source)
+        )
+    return parse_rules(files.decode(data, source, None).content if data.strip() else "", source)
+
+
+def parse_rules(toml: str, source: str = "the book's rules") -> Rules:
+    try:
+        table = tomllib.loads(toml)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        remedy = "Write one rule to a line, like: floor = 1000"
+        raise InputError(f"this is not TOML: {error}", remedy, Place(source)) from None
+
+    def place(key: str) -> Place:
+        found = re.search(rf"""^[ \t\["'k.]*{re.escape(key)}\b""", toml, re.MULTILINE)
+        return Place(source, toml.count("\n", 0, found.end()) + 1 if found else None)
+
+    settings: dict[str, Any] = {}
+    for key, value in table.items():
+        name = _known(key, [*_NUMBERS, *_SWITCHES, "k"], place(key))
+        if name == "k":
+            given = value if isinstance(value, dict) else dict.fromkeys(KValues._fields, value)
+            settings[name] = {
+                _known(who, KValues._fields, place(who)): values.parse_k(k, place(key))
+                for who, k in given.items()
+            }
+        elif name in _NUMBERS:
+            number = 0 if value is False else value
+            settings[name] = values.bounded(
+                number, f"value for {name}", *_NUMBERS[name], place(key)
+            )
+        elif isinstance(value, bool):
+            settings[name] = value
+        else:
+            raise InputError(f"{name} is {values.quote(value)}", "Write true or false", place(key))
+    rules = Rules(toml, **settings)
+    floor = LOWEST_RATING if rules.floor is None else rules.floor
+    if rules.starting_rating and rules.starting_rating < floor:
+        cause = f"the starting rating is under the floor of {floor}"
+        raise InputError(cause, "Raise it, or lower the floor", Place(source))
+    return rules
+
+
+def _known(key: str, names: Sequence[str], place: Place) -> str:
+    name = re.sub(r"[\s-]", "_", key.lower())
+    if name in names:
+        return name
+    if name in _NUMBERS or name in _SWITCHES:
+        raise InputError(f"{name} stands under [k]", "Move it above that line", place)
+    guess = "".join(f"Did you mean {each}? " for each in difflib.get_close_matches(name, names, 1))
+    raise InputError(f"{values.quote(key)} is not a rule", f"{guess}Use {', '.join(names)}", place)

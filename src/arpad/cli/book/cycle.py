@@ -1,0 +1,167 @@
+"""The monthly cycle: `init`, `add`, `remove`, `restore`, `publish` and `check`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arpad.cli import options, progress
+from arpad.cli.book import common
+from arpad.cli.output import Output
+from arpad.model import InputError, Place
+
+if TYPE_CHECKING:
+    from arpad.book.intake import Added
+    from arpad.book.publishing import Publication
+
+
+@common.command()
+@click.option("--list", "rating_list", metavar="FILE", help="FIDE's list, or a table of members.")
+@click.option(
+    "--month",
+    metavar="YYYY-MM",
+    help="When that list is in force.  [default: its own month, else the earliest event's]",
+)
+@click.option("--federation", metavar="FED", help="Take only this federation's players.")
+@click.option("--type", type=options.TYPES, help="The type of a list that names none.")
+@click.option("--rules", metavar="FILE", help="A club's own rules, as TOML.")
+@options.encoding
+def init(path: str, format: str | None, output: Path | None, **choices: Any) -> None:
+    """Start a book: empty, or from an opening list."""
+    from arpad.book.book import Book
+
+    out = Output(format, output, filter(None, (path, choices["rating_list"], choices["rules"])))
+    book = Book.create(path, progress=progress.bar, **choices)
+    common.write_entry(out, book, book.log()[0])
+
+
+def _write_added(out: Output, added: "Added") -> None:
+    from arpad.report import book as report
+
+    record = report.added_record(added)
+    out.write(
+        lambda: report.added_text(added),
+        lambda: record,
+        lambda: {"Events": record["events"], "Doubts": record["doubts"]},
+        [*added.notes, *report.awaiting(added.corrects)],
+    )
+
+
+@common.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--type", type=options.TYPES, help="The events' type, whatever the files say.")
+@click.option("--month", metavar="YYYY-MM", help="Rate on this list, whatever the closing date.")
+@click.option("--date", metavar="YYYY-MM-DD", help="The day of play.")
+@options.playing
+@click.option("--replaces", metavar="EVENT", help="This is a new report of that event.")
+@click.option("--new", is_flag=True, help="This repeats no event, however alike they look.")
+@common.reason
+@options.reading
+def add(
+    files: tuple[str, ...], path: str, format: str | None, output: Path | None, **choices: Any
+) -> None:
+    """Add reports, all or none.
+
+    An event that is already in the book counts once, and a changed report replaces the old one.
+    """
+    book, out = common.opened(path, format, output, *files)
+    _write_added(out, book.add(*files, **choices))
+
+
+@common.command()
+@click.argument("event")
+@common.reason
+def remove(
+    event: str, reason: str | None, path: str, format: str | None, output: Path | None
+) -> None:
+    """Take out an event, by its number or name."""
+    book, out = common.opened(path, format, output)
+    common.write_entry(
+        out, book, book.remove(event, reason=reason), ["To undo this: arpad book restore EVENT"]
+    )
+
+
+@common.command()
+@click.argument("event")
+@common.reason
+def restore(
+    event: str, reason: str | None, path: str, format: str | None, output: Path | None
+) -> None:
+    """Bring back a removed event, or a replaced report."""
+    book, out = common.opened(path, format, output)
+    _write_added(out, book.restore(event, reason=reason))
+
+
+@common.command()
+@click.argument("month", required=False, metavar="[YYYY-MM]")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@click.option("--dry-run", is_flag=True, help="Only show what would happen.")
+@click.option("--recompute", is_flag=True, help="Recompute every list, and revise any that differ.")
+@common.reason
+def publish(
+    month: str | None,
+    yes: bool,
+    dry_run: bool,
+    recompute: bool,
+    reason: str | None,
+    path: str,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Publish every list due, and apply corrections.
+
+    It goes up to the given month, or else this one. Before it changes a published figure, it shows
+    who would move and asks.
+    """
+    from arpad.report import book as report
+
+    book, out = common.opened(path, format, output)
+    on_screen = out.format == "table" and not out.path
+    asked = not (yes or dry_run)
+
+    def ask(preview: "Publication") -> bool:
+        click.echo(f"{report.preview_text(preview)}\n", err=not on_screen)
+        try:
+            return click.confirm("Publish?", err=True)
+        except click.Abort:
+            click.echo(err=True)
+            return False
+
+    if dry_run:
+        result = book.preview(month, recompute=recompute)
+    else:
+        result = book.publish(month, confirm=yes or ask, recompute=recompute, reason=reason)
+    preview = "" if asked and on_screen else report.preview_text(result)
+    record = report.publication_record(result)
+    out.write(
+        lambda: f"{preview}\n\n{report.publication_text(result)}".lstrip(),
+        lambda: record,
+        lambda: (
+            {"Moved": record["moved"], "Lists": record["lists"]}
+            if result.movers
+            else {"Lists": record["lists"]}
+        ),
+        result.notes,
+    )
+
+
+@common.command()
+def check(path: str, format: str | None, output: Path | None) -> None:
+    """Recompute every list from the facts, and compare."""
+    from arpad.report import book as report
+
+    book, out = common.opened(path, format, output)
+    result = book.check()
+    record = report.check_record(result)
+    verdict = {name: value for name, value in record.items() if name != "moved"}
+    out.write(
+        lambda: report.check_text(result),
+        lambda: record,
+        lambda: {"Check": [verdict], "Moved": record["moved"]},
+    )
+    if not result.ok:
+        remedy = "Restore a copy or, to go by the facts, run: arpad book publish --recompute"
+        raise InputError("the published lists do not follow from the facts", remedy, Place(path))
+
+
+COMMANDS = [init, add, remove, restore, publish, check]

@@ -1,0 +1,131 @@
+"""The officer's other commands: players, set figures, rules, and the book as plain files."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arpad.cli import progress
+from arpad.cli.book import common
+from arpad.values import count
+
+
+@common.command()
+@click.argument("player")
+@click.option("--name", metavar="TEXT")
+@click.option("--id", metavar="ID")
+@click.option("--born", metavar="YEAR")
+@click.option("--sex", metavar="F|M")
+@click.option("--federation", metavar="FED")
+@click.option("--title", metavar="TITLE")
+@common.reason
+def edit(player: str, path: str, format: str | None, output: Path | None, **details: Any) -> None:
+    """Change a player's details.
+
+    An empty value, as in --title "", clears one.
+    """
+    book, out = common.opened(path, format, output)
+    common.write_entry(out, book, book.edit(player, **details))
+
+
+@common.command()
+@click.argument("duplicate")
+@click.argument("into")
+@common.reason
+def merge(
+    duplicate: str,
+    into: str,
+    reason: str | None,
+    path: str,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Make two players one; the second is kept."""
+    book, out = common.opened(path, format, output)
+    common.write_entry(out, book, book.merge(duplicate, into, reason=reason))
+
+
+@common.command()
+@click.argument("player")
+@click.option("--event", metavar="EVENT", help="Someone else of this name played that event.")
+@common.reason
+def separate(
+    player: str, path: str, format: str | None, output: Path | None, **choices: Any
+) -> None:
+    """Settle that a player is new, or undo their merge."""
+    book, out = common.opened(path, format, output)
+    common.write_entry(out, book, book.separate(player, **choices))
+
+
+@common.command("set")
+@click.argument("player")
+@click.option("--rating", metavar="RATING", help='A rating, or "unrated".')
+@click.option("--k", metavar="K", help='A K, or "auto" for the one that the rules give.')
+@click.option("--month", metavar="YYYY-MM", help="The list that shows it.  [default: the latest]")
+@common.list_type
+@click.option("--reason", metavar="TEXT", required=True, help="Why, for the log and the player.")
+def set_(player: str, path: str, format: str | None, output: Path | None, **choices: Any) -> None:
+    """Set a player's rating or K, with a reason."""
+    book, out = common.opened(path, format, output)
+    common.write_entry(out, book, book.set(player, **choices))
+
+
+@common.command()
+@click.argument("player")
+@click.option("--month", metavar="YYYY-MM", help="The list that it was set on.")
+@common.list_type
+@common.reason
+def unset(player: str, path: str, format: str | None, output: Path | None, **choices: Any) -> None:
+    """Withdraw the latest figure set for a player."""
+    book, out = common.opened(path, format, output)
+    common.write_entry(out, book, book.unset(player, **choices))
+
+
+@common.command()
+@click.argument("file", required=False)
+@click.option(
+    "--month", metavar="YYYY-MM", help="From this month on.  [default: from the beginning]"
+)
+@common.reason
+def rules(
+    file: str | None,
+    month: str | None,
+    reason: str | None,
+    path: str,
+    format: str | None,
+    output: Path | None,
+) -> None:
+    """Show the book's own rules, or take new ones from a file."""
+    book, out = common.opened(path, format, output, file or path)
+    if file:
+        common.write_entry(out, book, book.set_rules(file, month=month, reason=reason))
+    else:
+        toml = book.rules(month)
+        out.write_rows(
+            lambda: toml.strip() or "# FIDE's rules, unchanged.", "rules", [{"toml": toml}]
+        )
+
+
+@click.command()
+@click.argument("folder")
+@common.path
+def export(folder: str, path: str) -> None:
+    """Write the whole book as plain files, in a new folder."""
+    from arpad.book.book import Book
+
+    sizes = Book(path, progress=progress.bar).export(folder)
+    click.echo(f"Exported the book, with {count(sizes['player'], 'player')}.", err=True)
+
+
+@click.command("import")
+@click.argument("folder")
+@common.path
+def import_(folder: str, path: str) -> None:
+    """Make a new book from an exported folder."""
+    from arpad.book.book import Book
+
+    Book.from_export(folder, path, progress=progress.bar)
+    click.echo("Imported the book. To verify its figures: arpad book check", err=True)
+
+
+COMMANDS = [edit, merge, separate, set_, unset, rules, export, import_]

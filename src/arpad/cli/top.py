@@ -1,0 +1,41 @@
+"""`arpad top`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arpad.cli import options, progress
+from arpad.cli.output import Output
+
+
+@click.command(short_help="Rank the players or federations of FIDE's list.")
+@click.argument("rating_list")
+@click.option("--previous", metavar="FILE", help="An earlier list, to show movement.")
+@click.option("--type", type=options.TYPES, help="Which rating to rank by.  [default: standard]")
+@click.option("--month", metavar="YYYY-MM", help="The month of a list that names none.")
+@options.ranking
+@options.encoding
+@options.output
+def top(rating_list: str, format: str | None, output: Path | None, **choices: Any) -> None:
+    """Rank the active players of FIDE's list (TXT, XML or zip), or of a table of players.
+
+    It shows the top 100; --limit 0 shows all.
+
+    \b
+    Examples:
+      arpad top standard_mar26frl.zip --women --limit 10
+      arpad top standard_mar26frl.zip --federations
+      arpad top standard_mar26frl.zip --previous standard_feb26frl.zip
+    """
+    from arpad import rankings
+    from arpad.report import rankings as report
+
+    out = Output(format, output, [rating_list, choices["previous"] or rating_list])
+    ranking = rankings.top(rating_list, progress=progress.bar, **choices)
+    out.write(
+        lambda: report.text(ranking),
+        lambda: report.record(ranking),
+        lambda: report.sheets(ranking),
+        ranking.notes,
+    )

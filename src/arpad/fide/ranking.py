@@ -1,0 +1,111 @@
+"""Rankings. The regulations define none; these follow the practice of FIDE's site."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from arpad.fide.exact import decimal
+
+JUNIOR_AGE = 20
+TEAM_SIZE = 10
+
+
+class Entry(NamedTuple):
+    """A player's line on a list (7.1.2)."""
+
+    name: str
+    id: int | str | None
+    title: str | None
+    women_title: str | None
+    federation: str | None
+    sex: str | None
+    born: int | None
+    rating: int | None
+    k: int | None
+    games: int
+    """In the period that the list closes."""
+    active: bool
+    provisional: bool = False
+    """Under a club's rules, still short of the games that a rank takes."""
+    rating_assumed: bool = False
+    k_assumed: bool = False
+    total_games: int | None = None
+    peak: int | None = None
+    number: int | None = None
+    """The player's number in a book."""
+    rank: int | None = None
+    previous_rating: int | None = None
+    previous_rank: int | None = None
+
+    @property
+    def change(self) -> int | None:
+        return self.rating - self.previous_rating if self.rating and self.previous_rating else None
+
+    @property
+    def rank_change(self) -> int | None:
+        """Places gained since the previous list."""
+        return self.previous_rank - self.rank if self.rank and self.previous_rank else None
+
+    @property
+    def has_rank(self) -> bool:
+        return self.rating is not None and self.active and not self.provisional
+
+
+class Federation(NamedTuple):
+    rank: int
+    federation: str
+    average: Decimal
+    players: int
+    """How many the average rests on: ten, or all that there are."""
+    previous_average: Decimal | None = None
+    previous_rank: int | None = None
+
+
+@dataclass(frozen=True)
+class Category:
+    """Whom a ranking compares. Girls are women who are juniors."""
+
+    women: bool = False
+    juniors: bool = False
+    federation: str | None = None
+
+    def holds(self, entry: Entry, year: int) -> bool:
+        return (
+            (not self.women or entry.sex == "F")
+            and (not self.juniors or (entry.born is not None and year - entry.born <= JUNIOR_AGE))
+            and self.federation in (None, entry.federation)
+        )
+
+
+def in_order(entries: Iterable[Entry]) -> Iterator[tuple[int | None, Entry]]:
+    """By rating, then the period's games, then id. Equal ratings share a rank."""
+
+    def order(entry: Entry) -> tuple[int, int, int, str, str]:
+        id = entry.id if isinstance(entry.id, int) else 0
+        return -(entry.rating or 0), -entry.games, id, entry.name, str(entry.id)
+
+    ahead, rank, rating = 0, 0, None
+    for entry in sorted(entries, key=order):
+        if entry.has_rank:
+            ahead += 1
+            rank, rating = rank if entry.rating == rating else ahead, entry.rating
+        yield rank if entry.has_rank else None, entry
+
+
+def federations(entries: Iterable[Entry]) -> list[Federation]:
+    """By the average of each one's best ten active players."""
+    ratings = defaultdict(list)
+    for entry in entries:
+        if entry.has_rank and entry.federation and entry.rating:
+            ratings[entry.federation].append(entry.rating)
+    teams = {name: sorted(each)[-TEAM_SIZE:] for name, each in ratings.items()}
+    averages = {name: Fraction(sum(team), len(team)) for name, team in teams.items()}
+    table: list[Federation] = []
+    for place, name in enumerate(sorted(teams, key=lambda name: (-averages[name], name)), 1):
+        tied = table and averages[table[-1].federation] == averages[name]
+        rank = table[-1].rank if tied else place
+        table.append(Federation(rank, name, decimal(100 * averages[name]), len(teams[name])))
+    return table
