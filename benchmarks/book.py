@@ -129,7 +129,10 @@ def fide(folder: Path, players: int = 1_700_000, games: int = 350_000) -> None:
     run = _book(empty, "init", "--list", rating_list, "--month", month)
     print(f"init, {players:,} players: {_shown(run)}; the book has {_megabytes(empty):.0f} MB")
     reports = [_write_trf(folder / f"{n}.trf", event) for n, event in enumerate(events)]
-    for label, files in (("TRF reports", reports), ("one CSV", [_write_csv(folder / "games.csv", events)])):
+    for label, files in (
+        ("TRF reports", reports),
+        ("one CSV", [_write_csv(folder / "games.csv", events)]),
+    ):
         shutil.copy(empty, book)
         add, publish = _book(book, "add", *files), _book(book, "publish", month.plus(1))
         ratio = (add.seconds + publish.seconds) / yardstick

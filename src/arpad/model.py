@@ -83,7 +83,10 @@ class Score(IntEnum):
 
     @property
     def opposite(self) -> "Score":
-        return Score(100 - self)
+        return _OPPOSITES[self]
+
+
+_OPPOSITES = {score: Score(100 - score) for score in Score}
 
 
 def points(hundredths: int) -> Decimal:
@@ -102,6 +105,8 @@ class Status(Enum):
     UNFINISHED = auto()
     ONE_SIDED = auto()
     VARIANT = auto()
+
+    __hash__ = object.__hash__  # Enum's own is slow, and every game's status is looked up.
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,15 +151,16 @@ class Game:
     place: Place | None = None
 
     def __post_init__(self) -> None:
-        if self.white == self.black:
+        white, black, score = self.white, self.black, self.score
+        if black and white.name == black.name and white == black:
             raise InputError(
                 f"{self.white.name!r} plays against themselves",
                 "Correct the pairing or, if they are two people, give each an id",
                 self.place,
             )
-        if not isinstance(self.score, Score | None):
+        if not (score is None or isinstance(score, Score)):
             raise InputError(f"{self.score!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
-        if self.status is Status.PLAYED and (self.black is None or self.score is None):
+        if (black is None or score is None) and self.status is Status.PLAYED:
             raise InputError(
                 f"a played game of {self.white.name!r} lacks an opponent or a result",
                 "Give both, or another status",

@@ -82,6 +82,8 @@ def fitting(text: str, items: Iterable[tuple[str, Item]]) -> list[Item]:
 
 def compatible(one: str, other: str) -> bool:
     """Whether one name may be short for the other, as "Carlsen,M" is for "Magnus Carlsen"."""
+    if one == other:
+        return True
     shorter, longer = sorted((words(one), words(other)), key=len)
     if "".join(shorter) == "".join(longer):
         return True

@@ -5,6 +5,7 @@ import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,7 +16,7 @@ FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Arpd")
 WAIT_SECONDS = 30
 
-sqlite3.register_adapter(Month, str)
+sqlite3.register_adapter(Month, cache(str))
 
 _NO_SPACE = "the disk is full or failing", "Nothing was changed. Free some space and try again"
 _NO_ACCESS = "the book cannot be opened for this", "Check its permissions, and its folder's"
@@ -60,7 +61,8 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
             raise InputError(*_FOREIGN, Place(str(path)))
         require_known_format(db.execute("PRAGMA user_version").fetchone()[0], path)
         # Changes wait in memory, so that readers are shut out only while they are committed.
-        db.execute("PRAGMA cache_size = -1000000")
+        db.execute("PRAGMA main.cache_spill = 1000000")
+        db.execute("PRAGMA main.cache_size = -64000")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield db
         if write:

@@ -1,6 +1,7 @@
 """Standings as they are stored: those published, and drafts laid over them."""
 
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import Any
 
 from arpad.book.cards import Row
@@ -30,19 +31,29 @@ class Lists:
         if as_of is not None:
             self._valid = f"published <= {as_of:d} AND coalesce(withdrawn > {as_of:d}, 1)"
 
-    def standings(
-        self, kind: RatingType, month: Month, players: Collection[int]
-    ) -> dict[int, Standing]:
-        """These players' figures on one month's list. Those who never had any are absent."""
-        rows = self.store.db.execute(
-            f"""SELECT {FIGURES}, player FROM json_each(?) AS wanted
+    def _found(
+        self, columns: str, kind: RatingType, month: Month, players: Collection[int]
+    ) -> Iterable[Any]:
+        return self.store.db.execute(
+            f"""SELECT {columns} FROM json_each(?) AS wanted
             JOIN {self._table} AS found ON found.rowid = (
                 SELECT rowid FROM {self._table}
                 WHERE player = wanted.value AND type = ? AND month <= ? AND {self._valid}
                 ORDER BY month DESC LIMIT 1)""",
             (among(sorted(players)), kind, month),
         )
+
+    def standings(
+        self, kind: RatingType, month: Month, players: Collection[int]
+    ) -> dict[int, Standing]:
+        """These players' figures on one month's list. Those who never had any are absent."""
+        rows = self._found(f"{FIGURES}, player", kind, month, players)
         return {row[-1]: _standing(row[:-1]) for row in rows}
+
+    def ratings(
+        self, kind: RatingType, month: Month, players: Collection[int]
+    ) -> dict[int, int | None]:
+        return dict(self._found("player, rating", kind, month, players))
 
     def rows(self, kind: RatingType, player: int, since: Month | None = None) -> list[Row]:
         rows = self.store.db.execute(
@@ -68,13 +79,18 @@ class Draft(Lists):
             f"CREATE TEMP TABLE draft AS SELECT player, type, {FIGURES}, working FROM standing LIMIT 0"
         )
         store.db.execute("CREATE UNIQUE INDEX draft_by_player ON draft (player, type, month)")
-        store.db.execute("PRAGMA temp.cache_size = -200000")
+        store.db.execute("PRAGMA temp.cache_size = -100000")
 
-    def standings(
-        self, kind: RatingType, month: Month, players: Collection[int]
-    ) -> dict[int, Standing]:
-        found = self._published.standings(kind, min(month, self.since.plus(-1)), players)
-        return found | super().standings(kind, month, players) if month >= self.since else found
+    def _found(
+        self, columns: str, kind: RatingType, month: Month, players: Collection[int]
+    ) -> Iterable[Any]:
+        """A drafted row comes later, and so takes the place of a published one."""
+        found = self._published._found(columns, kind, min(month, self.since.plus(-1)), players)
+        return (
+            chain(found, super()._found(columns, kind, month, players))
+            if month >= self.since
+            else found
+        )
 
     def rows(self, kind: RatingType, player: int, since: Month | None = None) -> list[Row]:
         published = self._published.rows(kind, player, since)
@@ -85,5 +101,6 @@ class Draft(Lists):
         return self._published.born_in(year) | super().born_in(year)
 
     def write(self, kind: RatingType, rows: Iterable[tuple[int, Row]]) -> None:
-        flat = ((player, kind.value, *standing, working) for player, (standing, working) in rows)
+        name = kind.value
+        flat = ((player, name, *standing, working) for player, (standing, working) in rows)
         self.store.insert("draft", flat, len(Standing._fields) + 3)

@@ -33,7 +33,7 @@ def enter(
             for kind in (unnamed, *(kind for kind in listed.standings if kind is not unnamed)):
                 if (found := listed.standing(kind, unnamed)) and found.rating:
                     figures.append(
-                        (number, kind.value, *found, *history, p.title, int(listed.active))
+                        (number, str(kind), *found, *history, p.title, int(listed.active))
                     )
                 history = None, None
         columns = "number, name, id, title, women_title, federation, sex, born, born_given, member, vouched"

@@ -45,10 +45,11 @@ def _ratings(
     """The ratings of those about whom the book has the last word."""
     sql = "SELECT number FROM player WHERE vouched AND number IN (SELECT value FROM json_each(?))"
     ratings: dict[int, int | None] = dict.fromkeys(store.column(sql, among(numbers)))
-    for each in dict.fromkeys((RatingType.STANDARD, kind)):
-        for number, standing in Lists(store).standings(each, month, numbers).items():
-            if standing.rating or each is kind:
-                ratings[number] = standing.rating or ratings.get(number)
+    if kind is not RatingType.STANDARD:
+        standard = Lists(store).ratings(RatingType.STANDARD, month, numbers)
+        ratings |= {number: rating for number, rating in standard.items() if rating}
+    for number, rating in Lists(store).ratings(kind, month, numbers).items():
+        ratings[number] = rating or ratings.get(number)
     sql = "SELECT player, rating FROM setting WHERE withdrawn IS NULL AND rating AND type = ?"
     return ratings | {
         n: rating for n, rating in store.db.execute(sql, [kind]) if not ratings.get(n)

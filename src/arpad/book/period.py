@@ -11,7 +11,7 @@ from arpad.book.reports import Heading, Part
 from arpad.book.seating import Seat, Seating
 from arpad.book.store import Store
 from arpad.fide.working import Exclusion
-from arpad.model import Month, Player, RatingType, Status, Tournament
+from arpad.model import Month, Player, RatingType, Status
 from arpad.period import overlap
 from arpad.period.cards import deal
 from arpad.period.events import RatedEvent
@@ -19,11 +19,11 @@ from arpad.period.roster import Entrant
 
 
 class Booked(NamedTuple):
-    """Part of a report. Its players are stand-ins, named by their numbers in the book."""
+    """Part of a report, and the book's player in each of its seats."""
 
     heading: Heading
     part: Part
-    tournament: Tournament
+    players: Sequence[int]
 
 
 @dataclass
@@ -39,76 +39,68 @@ class Tally:
 
 
 def booked_on(store: Store, month: Month) -> dict[RatingType, list[Booked]]:
-    stand_ins: dict[int, Player] = {}
     found = defaultdict(list)
     condition = "withdrawn IS NULL AND report IN (SELECT report FROM part WHERE month = ?)"
-    for heading in store.progress(
-        reports.headings(store, condition, month), f"Loading {month}", "events"
-    ):
-        players = tuple(
-            stand_ins.get(number)
-            or stand_ins.setdefault(number, Player(str(number), number=number))
-            for number in reports.seats(store, heading.id)
-        )
-        whole = heading.tournament
+    for heading in reports.headings(store, condition, month):
+        players = reports.seats(store, heading.id)
         for part in reports.parts(store, heading.id):
             if part.month == month:
-                tournament = replace(
-                    whole,
-                    players=players,
-                    games=tuple(reports.games(store, part.id, players)),
-                    start=part.first_day,
-                    end=part.last_day,
-                    by_game=whole.by_game and not placing.is_long(whole),
-                )
-                found[part.type].append(Booked(heading, part, tournament))
+                found[part.type].append(Booked(heading, part, players))
     return found
 
 
-def players_of(booked: Sequence[Booked]) -> set[int]:
-    return {player.number or 0 for each in booked for player in each.tournament.players}
+def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
+    """The parts that may be rounds of one event, in an order that the order of adding leaves alone."""
+
+    def order(each: Booked) -> tuple[object, ...]:
+        part, tournament = each.part, each.heading.tournament
+        return part.first_day, part.last_day, tournament.name, tournament.source, part.played
+
+    groups = defaultdict(list)
+    for each in sorted(booked, key=order):
+        tournament = each.heading.tournament
+        whole = None if placing.is_long(tournament) else overlap.whole(tournament)
+        groups[Month.of(each.part.first_day), whole or each.part.id].append(each)
+    return list(groups.values())
 
 
-def _events(booked: Sequence[Booked]) -> Iterator[list[Booked]]:
-    """Each event's parts, as when its rounds came in several files; in an order set by the facts."""
-
-    def order(each: Booked) -> object:
-        t = each.tournament
-        return (
-            t.start,
-            t.end,
-            t.name,
-            t.source,
-            len(t.games),
-            sum(g.score or 0 for g in t.games[:50]),
+def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent, list[Booked]]]:
+    """Each event with its parts. Its players are stand-ins, named by their numbers in the book."""
+    numbers = {number for each in alike for number in each.players}
+    stand_ins = {number: Player(str(number), number=number) for number in numbers}
+    tournaments = []
+    for heading, part, seats in alike:
+        players = tuple(stand_ins[number] for number in seats)
+        games = tuple(reports.games(store, part.id, players))
+        tournaments.append(
+            replace(
+                heading.tournament,
+                players=players,
+                games=games,
+                start=part.first_day,
+                end=part.last_day,
+            )
         )
-
-    months = defaultdict(list)
-    for each in sorted(booked, key=order):  # type: ignore[arg-type]
-        months[Month.of(each.part.first_day)].append(each)
-    for same_list in months.values():
-        of = {id(each.tournament): each for each in same_list}
-        for group in overlap.grouped([each.tournament for each in same_list]):
-            yield [of[id(tournament)] for tournament in group]
-
-
-def _joined(store: Store, parts: Sequence[Booked]) -> RatedEvent:
-    tournament = parts[0].tournament
-    if len(parts) > 1:
-        players = dict.fromkeys(player for each in parts for player in each.tournament.players)
-        games = (game for each in parts for game in each.tournament.games)
-        tournament = replace(tournament, players=tuple(players), games=tuple(games))
-    event = placing.rated_as(tournament, parts[0].heading.terms, store.rules)
-    kind = parts[0].part.type
-    return replace(event, type=kind, edition=store.rules.edition(kind, event.start))
+    booked = {id(tournament): each for tournament, each in zip(tournaments, alike, strict=True)}
+    for group in overlap.grouped(tournaments):
+        tournament, parts = group[0], [booked[id(each)] for each in group]
+        if len(group) > 1:
+            players = tuple(dict.fromkeys(player for each in group for player in each.players))
+            games = tuple(game for each in group for game in each.games)
+            tournament = replace(tournament, players=players, games=games)
+        event, kind = (
+            placing.rated_as(tournament, parts[0].heading.terms, store.rules),
+            parts[0].part.type,
+        )
+        yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
 
 
 def dealt_cards(
     store: Store, month: Month, booked: Sequence[Booked], seating: Seating, tally: Tally
 ) -> dict[int, list[tuple[Filed, Seat]]]:
     cards = defaultdict(list)
-    for parts in store.progress(list(_events(booked)), f"Judging games for {month}", "events"):
-        event = _joined(store, parts)
+    groups = store.progress(_alike(booked), f"Judging games for {month}", "events")
+    for event, parts in (each for alike in groups for each in _events(store, alike)):
         players = {player.number or 0: player for player in event.tournament.players}
         seats = seating.seat(event, players, [each.heading.id for each in parts])
         entrants = {

@@ -48,7 +48,7 @@ def _played(
     if not booked:
         return
     store, month = draft.store, rules.month
-    seating = Seating(draft, rules.kind, month, period.players_of(booked))
+    seating = Seating(draft, rules.kind, month, {n for each in booked for n in each.players})
     dealt = period.dealt_cards(store, month, booked, seating, tally)
     reported_born = _reported_births(store, booked)
     for number, entries in store.progress(dealt.items(), f"Rating {month}", "players"):

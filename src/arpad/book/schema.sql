@@ -140,7 +140,7 @@ CREATE TABLE game (
     position INTEGER NOT NULL,
     white INTEGER NOT NULL, -- a seat
     black INTEGER,
-    score INTEGER CHECK (score IN (0, 50, 100)),
+    score INTEGER CHECK (score = 0 OR score = 50 OR score = 100),
     status TEXT NOT NULL,
     round INTEGER,
     day TEXT,

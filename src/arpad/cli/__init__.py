@@ -38,8 +38,8 @@ def arpad() -> None:
 
 
 def main() -> None:
-    # Results are many small records without cycles; collecting less often keeps time linear.
-    gc.set_threshold(100_000)
+    # A command makes millions of small records and no cycles, so collecting only costs time.
+    gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -30,10 +30,10 @@ def type_of(control: TimeControl, date: dt.date) -> RatingType:
 
 
 def unplayed(game: Game, edition: Edition) -> Exclusion | None:
-    if game.status is Status.VARIANT:
-        return Exclusion("a variant, not played under the Laws of Chess", "2.1")
     if game.status is Status.PLAYED:
         return None
+    if game.status is Status.VARIANT:
+        return Exclusion("a variant, not played under the Laws of Chess", "2.1")
     return Exclusion(_NOT_PLAYED[game.status], edition.articles.unplayed)
 
 

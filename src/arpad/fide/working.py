@@ -4,7 +4,6 @@ Every total is read off the record, so an explanation cannot drift from its numb
 """
 
 import datetime as dt
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -50,8 +49,7 @@ class Card:
     event: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class GameWorking:
+class GameWorking(NamedTuple):
     """One game's line. The figures are None for a game left out or an unrated player."""
 
     encounter: Encounter
@@ -133,12 +131,12 @@ class Calculation:
         """Every game, those left out too."""
         return tuple(game for event in self.events for game in event.games)
 
-    def _counted(self) -> Iterator[GameWorking]:
-        return (game for game in self.working if game.left_out is None)
+    def _counted(self) -> list[GameWorking]:
+        return [game for event in self.events for game in event.games if game.left_out is None]
 
     @property
     def games(self) -> int:
-        return sum(1 for _ in self._counted())
+        return len(self._counted())
 
     @property
     def score(self) -> Decimal:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from arpad import values
 from arpad.formats import dates
@@ -56,6 +57,7 @@ def birth_year(text: str, place: Place) -> int | None:
     return values.parse_birth_year(year, place)
 
 
+@lru_cache(maxsize=4096)
 def round_number(text: str) -> int | None:
     """The round of `3`, `3.12` or `Round 3`."""
     number = re.search(r"[0-9]{1,6}", text)

@@ -1,6 +1,10 @@
 """Tables with one game in each row."""
 
-from collections.abc import Sequence
+import datetime as dt
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from operator import itemgetter
+from typing import TypeVar
 
 from arpad import values
 from arpad.formats import dates, fields, time_control
@@ -12,6 +16,8 @@ from arpad.formats.sites import site_named
 from arpad.model import InputError, Place, Player, Tournament
 from arpad.values import count, quote, some
 
+Value = TypeVar("Value")
+
 
 def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list[Tournament]:
     columns = sheet.layout.fields
@@ -22,77 +28,105 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
             sheet.header.place,
         )
 
-    def cell(row: Line, field: str) -> str:
-        return row.cell(columns.get(field))
-
-    rows: list[Line] = []
-    skipped: list[Line] = []
-    for row in sheet.rows:
-        is_game = sum(bool(cell(row, f)) for f in ("white_name", "black_name", "result")) > 1
-        (rows if is_game else skipped).append(row)
-    if not rows:
-        raise InputError("the table has no games", "Add them below the header", sheet.header.place)
-    if skipped:
-        lines = some(row.place.line for row in skipped)
-        notes = [*notes, f"Passed over {count(len(skipped), 'row')} without a game (line {lines})"]
+    rows = _rows_with_games(sheet)
+    if skipped := len(sheet.rows) - len(rows):
+        kept = {row.place for row in rows}
+        lines = some(row.place.line for row in sheet.rows if row.place not in kept)
+        notes = [*notes, f"Passed over {count(skipped, 'row')} without a game (line {lines})"]
 
     spelled = _first_places(rows, columns.get("date"), columns.get("event_date"))
     days = {} if options.date else dates.settle(spelled, options.date_order)
     _require_known_types(_first_places(rows, columns.get("type")))
 
-    sides = {
-        side: {f.removeprefix(f"{side}_"): at for f, at in columns.items() if f.startswith(side)}
-        for side in ("white", "black")
-    }
-    known: dict[tuple[object, ...], Player] = {}
-
-    def player(row: Line, side: str) -> Player | None:
-        cells = {field: row.cell(column) for field, column in sides[side].items()}
-        if cells["name"] in ("", "?", "-"):
-            return None
-        # A player's cells repeat in each of their games, and are read once.
-        key = tuple(cells.items())
-        if key not in known:
-            known[key] = fields.player(cells, row.place)
-        return known[key]
-
+    # The cells of a player or of a sitting repeat from game to game, and are read once.
+    white_of, black_of = (_once(_side(columns, side), _player) for side in ("white", "black"))
+    own = {f: at for f, at in columns.items() if not f.startswith(("white", "black", "site"))}
+    sitting_on = cache(lambda site: _once(own, partial(_sitting, site, days, notes, options)))
     records = []
     for row in rows:
-        white, black = player(row, "white"), player(row, "black")
-        site = site_named(cell(row, "site"), white, black)
-        doubts = list(notes)
-        control = time_control.read(
-            cell(row, "time_control"), doubts, "server" if site else "prose"
-        )
-        status, score = parse_result(cell(row, "result"), row.place)
-        forfeit = cell(row, "forfeit").lower() not in ("", "no", "n", "false", "0", "-")
-        how = "forfeit" if forfeit else cell(row, "termination")
+        white, black = white_of(row), black_of(row)
+        record = sitting_on(site_named(row.cell(columns.get("site")), white, black))(row)
         records.append(
-            GameRecord(
-                white,
-                black,
-                qualified(status, cell(row, "variant"), how),
-                score,
-                row.place,
-                event=cell(row, "event"),
-                event_date=days.get(cell(row, "event_date")),
-                date=options.date or days.get(cell(row, "date")),
-                rough_date=dates.earliest(cell(row, "date")),
-                round=fields.round_number(cell(row, "round")),
-                pace=Pace.of(control, cell(row, "time_control"), cell(row, "type")),
-                site=site,
-                notes=tuple(doubts),
-            )
+            GameRecord(white, black, record.status, record.score, row.place, *record[5:])
         )
     return gather(records)
+
+
+def _rows_with_games(sheet: Sheet) -> list[Line]:
+    columns, width = sheet.layout.fields, len(sheet.header.cells)
+    for row in sheet.rows:
+        row.cells.extend([""] * (width - len(row.cells)))
+    essentials = itemgetter(columns["white_name"], columns["black_name"], columns["result"])
+    rows = [row for row in sheet.rows if essentials(row.cells).count("") < 2]
+    if not rows:
+        raise InputError("the table has no games", "Add them below the header", sheet.header.place)
+    return rows
+
+
+def _side(columns: Mapping[str, int], side: str) -> dict[str, int]:
+    return {f.removeprefix(f"{side}_"): at for f, at in columns.items() if f.startswith(side)}
+
+
+def _once(
+    columns: Mapping[str, int], read: Callable[[dict[str, str], Place], Value]
+) -> Callable[[Line], Value]:
+    """A reader of these columns of a row, which remembers what it has read."""
+    key_of = itemgetter(*columns.values())
+    known: dict[object, Value] = {}
+
+    def remembering(row: Line) -> Value:
+        if (key := key_of(row.cells)) not in known:
+            known[key] = read({field: row.cells[at] for field, at in columns.items()}, row.place)
+        return known[key]
+
+    return remembering
+
+
+def _player(cells: Mapping[str, str], place: Place) -> Player | None:
+    return None if cells["name"] in ("", "?", "-") else fields.player(cells, place)
+
+
+def _sitting(
+    site: str | None,
+    days: Mapping[str, dt.date],
+    notes: Sequence[str],
+    options: ReadOptions,
+    cells: Mapping[str, str],
+    place: Place,
+) -> GameRecord:
+    """A game's record, without its players."""
+
+    def cell(field: str) -> str:
+        return cells.get(field, "")
+
+    doubts = list(notes)
+    control = time_control.read(cell("time_control"), doubts, "server" if site else "prose")
+    status, score = parse_result(cell("result"), place)
+    forfeit = cell("forfeit").lower() not in ("", "no", "n", "false", "0", "-")
+    return GameRecord(
+        None,
+        None,
+        qualified(status, cell("variant"), "forfeit" if forfeit else cell("termination")),
+        score,
+        place,
+        event=cell("event"),
+        event_date=days.get(cell("event_date")),
+        date=options.date or days.get(cell("date")),
+        rough_date=dates.earliest(cell("date")),
+        round=fields.round_number(cell("round")),
+        pace=Pace.of(control, cell("time_control"), cell("type")),
+        site=site,
+        notes=tuple(doubts),
+    )
 
 
 def _first_places(rows: Sequence[Line], *columns: int | None) -> dict[str, Place]:
     """Each distinct value in these columns, and where it first stands."""
     places: dict[str, Place] = {}
-    for row in rows:
-        for column in columns:
-            places.setdefault(row.cell(column), row.place)
+    present = [column for column in columns if column is not None]
+    for row in rows if present else ():
+        for column in present:
+            places.setdefault(row.cells[column], row.place)
     return places
 
 

@@ -1,7 +1,7 @@
 """Tournaments from formats that hold one self-contained record for each game."""
 
 import datetime as dt
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -157,16 +157,18 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
 
 def _without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], list[str]]:
     """Drop a game whose tags and moves repeat another's. Equal rows may be real rematches."""
-    seen: Counter[object] = Counter()
+    seen: dict[object, list[Score | None]] = defaultdict(list)
     kept, copies, alike = [], [], []
     for record in records:
         pairing = record.white, record.black, record.date, record.round, record.moves
-        game = pairing, record.score
-        seen.update((pairing, game))
-        if seen[game] > 1 and record.moves and record.round:
+        earlier = seen[pairing]
+        met, repeated = bool(earlier), record.score in earlier
+        if not repeated:
+            earlier.append(record.score)
+        if repeated and record.moves and record.round:
             copies.append(record.place.line)
             continue
-        if (record.round and seen[pairing] > 1) or (record.date and seen[game] > 1):
+        if (record.round and met) or (record.date and repeated):
             alike.append(record.place.line)
         kept.append(record)
     notes = []
@@ -188,16 +190,16 @@ def _appearances(record: GameRecord) -> list[Appearance]:
         raise InputError("this game has no players", "Name them, or delete it", record.place)
     one, other = sides[0], sides[-1]
     told_apart = one.id != other.id or one.born != other.born
-    if len(sides) == 2 and words(one.name) == words(other.name) and not told_apart:
+    if len(sides) == 2 and not told_apart and words(one.name) == words(other.name):
         raise InputError(
             f"{quote(one.name)} plays against themselves",
             "Correct the pairing or, if they are two people, give each an id",
             record.place,
         )
-    return [
-        Appearance(side, record.date, record.round, opponent.name, record.place)
-        for side, opponent in zip(sides, reversed(sides), strict=True)
-    ]
+    first = Appearance(one, record.date, record.round, other.name, record.place)
+    if len(sides) == 1:
+        return [first]
+    return [first, Appearance(other, record.date, record.round, one.name, record.place)]
 
 
 def _game(record: GameRecord, sides: list[Player]) -> Game:

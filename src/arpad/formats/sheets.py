@@ -5,6 +5,7 @@ import datetime as dt
 import io
 import zipfile
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -117,7 +118,9 @@ def _require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
 
 
 def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[Line]:
-    lines = (Line([_text(cell) for cell in row], Place(source, number)) for number, row in rows)
+    # Most cells repeat, and are cleaned and kept once. `typed` keeps 1 apart from True.
+    text = lru_cache(maxsize=1 << 16, typed=True)(_text)
+    lines = (Line(list(map(text, row)), Place(source, number)) for number, row in rows)
     # Rules and fences come along when a table is copied from Markdown.
     return [line for line in lines if "".join(line.cells).strip("-:`")]
 
@@ -187,6 +190,7 @@ def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:
         if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > MAX_CELLS:
             raise too_large(source, f"{MAX_CELLS:,} cells")
         table = scan.collect()
+        table = table.drop(name for name, kind in table.schema.items() if kind.is_nested())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise _damaged("Parquet table", source) from None
     return [table.columns, *table.iter_rows()]

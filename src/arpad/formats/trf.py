@@ -4,6 +4,7 @@ import datetime as dt
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from arpad import values
@@ -24,7 +25,6 @@ _ROUNDS = 89
 _CELL = 10
 
 _PLAYER_LINE = re.compile(r"^001[ 0-9]{4}[0-9] ", re.MULTILINE)
-_HEADER_LINE = re.compile(r"^(012|042|062) ", re.MULTILINE)
 _CELL_TEXT = re.compile(r"[\s0-9.wbdlhfuz=½+-]*", re.IGNORECASE)
 _SOME_CELL = re.compile(r"[wb] [01=½+wdl-]|^\s+[0-9]+ [wb-]", re.IGNORECASE)
 _FIRST_CELL = re.compile(r"\s*([0-9]{1,5}) [wb-]", re.IGNORECASE)
@@ -41,7 +41,9 @@ class _Record(NamedTuple):
 
 
 def is_trf(content: str) -> bool:
-    return bool(_PLAYER_LINE.search(content)) or len(set(_HEADER_LINE.findall(content))) > 1
+    lines = f"\n{content}"
+    headers = sum(f"\n{code} " in lines for code in ("012", "042", "062"))
+    return headers > 1 or ("\n001" in lines and bool(_PLAYER_LINE.search(content)))
 
 
 def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
@@ -155,11 +157,14 @@ def _row(line: str, place: Place) -> Row:
         title=fields.title(line[10:13]),
         number=int(line[3:8].replace(" ", "")),
     )
-    cells = {}
-    for round, at in enumerate(range(_ROUNDS, len(line), _CELL), 1):
-        text = line[at : at + _CELL]
-        if text.strip():
-            cells[round, 0] = _cell(text, round, place)
+    try:
+        cells = {
+            (round, 0): cell
+            for round, at in enumerate(range(_ROUNDS, len(line), _CELL), 1)
+            if (cell := _cell(line[at : at + _CELL], round))
+        }
+    except InputError as error:
+        raise InputError(error.cause, error.remedy, place) from None
     return Row(player, cells, place)
 
 
@@ -171,14 +176,16 @@ def _in_columns(line: str) -> bool:
     )
 
 
-def _cell(text: str, round: int, place: Place) -> Cell:
+@lru_cache(maxsize=1 << 16)
+def _cell(text: str, round: int) -> Cell | None:
+    if text.isspace():
+        return None
     match = _ROUND_CELL.fullmatch(text.ljust(_CELL))
     if not match or " " in match[1].strip():
         raise InputError(
             f"round {round} reads {quote(text.strip())}, which is not an opponent, a colour and a "
             "result in their columns",
             "Write it like '  12 w 1', ten columns to a round",
-            place,
         )
     opponent = int(match[1].strip() or 0) or None
     result = match[3].strip().upper().replace("½", "=")
@@ -186,7 +193,6 @@ def _cell(text: str, round: int, place: Place) -> Cell:
         raise InputError(
             f"round {round} has the unknown result {quote(match[3])}",
             "Use 1, = or 0 for a game, + or - for a forfeit, and H, F, U or Z with opponent 0000",
-            place,
         )
     return Cell(opponent, _COLOURS.get(match[2].lower()), result)
 

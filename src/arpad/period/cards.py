@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from arpad.fide import eligibility
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model import Colour, Game, InputError, Player, Status
+from arpad.model import Colour, Game, InputError, Player, Score
 from arpad.period.events import RatedEvent
 from arpad.period.roster import Entrant
 from arpad.values import count
+
+_COLOURS = Colour.WHITE, Colour.BLACK
 
 
 class LeftOut(NamedTuple):
@@ -26,57 +28,88 @@ class Dealt(NamedTuple):
     notes: list[str]
 
 
+class _Seat(NamedTuple):
+    entrant: Entrant
+    rating: int | None
+    encounters: list[Encounter]
+
+
 def deal(event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int | None) -> Dealt:
     notes = _remarks(event, entrants)
     whole_event = _event_exclusion(event, entrants)
     surplus = _after_the_decision(event, match_games, notes) if _is_match(event) else set()
-    encounters: dict[Player, list[Encounter]] = {player: [] for player in entrants}
+    seats = {
+        player: _Seat(entrant, entrant.player.rating, []) for player, entrant in entrants.items()
+    }
+    judge = _Judge(event)
     left_out = []
     for game in event.tournament.games:
         try:
-            white, black = entrants[game.white], entrants[game.black] if game.black else None
+            white, black = seats[game.white], seats[game.black] if game.black else None
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament", game.place) from None
-        why = eligibility.unplayed(game, event.edition) or whole_event
+        unplayed = eligibility.unplayed(game, event.edition)
+        why = unplayed or whole_event
         if why is None and black:
-            why = _game_exclusion(event, white, black, id(game) in surplus)
-        ratings = white.player.rating, black and black.player.rating
-        if why or None in ratings:
-            listed = why or eligibility.unrated_pairing(event.edition, both=not any(ratings))
+            why = judge.after_decision if id(game) in surplus else judge.exclusion(white, black)
+        if why or not (white.rating and black and black.rating):
+            listed = why or judge.unrated[not (white.rating or (black and black.rating))]
             left_out.append(LeftOut(event.name, game, listed))
 
-        encounters[game.white].append(_encounter(event, game, Colour.WHITE, black, why))
-        if game.black:
-            encounters[game.black].append(_encounter(event, game, Colour.BLACK, white, why))
+        score = None if unplayed else game.score
+        colours = _COLOURS if game.colours_known else (None, None)
+        white.encounters.append(judge.encounter(black, score, game.round, colours[0], why))
+        if black:
+            score = None if score is None else score.opposite
+            black.encounters.append(judge.encounter(white, score, game.round, colours[1], why))
     cards = {
         player: Card(
             event.edition,
             event.start,
-            entrant.player.rating,
-            entrant.k,
-            tuple(sorted(encounters[player], key=lambda encounter: encounter.round or 0)),
+            seat.rating,
+            seat.entrant.k,
+            tuple(sorted(seat.encounters, key=lambda encounter: encounter.round or 0)),
             event.name,
         )
-        for player, entrant in entrants.items()
+        for player, seat in seats.items()
     }
     return Dealt(cards, left_out, notes)
 
 
-def _encounter(
-    event: RatedEvent, game: Game, colour: Colour, opponent: Entrant | None, why: Exclusion | None
-) -> Encounter:
-    if why is None and opponent and opponent.under_floor:
-        why = eligibility.opponent_under_floor(event.edition)
-    score = game.score if game.status is Status.PLAYED else None
-    return Encounter(
-        opponent.player.rating if opponent else None,
-        score if score is None or colour is Colour.WHITE else score.opposite,
-        opponent.player.name if opponent else "",
-        game.round,
-        colour if game.colours_known else None,
-        why,
-    )
+class _Judge:
+    """Applies one event's rules to single games."""
+
+    def __init__(self, event: RatedEvent) -> None:
+        self._edition, self._control = event.edition, event.time_control
+        self.after_decision = eligibility.decided_match(event.edition)
+        self.unrated = {
+            both: eligibility.unrated_pairing(event.edition, both) for both in (False, True)
+        }
+
+    def exclusion(self, white: _Seat, black: _Seat) -> Exclusion | None:
+        if self._control:
+            higher = max(white.rating or 0, black.rating or 0)
+            if why := eligibility.too_fast(self._control, higher, self._edition):
+                return why
+        if self._edition.mismatch is None:
+            return None
+        own = [side.rating for side in (white, black) if side.entrant.on_this_list]
+        return eligibility.mismatch((white.rating, black.rating), own, self._edition)
+
+    def encounter(
+        self,
+        opponent: _Seat | None,
+        score: Score | None,
+        round: int | None,
+        colour: Colour | None,
+        why: Exclusion | None,
+    ) -> Encounter:
+        if opponent is None:
+            return Encounter(None, score, "", round, colour, why)
+        if why is None and opponent.entrant.under_floor:
+            why = eligibility.opponent_under_floor(self._edition)
+        return Encounter(opponent.rating, score, opponent.entrant.player.name, round, colour, why)
 
 
 def _is_match(event: RatedEvent) -> bool:
@@ -91,20 +124,6 @@ def _event_exclusion(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> E
         why = "Armageddon, assumed to have unequal clocks (--type rates it)"
         return eligibility.unequal_clocks(event.edition, why)
     return None
-
-
-def _game_exclusion(
-    event: RatedEvent, white: Entrant, black: Entrant, after_decision: bool
-) -> Exclusion | None:
-    if after_decision:
-        return eligibility.decided_match(event.edition)
-    ratings = white.player.rating, black.player.rating
-    if event.time_control:
-        higher = max(rating or 0 for rating in ratings)
-        if why := eligibility.too_fast(event.time_control, higher, event.edition):
-            return why
-    own = [side.player.rating for side in (white, black) if side.on_this_list]
-    return eligibility.mismatch(ratings, own, event.edition)
 
 
 def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str]) -> set[int]:

@@ -95,7 +95,7 @@ def grouped(tournaments: Sequence[Tournament]) -> list[list[Tournament]]:
     """Each event's parts. Most events have one."""
     groups: dict[object, list[Tournament]] = defaultdict(list)
     for position, tournament in enumerate(tournaments):
-        groups[_whole(tournament) or position].append(tournament)
+        groups[whole(tournament) or position].append(tournament)
     return [
         parts
         for group in groups.values()
@@ -103,7 +103,7 @@ def grouped(tournaments: Sequence[Tournament]) -> list[list[Tournament]]:
     ]
 
 
-def _whole(part: Tournament) -> object:
+def whole(part: Tournament) -> object:
     """What the parts of one event share: its name or, if it has none, their workbook."""
     if part.site or not part.by_game:
         return None

@@ -24,8 +24,9 @@ def marked(value: object, assumed: bool) -> str:
 
 def paragraph(text: str, first: str = "", rest: str = "") -> str:
     # Wide characters take two columns, so leave room for all that one line could hold.
-    text = clean(text).replace("(art. ", "(art.\N{NO-BREAK SPACE}")
+    text = clean(text)
     width = max(WIDTH // 2, WIDTH - max(0, _width(text) - len(text)))
+    text = text.replace("(art. ", "(art.\N{NO-BREAK SPACE}")
     return textwrap.fill(
         text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
     ).replace("\N{NO-BREAK SPACE}", " ")
