@@ -8,27 +8,18 @@ from pathlib import Path
 from typing import Unpack
 
 from arpad import values
-from arpad.book import (
-    amending,
-    archive,
-    catalogue,
-    doubts,
-    file,
-    founding,
-    intake,
-    players,
-    publishing,
-    settings,
-    views,
-)
-from arpad.book.catalogue import BookEvent
-from arpad.book.doubts import Doubt
-from arpad.book.history import History, history
-from arpad.book.intake import Added, Intake
-from arpad.book.publishing import Check, Publication
-from arpad.book.reports import Terms
+from arpad.book.facts import archive, catalogue, doubts, file, players, settings
+from arpad.book.facts.catalogue import BookEvent
+from arpad.book.facts.doubts import Doubt
+from arpad.book.facts.reports import Terms
+from arpad.book.facts.store import LogEntry, Store
+from arpad.book.intake import adding, amending, founding
+from arpad.book.intake.adding import Added, Intake
+from arpad.book.lists import audit, publishing, views
+from arpad.book.lists.audit import Check
+from arpad.book.lists.history import History, history
+from arpad.book.lists.publishing import Publication
 from arpad.book.rules import Rules, read_rules
-from arpad.book.store import LogEntry, Store
 from arpad.formats.files import FilePath
 from arpad.formats.reports import read
 from arpad.model import InputError, Month, RatingType, Tournament
@@ -131,7 +122,7 @@ class Book:
             )
             found, repeats = combined([found])
             if day:
-                found = intake.dated(found, day)
+                found = adding.dated(found, day)
             files.append(
                 [
                     replace(t, rounds=length) if length else t
@@ -140,19 +131,22 @@ class Book:
             )
             notes += repeats
         with self._open(write=True) as store:
-            old = None if replaces is None else catalogue.find(store, replaces)
-            added = Intake(store, files, terms).run(old, new, "add", reason)
+            batch = Intake(store, files, terms)
+            if replaces is None:
+                added = batch.add(new, reason)
+            else:
+                added = batch.replace(catalogue.find(store, replaces), reason)
         return replace(added, notes=(*notes, *added.notes))
 
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
         """Take an event out. It stays in the file, and `restore` brings it back."""
         with self._open(write=True) as store:
-            return intake.remove(store, catalogue.find(store, event), reason)
+            return adding.remove(store, catalogue.find(store, event), reason)
 
     def restore(self, event: Who, *, reason: str | None = None) -> Added:
         """Bring back a removed event, or else the report that the present one replaced."""
         with self._open(write=True) as store:
-            return intake.restore(store, catalogue.find(store, event, removed=True), reason)
+            return adding.restore(store, catalogue.find(store, event, removed=True), reason)
 
     def publish(
         self,
@@ -186,7 +180,7 @@ class Book:
     def check(self) -> Check:
         """Recompute every list from the facts, and compare."""
         with self._open() as store:
-            return publishing.check(store)
+            return audit.check(store)
 
     def list(
         self,

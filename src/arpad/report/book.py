@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from arpad.book.catalogue import BookEvent
-from arpad.book.doubts import Doubt, Likeness
-from arpad.book.intake import Added
-from arpad.book.players import Member
-from arpad.book.publishing import Check, Figures, Mover, Publication, span
-from arpad.book.store import LogEntry
+from arpad.book.facts.catalogue import BookEvent
+from arpad.book.facts.doubts import Doubt, Likeness
+from arpad.book.facts.players import Member
+from arpad.book.facts.store import LogEntry
+from arpad.book.intake.adding import Added
+from arpad.book.lists.audit import Check, Figures, Mover
+from arpad.book.lists.publishing import Publication, span
 from arpad.model import Month, RatingType
 from arpad.report.records import Record
 from arpad.report.text import paragraph, table
@@ -183,10 +184,9 @@ def publication_text(publication: Publication) -> str:
         lines.append(f"{verb} {span(first, publication.latest)}.")
     if lists:
         verb = "Published" if publication.applied else "Would publish"
-        events, games = sum(each.events for each in lists), sum(each.games for each in lists)
-        lines.append(
-            f"{verb} {span(lists[0].month, lists[-1].month)}: {count(events, 'event')}, {count(games, 'game')}."
-        )
+        events = count(sum(each.events for each in lists), "event")
+        games = count(sum(each.games for each in lists), "game")
+        lines.append(f"{verb} {span(lists[0].month, lists[-1].month)}: {events}, {games}.")
     return (
         "\n".join(map(paragraph, lines))
         or f"No list is due or changed. The latest is that of {publication.latest}."
@@ -208,11 +208,12 @@ def check_text(check: Check) -> str:
     lists = span(check.first, check.last)
     if not check.differing:
         return paragraph(f"The book is sound: recomputing {lists} gives the published figures.")
-    verdict = (
-        f"The book is sound, but for a correction to the lists from {check.awaiting} on. To apply it: arpad book publish"
-        if check.ok
-        else f"Recomputing {lists} does not give what was published, in {count(check.differing, 'place')}."
-    )
+    verdict = f"Recomputing {lists} differs in {count(check.differing, 'place')}."
+    if check.ok:
+        verdict = (
+            f"The book is sound, but for a correction to the lists from {check.awaiting} on. To "
+            "apply it: arpad book publish"
+        )
     return _blocks(
         [
             _movers_text(check.movers, check.last, "Recomputed") if check.movers else "",

@@ -1,6 +1,6 @@
 """Any result as the text that the command prints."""
 
-from arpad.book.history import History
+from arpad.book.lists.history import History
 from arpad.fide.working import Calculation
 from arpad.period.results import PlayerResult, RatedPeriod
 from arpad.rankings import Ranking

@@ -1,6 +1,6 @@
 """A player's history in the book, as text and as plain data."""
 
-from arpad.book.history import Career, Change, History
+from arpad.book.lists.history import Career, Change, History
 from arpad.fide.working import Calculation
 from arpad.model import Month
 from arpad.report import records, working
@@ -34,15 +34,14 @@ def _summary(career: Career, month: Month) -> str:
     if career.changes[-1].pending:
         lines.append(f"Live: {career.live_rating or 'unrated'}")
     if career.peak:
-        lines.append(
-            f"Peak: {career.peak}, {f'in {career.peak_month}' if career.peak_month else 'before the book'}"
-        )
+        when = f"in {career.peak_month}" if career.peak_month else "before the book"
+        lines.append(f"Peak: {career.peak}, {when}")
     if career.k:
         lines.append(
             f"K: {career.k.value}{', assumed' if career.k.assumed else ''}: {career.k.reason}"
         )
     if career.rating and career.total_games is not None:
-        lines.append(f"So far: {count(career.total_games, 'rated game')}")
+        lines.append(f"Counted toward K: {count(career.total_games, 'rated game')}")
     return "\n".join(paragraph(line, "  " if n else "", "    ") for n, line in enumerate(lines))
 
 

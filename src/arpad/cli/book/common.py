@@ -11,7 +11,7 @@ from arpad.cli.output import Output
 
 if TYPE_CHECKING:
     from arpad.book.book import Book
-    from arpad.book.store import LogEntry
+    from arpad.book.facts.store import LogEntry
 
 path = click.option(
     "--book",

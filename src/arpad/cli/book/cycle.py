@@ -11,8 +11,8 @@ from arpad.cli.output import Output
 from arpad.model import InputError, Place
 
 if TYPE_CHECKING:
-    from arpad.book.intake import Added
-    from arpad.book.publishing import Publication
+    from arpad.book.intake.adding import Added
+    from arpad.book.lists.publishing import Publication
 
 
 @common.command()

@@ -1,0 +1,184 @@
+-- Format version 1. Months are YYYY-MM, and days YYYY-MM-DD.
+-- A column named entry, published, withdrawn or settled points into the log.
+
+CREATE TABLE log (
+    entry INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,
+    action TEXT NOT NULL,
+    text TEXT NOT NULL,
+    reason TEXT
+);
+
+-- One row.
+CREATE TABLE book (
+    opening TEXT NOT NULL,
+    opening_assumed INTEGER NOT NULL, -- it follows the earliest event until a list is published
+    from_fide INTEGER NOT NULL,
+    whole_list INTEGER NOT NULL,      -- absence from the opening list means unrated
+    federation TEXT,
+    stale_from TEXT                   -- the first published list that a correction may change
+);
+
+-- Facts.
+
+CREATE TABLE rules (
+    entry INTEGER PRIMARY KEY REFERENCES log,
+    since TEXT, -- NULL: from the beginning
+    toml TEXT NOT NULL
+);
+
+CREATE TABLE player (
+    number INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    id, -- an integer or a text
+    title TEXT,
+    women_title TEXT,
+    federation TEXT,
+    sex TEXT,
+    born INTEGER,
+    born_given INTEGER NOT NULL DEFAULT 0, -- by the opening list or the officer, not by a report
+    member INTEGER NOT NULL DEFAULT 0,     -- stays in the book without events
+    vouched INTEGER NOT NULL DEFAULT 0,    -- the opening list settles whether they are rated
+    edited INTEGER NOT NULL DEFAULT 0,
+    merged_into INTEGER REFERENCES player,
+    lent TEXT -- the details that a merge copied from here, as a JSON list of column names
+);
+CREATE INDEX player_by_id ON player (id);
+CREATE INDEX merged_player ON player (merged_into) WHERE merged_into IS NOT NULL;
+
+CREATE TABLE opening (
+    player INTEGER NOT NULL REFERENCES player,
+    type TEXT NOT NULL,
+    rating INTEGER NOT NULL,
+    k INTEGER,
+    games INTEGER NOT NULL,
+    total_games INTEGER,
+    peak INTEGER,
+    title TEXT,
+    active INTEGER NOT NULL,
+    PRIMARY KEY (player, type)
+) WITHOUT ROWID;
+
+CREATE TABLE doubt (
+    player INTEGER NOT NULL REFERENCES player,
+    other INTEGER NOT NULL REFERENCES player,
+    kind TEXT NOT NULL,
+    settled INTEGER REFERENCES log,
+    PRIMARY KEY (player, other)
+) WITHOUT ROWID;
+
+CREATE TABLE setting (
+    entry INTEGER PRIMARY KEY REFERENCES log,
+    player INTEGER NOT NULL REFERENCES player,
+    type TEXT NOT NULL,
+    month TEXT NOT NULL,
+    rating INTEGER, -- 0: unrated
+    k INTEGER,      -- 0: as the rules give it
+    withdrawn INTEGER REFERENCES log
+);
+
+-- One version of an event. At most one version is not withdrawn.
+CREATE TABLE report (
+    report INTEGER PRIMARY KEY,
+    event INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    source TEXT NOT NULL,
+    first_day TEXT NOT NULL,
+    last_day TEXT NOT NULL,
+    seconds INTEGER,
+    first_period_moves INTEGER,
+    equal_clocks INTEGER,
+    time_control TEXT,
+    stated_type TEXT,
+    rounds INTEGER,
+    round_robin INTEGER NOT NULL,
+    by_game INTEGER NOT NULL,
+    site TEXT,
+    given_type TEXT,
+    given_month TEXT,
+    fast_classic INTEGER NOT NULL,
+    entry INTEGER NOT NULL REFERENCES log,
+    withdrawn INTEGER REFERENCES log
+);
+CREATE INDEX report_by_event ON report (event);
+
+-- A player as a report shows them, and who they are in the book.
+CREATE TABLE entrant (
+    report INTEGER NOT NULL REFERENCES report,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES player,
+    name TEXT NOT NULL,
+    rating INTEGER,
+    id,
+    k INTEGER,
+    born INTEGER,
+    games INTEGER,
+    peak INTEGER,
+    sex TEXT,
+    federation TEXT,
+    title TEXT,
+    PRIMARY KEY (report, seat)
+) WITHOUT ROWID;
+CREATE INDEX entrant_by_player ON entrant (player);
+
+-- The games of a report that go on one list. Only a long event has several parts.
+CREATE TABLE part (
+    part INTEGER PRIMARY KEY,
+    report INTEGER NOT NULL REFERENCES report,
+    first_day TEXT NOT NULL,
+    last_day TEXT NOT NULL,
+    type TEXT NOT NULL,
+    received TEXT, -- the first list that was still open when these games were first reported
+    month TEXT,    -- NULL: played before the opening list
+    played INTEGER NOT NULL
+);
+CREATE INDEX part_by_report ON part (report);
+CREATE INDEX part_by_month ON part (month);
+
+CREATE TABLE game (
+    part INTEGER NOT NULL REFERENCES part,
+    position INTEGER NOT NULL,
+    white INTEGER NOT NULL, -- a seat
+    black INTEGER,
+    score INTEGER CHECK (score = 0 OR score = 50 OR score = 100),
+    status TEXT NOT NULL,
+    round INTEGER,
+    day TEXT,
+    colours_known INTEGER NOT NULL,
+    PRIMARY KEY (part, position)
+) WITHOUT ROWID;
+
+-- Derived, and kept as published.
+
+-- One row for each revision of a month's list.
+CREATE TABLE list (
+    month TEXT NOT NULL,
+    entry INTEGER NOT NULL REFERENCES log,
+    PRIMARY KEY (month, entry)
+) WITHOUT ROWID;
+
+-- A player's figures from one list on, until their next row. See lists/standing.py.
+CREATE TABLE standing (
+    player INTEGER NOT NULL REFERENCES player,
+    type TEXT NOT NULL,
+    published INTEGER NOT NULL REFERENCES log,
+    withdrawn INTEGER REFERENCES log,
+    month TEXT NOT NULL,
+    active_until TEXT,
+    pool_since TEXT,
+    rating INTEGER,
+    k INTEGER,
+    games INTEGER NOT NULL,
+    total_games INTEGER,
+    peak INTEGER,
+    born INTEGER,
+    provisional INTEGER NOT NULL,
+    rating_assumed INTEGER NOT NULL,
+    k_assumed INTEGER NOT NULL,
+    entered_at INTEGER,
+    compressed_from INTEGER,
+    setting INTEGER REFERENCES log,
+    working TEXT -- the period's cards as JSON; see lists/cards.py
+);
+CREATE INDEX standing_by_player ON standing (player, type, month);
+CREATE INDEX junior_standing ON standing (born) WHERE born IS NOT NULL;

@@ -1,0 +1,1 @@
+"""How facts get in: the opening list, reports, and changes of rules."""

@@ -1,0 +1,1 @@
+"""What follows from the facts: each month's standings, their publication and their working."""

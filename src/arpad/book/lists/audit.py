@@ -1,0 +1,138 @@
+"""The published lists beside lists recomputed from the facts."""
+
+import math
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arpad.book.facts import players
+from arpad.book.facts.players import Member
+from arpad.book.facts.store import Store, month_of
+from arpad.book.lists import cards
+from arpad.book.lists.replay import replay
+from arpad.book.lists.standing import Standing
+from arpad.book.lists.stored import Draft, Lists
+from arpad.model import Month, RatingType
+
+
+class Figures(NamedTuple):
+    """What a list shows of a player."""
+
+    rating: int | None = None
+    k: int | None = None
+    games: int = 0
+    active: bool = False
+
+    @classmethod
+    def of(cls, standing: Standing | None, month: Month) -> "Figures":
+        if standing is None or standing.rating is None:
+            return cls()
+        games = standing.games if standing.month == month else 0
+        return cls(standing.rating, standing.k, games, standing.is_active(month))
+
+
+class Mover(NamedTuple):
+    """A player whose published figures differ from what the facts give."""
+
+    player: Member
+    type: RatingType
+    month: Month
+    """The first list that differs."""
+    published: Figures
+    corrected: Figures
+    latest_published: Figures
+    latest_corrected: Figures
+
+    @property
+    def change(self) -> int | None:
+        """On the latest published list."""
+        was, now = self.latest_published.rating, self.latest_corrected.rating
+        return now - was if was and now else None
+
+    def __str__(self) -> str:
+        was, now = self.latest_published.rating, self.latest_corrected.rating
+        return f"{self.player.name} {was or 'unrated'} -> {now or 'unrated'}"
+
+
+@dataclass(frozen=True)
+class Check:
+    """The published lists beside lists recomputed from the facts."""
+
+    first: Month
+    last: Month
+    movers: tuple[Mover, ...] = field(repr=False)
+    differing: int
+    """Stored standings that differ in any figure or in their working."""
+    awaiting: Month | None
+    """From this list on a correction awaits `publish`, so differences there are expected."""
+    ok: bool
+
+
+def compare(store: Store, draft: Draft) -> tuple[Mover, ...]:
+    """Who moves. The table `changed` gets every published standing that the draft has otherwise."""
+    store.db.execute(
+        """CREATE TEMP TABLE changed (
+            player INTEGER, type TEXT, month TEXT, UNIQUE (player, type, month))"""
+    )
+    if draft.since > store.latest:
+        return ()
+    old, new = (
+        ", ".join(f"{t}.{name}" for name in Standing._fields) for t in ("standing", "draft")
+    )
+    differing = store.db.execute(
+        f"""SELECT player, type, month, ({old}) IS ({new}), standing.working, draft.working
+        FROM standing LEFT JOIN draft USING (player, type, month)
+        WHERE withdrawn IS NULL AND month >= ?1
+        AND ({old}, standing.working) IS NOT ({new}, draft.working)
+        UNION ALL SELECT player, type, month, 0, NULL, NULL FROM draft
+        WHERE month <= ?2 AND NOT EXISTS (
+            SELECT 1 FROM standing WHERE withdrawn IS NULL
+            AND (player, type, month) = (draft.player, draft.type, draft.month))""",
+        (draft.since, store.latest),
+    )
+    changed = {
+        (player, kind, month)
+        for player, kind, month, same_figures, was, now in differing
+        if not same_figures or cards.without_wording(was) != cards.without_wording(now)
+    }
+    store.insert("changed", changed, 3)
+    return _movers(store, draft)
+
+
+def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
+    by_list = defaultdict(list)
+    for kind, month, player in store.db.execute(
+        "SELECT type, month, player FROM changed ORDER BY month"
+    ):
+        by_list[RatingType(kind), month_of(month)].append(player)
+    published, movers = Lists(store), {}
+    for (kind, month), changed in by_list.items():
+        numbers = [number for number in changed if (kind, number) not in movers]
+        found = [
+            (lists.standings(kind, m, numbers), m)
+            for m in (month, store.latest)
+            for lists in (published, draft)
+        ]
+        for number in numbers:
+            was, now, *latest = (Figures.of(standings.get(number), m) for standings, m in found)
+            if was != now or latest[0] != latest[1]:
+                movers[kind, number] = Mover(
+                    players.member(store, number), kind, month, was, now, *latest
+                )
+
+    def size(mover: Mover) -> tuple[float, str]:
+        joins_or_leaves = bool(mover.latest_published.rating) != bool(mover.latest_corrected.rating)
+        return -math.inf if joins_or_leaves else -abs(mover.change or 0), mover.player.name
+
+    return tuple(sorted(movers.values(), key=size))
+
+
+def check(store: Store) -> Check:
+    if (verdict := store.value("PRAGMA main.integrity_check(1)")) != "ok":
+        raise sqlite3.DatabaseError(verdict)
+    draft, _ = replay(store, store.opening, store.latest)
+    movers = compare(store, draft)
+    differing, first = store.row("SELECT count(*), min(month) FROM changed")
+    ok = first is None or (store.stale_from is not None and month_of(first) >= store.stale_from)
+    return Check(store.opening, store.latest, movers, differing, store.stale_from, ok)

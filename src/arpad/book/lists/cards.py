@@ -1,0 +1,124 @@
+"""A player's cards for one list: how they are calculated, and how they are stored.
+
+The cards are kept with each published figure, so that its working outlasts any later correction.
+"""
+
+import datetime as dt
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from arpad.book.lists.standing import ListRules, Standing
+from arpad.fide.change import rate_period
+from arpad.fide.k_factor import KFactor
+from arpad.fide.working import Calculation, Card, Encounter, Exclusion
+from arpad.model import Colour, Month, Score
+
+
+class Basis(StrEnum):
+    """Where a player's rating in an event comes from."""
+
+    LIST = auto()
+    OPENING = auto()
+    """The event began before the opening list, which stands in."""
+    STANDARD = auto()
+    REPORT = auto()
+    START = auto()
+    UNRATED = auto()
+
+
+class Filed(NamedTuple):
+    """A card of one of the book's events. It names opponents by their numbers."""
+
+    event: int
+    basis: Basis
+    card: Card
+
+
+class Row(NamedTuple):
+    standing: Standing
+    working: str | None
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def encode(cards: Sequence[Filed]) -> str:
+    return _encode(
+        [
+            (event, basis, str(c.start), c.rating, c.k and (c.k.value, c.k.assumed), c.encounters)
+            for event, basis, c in cards
+        ]
+    )
+
+
+def decode(working: str, rules: ListRules) -> list[Filed]:
+    cards = []
+    for event, basis, day, rating, k, games in json.loads(working):
+        start = dt.date.fromisoformat(day)
+        encounters = tuple(
+            Encounter(
+                opponent_rating,
+                None if score is None else Score(score),
+                opponent,
+                round,
+                colour and Colour(colour),
+                left_out and Exclusion(*left_out),
+            )
+            for opponent_rating, score, opponent, round, colour, left_out in games
+        )
+        edition = rules.rulebook.edition(rules.kind, start)
+        card = Card(edition, start, rating, k and KFactor(k[0], "", k[1]), encounters)
+        cards.append(Filed(event, Basis(basis), card))
+    return cards
+
+
+def without_wording(working: str | None) -> object:
+    """Stored cards without the reasons for leaving games out, which a release may reword."""
+    return [
+        (card, [(game, bool(left_out)) for *game, left_out in games])
+        for *card, games in json.loads(working or "[]")
+    ]
+
+
+def as_they_count(cards: Sequence[Filed], before: Standing | None) -> Sequence[Filed]:
+    """A player who has left the list since an event began plays it as a newcomer."""
+    if before is None or before.rating:
+        return cards
+    return [
+        each if each.basis in (Basis.STANDARD, Basis.START) else _unrated(each) for each in cards
+    ]
+
+
+def _unrated(filed: Filed) -> Filed:
+    if filed.card.rating is None:
+        return filed
+    return filed._replace(card=replace(filed.card, rating=None, k=None))
+
+
+def is_pooling(cards: Sequence[Filed], before: Standing | None) -> bool:
+    return not (before and before.rating) and not any(each.card.rating for each in cards)
+
+
+def pooled(earlier: Sequence[Row], cards: Sequence[Filed], rules: ListRules) -> list[Filed]:
+    """7.1.4: the cards that pool with these, from the rows since the first game toward a rating.
+
+    The first row is needed at any age, since only a first event is dropped for a zero.
+    """
+    months = rules.closing.first_rating.months if rules.closing.first_rating else 0
+    oldest = Month.of(max(each.card.start for each in cards)).plus(1 - months)
+    return [
+        _unrated(each)
+        for position, (standing, working) in enumerate(earlier)
+        if working and (position == 0 or standing.month >= oldest)
+        for each in decode(working, rules)
+    ]
+
+
+def calculate(cards: Sequence[Card], before: Standing | None, rules: ListRules) -> Calculation:
+    if before and before.rating and before.k:
+        k = KFactor(before.k, "from the latest list", bool(before.k_assumed))
+        return rate_period(cards, before.rating, k, rules.closing)
+    return rate_period(cards, closing=rules.closing)

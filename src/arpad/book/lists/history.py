@@ -1,0 +1,286 @@
+"""One player's history, with the working behind every change."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import takewhile
+
+from arpad.book.facts import catalogue, players
+from arpad.book.facts.players import Member
+from arpad.book.facts.store import Store, among
+from arpad.book.lists import cards, views
+from arpad.book.lists.audit import Figures
+from arpad.book.lists.cards import Basis, Filed, Row
+from arpad.book.lists.standing import ListRules, Standing, derived_k
+from arpad.book.lists.stored import Lists
+from arpad.book.rules import Rulebook
+from arpad.fide import lists as list_rules
+from arpad.fide.k_factor import KFactor
+from arpad.fide.working import Calculation, Card
+from arpad.model import Month, RatingType
+from arpad.values import some
+
+_K_SOURCES = {
+    Basis.STANDARD: "the player is new to this list",
+    Basis.START: "the player is new to the list",
+    Basis.REPORT: "from what the report says of the player",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """What one list did to a player."""
+
+    month: Month
+    previous: int | None
+    rating: int | None
+    k: int | None
+    k_assumed: bool
+    games: int
+    calculation: Calculation | None
+    notes: tuple[str, ...] = field(repr=False)
+    pending: bool = False
+
+    @property
+    def change(self) -> int | None:
+        return self.rating - self.previous if self.rating and self.previous else None
+
+
+@dataclass(frozen=True)
+class Career:
+    """A player on one of the three lists. The figures are those of the latest published list."""
+
+    type: RatingType
+    rating: int | None
+    k: KFactor | None
+    active: bool
+    total_games: int | None
+    peak: int | None
+    peak_month: Month | None
+    """None for a peak from before the book."""
+    changes: tuple[Change, ...] = field(repr=False)
+
+    @property
+    def live_rating(self) -> int | None:
+        return self.changes[-1].rating
+
+
+@dataclass(frozen=True)
+class History:
+    player: Member
+    month: Month
+    """That of the latest published list."""
+    careers: tuple[Career, ...]
+    notes: tuple[str, ...] = field(repr=False)
+
+    def career(self, type: RatingType | str = RatingType.STANDARD) -> Career | None:
+        return next((each for each in self.careers if each.type == type), None)
+
+
+def history(store: Store, player: Member) -> History:
+    aliases = among(store.aliases(player.number))
+    has_news = store.value(
+        """SELECT 1 FROM entrant JOIN report USING (report) JOIN part USING (report)
+        WHERE player IN (SELECT value FROM json_each(?1)) AND withdrawn IS NULL AND month > ?2
+        UNION ALL SELECT 1 FROM setting
+        WHERE player IN (SELECT value FROM json_each(?1)) AND withdrawn IS NULL AND month > ?2""",
+        aliases,
+        store.latest,
+    )
+    draft = views.ahead(store)[0] if has_news else None
+    reader = _Reader(store, player.number)
+    careers = []
+    for kind in RatingType:
+        rows = Lists(store).rows(kind, player.number)
+        published_rules = store.rules_as_of(
+            store.value("SELECT max(entry) FROM log WHERE action IN ('init', 'publish')")
+        )
+        changes = list(reader.changes(kind, rows, published_rules, pending=False))
+        if draft:
+            changes += reader.changes(
+                kind, draft.rows(kind, player.number), store.rules, pending=True
+            )
+        if changes:
+            careers.append(
+                _career(store, kind, [row.standing for row in rows], changes, published_rules)
+            )
+    notes = []
+    if store.stale_from:
+        notes.append(
+            f"A correction to the lists from {store.stale_from} awaits: arpad book publish"
+        )
+    if merged := [players.member(store, number) for number in store.aliases(player.number)[1:]]:
+        notes.append(f"Merged into this player: {some(merged)}")
+    return History(player, store.latest, tuple(careers), tuple(notes))
+
+
+def _career(
+    store: Store,
+    kind: RatingType,
+    standings: Sequence[Standing],
+    changes: Sequence[Change],
+    rules: Rulebook,
+) -> Career:
+    now = standings[-1] if standings else Standing(store.latest)
+    peak = max((standing.peak or 0 for standing in standings), default=0) or None
+    peak_month = next((each.month for each in standings if peak and each.rating == peak), None)
+    k = _k(store, standings, store.latest, kind, rules)
+    return Career(
+        kind,
+        now.rating,
+        k,
+        now.is_active(store.latest),
+        now.total_games,
+        peak,
+        peak_month,
+        tuple(changes),
+    )
+
+
+def _k(
+    store: Store, standings: Sequence[Standing], month: Month, kind: RatingType, rules: Rulebook
+) -> KFactor | None:
+    """The K on one list, with its reason."""
+    earlier = [standing for standing in standings if standing.month <= month]
+    if not (earlier and (k := earlier[-1].k)):
+        return None
+    by_rule = derived_k(earlier[-1], month.year, rules.edition(kind, month))
+    if by_rule.value == k:
+        reason = by_rule.reason if earlier[-1].k_assumed else by_rule.reason.partition(" (")[0]
+    else:
+        first = list(takewhile(lambda standing: standing.k == k, reversed(earlier)))[-1]
+        source = (
+            "the opening list gave it"
+            if first.month == store.opening
+            else "it came with the player"
+        )
+        reason = "the officer set it" if first.setting else source
+    return KFactor(k, reason, bool(earlier[-1].k_assumed))
+
+
+class _Reader:
+    """Turns a player's stored rows back into calculations, with names in place of numbers."""
+
+    def __init__(self, store: Store, number: int) -> None:
+        self.store, self.number = store, number
+        self._name = cache(lambda number: number and players.member(store, int(number)).name)
+        self._event = cache(lambda number: catalogue.find(store, number).tournament.name)
+
+    def changes(
+        self, kind: RatingType, rows: Sequence[Row], rulebook: Rulebook, pending: bool
+    ) -> Iterator[Change]:
+        standings = [row.standing for row in rows]
+        for position, (standing, working) in enumerate(rows):
+            if (standing.month > self.store.latest) != pending:
+                continue
+            before = standings[position - 1] if position else None
+            rules = ListRules(rulebook, kind, standing.month)
+            filed = cards.decode(working, rules) if working else []
+            calculation = None
+            if filed:
+                pool: list[Filed] = []
+                if before and before.pool_since and cards.is_pooling(filed, before):
+                    since = before.pool_since
+                    pool = cards.pooled(
+                        [row for row in rows[:position] if row.standing.month >= since],
+                        filed,
+                        rules,
+                    )
+                named = [self._named(each, standings, rules) for each in (*pool, *filed)]
+                calculation = cards.calculate(named, before, rules)
+            notes = (
+                *_bases(filed, before, rules),
+                *self._steps(standing, before, calculation, rules, pending),
+            )
+            k_assumed = bool(standing.k_assumed)
+            previous = before.rating if before else None
+            yield Change(
+                standing.month,
+                previous,
+                standing.rating,
+                standing.k,
+                k_assumed,
+                standing.games,
+                calculation,
+                notes,
+                pending,
+            )
+
+    def _named(self, filed: Filed, standings: Sequence[Standing], rules: ListRules) -> Card:
+        card, k = filed.card, filed.card.k
+        if k and filed.basis in _K_SOURCES:
+            k = replace(k, reason=_K_SOURCES[filed.basis])
+        elif k:
+            month = max(Month.of(card.start), self.store.opening)
+            listed = _k(self.store, standings, month, rules.kind, rules.rulebook)
+            k = replace(
+                k, reason=f"from the list of {month}" + (f", as {listed.reason}" if listed else "")
+            )
+        encounters = tuple(
+            each._replace(opponent=self._name(each.opponent)) for each in card.encounters
+        )
+        return replace(card, k=k, encounters=encounters, event=self._event(filed.event))
+
+    def _steps(
+        self,
+        standing: Standing,
+        before: Standing | None,
+        calculation: Calculation | None,
+        rules: ListRules,
+        pending: bool,
+    ) -> Iterator[str]:
+        """What the list did besides rating the games."""
+        store, month = self.store, standing.month
+        rating = (
+            calculation.new_rating
+            if calculation and calculation.games
+            else before and before.rating
+        )
+        if month == store.opening:
+            yield "From the opening list"
+            listed = store.value(
+                "SELECT rating FROM opening WHERE player = ? AND type = ?", self.number, rules.kind
+            )
+            rating = listed
+        if standing.compressed_from:
+            rating = list_rules.compressed(standing.compressed_from)
+            yield f"The compression of March 2024 raised {standing.compressed_from} to {rating}"
+        if standing.setting:
+            time, text, reason = store.row(
+                "SELECT time, text, reason FROM log WHERE entry = ?", standing.setting
+            )
+            yield f"Set by the officer on {time[:10]} ({text.rpartition(': ')[2]}): {reason}"
+        elif rating and rating != standing.rating and rating < (rules.edition.floor or 0):
+            yield f"{rating} is under this list's floor of {rules.edition.floor}"
+        if before and before.k and standing.k and before.k != standing.k and not standing.setting:
+            reason = derived_k(standing, month.year, rules.edition).reason
+            yield f"K is {standing.k} from this list: {reason}"
+        if standing.provisional:
+            yield f"The player is ranked from {rules.rules.minimum_games} rated games on"
+        if not pending and len(versions := views.revisions(store, month)) > 1:
+            first = (
+                Lists(store, versions[0])
+                .standings(rules.kind, month, [self.number])
+                .get(self.number)
+            )
+            if (was := Figures.of(first, month).rating) != standing.rating:
+                yield f"First published as {was or 'unrated'}, and corrected since"
+
+
+def _bases(filed: Sequence[Filed], before: Standing | None, rules: ListRules) -> Iterator[str]:
+    """Where a rating that was not simply the list's came from."""
+    bases, articles = {each.basis for each in filed}, rules.closing.articles
+    rated = before is not None and before.rating is not None
+    if Basis.OPENING in bases:
+        yield "An event began before the opening list, whose ratings are assumed to have held then"
+    if Basis.REPORT in bases and any(each.card.rating for each in filed):
+        yield "The player was new to the book, and is assumed to have had the rating in the report"
+    if Basis.STANDARD in bases:
+        article = articles.standard_rating
+        yield f"No {rules.kind} rating, so the standard rating counts (art. {article})"
+    if Basis.START in bases:
+        yield "The player had no rating, and began at the book's starting rating"
+    if Basis.UNRATED in bases and (rated or any(each.card.rating for each in filed)):
+        yield "Unrated when an event began, and rated in it all the same (art. 8.2.4)"
+    if Basis.LIST in bases and not rated:
+        yield "The player has left the list since an event began, so its games are a newcomer's"

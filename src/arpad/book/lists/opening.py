@@ -1,0 +1,58 @@
+"""The list that a book opens with."""
+
+from collections.abc import Iterator, Mapping
+
+from arpad.book.facts.settings import Setting
+from arpad.book.facts.store import Store
+from arpad.book.lists.cards import Row
+from arpad.book.lists.standing import ListRules, Standing, derived_k, games_behind
+from arpad.fide import k_factor
+from arpad.fide.k_factor import KFactor
+from arpad.model import Month, Player, RatingType
+
+
+def rows(
+    store: Store, rules: ListRules, settings: Mapping[int, Setting]
+) -> Iterator[tuple[int, Row]]:
+    """The opening list of one type. Of merged players, the one kept supplies the figures."""
+    month, edition, unset = rules.month, rules.edition, dict(settings)
+    facts = store.db.execute(
+        """SELECT player, rating, k, games, total_games, peak, opening.title, active,
+            CASE WHEN born_given THEN born END
+        FROM opening JOIN player ON number = player WHERE type = ? ORDER BY player""",
+        [rules.kind],
+    )
+    aliased = {store.person(number) for number in store.merged}
+    suppliers = {number: _supplier(store, number, rules.kind) for number in aliased}
+    for number, rating, k, games, total, peak, title, active, born in store.progress(
+        facts, f"Opening the {rules.kind} list", "players"
+    ):
+        if (person := store.person(number)) in aliased:
+            if suppliers[person] != number:
+                continue
+            born = unlisted(store, person, month).born
+        setting = unset.pop(person, None)
+        until = rules.active_until if active else month.plus(-1)
+        total = games_behind(total, k, born, rules)
+        standing = rules.rated(
+            Standing(month, until, None, rating, k, games, total, peak, born), setting
+        )
+        factor = None
+        if standing.rating:
+            known = Player("", standing.rating, born=born, games=total, peak=peak, title=title)
+            factor = KFactor(k, "") if k else k_factor.derive(known, month.year, edition)
+        yield person, Row(rules.with_k(standing, factor, setting), None)
+    for person, setting in unset.items():
+        standing = rules.rated(unlisted(store, person, month), setting)
+        factor = derived_k(standing, month.year, edition) if standing.rating else None
+        yield person, Row(rules.with_k(standing, factor, setting), None)
+
+
+def _supplier(store: Store, person: int, kind: RatingType) -> int | None:
+    sql = "SELECT 1 FROM opening WHERE player = ? AND type = ?"
+    return next((each for each in store.aliases(person) if store.value(sql, each, kind)), None)
+
+
+def unlisted(store: Store, number: int, month: Month) -> Standing:
+    born = store.value("SELECT born FROM player WHERE number = ? AND born_given", number)
+    return Standing(month, born=born)

@@ -1,0 +1,150 @@
+"""One list's events, dealt onto each player's cards by the code that `rate` uses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from arpad.book.facts import placing, reports
+from arpad.book.facts.reports import Heading, Part
+from arpad.book.facts.store import Store
+from arpad.book.lists.cards import Filed
+from arpad.book.lists.seating import Seat, Seating
+from arpad.fide.working import Exclusion
+from arpad.model import Month, Player, RatingType, Status
+from arpad.period import overlap
+from arpad.period.cards import deal
+from arpad.period.events import RatedEvent
+from arpad.period.roster import Entrant
+from arpad.values import count, some
+
+NOBODY_RATED = (
+    "Nobody in it has a rating, and only games against rated players count (art. 8.3.1), so it "
+    "gives nobody one. A club can start everyone at one rating: put the line starting_rating = "
+    "1500 in a file, and run: arpad book rules FILE. Or give some players a rating: arpad book set"
+)
+
+
+class Booked(NamedTuple):
+    """Part of a report, and the book's player in each of its seats."""
+
+    heading: Heading
+    part: Part
+    players: Sequence[int]
+
+
+@dataclass
+class Tally:
+    """What happened to the games of the lists that were computed."""
+
+    events: Counter[tuple[Month, RatingType]] = field(default_factory=Counter)
+    games: Counter[tuple[Month, RatingType]] = field(default_factory=Counter)
+    left_out: dict[Exclusion, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """The games played that count for one side or neither, by reason and event."""
+    nobody_rated: list[str] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+
+def booked_on(store: Store, month: Month) -> dict[RatingType, list[Booked]]:
+    found = defaultdict(list)
+    condition = "withdrawn IS NULL AND report IN (SELECT report FROM part WHERE month = ?)"
+    for heading in reports.headings(store, condition, month):
+        players = reports.seats(store, heading.id)
+        for part in reports.parts(store, heading.id):
+            if part.month == month:
+                found[part.type].append(Booked(heading, part, players))
+    return found
+
+
+def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
+    """The parts that may be rounds of one event, whatever the order of their adding."""
+
+    def order(each: Booked) -> tuple[object, ...]:
+        part, tournament = each.part, each.heading.tournament
+        return part.first_day, part.last_day, tournament.name, tournament.source, part.played
+
+    groups = defaultdict(list)
+    for each in sorted(booked, key=order):
+        tournament = each.heading.tournament
+        whole = None if placing.is_long(tournament) else overlap.whole(tournament)
+        groups[Month.of(each.part.first_day), whole or each.part.id].append(each)
+    return list(groups.values())
+
+
+def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent, list[Booked]]]:
+    """Each event with its parts. Its players are stand-ins, named by their numbers in the book."""
+    numbers = {number for each in alike for number in each.players}
+    stand_ins = {number: Player(str(number), number=number) for number in numbers}
+    tournaments = []
+    for heading, part, seats in alike:
+        players = tuple(stand_ins[number] for number in seats)
+        games = tuple(reports.games(store, part.id, players))
+        tournaments.append(
+            replace(
+                heading.tournament,
+                players=players,
+                games=games,
+                start=part.first_day,
+                end=part.last_day,
+            )
+        )
+    booked = {id(tournament): each for tournament, each in zip(tournaments, alike, strict=True)}
+    for group in overlap.grouped(tournaments):
+        tournament, parts = group[0], [booked[id(each)] for each in group]
+        if len(group) > 1:
+            players = tuple(dict.fromkeys(player for each in group for player in each.players))
+            games = tuple(game for each in group for game in each.games)
+            tournament = replace(tournament, players=players, games=games)
+        event, kind = (
+            placing.rated_as(tournament, parts[0].heading.terms, store.rules),
+            parts[0].part.type,
+        )
+        yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
+
+
+def dealt_cards(
+    store: Store, month: Month, booked: Sequence[Booked], seating: Seating, tally: Tally
+) -> dict[int, list[tuple[Filed, Seat]]]:
+    cards = defaultdict(list)
+    groups = store.progress(_alike(booked), f"Judging games for {month}", "events")
+    for event, parts in (each for alike in groups for each in _events(store, alike)):
+        players = {player.number or 0: player for player in event.tournament.players}
+        seats = seating.seat(event, players, [each.heading.id for each in parts])
+        entrants = {
+            players[number]: Entrant(
+                Player(players[number].name, seat.rating),
+                seat.k,
+                seat.on_this_list,
+                False,
+                (),
+                False,
+            )
+            for number, seat in seats.items()
+        }
+        dealt = deal(event, entrants, None)
+        for number, player in players.items():
+            if (card := dealt.cards[player]).encounters:
+                cards[number].append(
+                    (Filed(parts[0].heading.event, seats[number].basis, card), seats[number])
+                )
+
+        played = sum(each.part.played for each in parts)
+        tally.events[month, event.type] += 1
+        tally.games[month, event.type] += played
+        for name, game, why in dealt.left_out:
+            if game.status not in (Status.BYE, Status.FORFEIT):
+                tally.left_out[why][name] += 1
+        if played and not any(seat.rating for seat in seats.values()):
+            tally.nobody_rated.append(event.name)
+        for note in dealt.notes:
+            tally.notes[note].append(event.name)
+    return cards
+
+
+def remarks(tally: Tally) -> Iterator[str]:
+    if tally.nobody_rated:
+        yield f"{some(dict.fromkeys(tally.nobody_rated), 3)}: {NOBODY_RATED}"
+    for why, events in tally.left_out.items():
+        yield f"Left out, {count(events.total(), 'game')}: {why}. In {some(events, 3)}"
+    for note, names in tally.notes.items():
+        yield f"{some(dict.fromkeys(names), 3)}: {note}"

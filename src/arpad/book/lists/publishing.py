@@ -1,0 +1,156 @@
+"""Publishing lists, revising those that a correction has changed, and checking them all."""
+
+import datetime as dt
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from arpad.book.facts import doubts, placing
+from arpad.book.facts.doubts import Doubt
+from arpad.book.facts.store import Store
+from arpad.book.lists import audit, period
+from arpad.book.lists.audit import Mover
+from arpad.book.lists.replay import replay
+from arpad.book.lists.stored import FIGURES
+from arpad.model import InputError, Month, RatingType
+from arpad.values import count, some
+
+MONTHS_AHEAD = 1200
+
+
+class NewList(NamedTuple):
+    month: Month
+    events: int
+    games: int
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What `publish` did, or would do."""
+
+    latest: Month
+    """The latest list before it."""
+    lists: tuple[NewList, ...] = ()
+    movers: tuple[Mover, ...] = field(default=(), repr=False)
+    doubts: tuple[Doubt, ...] = field(default=(), repr=False)
+    early: tuple[Month, ...] = ()
+    """The lists whose closing date has not passed."""
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    applied: bool = False
+
+    @property
+    def revised_from(self) -> Month | None:
+        return min((mover.month for mover in self.movers), default=None)
+
+    @property
+    def needs_consent(self) -> bool:
+        return bool(self.concern)
+
+    @property
+    def concern(self) -> str:
+        """Why the officer is asked before this is published."""
+        concerns = []
+        if self.movers:
+            concerns.append(
+                f"it would change published figures of {count(len(self.movers), 'player')}"
+            )
+        if self.doubts and self.lists:
+            concerns.append("some players may be entered twice")
+        if self.early:
+            concerns.append(f"the closing date for {self.early[0]} has not passed")
+        return ", and ".join(concerns)
+
+
+def open_with(store: Store) -> None:
+    """Publish the opening list, in a book that has no later one."""
+    store.db.execute("DELETE FROM standing")
+    store.db.execute("DELETE FROM list")
+    replay(store, store.opening, store.opening)
+    _copy(store, "1")
+    store.insert("list", [(store.opening, store.next_entry)], 2)
+    store.db.execute("UPDATE book SET stale_from = NULL")
+    store.stale_from = None
+
+
+def _copy(store: Store, condition: str, *parameters: object) -> None:
+    store.db.execute(
+        f"""INSERT INTO standing (published, player, type, {FIGURES}, working)
+        SELECT ?, player, type, {FIGURES}, working FROM draft WHERE {condition}""",
+        (store.next_entry, *parameters),
+    )
+
+
+def publish(
+    store: Store,
+    until: Month | None,
+    consent: Callable[[Publication], bool],
+    recompute: bool,
+    reason: str | None,
+) -> Publication:
+    """Publish every list up to `until`, and revise earlier ones, if `consent` allows."""
+    today = dt.date.today()
+    until = until or Month.of(today)
+    if until.since(Month.of(today)) > MONTHS_AHEAD:
+        raise InputError(f"{until} is over {MONTHS_AHEAD // 12} years ahead", "Check the month")
+    since = store.opening if recompute else store.stale_from or store.latest.plus(1)
+    last = max(until, store.latest)
+    draft, tally = replay(store, since, last)
+    months = [store.latest.plus(n + 1) for n in range(last.since(store.latest))]
+    open_list = placing.due(store.rules, today + dt.timedelta(1))
+    result = Publication(
+        store.latest,
+        tuple(
+            NewList(
+                m, *(sum(n[m, kind] for kind in RatingType) for n in (tally.events, tally.games))
+            )
+            for m in months
+        ),
+        audit.compare(store, draft),
+        doubts.open_doubts(store),
+        tuple(month for month in months if month >= open_list),
+        (*period.remarks(tally), *_waiting(store, last)),
+    )
+    if since > last or not consent(result):
+        return result
+
+    store.db.execute(
+        """UPDATE standing SET withdrawn = ? WHERE rowid IN (
+            SELECT standing.rowid FROM changed JOIN standing USING (player, type, month)
+            WHERE withdrawn IS NULL)""",
+        [store.next_entry],
+    )
+    _copy(store, "month > ? OR (player, type, month) IN changed", store.latest)
+    first = result.revised_from or store.latest.plus(1)
+    store.insert(
+        "list", [(first.plus(n), store.next_entry) for n in range(last.since(first) + 1)], 2
+    )
+    store.db.execute(
+        "UPDATE book SET stale_from = NULL, opening_assumed = opening_assumed AND NOT ?",
+        [bool(months)],
+    )
+    store.log("publish", _summary(result), reason)
+    return replace(result, applied=True)
+
+
+def span(first: Month, last: Month) -> str:
+    return f"the list of {first}" if first == last else f"the lists of {first} to {last}"
+
+
+def _summary(result: Publication) -> str:
+    lines = []
+    if result.revised_from:
+        lists, moved = span(result.revised_from, result.latest), count(len(result.movers), "player")
+        lines.append(f"Revised {lists} for {moved}: {some(result.movers, 20)}")
+    if result.lists:
+        lines.append(f"Published {span(result.lists[0].month, result.lists[-1].month)}")
+    return "\n".join(lines) or "Recomputed the lists; no figure moved"
+
+
+def _waiting(store: Store, last: Month) -> Iterator[str]:
+    events, month = store.row(
+        """SELECT count(DISTINCT report), min(part.month) FROM part JOIN report USING (report)
+        WHERE withdrawn IS NULL AND part.month > ?""",
+        last,
+    )
+    if events:
+        yield f"Waiting for later lists, from that of {month}: {count(events, 'event')}"

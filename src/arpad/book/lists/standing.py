@@ -1,0 +1,165 @@
+"""A player's figures on one list, and how they follow from those on the list before."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from arpad.book.facts.settings import Setting
+from arpad.book.rules import Rulebook, Rules
+from arpad.fide import k_factor, lists
+from arpad.fide.editions import Edition
+from arpad.fide.k_factor import KFactor
+from arpad.model import Month, Player, RatingType
+
+
+class Standing(NamedTuple):
+    """It holds from `month` until the player's next one, so idle months take no space."""
+
+    month: Month
+    active_until: Month | None = None
+    pool_since: Month | None = None
+    """The list with an unrated player's first game toward a rating."""
+    rating: int | None = None
+    k: int | None = None
+    games: int = 0
+    """On this list."""
+    total_games: int | None = 0
+    """None where the games before the book are unknown."""
+    peak: int | None = None
+    born: int | None = None
+    provisional: bool = False
+    rating_assumed: bool = False
+    k_assumed: bool = False
+    entered_at: int | None = None
+    """The rating with which a report brought the player into the book."""
+    compressed_from: int | None = None
+    setting: int | None = None
+    """The log entry in which the officer set this rating or K."""
+
+    def carried_to(self, month: Month) -> "Standing":
+        return self._replace(month=month, games=0, compressed_from=None, setting=None)
+
+    def delisted(self) -> "Standing":
+        """7.2.1: the player starts again like any newcomer."""
+        return Standing(self.month, games=self.games, born=self.born, entered_at=self.entered_at)
+
+    def is_active(self, month: Month) -> bool:
+        return self.active_until is not None and month <= self.active_until
+
+
+def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
+    facts = Player(
+        "", standing.rating, None, None, standing.born, standing.total_games, standing.peak
+    )
+    return k_factor.derive(facts, year, edition)
+
+
+@dataclass(frozen=True)
+class ListRules:
+    """The rules that close one list of one type."""
+
+    rulebook: Rulebook
+    kind: RatingType
+    month: Month
+
+    @cached_property
+    def rules(self) -> Rules:
+        return self.rulebook.at(self.month)
+
+    @cached_property
+    def edition(self) -> Edition:
+        """In force from the list's date, and so the source of its K values and its floor."""
+        return self.rulebook.edition(self.kind, self.month)
+
+    @cached_property
+    def closing(self) -> Edition:
+        """In force in the period that the list closes."""
+        return self.rulebook.edition(self.kind, self.month.plus(-1))
+
+    @cached_property
+    def active_until(self) -> Month:
+        return self.rules.active_until(self.month)
+
+    @cached_property
+    def compresses(self) -> bool:
+        return self.rules.compresses(self.month)
+
+    @property
+    def concerns_everyone(self) -> bool:
+        now, before = self.edition, self.closing
+        return self.compresses or (now.k, now.floor) != (before.k, before.floor)
+
+    def close(
+        self, standing: Standing, before: Standing | None, setting: Setting | None
+    ) -> Standing:
+        """Finish a standing that has the period's games in it."""
+        if (
+            self.compresses
+            and standing.rating
+            and standing.rating != lists.compressed(standing.rating)
+        ):
+            raised = lists.compressed(standing.rating)
+            standing = standing._replace(rating=raised, compressed_from=standing.rating)
+        standing = self.rated(standing, setting)
+        return self.with_k(
+            standing, self._next_k(standing, before) if standing.rating else None, setting
+        )
+
+    def rated(self, standing: Standing, setting: Setting | None) -> Standing:
+        """Apply the officer's rating, then the floor, and note a new peak."""
+        if setting and setting.rating is not None:
+            standing = standing._replace(
+                rating=setting.rating,
+                active_until=standing.active_until or self.active_until,
+                pool_since=None,
+                provisional=False,
+                rating_assumed=False,
+            )
+        rating, floor = standing.rating, self.edition.floor or 1
+        if rating is None:
+            return standing
+        if rating < floor:
+            if not (rating and self.edition.floor_holds):
+                return standing.delisted()
+            rating = floor
+        if rating == standing.rating and rating <= (standing.peak or 0):
+            return standing
+        return standing._replace(rating=rating, peak=max(rating, standing.peak or 0))
+
+    def with_k(self, standing: Standing, k: KFactor | None, setting: Setting | None) -> Standing:
+        if setting:
+            standing = standing._replace(setting=setting.entry)
+            if k and setting.k is not None:
+                by_rule = derived_k(standing, self.month.year, self.edition)
+                k = KFactor(setting.k, "") if setting.k else by_rule
+        if k is None or (k.value, k.assumed) == (standing.k, standing.k_assumed):
+            return standing
+        return standing._replace(k=k.value, k_assumed=k.assumed)
+
+    def _next_k(self, standing: Standing, before: Standing | None) -> KFactor:
+        """8.3.3. A K that was supplied holds until the player's history crosses a line."""
+        now = derived_k(standing, self.month.year, self.edition)
+        if before is None or before.k is None or before.rating is None:
+            return now
+        if before.k == now.value:
+            return now if before.k_assumed or not now.assumed else KFactor(now.value, "")
+        old, new = self.closing.k, self.edition.k
+        if before.k == old.top and old.top not in (old.established, old.newcomer):
+            return KFactor(new.top, "", before.k_assumed)  # It shows a peak, which stays.
+        then = derived_k(before, self.month.plus(-1).year, self.closing)
+        return (
+            KFactor(before.k, "", before.k_assumed)
+            if (then.value, old) == (now.value, new)
+            else now
+        )
+
+
+def games_behind(
+    games: int | None, k: int | None, born: int | None, rules: ListRules
+) -> int | None:
+    """The games that a player brings. Where only a K shows them to be few, they count from 0."""
+    values = rules.edition.k
+    if games is not None or k != values.newcomer or k == values.established:
+        return games
+    junior = k == values.junior and born and rules.month.year - born <= k_factor.JUNIOR_AGE
+    return None if junior else 0

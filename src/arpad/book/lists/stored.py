@@ -1,0 +1,107 @@
+"""Standings as they are stored: those published, and drafts laid over them."""
+
+from collections.abc import Collection, Iterable
+from itertools import chain
+from typing import Any
+
+from arpad.book.facts.store import Store, among, month_of
+from arpad.book.lists.cards import Row
+from arpad.book.lists.standing import Standing
+from arpad.model import Month, RatingType
+
+FIGURES = ", ".join(Standing._fields)
+
+
+def _standing(row: tuple[Any, ...]) -> Standing:
+    month, active_until, pool_since = row[:3]
+    months = (
+        month_of(month),
+        active_until and month_of(active_until),
+        pool_since and month_of(pool_since),
+    )
+    return Standing._make(months + row[3:])
+
+
+class Lists:
+    """The published lists: as they stand, or as they stood after one entry of the log."""
+
+    def __init__(self, store: Store, as_of: int | None = None) -> None:
+        self.store = store
+        self._table, self._valid = "standing", "withdrawn IS NULL"
+        if as_of is not None:
+            self._valid = f"published <= {as_of:d} AND coalesce(withdrawn > {as_of:d}, 1)"
+
+    def _found(
+        self, columns: str, kind: RatingType, month: Month, players: Collection[int]
+    ) -> Iterable[Any]:
+        return self.store.db.execute(
+            f"""SELECT {columns} FROM json_each(?) AS wanted
+            JOIN {self._table} AS found ON found.rowid = (
+                SELECT rowid FROM {self._table}
+                WHERE player = wanted.value AND type = ? AND month <= ? AND {self._valid}
+                ORDER BY month DESC LIMIT 1)""",
+            (among(sorted(players)), kind, month),
+        )
+
+    def standings(
+        self, kind: RatingType, month: Month, players: Collection[int]
+    ) -> dict[int, Standing]:
+        """These players' figures on one month's list. Those who never had any are absent."""
+        rows = self._found(f"{FIGURES}, player", kind, month, players)
+        return {row[-1]: _standing(row[:-1]) for row in rows}
+
+    def ratings(
+        self, kind: RatingType, month: Month, players: Collection[int]
+    ) -> dict[int, int | None]:
+        return dict(self._found("player, rating", kind, month, players))
+
+    def rows(self, kind: RatingType, player: int, since: Month | None = None) -> list[Row]:
+        rows = self.store.db.execute(
+            f"""SELECT {FIGURES}, working FROM {self._table}
+            WHERE player = ? AND type = ? AND month >= ? AND {self._valid} ORDER BY month""",
+            (player, kind, since or ""),
+        )
+        return [Row(_standing(row[:-1]), row[-1]) for row in rows]
+
+    def born_in(self, year: int) -> set[int]:
+        return set(self.store.column(f"SELECT player FROM {self._table} WHERE born = ?", year))
+
+
+class Draft(Lists):
+    """Lists recomputed from one month on, in a temporary table. Earlier ones are the published."""
+
+    def __init__(self, store: Store, since: Month) -> None:
+        super().__init__(store)
+        self.since, self._published = since, Lists(store)
+        self._table, self._valid = "draft", "1"
+        store.db.execute("DROP TABLE IF EXISTS temp.draft")
+        store.db.execute(
+            f"""CREATE TEMP TABLE draft
+            AS SELECT player, type, {FIGURES}, working FROM standing LIMIT 0"""
+        )
+        store.db.execute("CREATE UNIQUE INDEX draft_by_player ON draft (player, type, month)")
+        store.db.execute("PRAGMA temp.cache_size = -100000")
+
+    def _found(
+        self, columns: str, kind: RatingType, month: Month, players: Collection[int]
+    ) -> Iterable[Any]:
+        """A drafted row comes later, and so takes the place of a published one."""
+        found = self._published._found(columns, kind, min(month, self.since.plus(-1)), players)
+        return (
+            chain(found, super()._found(columns, kind, month, players))
+            if month >= self.since
+            else found
+        )
+
+    def rows(self, kind: RatingType, player: int, since: Month | None = None) -> list[Row]:
+        published = self._published.rows(kind, player, since)
+        kept = [row for row in published if row.standing.month < self.since]
+        return kept + super().rows(kind, player, since)
+
+    def born_in(self, year: int) -> set[int]:
+        return self._published.born_in(year) | super().born_in(year)
+
+    def write(self, kind: RatingType, rows: Iterable[tuple[int, Row]]) -> None:
+        name = kind.value
+        flat = ((player, name, *standing, working) for player, (standing, working) in rows)
+        self.store.insert("draft", flat, len(Standing._fields) + 3)

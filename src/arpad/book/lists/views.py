@@ -1,0 +1,143 @@
+"""The book's lists as rankings: published, as first published, and live."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from arpad import rankings
+from arpad.book.facts.players import DETAILS, PRESENT
+from arpad.book.facts.store import Store, month_of
+from arpad.book.lists import period, publishing
+from arpad.book.lists.period import Tally
+from arpad.book.lists.replay import replay
+from arpad.book.lists.standing import Standing
+from arpad.book.lists.stored import Lists
+from arpad.fide.ranking import Entry
+from arpad.model import InputError, Month, RatingType
+from arpad.rankings import Ranking, Request
+from arpad.values import count
+
+_BATCH = 20_000
+
+
+def _entries(
+    lists: Lists, kind: RatingType, month: Month, request: Request, active_in: Month | None = None
+) -> Iterator[Entry]:
+    store = lists.store
+    unrated = f"merged_into IS NULL AND {PRESENT}" if request.unrated else "0"
+    everyone = store.db.execute(
+        f"""SELECT number, {unrated}, {", ".join(DETAILS)} FROM player
+        WHERE ?1 IS NULL OR federation = ?1""",
+        [request.category.federation],
+    )
+    rows = iter(store.progress(everyone, f"Reading {month}", "players"))
+    blank = Standing(month, total_games=None)
+    while batch := list(islice(rows, _BATCH)):
+        standings = lists.standings(kind, month, [row[0] for row in batch])
+        for number, shown_unrated, *details, born in batch:
+            s = standings.get(number, blank)
+            if s.rating or shown_unrated:
+                yield Entry(
+                    *details,  # type: ignore[call-arg]
+                    s.born or born,
+                    s.rating,
+                    s.k,
+                    s.games if s.month == month else 0,
+                    s.is_active(active_in or month),
+                    bool(s.provisional),
+                    bool(s.rating_assumed),
+                    bool(s.k_assumed),
+                    s.total_games,
+                    s.peak,
+                    number,
+                )
+
+
+def revisions(store: Store, month: Month) -> list[int]:
+    """The log entries that published a month's list and each revision of it."""
+    return store.column("SELECT entry FROM list WHERE month = ? ORDER BY entry", month)
+
+
+def published(
+    store: Store, kind: RatingType, month: Month | None, revision: int | None, request: Request
+) -> Ranking:
+    month = month or store.latest
+    entries = revisions(store, month)
+    if not entries:
+        there = publishing.span(store.opening, store.latest)
+        raise InputError(
+            f"there is no list of {month}: the book has {there}",
+            "Choose one of those"
+            + (f", or run: arpad book publish {month}" if month > store.latest else ""),
+        )
+    if revision and revision > len(entries):
+        raise InputError(
+            f"the list of {month} has {count(len(entries), 'version')}", "See: arpad book log"
+        )
+    before = month.plus(-1)
+    lists = Lists(store, entries[revision - 1] if revision else None)
+    earlier = (
+        Lists(store, revisions(store, before)[0])
+        if revision == 1 and month > store.opening
+        else lists
+    )
+    previous = _entries(earlier, kind, before, request) if month > store.opening else None
+    ranking = rankings.rank(
+        month, kind, request, _entries(lists, kind, month, request), previous, before
+    )
+
+    label, notes = "", list(_remarks(store, ranking))
+    if len(entries) > 1:
+        time = store.value("SELECT time FROM log WHERE entry = ?", entries[(revision or 0) - 1])
+        label = "as first published" if revision == 1 else f"revised on {time[:10]}"
+        if not revision:
+            notes.append("To see it as first published: --original")
+    if store.stale_from and store.stale_from <= month:
+        notes.append("A correction to this list awaits: arpad book publish")
+    return replace(ranking, label=label, notes=tuple(notes))
+
+
+def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
+    if store.opening_assumed:
+        yield f"The book was given no month, and is assumed to open in {store.opening}"
+    if not (ranking.players or ranking.federations):
+        yield "Nobody is shown. See --all for inactive players, --unrated and --type"
+
+
+def ahead(store: Store) -> tuple[Lists, Month, Tally]:
+    """The lists as they would be with everything published, and the last month that has news."""
+    pending = store.value(
+        """SELECT max(month) FROM (
+            SELECT part.month FROM part JOIN report USING (report)
+            WHERE withdrawn IS NULL AND part.month > ?1
+            UNION ALL SELECT month FROM setting WHERE withdrawn IS NULL AND month > ?1)""",
+        store.latest,
+    )
+    last = month_of(pending) if pending else store.latest
+    draft, tally = replay(store, store.stale_from or store.latest.plus(1), last)
+    return draft, last, tally
+
+
+def live(store: Store, kind: RatingType, request: Request) -> Ranking:
+    """The latest list with all pending games in it. `games` counts those games."""
+    draft, last, tally = ahead(store)
+    pending = dict(
+        store.db.execute(
+            "SELECT player, sum(games) FROM draft WHERE type = ? AND month > ? GROUP BY player",
+            (kind, store.latest),
+        )
+    )
+    entries = (
+        e._replace(games=pending.get(e.number, 0))
+        for e in _entries(draft, kind, last, request, store.latest)
+    )
+    previous = _entries(Lists(store), kind, store.latest, request)
+    ranking = rankings.rank(last, kind, request, entries, previous, store.latest)
+    notes = [*_remarks(store, ranking), *period.remarks(tally)]
+    if store.stale_from:
+        notes.append("These figures include a correction that awaits: arpad book publish")
+    if others := sorted(
+        {k for (month, k) in +tally.events if k is not kind and month > store.latest}
+    ):
+        notes.append(f"There are pending {' and '.join(others)} games too; see --type")
+    return replace(ranking, month=store.latest, label="live", notes=tuple(notes))
