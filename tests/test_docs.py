@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,31 +12,41 @@ from arpad import calculator
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-COMMANDS = [
-    example
-    for page in PAGES
-    for block in re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-    for example in re.findall(r"^\$ arpad (.*)\n((?:[^$].*\n|\n)*?)(?=\$ |\Z)", block, re.MULTILINE)
-]
+
+
+def commands(page):
+    blocks = re.findall(r"```console\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    example = re.compile(r"^\$ arpad (.*)\n((?:[^$].*\n|\n)*?)(?=\$ |\Z)", re.MULTILINE)
+    return [found for block in blocks for found in example.findall(block)]
 
 
 @pytest.fixture(autouse=True)
-def in_the_checkout(monkeypatch):
-    monkeypatch.chdir(ROOT)
+def beside_the_examples(monkeypatch, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ARPAD_BOOK", raising=False)
 
 
-@pytest.mark.parametrize(("command", "shown"), COMMANDS, ids=[command for command, _ in COMMANDS])
-def test_commands(run, command, shown):
-    assert run(*shlex.split(command)).stdout == shown
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+def test_a_pages_commands_in_order(run, page):
+    for command, shown in commands(page):
+        result = run(*shlex.split(command))
+        assert (result.exit_code, result.stdout) == (0, shown), command
 
 
 def test_every_command_is_found():
-    assert len(COMMANDS) == sum(page.read_text("utf-8").count("\n$ ") for page in PAGES)
+    for page in PAGES:
+        assert len(commands(page)) == page.read_text("utf-8").count("\n$ ")
+
+
+def test_the_guide_shows_the_rules_that_it_uses():
+    rules = (ROOT / "examples/book/club.toml").read_text("utf-8")
+    assert f"```toml\n{rules}```" in (ROOT / "docs/officer.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
 def test_python(page):
-    failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 0) == (0, True)
 
 

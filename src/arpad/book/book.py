@@ -298,6 +298,8 @@ class Book:
         """Set what one list shows, by default the latest. `rating` may be "unrated", `k` "auto"."""
         with self._open(write=True) as store:
             found, kind = players.find(store, player), values.parse_type(type)
+            if k is not None and rating is None:
+                views.require_rating(store, found, kind, _month(month))
             return settings.set_figures(store, found, kind, _month(month), rating, k, reason)
 
     def unset(

@@ -1,23 +1,51 @@
 """The whole book as plain files: one JSON object to a line, and one file to a table."""
 
+import datetime as dt
 import json
 import shutil
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from arpad.book.facts import file
+from arpad.book.facts.doubts import Likeness
 from arpad.book.facts.store import Store
 from arpad.formats import files
-from arpad.model import InputError, Place
+from arpad.model import InputError, Place, RatingType, Status
 from arpad.progress import Progress
 from arpad.values import quote
 
 MANIFEST = "manifest.json"
 _LONGEST_LINE = 100 * files.MB
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "TEXT": (str,), "": (int, str)}
+_MONTHS = (
+    "month",
+    "opening",
+    "stale_from",
+    "since",
+    "given_month",
+    "received",
+    "active_until",
+    "pool_since",
+)
+_READERS: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(_MONTHS, lambda text: dt.date.fromisoformat(f"{text}-01")),
+    **dict.fromkeys(("first_day", "last_day", "day"), dt.date.fromisoformat),
+    **dict.fromkeys(("type", "stated_type", "given_type"), RatingType),
+    **dict.fromkeys(("working", "lent"), json.loads),
+    "status": lambda text: Status[text.upper()],
+    "kind": Likeness,
+}
+"""Each raises an error for a text that its columns cannot hold."""
+_INCOMPLETE = """
+    SELECT 'book' WHERE (SELECT count(*) FROM book) != 1
+    UNION ALL SELECT 'part' FROM report WHERE report NOT IN (SELECT report FROM part)
+    UNION ALL SELECT 'entrant' FROM game JOIN part USING (part)
+    WHERE NOT EXISTS (
+        SELECT 1 FROM entrant WHERE report = part.report AND seat = max(white, coalesce(black, 0)))
+    LIMIT 1"""
 
 
 def _tables(db: sqlite3.Connection) -> list[str]:
@@ -82,6 +110,8 @@ def load(db: sqlite3.Connection, folder: Path, progress: Progress) -> None:
                 f"it has {size:,} rows, and the manifest says {quote(sizes.get(table))}",
                 Place(str(path)),
             )
+    if lacking := db.execute(_INCOMPLETE).fetchone():
+        raise _altered("a row is missing", Place(str(folder / f"{lacking[0]}.jsonl")))
     if broken := db.execute("PRAGMA foreign_key_check").fetchone():
         raise _altered(
             f"a row names a {broken[2]} that is missing", Place(str(folder / f"{broken[0]}.jsonl"))
@@ -95,9 +125,18 @@ def _rows(path: Path, columns: dict[str, tuple[type, ...]]) -> Iterator[tuple[li
                 place = Place(str(path), number)
                 row = _parsed(line, place)
                 for name, value in row.items():
-                    if not isinstance(value, (*columns.get(name, ()), type(None))):
+                    if value is not None and not _fits(value, name, columns.get(name, ())):
                         raise _altered(f"{quote(name)} cannot be {quote(value)}", place)
                 yield [row.get(name) for name in columns], place
+
+
+def _fits(value: object, column: str, types: tuple[type, ...]) -> bool:
+    try:
+        if isinstance(value, str) and column in _READERS:
+            _READERS[column](value)
+    except (ValueError, KeyError, RecursionError):
+        return False
+    return isinstance(value, types)
 
 
 def _parsed(data: bytes, place: Place) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from arpad import rankings
-from arpad.book.facts.players import DETAILS, PRESENT
+from arpad.book.facts.players import DETAILS, PRESENT, Member
 from arpad.book.facts.store import Store, month_of
 from arpad.book.lists import period, publishing
 from arpad.book.lists.period import Tally
@@ -141,3 +141,13 @@ def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     ):
         notes.append(f"There are pending {' and '.join(others)} games too; see --type")
     return replace(ranking, month=store.latest, label="live", notes=tuple(notes))
+
+
+def require_rating(store: Store, player: Member, kind: RatingType, month: Month | None) -> None:
+    """Only a rated player has a K. Pending games and corrections may yet give the rating."""
+    month, wanted = month or store.latest, [player.number]
+    if not any(Lists(store).ratings(kind, month, wanted).values()) and not any(
+        ahead(store)[0].ratings(kind, month, wanted).values()
+    ):
+        cause = f"{player} has no {kind} rating on the list of {month}, and so no K"
+        raise InputError(cause, "Give --rating too, or another --month")

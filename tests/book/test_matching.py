@@ -1,0 +1,183 @@
+import pytest
+
+from arpad import InputError, Player
+from tests.book.helpers import entry, notes, play, ratings
+
+FOE = "Foe", 1800
+
+
+def beats_foe(who, day="2025-03-08"):
+    return play(day, (who, "Foe", 1))
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["Bjørn de Léon", "DE LEON,BJORN", "de  leon ,  bjørn", "Deleon, Bjorn", "Bjorn Deleon"],
+)
+def test_one_name_in_other_spellings(start, spelling):
+    book = start(("de Léon, Bjørn", 1800), FOE)
+    added = book.add(beats_foe(spelling))
+    assert (added.new_players, ratings(book.live())) == (0, {"de Léon, Bjørn": 1810, "Foe": 1790})
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "Jon Smith",
+        "Smith, J",
+        "John Smyth",
+        "Jonh Smith",
+        "Smith",
+        "John R. Smith",
+        "John, Smith",
+        "John Zmith",
+    ],
+)
+def test_a_near_name_is_reported_and_kept_apart(start, spelling):
+    book = start(("Smith, John", 1800), FOE)
+    (doubt,) = book.add(beats_foe(spelling)).doubts
+    assert (doubt.player.name, doubt.other.name, doubt.kind) == (spelling, "Smith, John", "near")
+    assert ratings(book.live())["Smith, John"] == 1800
+
+
+@pytest.mark.parametrize(
+    ("member", "other"),
+    [("Smith, John", "Smith, Jane"), ("Player 1", "Player 11"), ("Ann A", "Ann B"), ("Tom", "Tim")],
+)
+def test_other_names_raise_no_doubt(start, member, other):
+    assert start((member, 1800), FOE).add(beats_foe(other)).doubts == ()
+
+
+def test_an_id_outranks_the_spelling(start):
+    book = start(("Old, Ann", 1800, 1980, 100, None, 7), ("Ann New", 1500), FOE)
+    book.add(beats_foe(Player("Ann New", id=7)))
+    assert ratings(book.live()) == {"Old, Ann": 1810, "Foe": 1790, "Ann New": 1500}
+
+
+def test_an_id_with_a_quite_different_name_is_in_doubt_until_merged(start):
+    book = start(("Berg, Ida", 1800, 1980, 100, None, 7), FOE)
+    (doubt,) = book.add(beats_foe(Player("Kowalski, Jan", id=7))).doubts
+    assert (doubt.kind, ratings(book.live())["Berg, Ida"]) == ("id", 1800)
+    book.merge("Kowalski", 7)
+    assert book.add(beats_foe(Player("Kowalski, Jan", id=7), "2025-03-15")).new_players == 0
+    assert ratings(book.live())["Berg, Ida"] == 1820
+
+
+def test_a_club_number_against_a_fide_id_is_in_doubt(start):
+    book = start(("Berg, Ida", 1800, 1980, 100, None, 7), FOE)
+    assert [d.kind for d in book.add(beats_foe(Player("Ida Berg", id=1503014))).doubts] == [
+        "namesake"
+    ]
+
+
+def test_namesakes_are_settled_by_the_officer_once(start):
+    book = start(("Li Wen", 1800, 1970, 100), ("Li Wen", 2000, 1990, 100), FOE)
+    assert len(book.add(beats_foe("Li Wen")).doubts) == 2
+    with pytest.raises(InputError, match="entered twice"):
+        book.publish("2025-04")
+    with pytest.raises(InputError, match=r"could be.*@1.*@2.*@4"):
+        book.player("Li Wen")
+    book.merge("@4", "@1")
+    book.add(play("2025-03-08", ("Li Wen", "Foe", 0)))
+    assert book.doubts() == ()
+    assert sorted(e.rating for e in book.live().players) == [1790, 1810, 2000]
+    assert len(book.add(beats_foe("Li Wen", "2025-03-15")).doubts) == 2
+
+
+def test_a_birth_year_tells_namesakes_apart(start):
+    book = start(("Li Wen", 1800, 1970, 100), ("Li Wen", 2000, 1990, 100), FOE)
+    assert book.add(beats_foe(Player("Li Wen", born=1990))).new_players == 0
+    assert book.live().players[0].rating == 2005
+
+
+def test_players_of_one_event_are_not_in_doubt(start):
+    assert (
+        start(("John Smith", 1800)).add(play("2025-03-08", ("Jon Smith", "John Smith", 1))).doubts
+        == ()
+    )
+
+
+def test_separate_settles_a_doubt_and_undoes_a_merge(start):
+    book = start(("Smith, John", 1800), FOE)
+    book.add(beats_foe(Player("Jon Smith", id=9, born=1980)))
+    book.merge("Jon Smith", "Smith, John")
+    book.publish("2025-04")
+    assert (entry(book, "Smith, John").rating, entry(book, "Smith, John").id) == (1810, 9)
+    book.separate("Jon Smith")
+    book.publish("2025-04", confirm=True)
+    assert (entry(book, "Smith, John").rating, entry(book, "Smith, John").id) == (1800, None)
+    assert book.doubts() == ()
+
+
+def test_an_event_matched_to_the_wrong_person(start):
+    book = start(("Smith, John", 1800), FOE)
+    book.add(beats_foe("John Smith"))
+    book.separate("Smith", event=1)
+    book.add(play("2025-03-08", ("John Smith", "Foe", 0)))
+    assert ratings(book.live()) == {"Smith, John": 1800, "Foe": 1800}
+
+
+def test_mending_the_report_ends_the_doubt_and_the_stray_player(start):
+    book = start(("Smith, John", 1800), FOE)
+    book.add(beats_foe("Jon Smith"))
+    assert book.add(beats_foe("John Smith")).receipts[0].outcome == "replaced"
+    assert book.doubts() == ()
+    assert ratings(book.live(unrated=True)) == {"Smith, John": 1810, "Foe": 1790}
+
+
+def test_two_who_met_cannot_be_merged(start):
+    book = start(("Ann", 1800), FOE)
+    book.add(beats_foe("Ann"))
+    with pytest.raises(InputError, match="both stand in"):
+        book.merge("Ann", "Foe")
+
+
+def test_a_merge_joins_two_pools(start):
+    book = start(*((f"Foil {n}", 1800) for n in range(5)))
+    book.add(play("2025-03-08", *(("Ann Old", f"Foil {n}", 0.5) for n in range(3))))
+    book.add(play("2025-04-08", *(("Ann New", f"Foil {n}", 0.5) for n in (3, 4))))
+    book.publish("2025-05")
+    book.merge("Ann Old", "Ann New")
+    assert [str(mover) for mover in book.publish("2025-05", confirm=True).movers] == [
+        "Ann New unrated -> 1800"
+    ]
+
+
+def test_edits(start):
+    book = start(("Ann", 1800), ("Foe", 1800, 1980, 100, None, 5))
+    book.add(beats_foe("Ann"))
+    book.publish("2025-04")
+    book.edit("Ann", name="Berg, Ann", id="77", sex="w", federation="nor", title="wfm")
+    assert entry(book, "Berg, Ann")[:6] == ("Berg, Ann", 77, "WFM", None, "NOR", "F")
+    assert book.awaiting is None
+    book.edit(77, born=2012, title="")
+    book.publish("2025-04", confirm=True)
+    assert (entry(book, "Berg, Ann").rating, entry(book, "Berg, Ann").title) == (1820, None)
+    for bad, message in (
+        ({"id": 5}, "belongs to Foe"),
+        ({"title": "boss"}, "usable title"),
+        ({}, "nothing"),
+    ):
+        with pytest.raises(InputError, match=message):
+            book.edit(77, **bad)
+
+
+def test_absence_from_fides_whole_list_means_unrated(start, write, tmp_path, monkeypatch):
+    from arpad import Book
+    from arpad.book.intake import founding
+    from tests.builders import fide_list
+
+    monkeypatch.setattr(founding, "WHOLE_LIST", 1)
+    book = Book.create(
+        tmp_path / "book",
+        write("list.txt", fide_list((1, "Ann", 1800, 20, 1980))),
+        federation="nor",
+    )
+    home, abroad = (
+        Player("Home", 2000, 2, federation="NOR"),
+        Player("Abroad", 2000, 3, federation="SWE"),
+    )
+    assert "name alone: Ann" in notes(
+        book.add(play("2026-03-08", ("Ann", home, 1), ("Ann", abroad, 1)))
+    )
+    assert ratings(book.live()) == {"Abroad": 1985, "Ann": 1815}

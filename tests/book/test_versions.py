@@ -1,0 +1,147 @@
+"""The same event twice, and changed reports."""
+
+import itertools
+
+import pytest
+
+from arpad import InputError
+from tests.book.helpers import equals, figures, play, ratings
+from tests.builders import HARBOUR, pgn_game
+
+FOUR = [(name, 1800) for name in ("Ann", "Bob", "Cy", "Di")]
+ROUNDS = [
+    ["1,Ann,Bob,1-0", "1,Cy,Di,1-0"],
+    ["2,Ann,Cy,1-0", "2,Bob,Di,1-0"],
+    ["3,Di,Ann,0-1", "3,Bob,Cy,1-0"],
+]
+ALL = [row for round in ROUNDS for row in round]
+
+
+def table(rows, day="2025-03-08", event="Open"):
+    return "date,event,round,white,black,result\n" + "".join(f"{day},{event},{r}\n" for r in rows)
+
+
+def outcomes(added):
+    return [receipt.outcome for receipt in added.receipts]
+
+
+def games(book):
+    return [event.games for event in book.events()]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        table(ALL),
+        table(ALL[::-1]).replace(",", ";").replace("\n", "\r\n").upper().replace("OPEN", "Open"),
+        table(ALL, day="8 March 2025", event=""),
+        "".join(pgn_game(*row.split(",")[1:], Date="2025.03.08", Round=row[0]) for row in ALL),
+    ],
+    ids=["copy", "retyped", "unnamed", "pgn"],
+)
+def test_an_event_saved_again_counts_once(start, write, saved):
+    book = start(*FOUR)
+    book.add(write("open.csv", table(ALL)))
+    before = book.path.read_bytes()
+    assert outcomes(book.add(write("again.txt", saved))) == ["unchanged"]
+    assert book.path.read_bytes() == before
+
+
+def test_twice_in_one_command(start, write):
+    copy = write("copy.trf", HARBOUR.read_text("utf-8").replace("\n", "\r\n"), "cp1252")
+    assert outcomes(start(month=None).add(HARBOUR, copy)) == ["added", "unchanged"]
+
+
+@pytest.mark.parametrize(
+    ("changed", "said"),
+    [
+        (table(["1,Ann,Bob,0-1", *ALL[1:]]), "round 1, Ann - Bob 1-0 is now 0-1"),
+        (table(["1,Ann,Bob,+/-", *ALL[1:]]), "is now 1-0 (forfeit)"),
+        (table(ALL[1:]), "1 game dropped"),
+        (table(["1,Ann,Eve,1-0", *ALL[1:]]), "1 game added"),
+        (table(ALL, day="2025-04-08"), "start 2025-03-08 -> 2025-04-08"),
+    ],
+)
+def test_a_changed_report_replaces_the_old_one(start, write, changed, said):
+    book, right = start(*FOUR), start(*FOUR)
+    book.add(write("open.csv", table(ALL)))
+    (receipt,) = book.add(write("new.csv", changed)).receipts
+    right.add(write("new.csv", changed))
+    assert (receipt.outcome, receipt.event.number) == ("replaced", 1)
+    assert said in book.log()[-1].text
+    assert ratings(book.live()) == ratings(right.live())
+
+
+def test_different_events_that_look_alike_all_count(start, write):
+    book = start(*FOUR)
+    files = {
+        "open": table(ALL[:2]),
+        "next week": table(ALL[:2], day="2025-03-15"),
+        "other name": table(ALL[:2], event="Cup"),
+        "other section": table(["1,Eve,Fay,1-0"]),
+        "next round": table(ALL[2:4]),
+    }
+    for name, content in files.items():
+        assert outcomes(book.add(write(f"{name}.csv", content))) == ["added"]
+    assert outcomes(book.add(write("rapid.csv", files["open"]), type="rapid")) == ["added"]
+
+
+def test_a_renamed_event(start):
+    pairs = [(f"Foil {a}", f"Foil {b}", 1) for a, b in itertools.combinations(range(6), 2)]
+    book = start(*equals(1800))
+    book.add(play("2025-03-08", *pairs, name="Open"))
+    assert outcomes(book.add(play("2025-03-08", *pairs, name="Spring Open"))) == ["replaced"]
+    with pytest.raises(InputError, match="--replaces 1"):
+        book.add(play("2025-03-08", *pairs[:-1], ("Foil 4", "Foil 5", 0), name="Open, corrected"))
+
+
+def test_one_round_never_silently_replaces_the_whole_event(start, write):
+    book, last = start(*FOUR), write("round3.csv", table(ROUNDS[2]))
+    book.add(write("open.csv", table(ALL)))
+    with pytest.raises(
+        InputError, match=r"round3.csv.*6 pairings it repeats 2.*--replaces 1.*--new"
+    ):
+        book.add(last)
+    book.add(last, new=True)
+    assert games(book) == [6, 2]
+    book.add(write("round1.csv", table(ROUNDS[0])), replaces=1)
+    assert games(book) == [2, 2]
+    book.restore(1)
+    assert games(book) == [6, 2]
+
+
+def test_the_whole_report_takes_in_its_rounds(start, write):
+    book = start(*FOUR)
+    book.add([write(f"{n}.csv", table(rows)) for n, rows in enumerate(ROUNDS)])
+    book.add(write("open.csv", table(ALL)))
+    assert games(book) == [6]
+
+
+def test_one_growing_file_of_club_games(start, write):
+    book, right = start(*FOUR), start(*FOUR)
+    days = ["03-20", "03-27", "04-03", "04-10", "04-17", "04-24", "05-08", "05-15"]
+    rows = [f"2025-{day},{row[2:]}\n" for day, row in zip(days, itertools.cycle(ALL))]
+    for played, month in ((2, "2025-04"), (3, "2025-04"), (6, "2025-05"), (8, "2025-06")):
+        path = write("games.csv", "date,white,black,result\n" + "".join(rows[:played]))
+        book.add(path)
+        book.publish(month, confirm=True)
+        assert sum(games(book)) == played
+    right.add(path)
+    right.publish("2025-06")
+    assert [figures(book, m) for m in ("2025-04", "2025-06")] == [
+        figures(right, m) for m in ("2025-04", "2025-06")
+    ]
+
+
+def test_options_hold_for_later_versions(start, write):
+    book = start(*FOUR)
+    book.add(write("open.csv", table(ALL[:2])), type="blitz")
+    (receipt,) = book.add(write("open.csv", table(ALL))).receipts
+    assert (receipt.outcome, receipt.event.type) == ("replaced", "blitz")
+
+
+def test_a_guests_rating_can_be_taken_back(start, write):
+    book, head = start(*FOUR), "date,white,black,result,black_rating\n2025-03-08,Ann,Guest,1-0,"
+    book.add(write("open.csv", f"{head}2000\n"))
+    book.add(write("open.csv", f"{head}\n"))
+    assert ratings(book.live())["Ann"] == 1800
