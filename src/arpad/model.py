@@ -209,11 +209,8 @@ class Tournament:
     """Players whose rating the report leaves in doubt, each with the reason."""
     round_dates: tuple[dt.date, ...] = field(default=(), repr=False)
     """The day of each round, where the report dates rounds and not games."""
-
-    @property
-    def unnamed(self) -> bool:
-        """The report names no event, and its file's name stands in."""
-        return self.name == name_from(self.source)
+    unnamed: bool = False
+    """The report names no event, and its file's name stands in."""
 
     @property
     def played(self) -> list[Game]:

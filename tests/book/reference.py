@@ -74,12 +74,11 @@ def rate(player, cards, month):
 
 
 def pool(player, cards, month):
-    player["pool"] += [(start, games) for start, _, games in cards]
+    player["pool"] += [(start, games, month) for start, _, games in cards if games]
     events = sorted(player["pool"], key=lambda event: event[0])
-    latest, events = month_number(events[-1][0]), [event for event in events if event[1]]
     if events and not any(score for _, score in events[0][1]):
         del events[0]
-    games = [game for start, games in events if latest - month_number(start) < 26 for game in games]
+    games = [game for _, games, listed in events if month - listed < 26 for game in games]
     if len(games) >= 5:
         average = Fraction(sum(other for other, _ in games) + 3600, len(games) + 2)
         percent = half_up(100 * (sum(score for _, score in games) + 1) / (len(games) + 2))

@@ -170,3 +170,41 @@ def test_idle_months_store_nothing(start):
     size = book.path.stat().st_size
     book.publish("2026-09")
     assert book.path.stat().st_size == size
+
+
+def test_k_40_at_2300_is_a_newcomers_even_for_a_junior(start):
+    book = start(("Ann", 2310, 2010, None, 40), *equals(2310, 30))
+    book.add(against("2025-03-08", "Ann", *[0.5] * 30))
+    assert ks(book, "Ann", "2025-03", "2025-04") == [40, 20]
+
+
+def test_a_supplied_k_outranks_a_reported_birth_year(start):
+    book = start(("Ann", 2250, None, None, 20), ("Bob", 2250))
+    book.add(play("2025-03-08", (Player("Ann", born=2010), "Bob", 0.5)))
+    assert ks(book, "Ann", "2025-04") == [20]
+
+
+def test_the_26_months_are_counted_by_lists(start):
+    book = start(("New", None), *equals(1800), month="2024-03")
+    book.add(against("2024-03-08", "New", 0.5, 0.5, 0.5, 0.5))
+    book.publish("2026-08")
+    book.add(against("2026-04-10", "New", 0.5, first=4))
+    assert "New" not in ratings(book.live(all=True))
+
+
+def test_a_rating_from_before_the_compression_is_raised_on_joining_a_list(start):
+    book = start(("Ann", 1200), ("Bob", 1200), month="2024-02")
+    book.add(play("2024-02-28", ("Ann", "Bob", 1), control="15+10"))
+    book.publish("2024-04")
+    assert ratings(book.list(type="rapid")) == {"Ann": 1540, "Bob": 1500}
+
+
+def test_falling_from_a_standard_rating_leaves_no_rapid_pool(start):
+    book = start(("Ann", 1405), *equals(1600))
+    book.add(
+        against("2025-03-08", "Ann", 0.5, 0, 0, 0, control="15+10"),
+        against("2025-03-09", "Ann", 0, 0),
+    )
+    book.add(against("2025-05-08", "Ann", 1, first=5, control="15+10"))
+    book.publish("2025-06")
+    assert entry(book, "Ann", type="rapid").rating is None

@@ -1,6 +1,6 @@
 import pytest
 
-from arpad import InputError, Player
+from arpad import InputError, Month, Player
 from tests.book.helpers import against, entry, equals, notes, play, ratings
 
 WIN = "Ann", "Bob", 1
@@ -94,7 +94,7 @@ def test_new_rules_from_a_month_leave_the_past_alone(start, write):
     book.set_rules(write("club.toml", "k = 30"), month="2025-05")
     book.add(play("2025-05-08", ("Cy", "Ann", 0)))
     assert not book.publish("2025-06").movers
-    assert (entry(book, "Ann").rating, book.rules("2025-04"), book.rules()) == (1825, "", "k = 30")
+    assert (entry(book, "Ann").rating, book.rules()) == (1825, ((Month(2025, 5), "k = 30"),))
 
 
 def test_report_ratings_can_be_ignored(start):
@@ -123,3 +123,18 @@ def test_bad_rules_make_no_book(start, tmp_path, rules, message):
     with pytest.raises(InputError, match=message):
         start(rules=rules)
     assert not list(tmp_path.glob("*arpad*"))
+
+
+def test_the_clubs_k_overrules_the_opening_lists(start):
+    book = start(("Ann", 1800, 1980, 100, 20), ("Bob", 1800), rules="k = 32")
+    book.add(play("2025-03-08", WIN))
+    assert ratings(book.live()) == {"Ann": 1816, "Bob": 1784}
+
+
+def test_new_rules_reach_players_who_do_not_play_again(start, write):
+    book = start(rules="starting_rating = 1000\nminimum_games = 5")
+    book.add(play("2025-03-08", WIN))
+    rules = write("club.toml", "starting_rating = 1000\ninactive_after_months = false")
+    assert "minimum_games 5 -> FIDE's" in book.set_rules(rules, month="2025-07").text
+    book.publish("2026-09")
+    assert (ratings(book.list("2025-06")), ratings(book.list())) == ({}, {"Ann": 1020, "Bob": 980})

@@ -157,3 +157,21 @@ def test_check_finds_what_does_not_follow_and_recompute_mends_it(book, damage):
     assert not book.check().ok
     book.publish("2025-05", recompute=True, confirm=True)
     assert book.check().ok
+
+
+def test_a_rating_set_at_the_floor_keeps_the_players_history(start):
+    book = start(("Ann", 1405), ("Bob", 1405))
+    book.add(play("2025-03-08", ("Ann", "Bob", 0)))
+    book.set("Ann", rating=1400, month="2025-04", reason="Kept on the list")
+    book.publish("2025-04")
+    assert (entry(book, "Ann").k, entry(book, "Ann").total_games) == (20, 101)
+
+
+def test_a_set_month_stays_when_the_opening_moves(start):
+    book = start(("Ann", 1800), ("Bob", 1800), ("Cy", None), month=None)
+    book.add(play("2025-03-08", ("Bob", "Cy", 1)))
+    book.set("Ann", rating=2000, month="2025-03", reason="Rated abroad")
+    book.set("Cy", rating=1800, reason="An estimate")
+    book.add(play("2025-01-08", ("Ann", "Cy", 1)))
+    book.publish("2025-03", confirm=True)
+    assert ratings(book.list()) == {"Ann": 2000, "Bob": 1800, "Cy": 1780}

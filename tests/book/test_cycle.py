@@ -224,3 +224,20 @@ def test_a_real_league_spreads_over_its_months(shared, start):
         *(f"2010-{month}" for month in (10, 11, 12)),
         *(f"2011-0{month}" for month in (1, 2, 3, 4)),
     ]
+
+
+def test_a_corrected_date_in_a_league_is_not_late(start, write):
+    book = start(*PAIR)
+    book.add(write("league.trf", league("25/03/04", "25/04/08", "25/05/20")))
+    book.publish("2025-10")
+    book.add(write("league.trf", league("25/03/04", "25/04/09", "25/05/20")))
+    assert not book.publish("2025-10").movers
+
+
+def test_a_forgotten_league_goes_on_its_own_lists(start, write):
+    book = start(*PAIR)
+    book.publish("2025-10")
+    added = book.add(
+        write("league.trf", league("25/03/04", "25/04/08", "25/05/20")), month="2025-04"
+    )
+    assert [month.month for month in added.receipts[0].event.lists] == [4, 5, 6]

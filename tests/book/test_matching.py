@@ -1,7 +1,9 @@
 import pytest
 
-from arpad import InputError, Player
+from arpad import Book, InputError, Player
+from arpad.book.intake import founding
 from tests.book.helpers import entry, notes, play, ratings
+from tests.builders import fide_list
 
 FOE = "Foe", 1800
 
@@ -17,7 +19,7 @@ def beats_foe(who, day="2025-03-08"):
 def test_one_name_in_other_spellings(start, spelling):
     book = start(("de Léon, Bjørn", 1800), FOE)
     added = book.add(beats_foe(spelling))
-    assert (added.new_players, ratings(book.live())) == (0, {"de Léon, Bjørn": 1810, "Foe": 1790})
+    assert (added.new_players, ratings(book.live())) == ((), {"de Léon, Bjørn": 1810, "Foe": 1790})
 
 
 @pytest.mark.parametrize(
@@ -49,9 +51,65 @@ def test_other_names_raise_no_doubt(start, member, other):
 
 
 def test_an_id_outranks_the_spelling(start):
-    book = start(("Old, Ann", 1800, 1980, 100, None, 7), ("Ann New", 1500), FOE)
-    book.add(beats_foe(Player("Ann New", id=7)))
-    assert ratings(book.live()) == {"Old, Ann": 1810, "Foe": 1790, "Ann New": 1500}
+    book = start(("Old, Ann", 1800, 1980, 100, None, 7), FOE)
+    assert "Ann New as Old, Ann" in notes(book.add(beats_foe(Player("Ann New", id=7))))
+    assert ratings(book.live()) == {"Old, Ann": 1810, "Foe": 1790}
+
+
+@pytest.mark.parametrize(
+    "shown", [Player("Smith, Jane", id=1), Player("Smith, Mia", id=1, born=2015)]
+)
+def test_a_relatives_id_is_in_doubt(start, shown):
+    book = start(("Smith, John", 1800, 1970, 100, None, 1), ("Smith, Jane", 1600), FOE)
+    assert book.add(beats_foe(shown)).doubts[0][1:3] == (book.player(1).player, "id")
+    assert ratings(book.live()) == {"Smith, John": 1800, "Foe": 1800, "Smith, Jane": 1600}
+
+
+def test_a_slip_beside_the_right_spelling_in_one_file(start, write):
+    book = start(FOE, rules="starting_rating = 1800\nk = 20")
+    rows = "date,white,black,result\n2025-03-04,Ada Lovell,Foe,1-0\n2025-03-11,Ada Lovel,Foe,1-0\n"
+    (doubt,) = book.add(write("games.csv", rows)).doubts
+    book.merge(doubt.player.handle, doubt.other.handle)
+    assert book.add(write("games.csv", f"{rows}2025-03-18,Ada Lovel,Foe,1-0\n")).doubts == ()
+    assert ratings(book.live()) == {"Ada Lovell": 1830, "Foe": 1770}
+    # Two who meet are two, whatever was merged.
+    assert book.add(play("2025-04-08", ("Ada Lovel", "Ada Lovell", 1))).new_players == (
+        "Ada Lovel",
+    )
+
+
+def test_settlements_outlast_removal_and_can_still_be_undone(start):
+    book = start(("Smith, John", 1800), ("Berg, Anna", 1800), FOE)
+    book.add(play("2025-03-08", ("John Smith", "Foe", 1), ("Ana Berg", "Foe", 1)))
+    book.separate("Smith", event=1)
+    book.merge("Ana Berg", "Berg, Anna")
+    book.remove(1)
+    book.restore(1)
+    assert ratings(book.live()) == {"Berg, Anna": 1810, "Smith, John": 1800, "Foe": 1790}
+    book.separate("Ana Berg")
+    assert set(ratings(book.live()).values()) == {1800}
+
+
+def test_merging_an_unrated_member_into_a_guest_takes_the_guests_rating(start):
+    book = start(("Gina Holm", None), FOE)
+    book.add(beats_foe(Player("Gina Sand", 2000)))
+    book.publish("2025-04")
+    book.merge("Gina Holm", "Gina Sand")
+    book.publish("2025-04", confirm=True)
+    assert ratings(book.list()) == {"Foe": 1800}
+
+
+def test_a_members_sheet_loses_nothing_in_silence(write, tmp_path):
+    sheet = write(
+        "members.csv", "id,name,Club rating\n,John Smith,1800\n2,,1700\n,John Smith,1800\n"
+    )
+    book = Book.create(tmp_path / "book", sheet)
+    assert "want of a name: line 3" in book.log()[0].text
+    assert [(d.player.number, d.other.number, d.other_rating) for d in book.doubts()] == [
+        (2, 1, 1800)
+    ]
+    with pytest.raises(InputError, match="'ECF rating' is not understood"):
+        Book.create(tmp_path / "other", write("ecf.csv", "name,ECF rating\nAnn,1800\n"))
 
 
 def test_an_id_with_a_quite_different_name_is_in_doubt_until_merged(start):
@@ -59,7 +117,7 @@ def test_an_id_with_a_quite_different_name_is_in_doubt_until_merged(start):
     (doubt,) = book.add(beats_foe(Player("Kowalski, Jan", id=7))).doubts
     assert (doubt.kind, ratings(book.live())["Berg, Ida"]) == ("id", 1800)
     book.merge("Kowalski", 7)
-    assert book.add(beats_foe(Player("Kowalski, Jan", id=7), "2025-03-15")).new_players == 0
+    assert book.add(beats_foe(Player("Kowalski, Jan", id=7), "2025-03-15")).new_players == ()
     assert ratings(book.live())["Berg, Ida"] == 1820
 
 
@@ -86,7 +144,7 @@ def test_namesakes_are_settled_by_the_officer_once(start):
 
 def test_a_birth_year_tells_namesakes_apart(start):
     book = start(("Li Wen", 1800, 1970, 100), ("Li Wen", 2000, 1990, 100), FOE)
-    assert book.add(beats_foe(Player("Li Wen", born=1990))).new_players == 0
+    assert book.add(beats_foe(Player("Li Wen", born=1990))).new_players == ()
     assert book.live().players[0].rating == 2005
 
 
@@ -163,10 +221,6 @@ def test_edits(start):
 
 
 def test_absence_from_fides_whole_list_means_unrated(start, write, tmp_path, monkeypatch):
-    from arpad import Book
-    from arpad.book.intake import founding
-    from tests.builders import fide_list
-
     monkeypatch.setattr(founding, "WHOLE_LIST", 1)
     book = Book.create(
         tmp_path / "book",

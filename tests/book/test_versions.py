@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 from arpad import InputError
-from tests.book.helpers import equals, figures, play, ratings
-from tests.builders import HARBOUR, pgn_game
+from tests.book.helpers import equals, figures, notes, play, ratings
+from tests.builders import EXAMPLES, HARBOUR, pgn_game
 
 FOUR = [(name, 1800) for name in ("Ann", "Bob", "Cy", "Di")]
 ROUNDS = [
@@ -106,8 +106,9 @@ def test_one_round_never_silently_replaces_the_whole_event(start, write):
     assert games(book) == [6, 2]
     book.add(write("round1.csv", table(ROUNDS[0])), replaces=1)
     assert games(book) == [2, 2]
+    book.remove(2)
     book.restore(1)
-    assert games(book) == [6, 2]
+    assert games(book) == [6]
 
 
 def test_the_whole_report_takes_in_its_rounds(start, write):
@@ -115,22 +116,87 @@ def test_the_whole_report_takes_in_its_rounds(start, write):
     book.add([write(f"{n}.csv", table(rows)) for n, rows in enumerate(ROUNDS)])
     book.add(write("open.csv", table(ALL)))
     assert games(book) == [6]
+    with pytest.raises(InputError, match="event 1 now holds games of event 2"):
+        book.restore(2)
 
 
-def test_one_growing_file_of_club_games(start, write):
+def test_one_growing_file_of_club_games_corrects_nothing(start, write):
     book, right = start(*FOUR), start(*FOUR)
-    days = ["03-20", "03-27", "04-03", "04-10", "04-17", "04-24", "05-08", "05-15"]
+    days = ["01-20", "03-20", "03-27", "03-31", "04-10", "04-17", "04-24", "05-08", "05-15"]
     rows = [f"2025-{day},{row[2:]}\n" for day, row in zip(days, itertools.cycle(ALL))]
-    for played, month in ((2, "2025-04"), (3, "2025-04"), (6, "2025-05"), (8, "2025-06")):
+    for played, month in ((3, "2025-04"), (5, "2025-04"), (7, "2025-05"), (9, "2025-06")):
         path = write("games.csv", "date,white,black,result\n" + "".join(rows[:played]))
-        book.add(path)
-        book.publish(month, confirm=True)
-        assert sum(games(book)) == played
+        assert book.add(path).corrects is None
+        book.publish(month)
+        assert games(book) == [played]
     right.add(path)
     right.publish("2025-06")
-    assert [figures(book, m) for m in ("2025-04", "2025-06")] == [
-        figures(right, m) for m in ("2025-04", "2025-06")
-    ]
+    assert figures(book) == figures(right)
+    months = "2025-04", "2025-05", "2025-06"
+    assert [sum(e.games for e in book.list(month).players) for month in months] == [4, 8, 4]
+
+
+def test_a_file_named_after_its_event_names_an_event(start, write):
+    book = start(*FOUR)
+    book.add(write("Cup.csv", table(ALL[:2], event="Cup")))
+    book.add(write("League.csv", table(["1,Ann,Bob,0-1", "1,Cy,Di,0-1"], event="League")))
+    assert games(book) == [2, 2]
+
+
+def test_a_game_moved_to_another_event_of_its_file_counts_once(start, write):
+    book, ladder = start(*FOUR), "2025-03-15,Ladder,2,Ann,Di,1-0\n"
+    book.add(write("games.csv", table(ALL[:2]) + ladder))
+    assert "no longer holds event 2" in notes(book.add(write("games.csv", table(ALL[:2]))))
+    book.add(write("games.csv", table(ALL[:2]) + ladder.replace("Ladder", "Open")))
+    assert games(book) == [3]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (table(ALL[:4]), table(["2,Ann,Cy,0-1", ALL[3]])),
+        (
+            table([ALL[0], "1,Eve,Fay,1-0", "2,Eve,Fay,1-0", "2,Ann,Bob,1-0"]),
+            table([ALL[0], "2,Ann,Bob,1-0"]),
+        ),
+        (table([",Ann,Bob,1-0"]), table([",Bob,Ann,1-0"])),
+    ],
+    ids=["one round", "one section", "a return game"],
+)
+def test_another_file_never_drops_part_of_an_event_unasked(start, write, first, second):
+    book = start(*FOUR)
+    book.add(write("first.csv", first))
+    with pytest.raises(InputError, match="--replaces 1"):
+        book.add(write("second.csv", second))
+
+
+def test_versions_in_one_command_do_not_depend_on_their_order(start, write):
+    stages = [write(f"{n}.csv", table(ALL[:n])) for n in (2, 4, 6)]
+    for files in itertools.permutations(stages):
+        book = start(*FOUR)
+        book.add(*files)
+        assert games(book) == [6]
+    other = write("other.csv", table(["1,Ann,Bob,0-1", *ALL[1:]]))
+    for files in ((other, stages[2]), (stages[2], other)):
+        with pytest.raises(InputError, match="two versions"):
+            book.add(*files)
+
+
+@pytest.mark.parametrize("options", [{"type": "rapid"}, {"date": "2026-04-10"}])
+def test_two_corrections_at_once_make_no_second_copy(start, options):
+    book = start(month="2026-03")
+    book.add(HARBOUR)
+    with pytest.raises(InputError, match="--replaces 1"):
+        book.add(EXAMPLES / "book/harbour-open-corrected.trf", **options)
+
+
+def test_a_removed_event_stays_out_when_a_whole_folder_is_added_again(start, write):
+    book = start(*FOUR)
+    files = [write(f"{day}.csv", table(ALL[:2], day=f"2025-03-{day}")) for day in (10, 17)]
+    book.add(files)
+    book.remove(1)
+    assert outcomes(book.add(files)) == ["removed", "unchanged"]
+    assert games(book) == [2]
 
 
 def test_options_hold_for_later_versions(start, write):

@@ -13,8 +13,9 @@ from arpad.book.facts.catalogue import BookEvent
 from arpad.book.facts.doubts import Doubt
 from arpad.book.facts.reports import Terms
 from arpad.book.facts.store import LogEntry, Store
-from arpad.book.intake import adding, amending, founding
-from arpad.book.intake.adding import Added, Intake
+from arpad.book.intake import amending, founding, preparing, removing
+from arpad.book.intake.adding import Intake
+from arpad.book.intake.receipts import Added
 from arpad.book.lists import audit, publishing, views
 from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History, history
@@ -118,11 +119,13 @@ class Book:
             found = (
                 [report]
                 if isinstance(report, Tournament)
-                else read(report, encoding=encoding, date_order=date_order, date=day)
+                else read(
+                    report, encoding=encoding, date_order=date_order, date=day, by_month=False
+                )
             )
             found, repeats = combined([found])
             if day:
-                found = adding.dated(found, day)
+                found = preparing.dated(found, day)
             files.append(
                 [
                     replace(t, rounds=length) if length else t
@@ -141,12 +144,12 @@ class Book:
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
         """Take an event out. It stays in the file, and `restore` brings it back."""
         with self._open(write=True) as store:
-            return adding.remove(store, catalogue.find(store, event), reason)
+            return removing.remove(store, catalogue.find(store, event), reason)
 
     def restore(self, event: Who, *, reason: str | None = None) -> Added:
         """Bring back a removed event, or else the report that the present one replaced."""
         with self._open(write=True) as store:
-            return adding.restore(store, catalogue.find(store, event, removed=True), reason)
+            return removing.restore(store, catalogue.find(store, event, removed=True), reason)
 
     def publish(
         self,
@@ -165,7 +168,8 @@ class Book:
         def consent(preview: Publication) -> bool:
             if preview.needs_consent and not (confirm(preview) if callable(confirm) else confirm):
                 raise InputError(
-                    f"nothing was published: {preview.concern}", "To go ahead, give --yes"
+                    f"nothing was published: {preview.concern}",
+                    "To go ahead, answer y, or give --yes",
                 )
             return True
 
@@ -186,7 +190,7 @@ class Book:
         self,
         month: Month | str | None = None,
         *,
-        type: RatingType | str = RatingType.STANDARD,
+        type: RatingType | str | None = None,
         revision: int | None = None,
         **shown: Unpack[Shown],
     ) -> Ranking:
@@ -194,7 +198,11 @@ class Book:
         revision = None if revision is None else values.bounded(revision, "revision", 1, 1_000_000)
         with self._open() as store:
             return views.published(
-                store, values.parse_type(type), _month(month), revision, Request.of(**shown)
+                store,
+                _type(type) or views.main_type(store),
+                _month(month),
+                revision,
+                Request.of(**shown),
             )
 
     def combined_list(
@@ -212,12 +220,10 @@ class Book:
                 for kind in RatingType
             )
 
-    def live(
-        self, *, type: RatingType | str = RatingType.STANDARD, **shown: Unpack[Shown]
-    ) -> Ranking:
+    def live(self, *, type: RatingType | str | None = None, **shown: Unpack[Shown]) -> Ranking:
         """The latest list with every pending game in it."""
         with self._open() as store:
-            return views.live(store, values.parse_type(type), Request.of(**shown))
+            return views.live(store, _type(type) or views.main_type(store), Request.of(**shown))
 
     def player(self, name_or_id: Who) -> History:
         with self._open() as store:
@@ -315,10 +321,10 @@ class Book:
             found, kind = players.find(store, player), values.parse_type(type)
             return settings.unset(store, found, kind, _month(month), reason)
 
-    def rules(self, month: Month | str | None = None) -> str:
-        """The book's own rules as TOML, by default the newest. Empty under FIDE's."""
+    def rules(self) -> tuple[tuple[Month | None, str], ...]:
+        """The book's own rules as TOML, each with the month from which it holds."""
         with self._open() as store:
-            return store.rules.at(_month(month) or Month.of(dt.date.max)).toml
+            return tuple((since, rules.toml) for since, rules in store.rules.in_force())
 
     def set_rules(
         self, path: FilePath, *, month: Month | str | None = None, reason: str | None = None

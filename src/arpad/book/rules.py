@@ -4,7 +4,7 @@ import datetime as dt
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -57,9 +57,34 @@ class Rules:
     compression: bool | None = None
     report_ratings: bool = True
 
+    @property
+    def places_events(self) -> bool:
+        return self.minimum_minutes is not None or self.closing_days != lists.CLOSING_DAYS
+
+    @property
+    def active_lists(self) -> int:
+        return self.inactive_after_months or _NEVER
+
+    def changes_from(self, earlier: "Rules") -> Iterator[str]:
+        """A new file replaces the whole of the old, so what it leaves out is a change too."""
+
+        def shown(rules: Rules, name: str) -> object:
+            value = getattr(rules, name)
+            if value == getattr(_FIDE, name):
+                return "FIDE's"
+            return ", ".join(f"{who} {k}" for who, k in value.items()) if name == "k" else value
+
+        for name in ("k", *_NUMBERS, *_SWITCHES):
+            if getattr(self, name) != getattr(earlier, name):
+                yield f"{name} {shown(earlier, name)} -> {shown(self, name)}"
+
+    def supplied(self, k: int | None, edition: Edition) -> int | None:
+        """A K from a list or a report, unless the club's own values leave no room for it."""
+        return None if self.k and k not in edition.k else k
+
     def active_until(self, last_played: Month) -> Month:
         """7.2.2: the last list that shows a player as active, given the list of their last game."""
-        return last_played.plus((self.inactive_after_months or _NEVER) - 1)
+        return last_played.plus(self.active_lists - 1)
 
     def compresses(self, month: Month) -> bool:
         own_scale = self.floor is not None or self.starting_rating is not None
@@ -115,6 +140,10 @@ class Rulebook:
         fitting = (rules for since, rules in reversed(self.entries) if not since or since <= month)
         return next(fitting, _FIDE)
 
+    def in_force(self) -> list[tuple[Month | None, Rules]]:
+        """The entries that a later one has not wholly replaced."""
+        return [e for e in self.entries if self.at(e[0] or Month(1, 1)) is e[1]]
+
     def edition(self, kind: RatingType, when: Month | dt.date) -> Edition:
         month = Month(when.year, when.month)
         if (kind, month) not in self._editions:
@@ -141,7 +170,7 @@ def parse_rules(toml: str, source: str = "the book's rules") -> Rules:
     try:
         table = tomllib.loads(toml)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        remedy = "Write one rule to a line, like: floor = 1000"
+        remedy = "Write one rule to a line, like floor = 1000 or cap = false"
         raise InputError(f"this is not TOML: {error}", remedy, Place(source)) from None
 
     def place(key: str) -> Place:

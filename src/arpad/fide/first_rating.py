@@ -14,10 +14,11 @@ from arpad.model import Month, Score, points
 def rate_newcomer(cards: Sequence[Card], edition: Edition) -> Calculation:
     """Pool an unrated player's events, given in order of their start."""
     first = next((card for card in cards if countable(card)), None)
+    latest = max(map(_period, cards))
     events = []
     pool: list[tuple[int, Score]] = []
     for card in cards:
-        dropped = _dropped(card, card is first, cards[-1], edition)
+        dropped = _dropped(card, card is first, latest, edition)
         if dropped is None:
             pool += countable(card)
         games = tuple(
@@ -30,11 +31,15 @@ def rate_newcomer(cards: Sequence[Card], edition: Edition) -> Calculation:
     return Calculation(None, tuple(events), edition, steps)
 
 
-def _dropped(card: Card, is_first: bool, latest: Card, edition: Edition) -> Exclusion | None:
+def _period(card: Card) -> Month:
+    return card.period or Month.of(card.start)
+
+
+def _dropped(card: Card, is_first: bool, latest: Month, edition: Edition) -> Exclusion | None:
     rules, articles = edition.first_rating, edition.articles
     if rules is None:
         return None
-    if Month.of(latest.start).since(Month.of(card.start)) >= rules.months:
+    if latest.since(_period(card)) >= rules.months:
         return Exclusion(f"played before the last {rules.months} months", articles.pool)
     score = sum(score for _, score in countable(card))
     if is_first and score < rules.least_first_score:

@@ -13,7 +13,7 @@ from arpad.fide.editions import Edition
 from arpad.fide.exact import Hundredths, decimal, half_away_from_zero, half_up
 from arpad.fide.k_factor import KFactor
 from arpad.fide.performance import tournament_performance
-from arpad.model import Colour, Score, points
+from arpad.model import Colour, Month, Score, points
 
 
 class Exclusion(NamedTuple):
@@ -47,6 +47,8 @@ class Card:
     k: KFactor | None
     encounters: tuple[Encounter, ...] = field(repr=False)
     event: str = ""
+    period: Month | None = None
+    """The list that it went on, where that is known."""
 
 
 class GameWorking(NamedTuple):

@@ -21,7 +21,8 @@ _PLAYER = _aliases(
         "surname": "surname lastname familyname",
         "given": "firstname givenname forename",
         "id": "fideid idfide fideno fidenumber codefide idnumber playerid id",
-        "rating": "fiderating fideelo elofide rtgi eloi rating rtg elo elorating рейтинг рейт",
+        "rating": "fiderating fideelo elofide rtgi eloi rating rtg elo elorating рейтинг рейт "
+        "currentrating clubrating",
         "standard": "standard standardrating srtng std",
         "rapid": "rapid rapidrating rrtng",
         "blitz": "blitz blitzrating brtng",

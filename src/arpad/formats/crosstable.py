@@ -51,6 +51,7 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
     source = sheet.header.place.file
     return Tournament(
         name=titles[0] if titles else name_from(source),
+        unnamed=not titles,
         players=players,
         games=games,
         start=start,

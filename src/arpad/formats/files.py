@@ -28,6 +28,7 @@ class ReadOptions:
     date_order: str | None = None
     date: dt.date | None = None
     """The first day of play, in place of the file's own dates."""
+    by_month: bool = True
 
 
 class Text(NamedTuple):

@@ -49,7 +49,7 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
         records.append(
             GameRecord(white, black, record.status, record.score, row.place, *record[5:])
         )
-    return gather(records)
+    return gather(records, options.by_month)
 
 
 def _rows_with_games(sheet: Sheet) -> list[Line]:

@@ -65,7 +65,7 @@ def read_pgn(text: Text, source: str, options: ReadOptions) -> list[Tournament]:
     spelled = {e.tag(tag): e.at(tag) for e in entries for tag in ("date", "utcdate", "eventdate")}
     days = {} if options.date else dates.settle(spelled, options.date_order)
     has_moves = any(len(entry.moves) > 1 or " " in "".join(entry.moves) for entry in entries)
-    return gather(
+    records = (
         _record(entry, has_moves, list(text.notes))._replace(
             date=options.date or days.get(entry.tag("date")) or days.get(entry.tag("utcdate")),
             event_date=days.get(entry.tag("eventdate")),
@@ -73,6 +73,7 @@ def read_pgn(text: Text, source: str, options: ReadOptions) -> list[Tournament]:
         )
         for entry in entries
     )
+    return gather(records, options.by_month)
 
 
 def _lines(content: str) -> Iterator[tuple[int, str]]:

@@ -69,6 +69,8 @@ class RatingList:
     """Whether it has an unnamed rating column."""
     named_types: tuple[RatingType, ...] = ()
     notes: tuple[str, ...] = field(default=(), repr=False)
+    unused: tuple[str, ...] = field(default=(), repr=False)
+    """The labels of columns that look as if they mattered."""
 
 
 def read_list(
@@ -246,6 +248,20 @@ def _table(data: bytes, source: str, month: Month | None, encoding: str | None) 
     columns = sheet.layout.fields
     entries = tuple(_table_entry(player, row, columns) for player, row in rows)
     named = tuple(kind for kind in RatingType if kind in columns)
+    notes, read = found.notes, {row.place for _, row in rows}
+    if nameless := [
+        r.place.line for r in sheet.rows if r.place not in read and r.cell(columns.get("rating"))
+    ]:
+        notes += (f"Passed over for want of a name: line {values.some(nameless)}",)
     return RatingList(
-        source, entries, len(rows), False, month, None, "rating" in columns, named, found.notes
+        source,
+        entries,
+        len(rows),
+        False,
+        month,
+        None,
+        "rating" in columns,
+        named,
+        notes,
+        tuple(sheet.layout.unused),
     )

@@ -66,8 +66,11 @@ class GameRecord(NamedTuple):
     """A hash of the moves, where the format has them."""
 
 
-def gather(records: Iterable[GameRecord]) -> list[Tournament]:
-    """Group one file's games into events, and each event by its rate of play."""
+def gather(records: Iterable[GameRecord], by_month: bool = True) -> list[Tournament]:
+    """Group one file's games into events, and each event by its rate of play.
+
+    `by_month` parts the games that are too far apart for one event.
+    """
     by_name: dict[object, list[GameRecord]] = defaultdict(list)
     for record in records:
         # A server's "events" are only labels, such as "Rated Blitz game".
@@ -76,7 +79,7 @@ def gather(records: Iterable[GameRecord]) -> list[Tournament]:
         tournament
         for group in by_name.values()
         for edition in _by_event_date(_dated(group))
-        for event in _by_span(edition)
+        for event in _by_span(edition, by_month)
         for tournament in _by_rate_of_play(event)
     ]
 
@@ -100,7 +103,7 @@ def _by_event_date(records: list[GameRecord]) -> Iterable[list[GameRecord]]:
     return groups.values()
 
 
-def _by_span(records: list[GameRecord]) -> Iterator[list[GameRecord]]:
+def _by_span(records: list[GameRecord], by_month: bool) -> Iterator[list[GameRecord]]:
     days = [record.date for record in records if record.date]
     named = records[0].event and not records[0].site
     if not days or max(days) - min(days) <= (LONGEST_NAMED if named else LONGEST_UNNAMED):
@@ -115,7 +118,7 @@ def _by_span(records: list[GameRecord]) -> Iterator[list[GameRecord]]:
                 record.place,
             )
         months[Month.of(record.date)].append(record._replace(event_date=None))
-    yield from months.values()
+    yield from months.values() if by_month else [records]
 
 
 def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
@@ -141,6 +144,7 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
         )
         yield Tournament(
             name=name,
+            unnamed=not (first.site or first.event),
             players=tuple(dict.fromkeys(players.values())),
             games=games,
             start=start,

@@ -20,10 +20,12 @@ def read(
     encoding: str | None = None,
     date_order: str | None = None,
     date: dt.date | str | None = None,
+    by_month: bool = True,
 ) -> list[Tournament]:
     """The events in a TRF, PGN, CSV, Excel or Parquet file.
 
-    `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read.
+    `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read. Games
+    too far apart for one event are taken `by_month`.
     """
     if date_order not in (None, *dates.ORDERS):
         raise InputError(f"{values.quote(date_order)} is not a date order", "Use dmy, mdy or ymd")
@@ -31,11 +33,12 @@ def read(
     with files.opened(path) as file:
         data = files.read_bytes(file, source)
     try:
-        return _parse(data, source, encoding, ReadOptions(date_order))
+        return _parse(data, source, encoding, ReadOptions(date_order, None, by_month))
     except dates.DateError:
         if date is None:
             raise
-        return _parse(data, source, encoding, ReadOptions(date_order, values.parse_date(date)))
+        options = ReadOptions(date_order, values.parse_date(date), by_month)
+        return _parse(data, source, encoding, options)
 
 
 def _parse(
@@ -84,6 +87,6 @@ def _from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> lis
 def _only_players(what: str, source: str) -> InputError:
     return InputError(
         f"this is {what}, and holds no games",
-        "Name it with --list, beside a report or a table with the columns white, black and result",
+        "Give a report or a table of games. This file suits the --list of rate or of book init",
         Place(source),
     )

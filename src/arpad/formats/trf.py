@@ -70,6 +70,7 @@ def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
     on_lichess = "lichess.org/" in record("022").lower() or record("032").lower() == "lichess"
     return Tournament(
         name=record("012") or name_from(source),
+        unnamed=not record("012"),
         players=players,
         games=games,
         start=start,

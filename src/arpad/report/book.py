@@ -1,12 +1,13 @@
 """What the book's commands did, as text and as plain data."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from arpad.book.facts.catalogue import BookEvent
 from arpad.book.facts.doubts import Doubt, Likeness
 from arpad.book.facts.players import Member
 from arpad.book.facts.store import LogEntry
-from arpad.book.intake.adding import Added
+from arpad.book.intake.receipts import Added
 from arpad.book.lists.audit import Check, Figures, Mover
 from arpad.book.lists.publishing import Publication, span
 from arpad.model import Month, RatingType
@@ -14,6 +15,8 @@ from arpad.report.records import Record
 from arpad.report.text import paragraph, table
 from arpad.values import count, some
 
+# The part of a name that the table of events is sure to show.
+_NAME_WIDTH = 12
 _LIKENESS = {
     Likeness.NAMESAKE: "has the name of",
     Likeness.NEAR: "may be",
@@ -43,10 +46,12 @@ def events_text(events: Sequence[BookEvent], outcomes: Sequence[str] = ()) -> st
     if not events:
         return "There are no events. To add one: arpad book add FILE"
     outcomes = outcomes or ["removed" if event.removed else "" for event in events]
-    rows = [
-        [str(e.number), e.name, str(e.start), e.type, str(e.games), _lists(e), outcome]
-        for e, outcome in zip(events, outcomes, strict=True)
-    ]
+    bearers = Counter(event.name[:_NAME_WIDTH] for event in events)
+    rows = []
+    for e, outcome in zip(events, outcomes, strict=True):
+        rows.append([str(e.number), e.name, str(e.start), e.type, str(e.games), _lists(e), outcome])
+        if bearers[e.name[:_NAME_WIDTH]] > 1:
+            rows.append(["", f"({e.source})"])
     return table(
         ["No.", "Event", "First day", "Type", "Games", "List", ""], rows, "><<<><<", name=1
     )
@@ -58,7 +63,7 @@ def event_record(event: BookEvent) -> Record:
 
 
 def added_text(added: Added) -> str:
-    receipts = added.receipts
+    receipts, new = added.receipts, added.new_players
     changes = (
         paragraph(f"Event {each.event.number}: {some(each.changes, 20)}.", "", "  ")
         for each in receipts
@@ -68,7 +73,7 @@ def added_text(added: Added) -> str:
         [
             events_text([each.event for each in receipts], [each.outcome for each in receipts]),
             "\n".join(changes),
-            f"New to the book: {count(added.new_players, 'player')}." if added.new_players else "",
+            paragraph(f"New to the book: {some(new, 10)}.") if new else "",
             doubts_text(added.doubts) if added.doubts else "",
         ]
     )
@@ -80,21 +85,26 @@ def added_record(added: Added) -> Record:
             event_record(each.event) | {"outcome": each.outcome, "changes": list(each.changes)}
             for each in added.receipts
         ],
-        "new_players": added.new_players,
+        "new_players": list(added.new_players),
         "doubts": [doubt_record(doubt) for doubt in added.doubts],
         "corrects": added.corrects and str(added.corrects),
         "notes": list(added.notes),
     }
 
 
+def _doubt(doubt: Doubt) -> str:
+    rated = f", rated {doubt.other_rating}" if doubt.other_rating else ""
+    return f"{doubt.player} {_LIKENESS[doubt.kind]} {doubt.other}{rated}"
+
+
 def doubts_text(doubts: Sequence[Doubt]) -> str:
     if not doubts:
         return "No player is in doubt."
-    player, other, _ = doubts[0]
+    player, other, *_ = doubts[0]
     return "\n".join(
         [
             "Kept apart until you settle it:",
-            *(paragraph(f"{d.player} {_LIKENESS[d.kind]} {d.other}", "- ", "  ") for d in doubts),
+            *(paragraph(_doubt(doubt), "- ", "  ") for doubt in doubts),
             f"If they are one person: arpad book merge {player.handle} {other.handle}",
             f"If the first is new:    arpad book separate {player.handle}",
         ]

@@ -53,6 +53,8 @@ def to_xlsx(sheets: Mapping[str, Sequence[Record]]) -> bytes:
             sheet.write_row(0, 0, list(rows[0]), bold)
             for number, row in enumerate(rows, 1):
                 for column, value in enumerate(map(_flat, row.values())):
+                    if isinstance(value, int) and abs(value) >= 10**15:  # Excel keeps 15 digits.
+                        value = str(value)
                     # `write` would still take "{=...}" for an array formula.
                     write = sheet.write_string if isinstance(value, str) else sheet.write
                     write(number, column, value)

@@ -30,6 +30,8 @@ def brief(calculation: Calculation) -> str:
     """The games, and the arithmetic in one sentence."""
     first, change = calculation.first_rating, calculation.change
     sums = f"{calculation.score}/{calculation.games}"
+    if change is not None and not calculation.games:
+        return "\n\n".join([*_events(calculation, titled=True), "No game counts."])
     if change is not None:
         ks = " and ".join(dict.fromkeys(str(event.k) for event in calculation.events))
         total = (calculation.rating or 0) + calculation.rounded_change

@@ -23,10 +23,12 @@ class Doubt(NamedTuple):
     """Entered as a new player."""
     other: Member
     kind: Likeness
+    other_rating: int | None
+    """Their latest, which may tell namesakes apart."""
 
 
 def open_doubts(store: Store, first_player: int = 0) -> tuple[Doubt, ...]:
-    """A doubt lapses when either player leaves the book, or both stand in one event."""
+    """A doubt lapses when either player leaves the book, or an event shows them to be two."""
     rows = store.db.execute(
         f"""SELECT player, other, kind FROM doubt JOIN player ON number = player
         WHERE settled IS NULL AND merged_into IS NULL AND doubt.player >= ? AND {PRESENT}
@@ -39,7 +41,12 @@ def open_doubts(store: Store, first_player: int = 0) -> tuple[Doubt, ...]:
         present = store.value(f"SELECT {PRESENT} FROM player WHERE number = ?", named)
         if present and other != player and not players.shared_event(store, player, other):
             pair = players.member(store, player), players.member(store, other)
-            found[player, other] = Doubt(*pair, Likeness(kind))
+            rating = store.value(
+                """SELECT rating FROM standing WHERE player = ? AND withdrawn IS NULL
+                ORDER BY type DESC, month DESC""",
+                other,
+            )
+            found[player, other] = Doubt(*pair, Likeness(kind), rating)
     return tuple(found.values())
 
 
@@ -80,6 +87,7 @@ def reassign(store: Store, player: Member, event: Heading, reason: str | None) -
             raise InputError(cause, "Correct the id in the report, and add it again")
         players.update(store, player.number, {"id": None})
     other = players.create(store, shown)
+    players.update(store, other.number, {"member": 1})
     store.db.execute(
         "UPDATE entrant SET player = ? WHERE report = ? AND seat = ?",
         (other.number, event.id, seat),

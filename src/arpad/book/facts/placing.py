@@ -32,6 +32,13 @@ def is_long(tournament: Tournament) -> bool:
     return last - first > lists.LONG_EVENT
 
 
+def is_sliced(tournament: Tournament) -> bool:
+    """4.1: a long event is rated month by month. So are games of no event and no round."""
+    games = tournament.games
+    loose = tournament.unnamed and tournament.by_game and not any(game.round for game in games)
+    return (loose or is_long(tournament)) and any(game.date for game in games)
+
+
 def rated_as(tournament: Tournament, terms: Terms, rulebook: Rulebook) -> RatedEvent:
     """The event's type and edition as `rate` finds them, amended by the book's own rules."""
     start, _ = days(tournament)
@@ -60,14 +67,19 @@ def split(
     kind = rated_as(tournament, terms, store.rules).type
     slices = list(_slices(tournament, store.rules))
     reported = [part for part in earlier if part.played]
+    grown = len(tournament.played) > sum(part.played for part in reported)
     still_open = store.latest.plus(1) if store.latest > store.opening else None
     parts = []
     for first, last, games in slices:
-        same_days = [p for p in reported if p.first_day <= last and first <= p.last_day]
-        forerunners = same_days or (reported if len(slices) == len(earlier) == 1 else [])
+        # An earlier report stood for every day up to its last game.
+        forerunners = [part for part in reported if first <= part.last_day]
+        if not forerunners and (len(slices) == len(earlier) == 1 or not grown):
+            forerunners = reported[-1:]
         dates = [part.received for part in forerunners] or [still_open]
         received = None if None in dates else min(filter(None, dates))
-        month = _month(store, last, received, terms.month)
+        if terms.month and len(slices) > 1:  # As if the report had come in time for that list.
+            received = min(terms.month, received or terms.month) if forerunners else terms.month
+        month = _month(store, last, received, terms.month, alone=len(slices) == 1)
         played = sum(game.status is Status.PLAYED for game in games)
         parts.append((Part(first, last, kind, received, month, played), games))
     _require_a_list(store, tournament, terms, [part for part, _ in parts])
@@ -79,11 +91,11 @@ def due(rulebook: Rulebook, last_day: dt.date) -> Month:
 
 
 def _month(
-    store: Store, last_day: dt.date, received: Month | None, given: Month | None
+    store: Store, last_day: dt.date, received: Month | None, given: Month | None, alone: bool
 ) -> Month | None:
-    if given and last_day < given.first_day:
-        return given
     month = due(store.rules, last_day)
+    if given and last_day < given.first_day and (alone or given < month):
+        return given
     if month <= store.opening and not store.opening_assumed:
         return None
     return max(month, received or month)
@@ -92,9 +104,9 @@ def _month(
 def _slices(
     tournament: Tournament, rulebook: Rulebook
 ) -> Iterator[tuple[dt.date, dt.date, Sequence[Game]]]:
-    """4.1: in a long event each month's games are an event. Each game has its own closing date."""
+    """Each month's games are an event, and each game has its own closing date."""
     first, last = days(tournament)
-    if not (is_long(tournament) and any(game.date for game in tournament.games)):
+    if not is_sliced(tournament):
         yield first, last, tournament.games
         return
     groups = defaultdict(list)
@@ -111,7 +123,7 @@ def _require_a_list(store: Store, tournament: Tournament, terms: Terms, parts: l
     if terms.month and terms.month <= store.opening and not store.opening_assumed:
         cause = f"the book opens with the list of {store.opening}"
         raise InputError(cause, "Give a later --month", place)
-    if terms.month and not any(part.month == terms.month for part in parts):
+    if terms.month and terms.month.first_day <= parts[0].last_day:
         cause = f"{name} ends on {tournament.end}, too late for the list of {terms.month}"
         raise InputError(cause, "Give a later --month, or leave it out", place)
     if not any(part.month for part in parts):
@@ -133,7 +145,7 @@ def remarks(store: Store, event: RatedEvent, terms: Terms, parts: Sequence[Part]
                 "It lasts over 30 days, but its rounds have no dates. It is rated as one event, on "
                 "the ratings of its first day"
             )
-        else:
+        elif not tournament.unnamed:
             yield "It lasts over 30 days, so each month's games are rated apart (art. 4.1)"
             if undated:
                 yield "Games without a date are assumed to be of its last day"
@@ -146,12 +158,14 @@ def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
         yield "Its games from before the opening list are assumed to be in it, and are not rated"
         return
     began, on_time = Month.of(part.first_day), due(store.rules, part.last_day)
+    if part.first_day > dt.date.today() and part.played:
+        yield "It has results for days still to come; check its dates"
     if began < store.opening:
         yield "It began before the opening list, whose ratings are assumed to have held then"
     if part.month > on_time and not month_given:
         yield f"It is late for the list of {on_time}. To correct that list, add --month {on_time}"
     elif part.month == on_time and on_time.since(Month.of(part.last_day)) > 1:
-        yield f"It ends after the closing date for {on_time.plus(-1)} (art. 7.1.3); see --month"
+        yield f"Play went past the closing date for {on_time.plus(-1)} (art. 7.1.3); see --month"
     if lists.too_late(part.last_day, part.month):
         yield "It has missed three lists, so FIDE would not rate it (art. 9.1). Here it counts"
     compressed = store.rules.at(lists.COMPRESSION).compresses(lists.COMPRESSION)

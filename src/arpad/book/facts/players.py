@@ -1,13 +1,15 @@
 """The book's players: finding one, and the officer's changes to who is who."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from arpad import names, values
+from arpad.book.facts import reports
 from arpad.book.facts.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
-from arpad.model import InputError, Month, Player
+from arpad.model import InputError, Month, Player, Tournament
 from arpad.values import quote, some
 
 DETAILS = ("name", "id", "title", "women_title", "federation", "sex", "born")
@@ -35,6 +37,9 @@ class Member(NamedTuple):
     def handle(self) -> str:
         """What names this player alone in a command."""
         return f"@{self.number}"
+
+    def as_player(self) -> Player:
+        return Player(self.name, id=self.id, born=self.born, federation=self.federation)
 
     def __str__(self) -> str:
         details = (self.handle, self.id and f"id {self.id}", self.born and f"born {self.born}")
@@ -133,12 +138,13 @@ def _detail(field: str, text: str) -> object:
         "name": str,
         "id": fields.player_id,
         "title": fields.title,
-        "federation": values.parse_federation,
+        "federation": lambda text: text.upper() if re.fullmatch("[A-Za-z]{3}", text) else None,
         "sex": fields.sex,
         "born": values.parse_birth_year,
     }[field](text)  # type: ignore[operator]
     if not value:
         examples = {"name": "'Berg, Ida'", "id": "1503014", "title": "FM or WGM", "sex": "F or M"}
+        examples["federation"] = "NOR"
         raise InputError(
             f"{quote(text)} is not a usable {field}", f"Write it like {examples[field]}"
         )
@@ -146,16 +152,40 @@ def _detail(field: str, text: str) -> object:
 
 
 def shared_event(store: Store, one: int, other: int) -> str | None:
-    """The name of an event in which both played, which shows them to be two people."""
-    name: str | None = store.value(
-        """SELECT report.name FROM entrant AS mine JOIN entrant AS theirs USING (report)
-        JOIN report USING (report)
-        WHERE mine.player IN (SELECT value FROM json_each(?))
-        AND theirs.player IN (SELECT value FROM json_each(?)) AND withdrawn IS NULL""",
+    """The name of an event that shows these to be two people."""
+    for heading in reports.headings(
+        store,
+        """withdrawn IS NULL AND report IN (
+            SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?))
+            INTERSECT
+            SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?)))""",
         among(store.aliases(one)),
         among(store.aliases(other)),
-    )
-    return name
+    ):
+        report = reports.load(store, heading)
+        both = [p for p, n in report.numbers.items() if store.person(n) in (one, other)]
+        if are_several(report.tournament, both):
+            return heading.tournament.name
+    return None
+
+
+def are_several(tournament: Tournament, entries: Collection[Player]) -> bool:
+    """Whether an event's entries cannot be spellings of one name: they met, or sat at once.
+
+    A report with a line for each player has no room for a second spelling.
+    """
+    sittings: dict[object, Player] = {}
+    for game in tournament.games if tournament.by_game else ():
+        sides = [player for player in (game.white, game.black) if player and player in entries]
+        if len(sides) > 1:
+            return True
+        if (
+            sides
+            and game.round
+            and sittings.setdefault((game.round, game.date), sides[0]) != sides[0]
+        ):
+            return True
+    return not tournament.by_game
 
 
 def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> LogEntry:
@@ -169,10 +199,11 @@ def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> 
         )
     lent = {field: getattr(duplicate, field) for field in DETAILS if not getattr(kept, field)}
     lent = {field: value for field, value in lent.items() if value}
-    if "born" in lent and store.value(
-        "SELECT born_given FROM player WHERE number = ?", duplicate.number
-    ):
+    sql = "SELECT born_given, vouched FROM player WHERE number = ?"
+    born_given, vouched = store.row(sql, duplicate.number)
+    if born_given and "born" in lent:
         lent["born_given"] = 1
+    if vouched or "born_given" in lent:  # Either bears on the past of the player who is kept.
         store.touch(_first_month(store, kept.number))
     store.touch(_first_month(store, duplicate.number))
     update(store, kept.number, lent)
@@ -192,3 +223,14 @@ def unmerge(store: Store, duplicate: Member, reason: str | None) -> LogEntry:
     update(store, kept.number, returned)
     update(store, duplicate.number, {"merged_into": None, "lent": None})
     return store.log("separate", f"{duplicate} is no longer merged into {kept}", reason)
+
+
+def forget_births(store: Store, numbers: Iterable[int]) -> None:
+    """A birth year that only a removed report gave goes with it."""
+    store.db.execute(
+        f"""UPDATE player SET born = (
+            SELECT min(entrant.born) FROM entrant JOIN report USING (report)
+            WHERE entrant.player = player.number AND withdrawn IS NULL)
+        WHERE number IN (SELECT value FROM json_each(?)) AND NOT born_given AND {PRESENT}""",
+        [among(numbers)],
+    )

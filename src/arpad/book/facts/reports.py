@@ -1,6 +1,7 @@
 """Tournament reports in and out of the book's tables."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cache
@@ -29,6 +30,7 @@ _STATUS_NAMES = {status: name for name, status in _STATUSES.items()}
 _SCORES: dict[int | None, Score | None] = {None: None} | {each.value: each for each in Score}
 _SHOWN = ("name", "rating", "id", "k", "born", "games", "peak", "sex", "federation", "title")
 _shown = attrgetter(*_SHOWN)
+_outcome = attrgetter("score", "status", "round", "colours_known")
 _day = cache(dt.date.fromisoformat)
 _day_text = cache(dt.date.isoformat)
 
@@ -61,6 +63,7 @@ class Heading(NamedTuple):
     event: int
     tournament: Tournament
     terms: Terms
+    entry: int
     withdrawn: bool
 
 
@@ -69,8 +72,33 @@ class Report:
     heading: Heading
     tournament: Tournament
     numbers: Mapping[Player, int]
-    """Who each of its players is in the book."""
-    parts: Sequence[Part]
+    """Who each of its players was taken for, before any merge."""
+    split: Sequence[tuple[Part, Sequence[Game]]]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part, _ in self.split]
+
+    def results(self, store: Store) -> Counter[object]:
+        """Who scored what against whom, whenever it was."""
+        who = {player: store.person(number) for player, number in self.numbers.items()}
+        return Counter(
+            (who[g.white], g.black and who[g.black], g.score) for g in self.tournament.played
+        )
+
+    def signatures(self) -> dict[object, Month | None]:
+        """All that decides how each part is rated, with its list."""
+        t, shown = self.tournament, {p: (n, _shown(p)) for p, n in self.numbers.items()}
+        event = replace(self.heading.tournament, start=None, end=None), self.heading.terms
+        whole = self.heading.event, event, len(t.players) == 2, len(self.split) == 1
+        return {
+            (
+                whole,
+                part._replace(id=0),
+                tuple((shown[g.white], g.black and shown[g.black], _outcome(g)) for g in games),
+            ): part.month
+            for part, games in self.split
+        }
 
 
 def headings(store: Store, condition: str, *parameters: object) -> list[Heading]:
@@ -79,8 +107,10 @@ def headings(store: Store, condition: str, *parameters: object) -> list[Heading]
 
 
 def _heading(row: Sequence[Any]) -> Heading:
-    id, event, name, source, first_day, last_day, seconds, moves, equal, control, *rest = row
-    stated, rounds, round_robin, by_game, site, kind, month, fast_classic, _, withdrawn = rest
+    id, event, name, unnamed, source, first_day, last_day, seconds, moves, equal, control, *rest = (
+        row
+    )
+    stated, rounds, round_robin, by_game, site, kind, month, fast_classic, entry, withdrawn = rest
     tournament = Tournament(
         name,
         (),
@@ -94,9 +124,10 @@ def _heading(row: Sequence[Any]) -> Heading:
         bool(by_game),
         site,
         source,
+        unnamed=bool(unnamed),
     )
     terms = Terms(kind and RatingType(kind), month and month_of(month), bool(fast_classic))
-    return Heading(id, event, tournament, terms, withdrawn is not None)
+    return Heading(id, event, tournament, terms, entry, withdrawn is not None)
 
 
 def parts(store: Store, report: int) -> list[Part]:
@@ -116,10 +147,13 @@ def parts(store: Store, report: int) -> list[Part]:
     ]
 
 
+def _numbers(store: Store, report: int) -> list[int]:
+    return store.column("SELECT player FROM entrant WHERE report = ? ORDER BY seat", report)
+
+
 def seats(store: Store, report: int) -> list[int]:
     """The book's player in each seat."""
-    numbers = store.column("SELECT player FROM entrant WHERE report = ? ORDER BY seat", report)
-    return list(map(store.person, numbers))
+    return list(map(store.person, _numbers(store, report)))
 
 
 def reported(store: Store, report: int) -> list[Player]:
@@ -130,7 +164,7 @@ def reported(store: Store, report: int) -> list[Player]:
     return [Player(*row) for row in rows]
 
 
-def games(store: Store, part: int, players: Sequence[Player]) -> list[Game]:
+def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
     rows = store.db.execute(
         """SELECT white, black, score, status, round, day, colours_known
         FROM game WHERE part = ? ORDER BY position""",
@@ -151,11 +185,13 @@ def games(store: Store, part: int, players: Sequence[Player]) -> list[Game]:
 
 
 def load(store: Store, heading: Heading) -> Report:
-    players, its_parts = reported(store, heading.id), parts(store, heading.id)
-    its_games = tuple(game for part in its_parts for game in games(store, part.id, players))
-    tournament = replace(heading.tournament, players=tuple(players), games=its_games)
-    numbers = dict(zip(players, seats(store, heading.id), strict=True))
-    return Report(heading, tournament, numbers, its_parts)
+    players = reported(store, heading.id)
+    seated = dict(enumerate(players))
+    split = [(part, games(store, part.id, seated)) for part in parts(store, heading.id)]
+    all_games = tuple(game for _, its_games in split for game in its_games)
+    tournament = replace(heading.tournament, players=tuple(players), games=all_games)
+    numbers = dict(zip(players, _numbers(store, heading.id), strict=True))
+    return Report(heading, tournament, numbers, split)
 
 
 def save(
@@ -165,7 +201,17 @@ def save(
     id = store.value("SELECT coalesce(max(report), 0) + 1 FROM report")
     control = astuple(t.time_control) if t.time_control else (None,) * 4
     row = (
-        *(id, event, t.name, t.source, str(t.start), str(t.end), *control, t.stated_type),
+        *(
+            id,
+            event,
+            t.name,
+            t.unnamed,
+            t.source,
+            str(t.start),
+            str(t.end),
+            *control,
+            t.stated_type,
+        ),
         *(t.rounds, t.round_robin, t.by_game, t.site, *terms, store.next_entry, None),
     )
     store.insert("report", [row], len(row))
@@ -213,7 +259,6 @@ def save_games(
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament") from None
-        store.touch(part.month)
 
 
 def delete_games(store: Store, report: int) -> None:
@@ -230,9 +275,21 @@ def delete(store: Store, report: int) -> None:
 
 
 def withdraw(store: Store, report: int) -> None:
-    changed = store.db.execute(
+    store.db.execute(
         "UPDATE report SET withdrawn = ? WHERE report = ? AND withdrawn IS NULL",
         (store.next_entry, report),
     )
-    for part in parts(store, report) if changed.rowcount else ():
-        store.touch(part.month)
+
+
+def touch_changes(store: Store, olds: Sequence[Report], new: Report | None) -> None:
+    """Mark the lists of the parts that differ, so that a growing league corrects nothing."""
+    before = {
+        k: v for old in olds if not old.heading.withdrawn for k, v in old.signatures().items()
+    }
+    if before and new:
+        after = new.signatures()
+        both = before | after
+        months = [both[key] for key in before.keys() ^ after.keys()]
+    else:
+        months = [part.month for part in new.parts] if new else list(before.values())
+    store.touch(min(filter(None, months), default=None))

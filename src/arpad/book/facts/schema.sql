@@ -72,6 +72,7 @@ CREATE TABLE setting (
     player INTEGER NOT NULL REFERENCES player,
     type TEXT NOT NULL,
     month TEXT NOT NULL,
+    month_given INTEGER NOT NULL,
     rating INTEGER, -- 0: unrated
     k INTEGER,      -- 0: as the rules give it
     withdrawn INTEGER REFERENCES log
@@ -82,6 +83,7 @@ CREATE TABLE report (
     report INTEGER PRIMARY KEY,
     event INTEGER NOT NULL,
     name TEXT NOT NULL,
+    unnamed INTEGER NOT NULL,
     source TEXT NOT NULL,
     first_day TEXT NOT NULL,
     last_day TEXT NOT NULL,

@@ -47,7 +47,7 @@ def set_figures(
         raise InputError("there is nothing to set", "Give --rating or --k")
     if not values.clean(reason):
         raise InputError("a figure is set only with a reason", "Give --reason")
-    month = month or store.latest
+    month_given, month = month is not None, month or store.latest
     if month < store.opening:
         raise InputError(f"the book opens with the list of {store.opening}", "Give a later --month")
     changes = []
@@ -61,7 +61,8 @@ def set_figures(
     if k is not None:
         k = 0 if str(k).lower() == "auto" else values.parse_k(k)
         changes.append(f"K {k or 'by the rules'}")
-    store.insert("setting", [(store.next_entry, player.number, kind, month, rating, k, None)], 7)
+    row = store.next_entry, player.number, kind, month, month_given, rating, k, None
+    store.insert("setting", [row], len(row))
     store.touch(month)
     return store.log("set", f"{player}: {', '.join(changes)} on the {kind} list of {month}", reason)
 

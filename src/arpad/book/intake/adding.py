@@ -1,76 +1,21 @@
-"""Adding reports to the book, and removing and restoring events."""
+"""Adding reports to the book."""
 
-import datetime as dt
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum, auto
-from pathlib import PurePath
-from typing import NamedTuple
 
 from arpad.book.facts import catalogue, doubts, placing, reports
-from arpad.book.facts.catalogue import BookEvent
-from arpad.book.facts.doubts import Doubt
-from arpad.book.facts.reports import Heading, Terms
-from arpad.book.facts.store import LogEntry, Store
-from arpad.book.intake import entering, founding, outlook
+from arpad.book.facts.reports import Heading, Report, Terms
+from arpad.book.facts.store import Store
+from arpad.book.intake import entering, founding, outlook, versions
 from arpad.book.intake.comparison import Comparison
 from arpad.book.intake.matching import Match, Register
-from arpad.book.intake.versions import Shelf
-from arpad.model import InputError, Month, Place, Player, Tournament
-from arpad.values import some
+from arpad.book.intake.preparing import inheriting, prepared
+from arpad.book.intake.receipts import Added, Outcome, Receipt
+from arpad.book.intake.versions import Shelf, Verdict
+from arpad.model import InputError, Player, Tournament
 
-# A log entry names this many of a report's changes.
-_MOST_CHANGES = 20
-
-
-class Outcome(StrEnum):
-    ADDED = auto()
-    REPLACED = auto()
-    RESTORED = auto()
-    UNCHANGED = auto()
-
-
-class Receipt(NamedTuple):
-    outcome: Outcome
-    event: BookEvent
-    changes: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        event = self.event
-        text = f"Event {event.number}, {event.name} ({event.source}), {self.outcome}"
-        return f"{text}: {some(self.changes, _MOST_CHANGES)}" if self.changes else text
-
-
-@dataclass(frozen=True)
-class Added:
-    receipts: tuple[Receipt, ...]
-    new_players: int
-    doubts: tuple[Doubt, ...]
-    """Those that these reports raised."""
-    notes: tuple[str, ...]
-    corrects: Month | None
-    """The first published list that awaits correction."""
-
-
-def dated(tournaments: Sequence[Tournament], day: dt.date) -> list[Tournament]:
-    """`--date` supplies a file's missing dates. A file of one event it overrules."""
-
-    def on_the_day(tournament: Tournament) -> Tournament:
-        games = tuple(replace(game, date=None) for game in tournament.games)
-        return replace(tournament, start=day, end=day, round_dates=(), games=games)
-
-    return [on_the_day(t) if len(tournaments) == 1 or t.start is None else t for t in tournaments]
-
-
-def _prepared(tournament: Tournament) -> Tournament:
-    """With both days, with each game's day where its round has one, and without its folder."""
-    start, end = placing.days(tournament)
-    days, games = dict(enumerate(tournament.round_dates, 1)), tournament.games
-    if days and placing.is_long(tournament):
-        games = tuple(replace(game, date=days.get(game.round or 0)) for game in games)
-    source = PurePath(tournament.source).name
-    return replace(tournament, start=start, end=end, games=games, source=source)
+_SAME = Verdict.VERSION, Verdict.UNCLEAR
 
 
 class Intake:
@@ -78,14 +23,17 @@ class Intake:
 
     def __init__(self, store: Store, files: Sequence[Sequence[Tournament]], terms: Terms) -> None:
         self._store, self._terms = store, terms
-        self._files = [[_prepared(tournament) for tournament in file] for file in files]
+        self._files = [[prepared(tournament) for tournament in file] for file in files]
         everything = [tournament for file in self._files for tournament in file]
         self._register = Register(store, [player for t in everything for player in t.players])
         self._shelf = Shelf(store, everything)
         self._receipts: list[Receipt] = []
+        self._notes: list[str] = []
         self._filed: dict[int, outlook.Filed] = {}
         self._replaced: dict[int, Comparison] = {}
-        self._unshelved: list[tuple[Heading, list[int]]] = []
+        self._this_file: list[tuple[Report, Sequence[Comparison]]] = []
+        self._edited: list[Heading] = []
+        self._seen: set[int] = set()
         self._first_player: int = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
         self._events = itertools.count(
             store.value("SELECT coalesce(max(event), 0) + 1 FROM report")
@@ -95,9 +43,16 @@ class Intake:
         """With `new`, no report is taken for a version of an event."""
         work = [(file, tournament) for file in self._files for tournament in file]
         for file, tournament in self._store.progress(work, "Adding", "events"):
-            matches = self._register.match(tournament.players)
-            olds = [] if new else self._shelf.versions(tournament, self._terms, matches, file)
-            self._file(tournament, matches, olds, inherit=True)
+            matches = self._register.match(tournament)
+            olds = [] if new else self._versions(tournament, matches, file)
+            earlier = (both.old.heading for both in olds)
+            self._edited += (h for h in earlier if h.tournament.source == tournament.source != "")
+            if kept := self._kept(olds, alone=len(work) == 1):
+                self._seen.add(kept.event)
+                outcome = Outcome.REMOVED if kept.withdrawn else Outcome.UNCHANGED
+                self._receipts.append(Receipt(outcome, catalogue.described(self._store, kept)))
+            else:
+                self._file(tournament, matches, olds, inherit=True)
             if tournament is file[-1]:
                 self._shelve()
         return self._finished("add", reason)
@@ -107,11 +62,64 @@ class Intake:
         if others:
             cause = "--replaces is for one event, and these are several"
             raise InputError(cause, "Add that one by itself")
-        matches = self._register.match(tournament.players)
+        matches = self._register.match(tournament)
+        for both, verdict in (
+            self._shelf.compared(tournament, self._terms, matches, ()) if restoring else ()
+        ):
+            other = both.old.heading
+            if (
+                verdict in _SAME
+                and both.identical
+                and not other.withdrawn
+                and other.event != event.event
+            ):
+                cause = f"event {other.event} now holds games of event {event.event}"
+                raise InputError(cause, "Remove that one first, or add the report again with --new")
         old = Comparison(reports.load(self._store, event), tournament, matches)
         self._file(tournament, matches, [old], inherit=not restoring)
         self._shelve()
         return self._finished("restore" if restoring else "add", reason)
+
+    def _versions(
+        self, new: Tournament, matches: Mapping[Player, Match], file: Sequence[Tournament]
+    ) -> list[Comparison]:
+        """The events that a report replaces. A removed one comes into it only if no other does."""
+        found = list(self._shelf.compared(new, self._terms, matches, file))
+        standing = [(both, verdict) for both, verdict in found if not both.old.heading.withdrawn]
+        olds = [both for both, verdict in standing if verdict is Verdict.VERSION]
+        for both, verdict in standing:
+            if verdict is Verdict.UNCLEAR and not self._is_earlier_stage(both):
+                raise versions.unclear(both)
+            if verdict is Verdict.UNCLEAR:
+                return [both]
+            if verdict is Verdict.ALIKE and not olds:
+                event = both.old.heading.event
+                self._notes.append(f"{new.name}: It has the games of event {event}, and both count")
+        return olds or [both for both, verdict in found if verdict in _SAME]
+
+    def _is_earlier_stage(self, both: Comparison) -> bool:
+        """Of two reports in one command the fuller counts, whichever comes first."""
+        fewer = len(both.new.played) < len(both.old.tournament.played)
+        return both.old.heading.event in self._seen and fewer and both.only_repeats()
+
+    def _kept(self, olds: Sequence[Comparison], alone: bool) -> Heading | None:
+        """The stored report, if the new one is to leave it as it is."""
+        for both in olds:
+            heading = both.old.heading
+            if self._is_earlier_stage(both):
+                return heading
+            if (
+                heading.event in self._seen
+                and heading.id not in self._replaced
+                and not both.keeps_results()
+            ):
+                raise versions.contradiction(both)
+        if len(olds) != 1 or olds[0].old.heading.id in self._replaced:
+            return None
+        both, heading = olds[0], olds[0].old.heading
+        terms = inheriting(both.new, self._terms, heading)[1]
+        unchanged = terms == heading.terms and not both.changes()
+        return heading if unchanged and not (heading.withdrawn and alone) else None
 
     def _file(
         self,
@@ -126,51 +134,90 @@ class Intake:
         if heir:
             was = heir.old.heading
             if inherit:
-                tournament, terms = _inheriting(tournament, terms, was)
+                tournament, terms = inheriting(tournament, terms, was)
             outcome = Outcome.RESTORED if was.withdrawn or not inherit else Outcome.REPLACED
             changes = [*heir.changes(), *_other_changes(heir, terms, olds)]
-            if outcome is Outcome.REPLACED and not changes:
-                self._receipts.append(Receipt(Outcome.UNCHANGED, catalogue.described(store, was)))
-                return
 
         earlier = [part for each in olds for part in each.old.parts]
         split = placing.split(store, tournament, terms, earlier)
+        renamed = list(self._register.renamed(matches))
         numbers = entering.entered(store, self._register, matches, olds)
         for each in olds:
-            self._replaced[each.old.heading.id] = each
-            self._filed.pop(each.old.heading.id, None)
-            reports.withdraw(store, each.old.heading.id)
+            self._withdraw(each)
         event = heir.old.heading.event if heir else next(self._events)
-        heading = reports.save(store, event, tournament, terms, numbers)
-        reports.save_games(store, heading.id, tournament.players, split)
+        report = Report(
+            reports.save(store, event, tournament, terms, numbers), tournament, numbers, split
+        )
+        reports.save_games(store, report.heading.id, tournament.players, split)
+        reports.touch_changes(store, [each.old for each in olds], report)
 
-        rated, parts = placing.rated_as(tournament, terms, store.rules), [part for part, _ in split]
-        self._filed[heading.id] = outlook.Filed(rated, terms, parts, numbers, matches)
-        self._unshelved.append((heading, list(numbers.values())))
-        self._receipts.append(Receipt(outcome, catalogue.described(store, heading), tuple(changes)))
+        rated = placing.rated_as(tournament, terms, store.rules)
+        people = {player: store.person(number) for player, number in numbers.items()}
+        self._filed[report.heading.id] = outlook.Filed(
+            rated, terms, report.parts, people, matches, renamed
+        )
+        self._this_file.append((report, olds))
+        self._seen.add(event)
+        described = catalogue.described(store, report.heading)
+        self._receipts.append(Receipt(outcome, described, tuple(changes)))
+
+    def _withdraw(self, both: Comparison) -> None:
+        self._replaced[both.old.heading.id] = both
+        self._filed.pop(both.old.heading.id, None)
+        reports.withdraw(self._store, both.old.heading.id)
+
+    def _vanished(self) -> None:
+        """Events that an edited file used to hold. One goes if its games have moved to another."""
+        store, edited = self._store, self._edited
+        if not edited:
+            return
+        gained: Counter[object] = Counter()
+        for report, olds in self._this_file:
+            gained += report.results(store) - sum(
+                (both.old.results(store) for both in olds), Counter()
+            )
+        for heading in self._shelf.others_from(edited[0].tournament.source):
+            if heading.event in self._seen or heading.id in self._replaced:
+                continue
+            gone = reports.load(store, heading)
+            if (games := gone.results(store)) and games <= gained:
+                gained -= games
+                reports.withdraw(store, heading.id)
+                reports.touch_changes(store, [gone], None)
+                self._shelf.take(heading)
+                event = catalogue.described(store, heading._replace(withdrawn=True))
+                self._receipts.append(Receipt(Outcome.REMOVED, event, ("its games have moved",)))
+            elif heading.entry in {each.entry for each in edited}:
+                self._notes.append(
+                    f"{heading.tournament.source} no longer holds event {heading.event}, which "
+                    f"still counts. To take it out: arpad book remove {heading.event}"
+                )
 
     def _shelve(self) -> None:
         """Let later files see what this one did."""
-        for heading, players in self._unshelved:
-            self._shelf.put(heading, players)
+        self._vanished()
+        for report, _ in self._this_file:
+            self._shelf.put(report.heading, set(map(self._store.person, report.numbers.values())))
         for each in self._replaced.values():
             self._shelf.take(each.old.heading)
             entering.forget_absent(self._store, self._register, each.old.numbers.values())
-            if each.only_grew():  # Or each round of an event would store all those before it.
+            # Or each round of an event would store all those before it again.
+            if each.old.heading.event in self._seen and each.only_grew():
                 reports.delete(self._store, each.old.heading.id)
         self._replaced.clear()
-        self._unshelved.clear()
+        self._this_file.clear()
+        self._edited.clear()
 
     def _finished(self, action: str, reason: str | None) -> Added:
         store = self._store
-        if changed := [each for each in self._receipts if each.outcome is not Outcome.UNCHANGED]:
+        if changed := [each for each in self._receipts if each.is_change]:
             store.log(action, "\n".join(map(str, changed)), reason)
             founding.settle_opening(store)
         return Added(
             tuple(self._receipts),
-            store.value("SELECT count(*) FROM player WHERE number >= ?", self._first_player),
+            tuple(store.column("SELECT name FROM player WHERE number >= ?", self._first_player)),
             doubts.open_doubts(store, self._first_player),
-            tuple(outlook.remarks(store, list(self._filed.values()))),
+            (*self._notes, *outlook.remarks(store, list(self._filed.values()))),
             store.stale_from,
         )
 
@@ -182,43 +229,3 @@ def _other_changes(heir: Comparison, terms: Terms, olds: Sequence[Comparison]) -
     for each in olds:
         if each is not heir:
             yield f"it takes in event {each.old.heading.event}"
-
-
-def _inheriting(tournament: Tournament, terms: Terms, old: Heading) -> tuple[Tournament, Terms]:
-    """What the officer or an earlier report said about an event holds until it is unsaid."""
-    was = old.tournament
-    tournament = replace(
-        tournament,
-        name=was.name if tournament.unnamed and not was.unnamed else tournament.name,
-        time_control=tournament.time_control or was.time_control,
-        stated_type=tournament.stated_type or was.stated_type,
-        rounds=tournament.rounds or was.rounds,
-    )
-    fits = old.terms.month and placing.days(tournament)[1] < old.terms.month.first_day
-    month = terms.month or (old.terms.month if fits or placing.is_long(tournament) else None)
-    return tournament, Terms(
-        terms.type or old.terms.type, month, terms.fast_classic or old.terms.fast_classic
-    )
-
-
-def remove(store: Store, event: Heading, reason: str | None) -> LogEntry:
-    if event.withdrawn:
-        raise InputError(
-            f"event {event.event} is already removed",
-            f"To bring it back: arpad book restore {event.event}",
-        )
-    reports.withdraw(store, event.id)
-    entry = store.log("remove", f"Event {event.event}, {event.tournament.name}, removed", reason)
-    founding.settle_opening(store)
-    return entry
-
-
-def restore(store: Store, event: Heading, reason: str | None) -> Added:
-    """Bring back a removed event, or else the report that the present one replaced."""
-    withdrawn = reports.headings(store, "event = ? AND withdrawn NOTNULL", event.event)
-    if not withdrawn:
-        cause = f"event {event.event} is not removed, and has no earlier report"
-        raise InputError(cause, "See: arpad book events --all", Place(event.tournament.source))
-    earlier = reports.load(store, event if event.withdrawn else withdrawn[-1])
-    intake = Intake(store, [[earlier.tournament]], earlier.heading.terms)
-    return intake.replace(event, reason, restoring=True)

@@ -1,5 +1,8 @@
 """Changing the rules of a book that is in use."""
 
+import datetime as dt
+from dataclasses import replace
+
 from arpad.book.facts import placing, reports
 from arpad.book.facts.store import LogEntry, Store
 from arpad.book.rules import Rules
@@ -9,21 +12,14 @@ from arpad.model import Month
 def amend(store: Store, rules: Rules, since: Month | None, reason: str | None) -> LogEntry:
     """Apply `rules` from a month on, or from the beginning."""
 
-    def placement() -> set[tuple[int | None, int]]:
-        return {
-            (each.minimum_minutes, each.closing_days)
-            for each in (Rules(), *(r for _, r in store.rules.entries))
-        }
-
+    before = store.rules.at(since or Month.of(dt.date.max))
     store.insert("rules", [(store.next_entry, since, rules.toml)], 3)
     store.rules = store.rules_as_of(store.next_entry)
     store.touch(since or store.opening)
-    if len(placement()) > 1:
+    if any(each.places_events for _, each in store.rules.entries):
         _place_again(store)
-    lines = "; ".join(line.strip() for line in rules.toml.splitlines() if line.strip())
-    return store.log(
-        "rules", f"Rules from {since or 'the beginning'}: {lines or 'those of FIDE'}", reason
-    )
+    changes = "; ".join(rules.changes_from(before)) or "no change"
+    return store.log("rules", f"Rules from {since or 'the beginning'}: {changes}", reason)
 
 
 def _place_again(store: Store) -> None:
@@ -34,7 +30,6 @@ def _place_again(store: Store) -> None:
         report = reports.load(store, heading)
         split = placing.split(store, report.tournament, heading.terms, report.parts)
         if [part for part, _ in split] != [part._replace(id=0) for part in report.parts]:
-            for part in report.parts:
-                store.touch(part.month)
+            reports.touch_changes(store, [report], replace(report, split=split))
             reports.delete_games(store, heading.id)
             reports.save_games(store, heading.id, report.tournament.players, split)

@@ -99,11 +99,44 @@ class Comparison:
         taken = {board for game in new.values() for board in boards(game, self.was)}
         return sum(not taken.isdisjoint(boards(game, {})) for game in old.values())
 
+    @cached_property
+    def beyond(self) -> int:
+        """The old games of a round, a day or players that the new report does not touch."""
+        old, new = self.games
+        rounds, days = ({getattr(g, field) for g in new.values()} for field in ("round", "date"))
+        players = set(self.was.values())
+        return sum(
+            (bool(game.round) and None not in rounds and game.round not in rounds)
+            or (self._dated and game.date not in days)
+            or players.isdisjoint((game.white, game.black))
+            for key, game in old.items()
+            if key not in new
+        )
+
+    def are_returns(self) -> bool:
+        """Whether every shared game has the colours reversed, and another result."""
+        return all(
+            self._swapped(old, new) and not self._same_result(old, new) and old.colours_known
+            for old, new in self.shared
+        )
+
+    def keeps_results(self) -> bool:
+        """Whether the new report holds every result of the old one."""
+        old, new = self.games
+        finished = (key for key, game in old.items() if game.status is not Status.UNFINISHED)
+        return all(key in new and self._same_result(old[key], new[key]) for key in finished)
+
+    def only_repeats(self) -> bool:
+        """Whether the old report holds every result of the new one."""
+        old, new = self.games
+        finished = (key for key, game in new.items() if game.status is not Status.UNFINISHED)
+        return all(key in old and self._same_result(old[key], new[key]) for key in finished)
+
     def only_grew(self) -> bool:
         """Whether the new report holds all that the old one did, as after another round."""
         old, new = self.games
-        same_start = self.old.tournament.start == self.new.start
-        return len(new) > len(old) == self.identical and same_start and not any(self._of_players())
+        grown = len(new) > len(old) and self.old.tournament.start == self.new.start
+        return grown and self.keeps_results() and not any(self._of_players())
 
     def changes(self) -> list[str]:
         """What the new report says otherwise. Silence on a detail is no change."""
@@ -118,7 +151,7 @@ class Comparison:
         for verb, games, others in (("dropped", old, new), ("added", new, old)):
             if extra := [_described(game) for key, game in games.items() if key not in others]:
                 yield f"{count(len(extra), 'game')} {verb} ({some(extra, 3)})"
-        if placing.is_long(self.new):
+        if placing.is_sliced(self.new):
             days = ((was.date, game.date) for was, game in self.shared if game.date)
             if moved := sum(was != now for was, now in days):
                 yield f"{count(moved, 'game')} dated anew"

@@ -9,7 +9,7 @@ from arpad.book.facts.doubts import Likeness
 from arpad.book.facts.players import PRESENT
 from arpad.book.facts.store import Store, among
 from arpad.book.intake.comparison import Comparison
-from arpad.book.intake.matching import Match, Register
+from arpad.book.intake.matching import Likenesses, Match, Register
 from arpad.model import Player
 
 _FROM_REPORTS = ("id", "title", "federation", "sex", "born")
@@ -27,17 +27,17 @@ def entered(
         shown = replace(player, id=None) if match.has_anothers_id else player
         if match.number and match.number not in taken:
             numbers[player] = match.number
-            _complete(store, register, match.number, shown)
+            _complete(store, register, store.person(match.number), shown)
         else:
             new = players.create(store, shown)
             numbers[player] = new.number
+            _doubt(store, new.number, match.like or register.near(shown))
             register.note(new)
-            _doubt(store, new.number, match)
     return numbers
 
 
-def _doubt(store: Store, number: int, match: Match) -> None:
-    if rows := [(number, other, kind, None) for other, kind in match.like if other != number]:
+def _doubt(store: Store, number: int, like: Likenesses) -> None:
+    if rows := [(number, other, kind, None) for other, kind in like if other != number]:
         store.insert("doubt", rows, 4)
 
 
@@ -70,7 +70,7 @@ def _as_before(
                 reports,
                 number,
             )
-            only_here = not elsewhere and len(store.aliases(number)) == 1
+            only_here = not (elsewhere or number in store.merged or store.aliases(number)[1:])
             same = player.id in (None, was.id) and names.same(player.name, was.name)
             if (
                 match.number == number
@@ -104,10 +104,10 @@ def _revise(
     }
     players.update(store, number, revised)
     register.note(known._replace(**revised))
-    _complete(store, register, number, shown)
+    _complete(store, register, store.person(number), shown)
     if "name" in revised and not names.same(shown.name, was.name):
         store.db.execute("DELETE FROM doubt WHERE player = ?", [number])
-        _doubt(store, number, match)
+        _doubt(store, number, match.like or register.near(shown))
 
 
 def forget_absent(store: Store, register: Register, numbers: Iterable[int]) -> None:

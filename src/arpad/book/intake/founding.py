@@ -1,12 +1,14 @@
 """Starting a book: empty, from FIDE's list, or from a table of members."""
 
 import datetime as dt
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import islice
 from pathlib import PurePath
 
+from arpad.book.facts.doubts import Likeness
 from arpad.book.facts.players import COLUMNS
 from arpad.book.facts.store import Store
 from arpad.book.lists import publishing
@@ -17,7 +19,7 @@ from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, Listed, ListReader, open_list
 from arpad.model import InputError, Month, Place, Player, RatingType
 from arpad.progress import Progress
-from arpad.values import count
+from arpad.values import count, quote
 
 _BATCH = 20_000
 
@@ -68,6 +70,11 @@ def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
     source = reader.list
     unnamed = kind or source.type or RatingType.STANDARD
     vouched = int(source.has_ratings or bool(source.named_types))
+    if not vouched and (
+        labels := [x for x in source.unused if re.search("rating|elo|rtg", x, re.I)]
+    ):
+        cause = f"the column {quote(labels[0])} is not understood, so nobody would have a rating"
+        raise InputError(cause, "Rename it to rating, or delete it", Place(source.source))
     numbered = enumerate(store.progress(reader.entries, "Reading the list", "players"), 1)
     lines: list[int | None] = []
     while batch := list(islice(numbered, _BATCH)):
@@ -85,9 +92,21 @@ def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
         require_distinct_ids(
             (Player(name, id=id), Place(source.source, lines[n - 1])) for n, name in bearers
         )
+    if not source.from_fide:
+        _doubt_twins(store, source.entries)
     whole = source.from_fide and reader.size >= WHOLE_LIST
     store.db.execute("UPDATE book SET whole_list = ?", [whole])
     return len(lines)
+
+
+def _doubt_twins(store: Store, entries: Iterable[Listed]) -> None:
+    """Two rows that differ in nothing may be one member typed twice."""
+    first: dict[Player, int] = {}
+    for number, listed in enumerate(
+        (e for e in entries if store.federation in (None, e.player.federation)), 1
+    ):
+        if listed.player.id is None and first.setdefault(listed.player, number) != number:
+            store.insert("doubt", [(number, first[listed.player], Likeness.NAMESAKE, None)], 4)
 
 
 def _player(number: int, listed: Listed, vouched: int) -> tuple[object, ...]:
@@ -113,6 +132,14 @@ def _remarks(store: Store, reader: ListReader, kind: RatingType | None) -> Itera
     )
     yield f"Rated: {', '.join(f'{size:,} in {name}' for name, size in rated) or 'nobody'}"
     yield from source.notes
+    if not (source.has_ratings or source.named_types):
+        yield "The list has no column called rating"
+    if twins := store.value("SELECT count(*) FROM doubt"):
+        yield f"Listed twice, it may be: {count(twins, 'player')}; see: arpad book doubts"
+    if store.rules.at(store.opening).k and store.value(
+        "SELECT 1 FROM standing JOIN opening USING (player, type) WHERE standing.k != opening.k"
+    ):
+        yield "The book's own K values overrule some of the list's"
     if source.has_ratings and not (kind or source.type):
         yield "The list does not name its type, and is assumed to be standard; see --type"
     if source.month and source.month != store.opening:
@@ -140,7 +167,7 @@ def settle_opening(store: Store) -> None:
     month = Month.of(min(dt.date.today(), dt.date.fromisoformat(earliest or str(dt.date.max))))
     if month != store.opening:
         store.db.execute(
-            "UPDATE setting SET month = ? WHERE month <= ?", (month, max(month, store.opening))
+            "UPDATE setting SET month = ?1 WHERE NOT month_given OR month < ?1", [month]
         )
         store.db.execute("UPDATE book SET opening = ?", [month])
         store.opening = store.latest = month

@@ -23,6 +23,7 @@ class Filed(NamedTuple):
     parts: Sequence[Part]
     numbers: Mapping[Player, int]
     matches: Mapping[Player, Match]
+    renamed: Sequence[str]
 
 
 def remarks(store: Store, filed: Sequence[Filed]) -> Iterator[str]:
@@ -66,8 +67,8 @@ def _of_event(store: Store, filed: Filed) -> Iterator[str]:
         yield f"Rated as {event.type} ({event.type_basis}); see --type and --time-control"
     yield from placing.remarks(store, event, filed.terms, filed.parts)
     found = [(player, match) for player, match in filed.matches.items() if match.number]
-    if misnumbered := [player.name for player, match in found if match.has_anothers_id]:
-        yield f"Found by name, since the report gives another player's id: {some(misnumbered)}"
+    if renamed := filed.renamed:
+        yield f"Found by id, under another name: {some(renamed)}"
     if store.from_fide and (unnumbered := [player.name for player, _ in found if not player.id]):
         yield f"Found by name alone: {some(unnumbered)}"
 
@@ -92,7 +93,8 @@ def _of_ratings(
     known = (ratings.get(number) or 0 for number in filed.numbers.values())
     highest = max([*known, *usable, rules.starting_rating or 0])
     if not highest and event.tournament.played:
-        yield NOBODY_RATED
+        in_doubt = any(match.like and not match.number for match in filed.matches.values())
+        yield "Nobody in it has a rating until the doubts are settled" if in_doubt else NOBODY_RATED
     control = event.time_control
     if control and (why := eligibility.too_fast(control, highest, event.edition)):
         yield f"Some or all of its games do not count: {why}"

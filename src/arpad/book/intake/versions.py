@@ -1,7 +1,8 @@
 """Whether a report is a new version of an event that the book holds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from enum import Enum, auto
 
 from arpad import names
 from arpad.book.facts import placing, reports
@@ -14,9 +15,16 @@ from arpad.period import events
 from arpad.period.overlap import PROOF
 from arpad.values import count, quote
 
-# A namesake event that repeats every game, of at least this many players and games, is the same
-# event with a corrected date.
-_REDATED_PLAYERS, _REDATED_GAMES = 4, 6
+# This many equal games, of this many players, are no coincidence.
+_SURE_GAMES, _SURE_PLAYERS = 6, 4
+
+
+class Verdict(Enum):
+    OTHER = auto()
+    ALIKE = auto()
+    """Another event, but worth a word."""
+    UNCLEAR = auto()
+    VERSION = auto()
 
 
 class Shelf:
@@ -28,13 +36,15 @@ class Shelf:
         self._by_player: dict[int, list[int]] = defaultdict(list)
         self._loaded: dict[int, Report] = {}
         starts, ends = zip(*map(placing.days, batch), strict=True)
-        near = "(first_day <= ? AND ? <= last_day OR name IN (SELECT value FROM json_each(?)))"
-        named = among({tournament.name for tournament in batch if not tournament.unnamed})
-        parameters = str(max(ends)), str(min(starts)), named
+        near = """(first_day <= ?1 AND ?2 <= last_day
+            OR name IN (SELECT value FROM json_each(?3))
+            OR source IN (SELECT value FROM json_each(?4)))"""
+        named, sources = among({t.name for t in batch}), among({t.source for t in batch})
+        parameters = str(max(ends)), str(min(starts)), named, sources
         for heading in reports.headings(store, f"{near} AND {LATEST}", *parameters):
-            self.put(heading, reports.seats(store, heading.id))
+            self.put(heading, set(reports.seats(store, heading.id)))
 
-    def put(self, heading: Heading, players: Sequence[int]) -> None:
+    def put(self, heading: Heading, players: Collection[int]) -> None:
         self._held[heading.id] = heading, len(players)
         for number in players:
             self._by_player[number].append(heading.id)
@@ -42,28 +52,37 @@ class Shelf:
     def take(self, heading: Heading) -> None:
         self._held.pop(heading.id, None)
 
-    def versions(
+    def compared(
         self,
         new: Tournament,
         terms: Terms,
         matches: Mapping[Player, Match],
         file: Sequence[Tournament],
-    ) -> list[Comparison]:
-        """The events that `new`, which is one of the events in `file`, replaces."""
-        numbers = {number for match in matches.values() for number in match.candidates}
+    ) -> Iterator[tuple[Comparison, Verdict]]:
+        """The events that `new`, which is one of the events in `file`, resembles."""
+        store = self._store
+        numbers = {store.person(n) for match in matches.values() for n in match.candidates}
         shared = Counter(report for number in numbers for report in self._by_player.get(number, ()))
-        kind = placing.rated_as(new, terms, self._store.rules).type
-        found = []
         for report in sorted(shared.keys() & self._held.keys()):
             heading, size = self._held[report]
-            if _may_repeat(heading.tournament, new, shared[report], size):
-                if report not in self._loaded:
-                    self._loaded[report] = reports.load(self._store, heading)
-                both = Comparison(self._loaded[report], new, matches)
-                typed = terms.type or (not heading.terms.type and events.stated_type(new)[0])
-                if _replaces(both, bool(typed) and kind is not both.old.parts[0].type, file):
-                    found.append(both)
-        return [both for both in found if not both.old.heading.withdrawn] or found
+            if not _may_repeat(heading.tournament, new, shared[report], size):
+                continue
+            if report not in self._loaded:
+                self._loaded[report] = reports.load(store, heading)
+            both = Comparison(self._loaded[report], new, matches)
+            kind = both.old.parts[0].type
+            typed = terms.type or (not heading.terms.type and events.stated_type(new)[0])
+            if not typed or placing.rated_as(new, terms, store.rules).type is kind:
+                yield both, _verdict(both)
+            elif not any(
+                t.name == new.name and placing.rated_as(t, terms, store.rules).type is kind
+                for t in file
+            ):
+                yield both, _of_another_type(both)
+
+    def others_from(self, source: str) -> list[Heading]:
+        found = (heading for heading, _ in self._held.values() if not heading.withdrawn)
+        return [heading for heading in found if heading.tournament.source == source]
 
 
 def _one_name(one: Tournament, other: Tournament) -> bool:
@@ -73,52 +92,67 @@ def _one_name(one: Tournament, other: Tournament) -> bool:
 def _may_repeat(old: Tournament, new: Tournament, common: int, size: int) -> bool:
     """A quick test on the number of players in common, of the old event's `size`."""
     if not placing.overlap(old, new):
-        return common == size >= _REDATED_PLAYERS and old.name == new.name and not new.unnamed
+        return common == size and old.name == new.name
     if not _one_name(old, new):
         return 2 * common >= size
     return common >= 2 or size <= 2 or old.source == new.source
 
 
-def _replaces(both: Comparison, other_type: bool, file: Sequence[Tournament]) -> bool:
-    """An overlap that may or may not be a new version is the officer's to decide."""
+def _verdict(both: Comparison) -> Verdict:
     old, new = both.old.tournament, both.new
-    total, new_total = map(len, both.games)
-    repeated = both.identical == total
     if not placing.overlap(old, new):
-        return repeated and total == new_total >= _REDATED_GAMES
-    if other_type:
-        return repeated and _one_name(old, new) and (total >= PROOF or old.source == new.source)
-    if _one_name(old, new):
-        if _half(len(both.shared), total) or _half(_spread(both, file), total):
-            return True
-        if old.source == new.source and _half(both.clashes, total):
-            return True
-        overlaps = bool(both.shared) or _half(both.clashes, total)
-    elif repeated:
-        return total >= PROOF
-    else:
-        overlaps = both.identical >= max(PROOF, 3 * min(total, new_total) // 4)
-    if overlaps and not both.old.heading.withdrawn:
-        event = both.old.heading.event
-        raise InputError(
-            f"{quote(new.name)} overlaps event {event}, {quote(old.name)}: of that event's "
-            f"{count(total, 'pairing')} it repeats {len(both.shared)}",
-            f"If it is that event's whole report, add it with --replaces {event}. If its games are "
-            "other games, add it with --new",
-            Place(new.source),
-        )
-    return overlaps
+        return _of_a_copy(both, sure=_is_sizeable(both))
+    if not _one_name(old, new):
+        sure = old.source == new.source or (len(both.games[0]) >= 4 and len(old.players) > 2)
+        return _of_a_copy(both, sure)
+    total, new_total = map(len, both.games)
+    shared, clashing = 2 * len(both.shared) >= total, 2 * both.clashes >= total
+    if old.source == new.source:
+        if shared or clashing:
+            return Verdict.VERSION
+    elif shared:
+        # Another file that leaves out whole rounds, days or sections may be only part of the event.
+        partial = both.beyond > 1 or (both.beyond and new_total > len(both.shared))
+        return Verdict.UNCLEAR if partial or (total and both.are_returns()) else Verdict.VERSION
+    return Verdict.UNCLEAR if both.shared or clashing else Verdict.OTHER
 
 
-def _half(part: int, whole: int) -> bool:
-    return 2 * part >= whole
+def _is_sizeable(both: Comparison) -> bool:
+    return len(both.games[0]) >= _SURE_GAMES and len(both.old.tournament.players) >= _SURE_PLAYERS
 
 
-def _spread(both: Comparison, file: Sequence[Tournament]) -> int:
-    """The old games that the whole file covers. Past 30 days it is read as several events."""
-    if not both.shared:
-        return 0
-    new = both.new
-    others = [placing.days(t) for t in file if t.name == new.name and not placing.overlap(t, new)]
-    days = (game.date for game in both.games[0].values() if game.date)
-    return len(both.shared) + sum(any(a <= day <= b for a, b in others) for day in days)
+def _of_a_copy(both: Comparison, sure: bool) -> Verdict:
+    """For a report under another name, date or type, which only its results can give away."""
+    total, new_total = map(len, both.games)
+    if 0 < total == both.identical and (total == new_total or _is_sizeable(both)):
+        return Verdict.VERSION if sure else Verdict.ALIKE
+    nearly = both.identical >= PROOF and 5 * both.identical >= 4 * min(total, new_total)
+    return Verdict.UNCLEAR if nearly else Verdict.OTHER
+
+
+def _of_another_type(both: Comparison) -> Verdict:
+    old, new = both.old.tournament, both.new
+    if not (placing.overlap(old, new) and _one_name(old, new)):
+        return Verdict.OTHER
+    verdict = _of_a_copy(both, sure=old.source == new.source or _is_sizeable(both))
+    edited = old.source == new.source and 2 * both.identical >= len(both.games[0]) > 1
+    return Verdict.UNCLEAR if edited and verdict is Verdict.OTHER else verdict
+
+
+def unclear(both: Comparison) -> InputError:
+    event, old = both.old.heading.event, both.old.tournament
+    return InputError(
+        f"{quote(both.new.name)} overlaps event {event}, {quote(old.name)} of {old.start}: of that "
+        f"event's {count(len(both.games[0]), 'pairing')} it repeats {len(both.shared)}",
+        f"If it is that event's whole report, add it alone with --replaces {event}. If its games "
+        "are other games, add it with --new",
+        Place(both.new.source),
+    )
+
+
+def contradiction(both: Comparison) -> InputError:
+    return InputError(
+        f"it and {both.old.tournament.source} are two versions of {quote(both.new.name)}",
+        "Add only the right one or, if they are two events, add them with --new",
+        Place(both.new.source),
+    )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from arpad.book.lists.standing import ListRules, Standing
 from arpad.fide.change import rate_period
 from arpad.fide.k_factor import KFactor
+from arpad.fide.lists import COMPRESSION, compressed
 from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Colour, Month, Score
 
@@ -98,22 +99,26 @@ def _unrated(filed: Filed) -> Filed:
     return filed._replace(card=replace(filed.card, rating=None, k=None))
 
 
-def is_pooling(cards: Sequence[Filed], before: Standing | None) -> bool:
-    return not (before and before.rating) and not any(each.card.rating for each in cards)
+def pooled(
+    earlier: Sequence[Row], cards: Sequence[Filed], before: Standing | None, rules: ListRules
+) -> Sequence[Filed]:
+    """7.1.4: an unrated player's cards, after those of the `earlier` rows that still pool.
 
-
-def pooled(earlier: Sequence[Row], cards: Sequence[Filed], rules: ListRules) -> list[Filed]:
-    """7.1.4: the cards that pool with these, from the rows since the first game toward a rating.
-
-    The first row is needed at any age, since only a first event is dropped for a zero.
+    The rows start at the first game toward a rating. That one is needed at any age, since only a
+    first event is dropped for a zero.
     """
+    if not earlier or (before and before.rating) or any(each.card.rating for each in cards):
+        return cards
     months = rules.closing.first_rating.months if rules.closing.first_rating else 0
-    oldest = Month.of(max(each.card.start for each in cards)).plus(1 - months)
-    return [
-        _unrated(each)
+    periods = [
+        (standing.month, decode(working, rules))
         for position, (standing, working) in enumerate(earlier)
-        if working and (position == 0 or standing.month >= oldest)
-        for each in decode(working, rules)
+        if working and (position == 0 or rules.month.since(standing.month) < months)
+    ]
+    return [
+        each._replace(card=replace(each.card, rating=None, k=None, period=month))
+        for month, filed in (*periods, (rules.month, cards))
+        for each in filed
     ]
 
 
@@ -121,4 +126,16 @@ def calculate(cards: Sequence[Card], before: Standing | None, rules: ListRules) 
     if before and before.rating and before.k:
         k = KFactor(before.k, "from the latest list", bool(before.k_assumed))
         return rate_period(cards, before.rating, k, rules.closing)
-    return rate_period(cards, closing=rules.closing)
+    return rate_period(cards, compressed_base(cards, rules), closing=rules.closing)
+
+
+def compressed_base(cards: Sequence[Card], rules: ListRules) -> int | None:
+    """The start for a player who joins the list after the compression, on a rating from before."""
+    latest = max((card for card in cards if card.rating), key=lambda c: c.start, default=None)
+    if not (latest and latest.rating and Month.of(latest.start) < COMPRESSION < rules.month):
+        return None
+    return (
+        compressed(latest.rating)
+        if rules.rulebook.at(COMPRESSION).compresses(COMPRESSION)
+        else None
+    )

@@ -9,7 +9,6 @@ from arpad.book.facts import catalogue, players
 from arpad.book.facts.players import Member
 from arpad.book.facts.store import Store, among
 from arpad.book.lists import cards, views
-from arpad.book.lists.audit import Figures
 from arpad.book.lists.cards import Basis, Filed, Row
 from arpad.book.lists.standing import ListRules, Standing, derived_k
 from arpad.book.lists.stored import Lists
@@ -178,19 +177,15 @@ class _Reader:
             filed = cards.decode(working, rules) if working else []
             calculation = None
             if filed:
-                pool: list[Filed] = []
-                if before and before.pool_since and cards.is_pooling(filed, before):
-                    since = before.pool_since
-                    pool = cards.pooled(
-                        [row for row in rows[:position] if row.standing.month >= since],
-                        filed,
-                        rules,
-                    )
-                named = [self._named(each, standings, rules) for each in (*pool, *filed)]
+                since = before and before.pool_since
+                earlier = [row for row in rows[:position] if since and row.standing.month >= since]
+                pool = cards.pooled(earlier, filed, before, rules)
+                named = [self._named(each, standings, rules) for each in pool]
                 calculation = cards.calculate(named, before, rules)
             notes = (
                 *_bases(filed, before, rules),
-                *self._steps(standing, before, calculation, rules, pending),
+                *self._steps(standing, before, calculation, rules),
+                *self._corrections(standing, before, kind),
             )
             k_assumed = bool(standing.k_assumed)
             previous = before.rating if before else None
@@ -227,7 +222,6 @@ class _Reader:
         before: Standing | None,
         calculation: Calculation | None,
         rules: ListRules,
-        pending: bool,
     ) -> Iterator[str]:
         """What the list did besides rating the games."""
         store, month = self.store, standing.month
@@ -255,16 +249,23 @@ class _Reader:
         if before and before.k and standing.k and before.k != standing.k and not standing.setting:
             reason = derived_k(standing, month.year, rules.edition).reason
             yield f"K is {standing.k} from this list: {reason}"
+        if calculation and calculation.new_rating and not (calculation.games or standing.rating):
+            yield "No game counted, so the player is not on the list yet"
         if standing.provisional:
             yield f"The player is ranked from {rules.rules.minimum_games} rated games on"
-        if not pending and len(versions := views.revisions(store, month)) > 1:
-            first = (
-                Lists(store, versions[0])
-                .standings(rules.kind, month, [self.number])
-                .get(self.number)
-            )
-            if (was := Figures.of(first, month).rating) != standing.rating:
-                yield f"First published as {was or 'unrated'}, and corrected since"
+
+    def _corrections(
+        self, standing: Standing, before: Standing | None, kind: RatingType
+    ) -> Iterator[str]:
+        store, month = self.store, standing.month
+        if before and before.month <= store.latest < month:
+            listed = Lists(store).ratings(kind, store.latest, [self.number]).get(self.number)
+            if listed != before.rating:
+                yield "This starts from a corrected rating, which awaits publishing"
+        elif len(versions := views.revisions(store, month)) > 1:
+            first = Lists(store, versions[0]).ratings(kind, month, [self.number]).get(self.number)
+            if first != standing.rating:
+                yield f"First published as {first or 'unrated'}, and corrected since"
 
 
 def _bases(filed: Sequence[Filed], before: Standing | None, rules: ListRules) -> Iterator[str]:
@@ -278,6 +279,8 @@ def _bases(filed: Sequence[Filed], before: Standing | None, rules: ListRules) ->
     if Basis.STANDARD in bases:
         article = articles.standard_rating
         yield f"No {rules.kind} rating, so the standard rating counts (art. {article})"
+    if not rated and (base := cards.compressed_base([each.card for each in filed], rules)):
+        yield f"The change is added to {base}, the rating after the compression of March 2024"
     if Basis.START in bases:
         yield "The player had no rating, and began at the book's starting rating"
     if Basis.UNRATED in bases and (rated or any(each.card.rating for each in filed)):

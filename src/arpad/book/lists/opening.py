@@ -33,7 +33,8 @@ def rows(
             born = unlisted(store, person, month).born
         setting = unset.pop(person, None)
         until = rules.active_until if active else month.plus(-1)
-        total = games_behind(total, k, born, rules)
+        k = rules.rules.supplied(k, edition)
+        total = games_behind(Player("", rating, None, k, born, total, peak), rules)
         standing = rules.rated(
             Standing(month, until, None, rating, k, games, total, peak, born), setting
         )

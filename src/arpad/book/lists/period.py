@@ -1,7 +1,7 @@
 """One list's events, dealt onto each player's cards by the code that `rate` uses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from arpad.model import Month, Player, RatingType, Status
 from arpad.period import overlap
 from arpad.period.cards import deal
 from arpad.period.events import RatedEvent
-from arpad.period.roster import Entrant
 from arpad.values import count, some
 
 NOBODY_RATED = (
@@ -30,7 +29,7 @@ class Booked(NamedTuple):
 
     heading: Heading
     part: Part
-    players: Sequence[int]
+    players: Mapping[int, int]
 
 
 @dataclass
@@ -49,11 +48,21 @@ def booked_on(store: Store, month: Month) -> dict[RatingType, list[Booked]]:
     found = defaultdict(list)
     condition = "withdrawn IS NULL AND report IN (SELECT report FROM part WHERE month = ?)"
     for heading in reports.headings(store, condition, month):
-        players = reports.seats(store, heading.id)
-        for part in reports.parts(store, heading.id):
+        seats, parts = (
+            dict(enumerate(reports.seats(store, heading.id))),
+            reports.parts(store, heading.id),
+        )
+        for part in parts:
             if part.month == month:
+                players = seats if len(parts) == 1 else _at_the_board(store, part, seats)
                 found[part.type].append(Booked(heading, part, players))
     return found
+
+
+def _at_the_board(store: Store, part: Part, seats: Mapping[int, int]) -> dict[int, int]:
+    """A month's players, and enough of the others that a league's lone pairing is no match."""
+    sql = "SELECT white FROM game WHERE part = ?1 UNION SELECT black FROM game WHERE part = ?1"
+    return {seat: seats[seat] for seat in (0, 1, 2, *store.column(sql, part.id)) if seat in seats}
 
 
 def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
@@ -73,21 +82,15 @@ def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
 
 def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent, list[Booked]]]:
     """Each event with its parts. Its players are stand-ins, named by their numbers in the book."""
-    numbers = {number for each in alike for number in each.players}
+    numbers = {number for each in alike for number in each.players.values()}
     stand_ins = {number: Player(str(number), number=number) for number in numbers}
     tournaments = []
     for heading, part, seats in alike:
-        players = tuple(stand_ins[number] for number in seats)
-        games = tuple(reports.games(store, part.id, players))
-        tournaments.append(
-            replace(
-                heading.tournament,
-                players=players,
-                games=games,
-                start=part.first_day,
-                end=part.last_day,
-            )
-        )
+        seated = {seat: stand_ins[number] for seat, number in seats.items()}
+        games = tuple(reports.games(store, part.id, seated))
+        players = tuple(dict.fromkeys(seated.values()))
+        whole = replace(heading.tournament, start=part.first_day, end=part.last_day)
+        tournaments.append(replace(whole, players=players, games=games))
     booked = {id(tournament): each for tournament, each in zip(tournaments, alike, strict=True)}
     for group in overlap.grouped(tournaments):
         tournament, parts = group[0], [booked[id(each)] for each in group]
@@ -95,10 +98,8 @@ def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent,
             players = tuple(dict.fromkeys(player for each in group for player in each.players))
             games = tuple(game for each in group for game in each.games)
             tournament = replace(tournament, players=players, games=games)
-        event, kind = (
-            placing.rated_as(tournament, parts[0].heading.terms, store.rules),
-            parts[0].part.type,
-        )
+        event = placing.rated_as(tournament, parts[0].heading.terms, store.rules)
+        kind = parts[0].part.type
         yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
 
 
@@ -110,17 +111,7 @@ def dealt_cards(
     for event, parts in (each for alike in groups for each in _events(store, alike)):
         players = {player.number or 0: player for player in event.tournament.players}
         seats = seating.seat(event, players, [each.heading.id for each in parts])
-        entrants = {
-            players[number]: Entrant(
-                Player(players[number].name, seat.rating),
-                seat.k,
-                seat.on_this_list,
-                False,
-                (),
-                False,
-            )
-            for number, seat in seats.items()
-        }
+        entrants = {players[n]: seat.entrant(players[n].name) for n, seat in seats.items()}
         dealt = deal(event, entrants, None)
         for number, player in players.items():
             if (card := dealt.cards[player]).encounters:

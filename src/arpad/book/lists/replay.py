@@ -1,6 +1,7 @@
 """From the facts to the lists, month by month."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from arpad.book.facts.settings import Setting, settings_for
@@ -48,22 +49,27 @@ def _played(
     if not booked:
         return
     store, month = draft.store, rules.month
-    seating = Seating(draft, rules.kind, month, {n for each in booked for n in each.players})
+    seating = Seating(draft, rules.kind, month, {n for b in booked for n in b.players.values()})
     dealt = period.dealt_cards(store, month, booked, seating, tally)
     reported_born = _reported_births(store, booked)
     for number, entries in store.progress(dealt.items(), f"Rating {month}", "players"):
         before = seating.before.get(number)
         filed = cards.as_they_count([each for each, _ in entries], before)
-        pool: list[Filed] = []
-        if before and before.pool_since and cards.is_pooling(filed, before):
-            pool = cards.pooled(draft.rows(rules.kind, number, before.pool_since), filed, rules)
-        calculation = cards.calculate([each.card for each in (*pool, *filed)], before, rules)
+        earlier = (
+            before and before.pool_since and draft.rows(rules.kind, number, before.pool_since)
+        ) or []
+        calculation = cards.calculate(
+            [each.card for each in cards.pooled(earlier, filed, before, rules)], before, rules
+        )
 
         if not (before and before.rating):
             before = _entering(before, entries, calculation, rules)
         born = seating.born.get(number) or before.born or reported_born.get(number)
+        setting = settings.get(number)
         standing = _after(before, calculation, filed, born, rules)
-        yield number, Row(rules.close(standing, before, settings.get(number)), cards.encode(filed))
+        if calculation.falls_off_list and not (setting and setting.rating):
+            standing = standing.delisted()
+        yield number, Row(rules.close(standing, before, setting), cards.encode(filed))
 
 
 def _reported_births(store: Store, booked: Sequence[Booked]) -> dict[int, int]:
@@ -86,14 +92,14 @@ def _entering(
     blank = before or Standing(rules.month)
     if calculation.rating is None:
         return blank
-    seat = next(seat for _, seat in reversed(entries) if seat.rating == calculation.rating)
+    seat = next(seat for _, seat in reversed(entries) if seat.rating)
     if (player := seat.reported) and seat.k:
         return Standing(
             rules.month,
             active_until=rules.active_until,
-            rating=seat.rating,
+            rating=calculation.rating,
             k=seat.k.value,
-            total_games=games_behind(player.games, seat.k.value, player.born, rules),
+            total_games=games_behind(replace(player, k=seat.k.value), rules),
             peak=max(player.peak or 0, calculation.rating),
             born=player.born,
             k_assumed=seat.k.assumed,
@@ -110,30 +116,32 @@ def _after(
     rules: ListRules,
 ) -> Standing:
     """The standing with the period's games in it."""
-    month, rating, games = rules.month, calculation.new_rating, calculation.games
-    if rating is None or not (games or before.rating):
-        if before.rating:
-            return before._replace(month=month, games=games, born=born).delisted()
+    month, games = rules.month, calculation.games
+    if not (calculation.rating or calculation.new_rating) or not (games or before.rating):
         games = sum(len(countable(each.card)) for each in filed)
         pool_since = before.pool_since or (month if games else None)
         return Standing(
             month, None, pool_since, games=games, born=born, entered_at=before.entered_at
         )
-    total = None if before.total_games is None else before.total_games + games
-    return Standing(
+    standing = Standing(
         month,
-        rules.active_until if games else before.active_until,
+        rules.active_until if games else rules.carry(before).active_until,
         None,
-        rating,
+        calculation.new_rating,
         before.k,
         games,
-        total,
+        None if before.total_games is None else before.total_games + games,
         before.peak,
         born,
-        bool(before.provisional) and (total or 0) < (rules.rules.minimum_games or 0),
+        before.provisional,
         any(each.basis in (Basis.REPORT, Basis.OPENING) for each in filed),
         before.k_assumed,
         before.entered_at,
+    )
+    return (
+        standing._replace(provisional=rules.is_provisional(standing))
+        if before.provisional
+        else standing
     )
 
 
@@ -157,10 +165,14 @@ def _idle(
         before = found.get(number)
         if before or number in settings:
             carried = (
-                before.carried_to(rules.month)
+                rules.carry(before)
                 if before
                 else opening.unlisted(draft.store, number, rules.month)
             )
             standing = rules.close(carried, before, settings.get(number))
-            if standing != carried:
+            if standing != carried or (before and _differs(before, carried)):
                 yield number, Row(standing, None)
+
+
+def _differs(before: Standing, carried: Standing) -> bool:
+    return (before.active_until, before.provisional) != (carried.active_until, carried.provisional)

@@ -14,6 +14,7 @@ from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
 from arpad.model import Month, Player, RatingType
 from arpad.period.events import RatedEvent
+from arpad.period.roster import Entrant
 
 
 class Seat(NamedTuple):
@@ -23,9 +24,9 @@ class Seat(NamedTuple):
     reported: Player | None = None
     """The player as the report shows them, where its rating is used."""
 
-    @property
-    def on_this_list(self) -> bool:
-        return self.basis is not Basis.STANDARD
+    def entrant(self, name: str) -> Entrant:
+        on_this_list = self.basis is not Basis.STANDARD
+        return Entrant(Player(name, self.rating), self.k, on_this_list, False, (), False)
 
 
 _UNRATED = Seat(Basis.UNRATED)
@@ -124,5 +125,6 @@ class Seating:
                 return self._entered.get(number)
             player = replace(player, rating=before.entered_at)
         player = replace(player, born=self.born.get(number, player.born))
-        k = _k(player.k) if player.k else k_factor.derive(player, event.start.year, event.edition)
+        given = self._store.rules.at(Month.of(event.start)).supplied(player.k, event.edition)
+        k = _k(given) if given else k_factor.derive(player, event.start.year, event.edition)
         return Seat(Basis.REPORT, player.rating, k, player)

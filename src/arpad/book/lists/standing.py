@@ -36,9 +36,6 @@ class Standing(NamedTuple):
     setting: int | None = None
     """The log entry in which the officer set this rating or K."""
 
-    def carried_to(self, month: Month) -> "Standing":
-        return self._replace(month=month, games=0, compressed_from=None, setting=None)
-
     def delisted(self) -> "Standing":
         """7.2.1: the player starts again like any newcomer."""
         return Standing(self.month, games=self.games, born=self.born, entered_at=self.entered_at)
@@ -84,26 +81,40 @@ class ListRules:
     def compresses(self) -> bool:
         return self.rules.compresses(self.month)
 
+    @cached_property
+    def _earlier_rules(self) -> Rules:
+        return self.rulebook.at(self.month.plus(-1))
+
     @property
     def concerns_everyone(self) -> bool:
         now, before = self.edition, self.closing
-        return self.compresses or (now.k, now.floor) != (before.k, before.floor)
+        amended = self.rules is not self._earlier_rules
+        return self.compresses or amended or (now.k, now.floor) != (before.k, before.floor)
+
+    def is_provisional(self, standing: Standing) -> bool:
+        return bool(standing.provisional) and (standing.total_games or 0) < (
+            self.rules.minimum_games or 0
+        )
+
+    def carry(self, standing: Standing) -> Standing:
+        """An earlier list's standing on this one, before its games."""
+        standing = standing._replace(month=self.month, games=0, compressed_from=None, setting=None)
+        if self.rules is self._earlier_rules:
+            return standing
+        longer = self.rules.active_lists - self._earlier_rules.active_lists
+        until = standing.active_until and standing.active_until.plus(longer)
+        return standing._replace(active_until=until, provisional=self.is_provisional(standing))
 
     def close(
         self, standing: Standing, before: Standing | None, setting: Setting | None
     ) -> Standing:
         """Finish a standing that has the period's games in it."""
-        if (
-            self.compresses
-            and standing.rating
-            and standing.rating != lists.compressed(standing.rating)
-        ):
-            raised = lists.compressed(standing.rating)
-            standing = standing._replace(rating=raised, compressed_from=standing.rating)
+        rating = standing.rating
+        if self.compresses and rating and rating != lists.compressed(rating):
+            standing = standing._replace(rating=lists.compressed(rating), compressed_from=rating)
         standing = self.rated(standing, setting)
-        return self.with_k(
-            standing, self._next_k(standing, before) if standing.rating else None, setting
-        )
+        k = self._next_k(standing, before) if standing.rating else None
+        return self.with_k(standing, k, setting)
 
     def rated(self, standing: Standing, setting: Setting | None) -> Standing:
         """Apply the officer's rating, then the floor, and note a new peak."""
@@ -146,20 +157,16 @@ class ListRules:
         old, new = self.closing.k, self.edition.k
         if before.k == old.top and old.top not in (old.established, old.newcomer):
             return KFactor(new.top, "", before.k_assumed)  # It shows a peak, which stays.
-        then = derived_k(before, self.month.plus(-1).year, self.closing)
-        return (
-            KFactor(before.k, "", before.k_assumed)
-            if (then.value, old) == (now.value, new)
-            else now
-        )
+        # A K that was not assumed came from someone who knew the player's age.
+        known = before if before.k_assumed else before._replace(born=standing.born)
+        then = derived_k(known, self.month.plus(-1).year, self.closing)
+        unmoved = (then.value, old) == (now.value, new)
+        return KFactor(before.k, "", before.k_assumed) if unmoved else now
 
 
-def games_behind(
-    games: int | None, k: int | None, born: int | None, rules: ListRules
-) -> int | None:
+def games_behind(player: Player, rules: ListRules) -> int | None:
     """The games that a player brings. Where only a K shows them to be few, they count from 0."""
-    values = rules.edition.k
-    if games is not None or k != values.newcomer or k == values.established:
-        return games
-    junior = k == values.junior and born and rules.month.year - born <= k_factor.JUNIOR_AGE
-    return None if junior else 0
+    if player.games is not None or player.k != rules.edition.k.newcomer:
+        return player.games
+    explained = k_factor.derive(player, rules.month.year, rules.edition).value == player.k
+    return None if explained else 0

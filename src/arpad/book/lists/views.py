@@ -121,9 +121,11 @@ def ahead(store: Store) -> tuple[Lists, Month, Tally]:
 def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     """The latest list with all pending games in it. `games` counts those games."""
     draft, last, tally = ahead(store)
+    # A first rating's games include the pool, so the unrated months before it are left out.
     pending = dict(
         store.db.execute(
-            "SELECT player, sum(games) FROM draft WHERE type = ? AND month > ? GROUP BY player",
+            """SELECT player, coalesce(sum(CASE WHEN rating THEN games END), sum(games)) FROM draft
+            WHERE type = ? AND month > ? GROUP BY player""",
             (kind, store.latest),
         )
     )
@@ -151,3 +153,10 @@ def require_rating(store: Store, player: Member, kind: RatingType, month: Month 
     ):
         cause = f"{player} has no {kind} rating on the list of {month}, and so no K"
         raise InputError(cause, "Give --rating too, or another --month")
+
+
+def main_type(store: Store) -> RatingType:
+    """Standard, unless the book has only faster games and ratings."""
+    sql = """SELECT EXISTS (SELECT 1 FROM opening WHERE type = ?1) OR EXISTS (
+        SELECT 1 FROM part JOIN report USING (report) WHERE type = ?1 AND withdrawn IS NULL)"""
+    return next((kind for kind in RatingType if store.value(sql, kind)), RatingType.STANDARD)

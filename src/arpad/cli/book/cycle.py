@@ -11,7 +11,7 @@ from arpad.cli.output import Output
 from arpad.model import InputError, Place
 
 if TYPE_CHECKING:
-    from arpad.book.intake.adding import Added
+    from arpad.book.intake.receipts import Added
     from arpad.book.lists.publishing import Publication
 
 
@@ -76,9 +76,7 @@ def remove(
 ) -> None:
     """Take out an event, by its number or name."""
     book, out = common.opened(path, format, output)
-    common.write_entry(
-        out, book, book.remove(event, reason=reason), ["To undo this: arpad book restore EVENT"]
-    )
+    common.write_entry(out, book, book.remove(event, reason=reason))
 
 
 @common.command()
@@ -110,8 +108,8 @@ def publish(
 ) -> None:
     """Publish every list due, and apply corrections.
 
-    It goes up to the given month, or else this one. Before it changes a published figure, it shows
-    who would move and asks.
+    New lists go up to the given month, or else this one. A correction reaches every published
+    list that it bears on, after showing who would move and asking.
     """
     from arpad.report import book as report
 
@@ -123,7 +121,7 @@ def publish(
         click.echo(f"{report.preview_text(preview)}\n", err=not on_screen)
         try:
             return click.confirm("Publish?", err=True)
-        except click.Abort:
+        except RuntimeError:  # Nobody is there to answer.
             click.echo(err=True)
             return False
 

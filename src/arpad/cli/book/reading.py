@@ -14,6 +14,9 @@ from arpad.cli.output import FIDE_LAYOUTS, Output
 if TYPE_CHECKING:
     from arpad.rankings import Ranking
 
+_type = click.option(
+    "--type", type=options.TYPES, help="Which list.  [default: standard, if in use]"
+)
 _unrated = click.option("--unrated", is_flag=True, help="Include players without a rating.")
 
 
@@ -30,7 +33,7 @@ def _write_ranking(out: Output, ranking: "Ranking") -> None:
 
 @click.command("list")
 @click.option("--month", metavar="YYYY-MM", help="Which month's list.  [default: the latest]")
-@common.list_type
+@_type
 @click.option("--original", is_flag=True, help="As first published, before any correction.")
 @click.option("--revision", metavar="N", help="As published for the Nth time.")
 @options.ranking
@@ -82,7 +85,7 @@ def list_(
 
 
 @common.command()
-@common.list_type
+@_type
 @options.ranking
 @_unrated
 def live(path: str, format: str | None, output: Path | None, **shown: Any) -> None:

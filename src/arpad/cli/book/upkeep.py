@@ -100,10 +100,9 @@ def rules(
     if file:
         common.write_entry(out, book, book.set_rules(file, month=month, reason=reason))
     else:
-        toml = book.rules(month)
-        out.write_rows(
-            lambda: toml.strip() or "# FIDE's rules, unchanged.", "rules", [{"toml": toml}]
-        )
+        rows = [{"since": since and str(since), "toml": toml} for since, toml in book.rules()]
+        texts = (f"# From {row['since'] or 'the beginning'}\n{row['toml']}".strip() for row in rows)
+        out.write_rows(lambda: "\n\n".join(texts) or "# FIDE's rules, unchanged.", "rules", rows)
 
 
 @click.command()
