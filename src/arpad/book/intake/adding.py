@@ -30,10 +30,11 @@ class Intake:
         self._receipts: list[Receipt] = []
         self._notes: list[str] = []
         self._filed: dict[int, outlook.Filed] = {}
-        self._replaced: dict[int, Comparison] = {}
+        self._seen: set[int] = set()  # The events that this command's reports are of.
+        # Of the file in hand: what it has saved, what that replaced, and its own earlier reports.
         self._this_file: list[tuple[Report, Sequence[Comparison]]] = []
+        self._replaced: dict[int, Comparison] = {}
         self._edited: list[Heading] = []
-        self._seen: set[int] = set()
         self._first_player: int = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
         self._events = itertools.count(
             store.value("SELECT coalesce(max(event), 0) + 1 FROM report")
@@ -63,22 +64,22 @@ class Intake:
             cause = "--replaces is for one event, and these are several"
             raise InputError(cause, "Add that one by itself")
         matches = self._register.match(tournament)
-        for both, verdict in (
-            self._shelf.compared(tournament, self._terms, matches, ()) if restoring else ()
-        ):
-            other = both.old.heading
-            if (
-                verdict in _SAME
-                and both.identical
-                and not other.withdrawn
-                and other.event != event.event
-            ):
-                cause = f"event {other.event} now holds games of event {event.event}"
-                raise InputError(cause, "Remove that one first, or add the report again with --new")
+        if restoring:
+            self._require_unheld(event, tournament, matches)
         old = Comparison(reports.load(self._store, event), tournament, matches)
         self._file(tournament, matches, [old], inherit=not restoring)
         self._shelve()
         return self._finished("restore" if restoring else "add", reason)
+
+    def _require_unheld(
+        self, event: Heading, report: Tournament, matches: Mapping[Player, Match]
+    ) -> None:
+        for both, verdict in self._shelf.compared(report, self._terms, matches, ()):
+            other = both.old.heading
+            rival = not other.withdrawn and other.event != event.event
+            if rival and verdict in _SAME and both.identical:
+                cause = f"event {other.event} now holds games of event {event.event}"
+                raise InputError(cause, "Remove that one first, or add the report again with --new")
 
     def _versions(
         self, new: Tournament, matches: Mapping[Player, Match], file: Sequence[Tournament]
@@ -168,26 +169,26 @@ class Intake:
 
     def _vanished(self) -> None:
         """Events that an edited file used to hold. One goes if its games have moved to another."""
-        store, edited = self._store, self._edited
-        if not edited:
-            return
+        store, entries = self._store, {heading.entry for heading in self._edited}
         gained: Counter[object] = Counter()
         for report, olds in self._this_file:
-            gained += report.results(store) - sum(
-                (both.old.results(store) for both in olds), Counter()
-            )
-        for heading in self._shelf.others_from(edited[0].tournament.source):
-            if heading.event in self._seen or heading.id in self._replaced:
+            gained.update(report.results(store))
+            for both in olds:
+                gained.subtract(both.old.results(store))
+        for heading in self._shelf.others_from(self._edited[0].tournament.source):
+            days = (placing.overlap(heading.tournament, r.tournament) for r, _ in self._this_file)
+            absent = heading.event not in self._seen and heading.id not in self._replaced
+            if not (absent and (heading.entry in entries or any(days))):
                 continue
             gone = reports.load(store, heading)
-            if (games := gone.results(store)) and games <= gained:
-                gained -= games
+            if (games := gone.results(store)) and games <= +gained:
+                gained.subtract(games)
                 reports.withdraw(store, heading.id)
                 reports.touch_changes(store, [gone], None)
                 self._shelf.take(heading)
                 event = catalogue.described(store, heading._replace(withdrawn=True))
                 self._receipts.append(Receipt(Outcome.REMOVED, event, ("its games have moved",)))
-            elif heading.entry in {each.entry for each in edited}:
+            elif heading.entry in entries:
                 self._notes.append(
                     f"{heading.tournament.source} no longer holds event {heading.event}, which "
                     f"still counts. To take it out: arpad book remove {heading.event}"
@@ -195,7 +196,8 @@ class Intake:
 
     def _shelve(self) -> None:
         """Let later files see what this one did."""
-        self._vanished()
+        if self._edited:
+            self._vanished()
         for report, _ in self._this_file:
             self._shelf.put(report.heading, set(map(self._store.person, report.numbers.values())))
         for each in self._replaced.values():
