@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import zip_longest
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -31,12 +32,8 @@ def key(name: str) -> tuple[str, ...]:
 
 def run_together(name: str) -> set[str]:
     """The name without spaces, and so with the given name first if a comma marks it."""
-    surname, _, given = name.partition(",")
-    return (
-        {"".join(words(name)), "".join(words(f"{given} {surname}"))}
-        if given
-        else {"".join(words(name))}
-    )
+    surname, comma, given = name.partition(",")
+    return {"".join(words(each)) for each in ((name, f"{given} {surname}") if comma else (name,))}
 
 
 def same(one: str, other: str) -> bool:
@@ -56,17 +53,15 @@ def near(one: str, other: str) -> bool:
 
 
 def _mistyped(one: str, other: str) -> bool:
-    """One letter added, changed, or swapped with the next. Short words differ too easily."""
-    if not (one + other).isalpha() or max(len(one), len(other)) < 4:
+    """One letter swapped with the next or, unless the words are short, added or changed."""
+    if not (one + other).isalpha():
         return False
-    at = next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(one))
-    one, other = one[at:], other[at:]
-    swapped = one[1::-1] + one[2:]
-    return (
-        (one[1:] in (other, other[1:]) or other[1:] == one or swapped == other)
-        if one
-        else len(other) == 1
-    )
+    at = next((n for n, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)
+    mine, theirs = one[at:], other[at:]
+    if mine[1::-1] + mine[2:] == theirs:
+        return True
+    one_letter = mine[1:] in (theirs, theirs[1:]) or theirs[1:] == mine
+    return one_letter and max(len(one), len(other)) > 3
 
 
 def fitting(text: str, items: Iterable[tuple[str, Item]]) -> list[Item]:

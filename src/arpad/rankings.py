@@ -87,7 +87,10 @@ def rank(
     previous: Iterable[Entry] | None = None,
     previous_month: Month | None = None,
 ) -> Ranking:
-    """Rank `entries`. Movement is among the same category of the `previous` list."""
+    """Rank `entries`, with the movement within the same category of the `previous` list.
+
+    Both come highest rating first, and are read only as far as needed.
+    """
     category, year = request.category, (month or dt.date.today()).year
     earlier_year = previous_month.year if previous_month else year
     now = (entry for entry in entries if request.shows(entry) and category.holds(entry, year))
@@ -100,11 +103,8 @@ def rank(
 
     shown = list(islice(ranking.in_order(now), request.limit))
     wanted = {_identity(entry) for _, entry in shown}
-    earlier = {
-        _identity(entry): (entry.rating, place)
-        for place, entry in ranking.in_order(before)
-        if _identity(entry) in wanted
-    }
+    found = (each for each in ranking.in_order(before) if _identity(each[1]) in wanted)
+    earlier = {_identity(e): (e.rating, place) for place, e in islice(found, len(wanted))}
     players = []
     for place, entry in shown:
         rating, was_at = earlier.get(_identity(entry), (None, None))
@@ -143,7 +143,8 @@ def top(
         only = request.category.federation
         with open_list(path, month=month, encoding=encoding, federation=only) as reader:
             listed = progress(reader.entries, "Reading the list", "players")
-            return reader.list, list(_entries(reader.list, listed, wanted))
+            entries = _entries(reader.list, listed, wanted)
+            return reader.list, sorted(entries, key=lambda entry: -(entry.rating or 0))
 
     source, entries = read(path, month)
     kind = wanted = wanted or source.type or RatingType.STANDARD

@@ -96,6 +96,10 @@ def parse_game_count(value: object, place: Place | None = None) -> int:
     return bounded(value, "number of games", 0, 1_000_000, place)
 
 
+def parse_match_length(value: object) -> int:
+    return bounded(value, "match length", 1, 1000)
+
+
 def score_of(text: str) -> Score | None:
     return _SCORES.get(text.strip().lower())
 

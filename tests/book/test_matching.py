@@ -50,6 +50,10 @@ def test_other_names_raise_no_doubt(start, member, other):
     assert start((member, 1800), FOE).add(beats_foe(other)).doubts == ()
 
 
+def test_a_swap_in_a_short_word_is_a_slip(start):
+    assert len(start(("Rao, Kiran", 1800), FOE).add(beats_foe("Kiran Roa")).doubts) == 1
+
+
 def test_an_id_outranks_the_spelling(start):
     book = start(("Old, Ann", 1800, 1980, 100, None, 7), FOE)
     assert "Ann New as Old, Ann" in notes(book.add(beats_foe(Player("Ann New", id=7))))

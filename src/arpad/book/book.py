@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
@@ -22,10 +23,8 @@ from arpad.book.lists.history import History, history
 from arpad.book.lists.publishing import Publication
 from arpad.book.rules import Rules, read_rules
 from arpad.formats.files import FilePath
-from arpad.formats.reports import read
-from arpad.model import InputError, Month, RatingType, Tournament
-from arpad.period.overlap import combined
-from arpad.period.rating import Report, at_rate_of_play, flattened
+from arpad.model import InputError, Month, RatingType
+from arpad.period.rating import Report, flattened
 from arpad.progress import Progress, silent
 from arpad.rankings import Ranking, Request, Shown
 
@@ -110,36 +109,16 @@ class Book:
         if new and replaces is not None:
             raise InputError("a report is either new or a replacement", "Give --new or --replaces")
         terms = Terms(_type(type), _month(month), fast_classic)
-        day = None if date is None else values.parse_date(date)
-        length = (
-            None if match_games is None else values.bounded(match_games, "match length", 1, 1000)
-        )
-        files, notes = [], []
-        for report in self._progress(flattened(reports), "Reading", "files"):
-            found = (
-                [report]
-                if isinstance(report, Tournament)
-                else read(
-                    report, encoding=encoding, date_order=date_order, date=day, by_month=False
-                )
-            )
-            found, repeats = combined([found])
-            if day:
-                found = preparing.dated(found, day)
-            files.append(
-                [
-                    replace(t, rounds=length) if length else t
-                    for t in at_rate_of_play(found, time_control)
-                ]
-            )
-            notes += repeats
+        reading = preparing.Reading.of(date, time_control, match_games, encoding, date_order)
+        given = self._progress(flattened(reports), "Reading", "files")
+        files, notes = zip(*map(reading.events_in, given), strict=True)
         with self._open(write=True) as store:
             batch = Intake(store, files, terms)
             if replaces is None:
                 added = batch.add(new, reason)
             else:
                 added = batch.replace(catalogue.find(store, replaces), reason)
-        return replace(added, notes=(*notes, *added.notes))
+        return replace(added, notes=(*chain(*notes), *added.notes))
 
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
         """Take an event out. It stays in the file, and `restore` brings it back."""

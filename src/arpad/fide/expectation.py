@@ -14,11 +14,11 @@ def counted_differences(rating: int, opponents: Sequence[int], edition: Edition)
     limit, ends_at = edition.gap_limit, edition.gap_limit_ends_at
     if not gaps or limit is None or (ends_at is not None and rating >= ends_at):
         return gaps
+    counted = [limit if gap > limit else -limit if gap < -limit else gap for gap in gaps]
+    if not edition.one_benefit:
+        return counted
     widest = gaps.index(max(gaps))
-    return [
-        max(-limit, gap if edition.one_benefit and game != widest else min(gap, limit))
-        for game, gap in enumerate(gaps)
-    ]
+    return [gap if gap > 0 and n != widest else counted[n] for n, gap in enumerate(gaps)]
 
 
 def expected_score(difference: int, edition: Edition) -> Hundredths:

@@ -1,6 +1,6 @@
 """K, the development coefficient (8.3.3)."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from arpad.fide.editions import Edition
 from arpad.model import Player
@@ -14,8 +14,7 @@ NEWCOMER_GAMES = 30
 _TITLE_RATINGS = {"GM": 2500, "IM": 2400, "FM": 2300, "WGM": 2300}
 
 
-@dataclass(frozen=True, slots=True)
-class KFactor:
+class KFactor(NamedTuple):
     value: int
     reason: str
     assumed: bool = False

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
 from arpad.fide.exact import decimal
@@ -81,18 +82,20 @@ class Category:
 
 
 def in_order(entries: Iterable[Entry]) -> Iterator[tuple[int | None, Entry]]:
-    """By rating, then the period's games, then id. Equal ratings share a rank."""
+    """Ranks for entries that come highest rating first.
 
-    def order(entry: Entry) -> tuple[int, int, int, str, str]:
-        id = entry.id if isinstance(entry.id, int) else 0
-        return -(entry.rating or 0), -entry.games, id, entry.name, str(entry.id)
+    Equal ratings share a rank, and stand in order of the period's games and then id.
+    """
 
-    ahead, rank, rating = 0, 0, None
-    for entry in sorted(entries, key=order):
-        if entry.has_rank:
-            ahead += 1
-            rank, rating = rank if entry.rating == rating else ahead, entry.rating
-        yield rank if entry.has_rank else None, entry
+    def order(entry: Entry) -> tuple[int, int, str, str]:
+        return -entry.games, entry.id if isinstance(entry.id, int) else 0, entry.name, str(entry.id)
+
+    ahead = 0
+    for _, equals in groupby(entries, lambda entry: entry.rating):
+        rank = ahead + 1
+        for entry in sorted(equals, key=order):
+            ahead += entry.has_rank
+            yield rank if entry.has_rank else None, entry
 
 
 def federations(entries: Iterable[Entry]) -> list[Federation]:

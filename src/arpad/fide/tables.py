@@ -1,6 +1,7 @@
 """FIDE's two tables. Both are symmetric, so each is stated from 50% up."""
 
 from bisect import bisect_left
+from functools import cache
 
 # fmt: off
 # 8.1.1: the rating difference for a score of 50%, 51%, ... 100%.
@@ -28,6 +29,7 @@ def rating_difference(percent: int) -> int:
     return _DIFFERENCES[percent - 50] if percent >= 50 else -_DIFFERENCES[50 - percent]
 
 
+@cache
 def expected_score(difference: int) -> int:
     """Table 8.1.2: PD in hundredths, for a player rated `difference` above the opponent."""
     edge = bisect_left(_WIDEST_GAPS, abs(difference))

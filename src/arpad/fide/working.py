@@ -86,8 +86,7 @@ class GameWorking(NamedTuple):
         return f"<{game}: expected {self.expected:.2f}, change {self.change:+.2f}>"
 
 
-@dataclass(frozen=True, slots=True)
-class EventWorking:
+class EventWorking(NamedTuple):
     card: Card
     k: int | None
     """The K applied, after the 700 rule."""

@@ -23,17 +23,24 @@ class Appearance(NamedTuple):
     place: Place
 
 
-def identify(
-    appearances: Sequence[Appearance], live_ratings: bool
-) -> tuple[dict[Appearance, Player], tuple[tuple[Player, str], ...]]:
-    """One player for each person, as of their first game, and the doubts that remain."""
-    players: dict[Appearance, Player] = {}
+class Identified(NamedTuple):
+    players: tuple[Player, ...]
+    """One for each person, as of their first game."""
+    who: dict[int, Player]
+    """By the `id` of an appearance, which is far quicker than its hash."""
+    doubts: tuple[tuple[Player, str], ...]
+
+
+def identify(appearances: Sequence[Appearance], live_ratings: bool) -> Identified:
+    players: list[Player] = []
+    who: dict[int, Player] = {}
     doubts = []
     for number, (person, namesake) in enumerate(_people(appearances, live_ratings), 1):
         person.sort(key=lambda seen: (seen.date or dt.date.max, seen.round or 0))
-        versions = list(dict.fromkeys(seen.player for seen in person))
+        versions = list(dict.fromkeys({id(seen.player): seen.player for seen in person}.values()))
         player = _merged(versions, number)
-        players.update(dict.fromkeys(person, player))
+        players.append(player)
+        who.update(dict.fromkeys(map(id, person), player))
         ratings = list(dict.fromkeys(version.rating for version in versions if version.rating))
         if namesake:
             doubts.append((player, "Taken to be different people of one name; ids would settle it"))
@@ -43,7 +50,7 @@ def identify(
         elif player.id is None and _at_two_boards(person):
             doubt = "Taken to be one person, though at two boards in one round; ids would settle it"
             doubts.append((player, doubt))
-    return players, tuple(doubts)
+    return Identified(tuple(players), who, tuple(doubts))
 
 
 def _at_two_boards(person: list[Appearance]) -> bool:

@@ -25,6 +25,7 @@ def title(text: str) -> str | None:
     return _TITLES.get(text.strip().lower())
 
 
+@lru_cache(maxsize=64)
 def sex(text: str) -> str | None:
     return {"m": "M", "f": "F", "w": "F"}.get(text.strip()[:1].lower())
 

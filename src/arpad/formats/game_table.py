@@ -39,16 +39,17 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
     _require_known_types(_first_places(rows, columns.get("type")))
 
     # The cells of a player or of a sitting repeat from game to game, and are read once.
-    white_of, black_of = (_once(_side(columns, side), _player) for side in ("white", "black"))
+    white, black = _side(columns, "white"), _side(columns, "black")
+    known: dict[object, Player | None] = {}
+    white_of = _once(white, _player, known)
+    black_of = _once(black, _player, known if list(white) == list(black) else {})
     own = {f: at for f, at in columns.items() if not f.startswith(("white", "black", "site"))}
-    sitting_on = cache(lambda site: _once(own, partial(_sitting, site, days, notes, options)))
+    sitting_on = cache(lambda site: _once(own, partial(_sitting, site, days, notes, options), {}))
     records = []
     for row in rows:
-        white, black = white_of(row), black_of(row)
-        record = sitting_on(site_named(row.cell(columns.get("site")), white, black))(row)
-        records.append(
-            GameRecord(white, black, record.status, record.score, row.place, *record[5:])
-        )
+        one, other = white_of(row), black_of(row)
+        record = sitting_on(site_named(row.cell(columns.get("site")), one, other))(row)
+        records.append(GameRecord(one, other, record.status, record.score, row.place, *record[5:]))
     return gather(records, options.by_month)
 
 
@@ -64,15 +65,18 @@ def _rows_with_games(sheet: Sheet) -> list[Line]:
 
 
 def _side(columns: Mapping[str, int], side: str) -> dict[str, int]:
-    return {f.removeprefix(f"{side}_"): at for f, at in columns.items() if f.startswith(side)}
+    return {
+        f.removeprefix(f"{side}_"): at for f, at in sorted(columns.items()) if f.startswith(side)
+    }
 
 
 def _once(
-    columns: Mapping[str, int], read: Callable[[dict[str, str], Place], Value]
+    columns: Mapping[str, int],
+    read: Callable[[dict[str, str], Place], Value],
+    known: dict[object, Value],
 ) -> Callable[[Line], Value]:
     """A reader of these columns of a row, which remembers what it has read."""
     key_of = itemgetter(*columns.values())
-    known: dict[object, Value] = {}
 
     def remembering(row: Line) -> Value:
         if (key := key_of(row.cells)) not in known:

@@ -137,15 +137,15 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
     for (pace, _), part in parts.items():
         part, notes = _without_copies(part)
         pairs = [_appearances(record) for record in part]
-        players, doubts = identify([side for pair in pairs for side in pair], bool(first.site))
+        players, who, doubts = identify([side for pair in pairs for side in pair], bool(first.site))
         games = tuple(
-            _game(record, [players[side] for side in pair])
+            _game(record, [who[id(side)] for side in pair])
             for record, pair in zip(part, pairs, strict=True)
         )
         yield Tournament(
             name=name,
             unnamed=not (first.site or first.event),
-            players=tuple(dict.fromkeys(players.values())),
+            players=players,
             games=games,
             start=start,
             end=end,

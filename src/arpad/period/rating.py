@@ -62,7 +62,7 @@ def rate(
         floor,
     )
     if match_games is not None:
-        match_games = values.bounded(match_games, "match length", 1, 1000)
+        match_games = values.parse_match_length(match_games)
     files = [
         [report]
         if isinstance(report, Tournament)

@@ -228,7 +228,7 @@ def _k(
         if standing.k and _still_holds(standing, month, player, derived, event):
             return KFactor(standing.k, f"from the list of {month or 'another month'}", assumed=True)
     certain = None not in (player.born, player.games, player.peak) and not derived.assumed
-    return replace(derived, assumed=not certain)
+    return derived._replace(assumed=not certain)
 
 
 def _still_holds(

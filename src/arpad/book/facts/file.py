@@ -17,6 +17,9 @@ APPLICATION_ID = int.from_bytes(b"Arpd")
 WAIT_SECONDS = 30
 
 sqlite3.register_adapter(Month, cache(str))
+# These two change nothing, and spare sqlite3 a slow search for an adapter at every such value.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(type(None), {None: None}.get)
 
 _NO_SPACE = "the disk is full or failing", "Nothing was changed. Free some space and try again"
 _NO_ACCESS = "the book cannot be opened for this", "Check its permissions, and its folder's"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from arpad import names, values
@@ -48,6 +48,12 @@ class Member(NamedTuple):
 
 def member(store: Store, number: int) -> Member:
     return Member(*store.row(f"SELECT {COLUMNS} FROM player WHERE number = ?", number))
+
+
+def members(store: Store, numbers: Sequence[int]) -> list[Member]:
+    sql = f"SELECT {COLUMNS} FROM player WHERE number IN (SELECT value FROM json_each(?))"
+    found = {row[0]: Member._make(row) for row in store.db.execute(sql, [among(numbers)])}
+    return [found[number] for number in numbers]
 
 
 def find(store: Store, name_or_id: str | int, follow_merges: bool = True) -> Member:

@@ -21,8 +21,8 @@ from arpad.model import (
     Tournament,
 )
 
-LATEST = """report IN (SELECT report FROM (
-    SELECT report, max(coalesce(withdrawn, 1e18)) FROM report GROUP BY event))"""
+LATEST = """report = (SELECT report FROM report AS version WHERE version.event = report.event
+    ORDER BY withdrawn NOTNULL, withdrawn DESC LIMIT 1)"""
 """The version of each event that stands, or else the last to be withdrawn."""
 
 _STATUSES = {status.name.lower(): status for status in Status}

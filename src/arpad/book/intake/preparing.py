@@ -1,27 +1,69 @@
 """A report as the book takes it: dated, and with what was said of its event before."""
 
 import datetime as dt
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
+from arpad import values
 from arpad.book.facts import placing
 from arpad.book.facts.reports import Heading, Terms
+from arpad.formats.files import FilePath
+from arpad.formats.reports import read
 from arpad.model import InputError, Place, Tournament
+from arpad.period.overlap import combined
+from arpad.period.rating import at_rate_of_play
 from arpad.values import quote
 
 
-def dated(tournaments: Sequence[Tournament], day: dt.date) -> list[Tournament]:
-    """`--date` supplies a file's missing dates. A file of one event it overrules."""
+class Reading(NamedTuple):
+    """What the officer has said about the files."""
 
-    def on_the_day(tournament: Tournament) -> Tournament:
+    day: dt.date | None
+    time_control: str | None
+    match_games: int | None
+    encoding: str | None
+    date_order: str | None
+
+    @classmethod
+    def of(
+        cls,
+        date: dt.date | str | None,
+        time_control: str | None,
+        match_games: int | None,
+        encoding: str | None,
+        date_order: str | None,
+    ) -> "Reading":
+        day = None if date is None else values.parse_date(date)
+        length = None if match_games is None else values.parse_match_length(match_games)
+        return cls(day, time_control, length, encoding, date_order)
+
+    def events_in(self, report: FilePath | Tournament) -> tuple[list[Tournament], list[str]]:
+        """A file's events, and notes on what its sheets repeat. The book parts long ones itself."""
+        if isinstance(report, Tournament):
+            found = [report]
+        else:
+            found = read(
+                report,
+                encoding=self.encoding,
+                date_order=self.date_order,
+                date=self.day,
+                by_month=False,
+            )
+        found, notes = combined([found])
+        # A day supplies a file's missing dates. A file of one event it overrules.
+        found = [self._dated(t) if len(found) == 1 or t.start is None else t for t in found]
+        found = [replace(t, rounds=self.match_games) if self.match_games else t for t in found]
+        return at_rate_of_play(found, self.time_control), notes
+
+    def _dated(self, tournament: Tournament) -> Tournament:
+        if self.day is None:
+            return tournament
         if tournament.start and placing.is_long(tournament):
             cause = f"{quote(tournament.name)} has its own dates, over more than 30 days"
             raise InputError(cause, "Leave out --date", Place(tournament.source))
         games = tuple(replace(game, date=None) for game in tournament.games)
-        return replace(tournament, start=day, end=day, round_dates=(), games=games)
-
-    return [on_the_day(t) if len(tournaments) == 1 or t.start is None else t for t in tournaments]
+        return replace(tournament, start=self.day, end=self.day, round_dates=(), games=games)
 
 
 def prepared(tournament: Tournament) -> Tournament:

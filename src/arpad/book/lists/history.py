@@ -204,12 +204,12 @@ class _Reader:
     def _named(self, filed: Filed, standings: Sequence[Standing], rules: ListRules) -> Card:
         card, k = filed.card, filed.card.k
         if k and filed.basis in _K_SOURCES:
-            k = replace(k, reason=_K_SOURCES[filed.basis])
+            k = k._replace(reason=_K_SOURCES[filed.basis])
         elif k:
             month = max(Month.of(card.start), self.store.opening)
             listed = _k(self.store, standings, month, rules.kind, rules.rulebook)
-            k = replace(
-                k, reason=f"from the list of {month}" + (f", as {listed.reason}" if listed else "")
+            k = k._replace(
+                reason=f"from the list of {month}" + (f", as {listed.reason}" if listed else "")
             )
         encounters = tuple(
             each._replace(opponent=self._name(each.opponent)) for each in card.encounters

@@ -67,7 +67,7 @@ def _played(
         born = seating.born.get(number) or before.born or reported_born.get(number)
         setting = settings.get(number)
         standing = _after(before, calculation, filed, born, rules)
-        if calculation.falls_off_list and not (setting and setting.rating):
+        if not standing.rating and calculation.falls_off_list and not (setting and setting.rating):
             standing = standing.delisted()
         yield number, Row(rules.close(standing, before, setting), cards.encode(filed))
 
@@ -116,8 +116,8 @@ def _after(
     rules: ListRules,
 ) -> Standing:
     """The standing with the period's games in it."""
-    month, games = rules.month, calculation.games
-    if not (calculation.rating or calculation.new_rating) or not (games or before.rating):
+    month, rating, games = rules.month, calculation.new_rating, calculation.games
+    if not (rating or calculation.rating) or not (games or before.rating):
         games = sum(len(countable(each.card)) for each in filed)
         pool_since = before.pool_since or (month if games else None)
         return Standing(
@@ -127,7 +127,7 @@ def _after(
         month,
         rules.active_until if games else rules.carry(before).active_until,
         None,
-        calculation.new_rating,
+        rating,
         before.k,
         games,
         None if before.total_games is None else before.total_games + games,

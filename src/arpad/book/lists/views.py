@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from arpad import rankings
-from arpad.book.facts.players import DETAILS, PRESENT, Member
+from arpad.book.facts import players
+from arpad.book.facts.players import PRESENT, Member
 from arpad.book.facts.store import Store, month_of
 from arpad.book.lists import period, publishing
 from arpad.book.lists.period import Tally
@@ -17,40 +18,46 @@ from arpad.model import InputError, Month, RatingType
 from arpad.rankings import Ranking, Request
 from arpad.values import count
 
-_BATCH = 20_000
+_BATCH = 5000
 
 
 def _entries(
     lists: Lists, kind: RatingType, month: Month, request: Request, active_in: Month | None = None
 ) -> Iterator[Entry]:
-    store = lists.store
-    unrated = f"merged_into IS NULL AND {PRESENT}" if request.unrated else "0"
-    everyone = store.db.execute(
-        f"""SELECT number, {unrated}, {", ".join(DETAILS)} FROM player
-        WHERE ?1 IS NULL OR federation = ?1""",
-        [request.category.federation],
-    )
-    rows = iter(store.progress(everyone, f"Reading {month}", "players"))
-    blank = Standing(month, total_games=None)
-    while batch := list(islice(rows, _BATCH)):
-        standings = lists.standings(kind, month, [row[0] for row in batch])
-        for number, shown_unrated, *details, born in batch:
-            s = standings.get(number, blank)
-            if s.rating or shown_unrated:
-                yield Entry(
-                    *details,  # type: ignore[call-arg]
-                    s.born or born,
-                    s.rating,
-                    s.k,
-                    s.games if s.month == month else 0,
-                    s.is_active(active_in or month),
-                    bool(s.provisional),
-                    bool(s.rating_assumed),
-                    bool(s.k_assumed),
-                    s.total_games,
-                    s.peak,
-                    number,
-                )
+    """Highest rating first. The figures of a batch are read only when it is reached."""
+    store, blank = lists.store, Standing(month, total_games=None)
+    chosen = "SELECT number FROM player WHERE (?1 IS NULL OR federation = ?1)"
+    ratings = lists.ratings(kind, month, store.column(chosen, request.category.federation))
+    numbers = sorted(filter(ratings.get, ratings), key=lambda n: ratings[n] or 0, reverse=True)
+    if request.unrated:
+        present = store.column(
+            f"{chosen} AND merged_into IS NULL AND {PRESENT}", request.category.federation
+        )
+        numbers += (number for number in present if not ratings.get(number))
+    remaining = iter(store.progress(numbers, f"Reading {month}", "players"))
+    while batch := list(islice(remaining, _BATCH)):
+        standings = lists.standings(kind, month, batch)
+        for player in players.members(store, batch):
+            s = standings.get(player.number, blank)
+            yield Entry(
+                player.name,
+                player.id,
+                player.title,
+                player.women_title,
+                player.federation,
+                player.sex,
+                s.born or player.born,
+                s.rating,
+                s.k,
+                s.games if s.month == month else 0,
+                s.is_active(active_in or month),
+                bool(s.provisional),
+                bool(s.rating_assumed),
+                bool(s.k_assumed),
+                s.total_games,
+                s.peak,
+                player.number,
+            )
 
 
 def revisions(store: Store, month: Month) -> list[int]:

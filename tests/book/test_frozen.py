@@ -1,0 +1,59 @@
+"""Every stored format opens, whole. The files in `frozen` are never rewritten.
+
+The book is that of the officer's guide, with a rapid league under way, a doubt, a set rating, and a
+removal that awaits publishing.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import arpad
+from arpad import Book, Month
+from arpad.book.facts.file import FORMAT
+from tests.book.helpers import entry, play, ratings
+
+FROZEN = Path(__file__).with_name("frozen")
+
+
+@pytest.fixture(
+    params=[f"format-{n}{kind}" for n in range(1, FORMAT + 1) for kind in (".arpad", "")]
+)
+def book(request, tmp_path):
+    stored = FROZEN / request.param
+    if stored.is_dir():
+        return Book.from_export(stored, tmp_path / "book")
+    return Book(shutil.copy(stored, tmp_path / "book"))
+
+
+def test_all_that_it_holds_is_there(book):
+    saga = "Lindqvist, Saga"
+    assert [entry(book, saga, "2026-04", revision=n).rating for n in (1, 2)] == [1920, 1900]
+    assert (entry(book, saga).rating, entry(book, "Silva, Duarte").rating) == (1945, 1500)
+    assert ratings(book.list(type="rapid")) == {"Varga, Tibor": 2414, "Ida Berg": 1753}
+    events = [(event.name, event.games, event.removed) for event in book.events(all=True)]
+    assert events == [
+        ("Harbour Open", 18, False),
+        ("Spring Cup", 4, True),
+        ("Rapid League", 2, False),
+    ]
+    assert [doubt.player.name for doubt in book.doubts()] == ["Kiran Roa"]
+    assert book.player("Brenan").player.id == 1006
+    assert book.rules() == ((None, "inactive_after_months = 24\n"),)
+    assert [each.reason for each in book.log() if each.reason] == [
+        "Wrong result",
+        "An estimate",
+        "Not registered",
+    ]
+    assert "-538 as -400" in arpad.explain(book.player(saga))
+    assert (book.check().ok, book.awaiting) == (True, Month(2026, 5))
+
+
+def test_it_goes_on(book):
+    book.restore("Spring Cup")
+    assert book.check().differing == 0
+    book.add(play("2026-05-09", ("Saga Lindqvist", "Tibor Varga", 0.5)))
+    assert not book.publish("2026-07", confirm=True).movers
+    assert entry(book, "Lindqvist, Saga").rating == 1945 + 17
+    assert ratings(book.list(type="rapid"))["Okafor, Adaeze"] == 2197
