@@ -61,10 +61,17 @@ def test_an_id_outranks_the_spelling(start):
 
 
 @pytest.mark.parametrize(
-    "shown", [Player("Smith, Jane", id=1), Player("Smith, Mia", id=1, born=2015)]
+    "shown",
+    [
+        Player("Smith, Jane", id=1),
+        Player("Smith, Joan", id=1),
+        Player("Smith, Mia", id=1, born=2015),
+    ],
 )
 def test_a_relatives_id_is_in_doubt(start, shown):
-    book = start(("Smith, John", 1800, 1970, 100, None, 1), ("Smith, Jane", 1600), FOE)
+    book = start(
+        ("Smith, John", 1800, 1970, 100, None, 1), ("Smith, Jane", 1600), ("Smith, Joan", None), FOE
+    )
     assert book.add(beats_foe(shown)).doubts[0][1:3] == (book.player(1).player, "id")
     assert ratings(book.live()) == {"Smith, John": 1800, "Foe": 1800, "Smith, Jane": 1600}
 
@@ -239,3 +246,20 @@ def test_absence_from_fides_whole_list_means_unrated(start, write, tmp_path, mon
         book.add(play("2026-03-08", ("Ann", home, 1), ("Ann", abroad, 1)))
     )
     assert ratings(book.live()) == {"Abroad": 1985, "Ann": 1815}
+
+
+def test_a_report_in_which_a_merged_pair_meet_is_refused(start):
+    book = start(FOE)
+    book.add(play("2025-03-08", ("Ann Lee", "Ann Lea", 1)), beats_foe("Ann Lee", "2025-03-15"))
+    book.add(beats_foe("Ann Lea", "2025-03-22"))
+    book.remove(1)
+    book.merge("Ann Lea", "Ann Lee")
+    with pytest.raises(InputError, match="arpad book separate @3"):
+        book.restore(1)
+
+
+def test_a_mended_birth_year_returns_the_game_to_the_member(start):
+    book = start(("Ann Lee", 1800, 1970, 100), FOE)
+    assert book.add(beats_foe(Player("Ann Lee", born=1907))).doubts
+    book.add(beats_foe(Player("Ann Lee", born=1970)))
+    assert (book.doubts(), ratings(book.live())["Ann Lee"]) == ((), 1810)

@@ -159,9 +159,10 @@ def test_a_game_moved_to_another_event_of_its_file_counts_once(start, write):
             table([ALL[0], "1,Eve,Fay,1-0", "2,Eve,Fay,1-0", "2,Ann,Bob,1-0"]),
             table([ALL[0], "2,Ann,Bob,1-0"]),
         ),
-        (table([",Ann,Bob,1-0"]), table([",Bob,Ann,1-0"])),
+        (table([",Ann,Bob,1-0"]), table([",Bob,Ann,0-1"])),
+        (table([ALL[0], "1,Cy,Di,*"]), table([ALL[1]])),
     ],
-    ids=["one round", "one section", "a return game"],
+    ids=["one round", "one section", "a return game", "a postponed game"],
 )
 def test_another_file_never_drops_part_of_an_event_unasked(start, write, first, second):
     book = start(*FOUR)
@@ -211,3 +212,51 @@ def test_a_guests_rating_can_be_taken_back(start, write):
     book.add(write("open.csv", f"{head}2000\n"))
     book.add(write("open.csv", f"{head}\n"))
     assert ratings(book.live())["Ann"] == 1800
+
+
+QUAD = table(ALL, event="Quad")
+TWO_NIGHTS = table(ALL[:2]) + "".join(f"2025-03-15,Open,{row}\n" for row in ALL[2:4])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "counted"),
+    [
+        (TWO_NIGHTS, TWO_NIGHTS.replace("03-08", "03-09").replace("03-15", "03-16"), [4]),
+        (table(ALL[:3]), table(ALL[:4], event="Spring Open"), [4]),
+        (table(ALL[:1]), table(ALL[:1]) + f"2025-03-08,League,{ALL[0]}\n", [1, 1]),
+    ],
+    ids=["redated", "renamed and grown", "a second event"],
+)
+def test_an_edited_file(start, write, first, second, counted):
+    book = start(*FOUR)
+    for content in (first, second, second):
+        added = book.add(write("games.csv", content))
+    assert (games(book), set(outcomes(added))) == (counted, {"unchanged"})
+
+
+def test_twin_events_stay_two(start, write):
+    book, morning = start(*FOUR), write("am.csv", QUAD)
+    book.add(morning)
+    book.add(write("pm.csv", QUAD.replace("1-0", "0.5")), new=True)
+    assert outcomes(book.add(morning)) == ["unchanged"]
+    book.remove(2)
+    book.restore(2)
+    book.add(write("am.csv", QUAD.replace("Bob,1-0", "Bob,0-1")))
+    assert games(book) == [6, 6]
+
+
+def test_a_folder_of_snapshots_added_after_each_round(start, write):
+    book, files = start(*FOUR), []
+    for played in (2, 4, 6):
+        files.append(write(f"r{played}.csv", table(ALL[:played])))
+        book.add(files)
+    assert games(book) == [6]
+
+
+def test_a_given_day_parts_two_files(start, write):
+    book = start(*FOUR)
+    book.add(
+        write("a.csv", "date,white,black,result\n2025-03-05,Ann,Bob,1-0\n2025-03-26,Cy,Di,1-0\n")
+    )
+    book.add(write("b.csv", "white,black,result\nAnn,Bob,0-1\nCy,Di,0-1\n"), date="2025-03-12")
+    assert games(book) == [2, 2]

@@ -4,6 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from arpad.book.facts import players, reports
+from arpad.book.facts.meetings import Witnesses
 from arpad.book.facts.players import PRESENT, Member
 from arpad.book.facts.reports import Heading
 from arpad.book.facts.store import LogEntry, Store
@@ -35,11 +36,11 @@ def open_doubts(store: Store, first_player: int = 0) -> tuple[Doubt, ...]:
         ORDER BY player, other""",
         [first_player],
     ).fetchall()
-    found = {}
+    found, witnesses = {}, Witnesses(store)
     for player, named, kind in rows:
         other = store.person(named)
         present = store.value(f"SELECT {PRESENT} FROM player WHERE number = ?", named)
-        if present and other != player and not players.shared_event(store, player, other):
+        if present and other != player and not witnesses.against(player, other):
             pair = players.member(store, player), players.member(store, other)
             rating = store.value(
                 """SELECT rating FROM standing WHERE player = ? AND withdrawn IS NULL

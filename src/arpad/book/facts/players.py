@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from arpad import names, values
-from arpad.book.facts import reports
+from arpad.book.facts.meetings import Witnesses
 from arpad.book.facts.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
-from arpad.model import InputError, Month, Player, Tournament
+from arpad.model import InputError, Month, Player
 from arpad.values import quote, some
 
 DETAILS = ("name", "id", "title", "women_title", "federation", "sex", "born")
@@ -157,48 +157,11 @@ def _detail(field: str, text: str) -> object:
     return value
 
 
-def shared_event(store: Store, one: int, other: int) -> str | None:
-    """The name of an event that shows these to be two people."""
-    for heading in reports.headings(
-        store,
-        """withdrawn IS NULL AND report IN (
-            SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?))
-            INTERSECT
-            SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?)))""",
-        among(store.aliases(one)),
-        among(store.aliases(other)),
-    ):
-        report = reports.load(store, heading)
-        both = [p for p, n in report.numbers.items() if store.person(n) in (one, other)]
-        if are_several(report.tournament, both):
-            return heading.tournament.name
-    return None
-
-
-def are_several(tournament: Tournament, entries: Collection[Player]) -> bool:
-    """Whether an event's entries cannot be spellings of one name: they met, or sat at once.
-
-    A report with a line for each player has no room for a second spelling.
-    """
-    sittings: dict[object, Player] = {}
-    for game in tournament.games if tournament.by_game else ():
-        sides = [player for player in (game.white, game.black) if player and player in entries]
-        if len(sides) > 1:
-            return True
-        if (
-            sides
-            and game.round
-            and sittings.setdefault((game.round, game.date), sides[0]) != sides[0]
-        ):
-            return True
-    return not tournament.by_game
-
-
 def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> LogEntry:
     """`duplicate` was `kept` all along, who gains the details that they lacked."""
     if duplicate.number == kept.number:
         raise InputError(f"both are {kept}", "Name two players")
-    if event := shared_event(store, duplicate.number, kept.number):
+    if event := Witnesses(store).against(duplicate.number, kept.number):
         raise InputError(
             f"{duplicate} and {kept} both stand in {quote(event)}",
             "If they are one person, correct that report and add it again",

@@ -80,11 +80,7 @@ class Report:
         return [part for part, _ in self.split]
 
     def results(self, store: Store) -> Counter[object]:
-        """Who scored what against whom, whenever it was."""
-        who = {player: store.person(number) for player, number in self.numbers.items()}
-        return Counter(
-            (who[g.white], g.black and who[g.black], g.score) for g in self.tournament.played
-        )
+        return results(self.tournament, {p: store.person(n) for p, n in self.numbers.items()})
 
     def signatures(self) -> dict[object, Month | None]:
         """All that decides how each part is rated, with its list."""
@@ -99,6 +95,11 @@ class Report:
             ): part.month
             for part, games in self.split
         }
+
+
+def results(tournament: Tournament, who: Mapping[Player, int | None]) -> Counter[object]:
+    """Who scored what against whom, whenever it was."""
+    return Counter((who[g.white], g.black and who[g.black], g.score) for g in tournament.played)
 
 
 def headings(store: Store, condition: str, *parameters: object) -> list[Heading]:

@@ -74,9 +74,12 @@ class Intake:
     def _require_unheld(
         self, event: Heading, report: Tournament, matches: Mapping[Player, Match]
     ) -> None:
+        removed = self._store.value("SELECT withdrawn FROM report WHERE report = ?", event.id)
         for both, verdict in self._shelf.compared(report, self._terms, matches, ()):
             other = both.old.heading
-            rival = not other.withdrawn and other.event != event.event
+            rival = (
+                not other.withdrawn and other.event != event.event and other.entry >= (removed or 0)
+            )
             if rival and verdict in _SAME and both.identical:
                 cause = f"event {other.event} now holds games of event {event.event}"
                 raise InputError(cause, "Remove that one first, or add the report again with --new")
@@ -87,21 +90,30 @@ class Intake:
         """The events that a report replaces. A removed one comes into it only if no other does."""
         found = list(self._shelf.compared(new, self._terms, matches, file))
         standing = [(both, verdict) for both, verdict in found if not both.old.heading.withdrawn]
-        olds = [both for both, verdict in standing if verdict is Verdict.VERSION]
         for both, verdict in standing:
-            if verdict is Verdict.UNCLEAR and not self._is_earlier_stage(both):
-                raise versions.unclear(both)
-            if verdict is Verdict.UNCLEAR:
+            if verdict in _SAME and (self._is_earlier_stage(both) or both.is_a_copy()):
                 return [both]
+        olds = _apart([both for both, verdict in standing if verdict is Verdict.VERSION])
+        for both, verdict in standing:
+            if verdict is Verdict.UNCLEAR:
+                raise versions.unclear(both)
             if verdict is Verdict.ALIKE and not olds:
                 event = both.old.heading.event
-                self._notes.append(f"{new.name}: It has the games of event {event}, and both count")
-        return olds or [both for both, verdict in found if verdict in _SAME]
+                self._notes.append(f"{new.name}: It resembles event {event}, and both count")
+        return olds or _apart(
+            [
+                both
+                for both, verdict in found
+                if verdict is Verdict.VERSION
+                or (verdict is Verdict.UNCLEAR and both.old.tournament.source == new.source)
+            ]
+        )
 
     def _is_earlier_stage(self, both: Comparison) -> bool:
-        """Of two reports in one command the fuller counts, whichever comes first."""
-        fewer = len(both.new.played) < len(both.old.tournament.played)
-        return both.old.heading.event in self._seen and fewer and both.only_repeats()
+        """Among several files, one that holds only part of an event leaves the event as it is."""
+        old = both.old.tournament
+        fewer = len(both.new.played) < len(old.played) and old.source != both.new.source
+        return len(self._files) > 1 and fewer and both.only_repeats()
 
     def _kept(self, olds: Sequence[Comparison], alone: bool) -> Heading | None:
         """The stored report, if the new one is to leave it as it is."""
@@ -143,6 +155,7 @@ class Intake:
         split = placing.split(store, tournament, terms, earlier)
         renamed = list(self._register.renamed(matches))
         numbers = entering.entered(store, self._register, matches, olds)
+        entering.require_apart(store, tournament, numbers)
         for each in olds:
             self._withdraw(each)
         event = heir.old.heading.event if heir else next(self._events)
@@ -222,6 +235,19 @@ class Intake:
             (*self._notes, *outlook.remarks(store, list(self._filed.values()))),
             store.stale_from,
         )
+
+
+def _apart(versions: Sequence[Comparison]) -> list[Comparison]:
+    """A game of the new report stands for one old game only. The closest event has first claim."""
+    kept, claimed = [], set[int]()
+    for both in sorted(
+        versions, key=lambda b: (b.old.tournament.source != b.new.source, -b.identical)
+    ):
+        games = {id(new) for _, new in both.shared}
+        if claimed.isdisjoint(games):
+            kept.append(both)
+            claimed |= games
+    return kept
 
 
 def _other_changes(heir: Comparison, terms: Terms, olds: Sequence[Comparison]) -> Iterator[str]:

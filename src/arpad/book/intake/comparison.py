@@ -25,6 +25,8 @@ class Comparison:
     old: Report
     new: Tournament
     matches: Mapping[Player, Match]
+    by_day: bool = True
+    """Whether a game on another day is another game."""
 
     @cached_property
     def was(self) -> dict[Player, Player]:
@@ -67,7 +69,11 @@ class Comparison:
     @cached_property
     def _dated(self) -> bool:
         games = (*self.old.tournament.games, *self.new.games)
-        return placing.overlap(self.old.tournament, self.new) and all(game.date for game in games)
+        return (
+            self.by_day
+            and placing.overlap(self.old.tournament, self.new)
+            and all(game.date for game in games)
+        )
 
     @cached_property
     def shared(self) -> list[tuple[Game, Game]]:
@@ -114,9 +120,9 @@ class Comparison:
         )
 
     def are_returns(self) -> bool:
-        """Whether every shared game has the colours reversed, and another result."""
+        """Whether every shared game has the colours reversed, with no round to place it."""
         return all(
-            self._swapped(old, new) and not self._same_result(old, new) and old.colours_known
+            self._swapped(old, new) and old.colours_known and not (old.round and new.round)
             for old, new in self.shared
         )
 
@@ -131,6 +137,14 @@ class Comparison:
         old, new = self.games
         finished = (key for key, game in new.items() if game.status is not Status.UNFINISHED)
         return all(key in old and self._same_result(old[key], new[key]) for key in finished)
+
+    def is_a_copy(self) -> bool:
+        old, new = self.games
+        return (
+            len(old) == len(new) == self.identical
+            and not self.are_returns()
+            and not any(self._of_event())
+        )
 
     def only_grew(self) -> bool:
         """Whether the new report holds all that the old one did, as after another round."""
@@ -151,7 +165,7 @@ class Comparison:
         for verb, games, others in (("dropped", old, new), ("added", new, old)):
             if extra := [_described(game) for key, game in games.items() if key not in others]:
                 yield f"{count(len(extra), 'game')} {verb} ({some(extra, 3)})"
-        if placing.is_sliced(self.new):
+        if placing.is_sliced(self.new) or not self.by_day:
             days = ((was.date, game.date) for was, game in self.shared if game.date)
             if moved := sum(was != now for was, now in days):
                 yield f"{count(moved, 'game')} dated anew"

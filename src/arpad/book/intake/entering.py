@@ -1,16 +1,19 @@
 """Settling who each of a report's players is, and entering those whom the book lacks."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from arpad import names
 from arpad.book.facts import players
 from arpad.book.facts.doubts import Likeness
+from arpad.book.facts.meetings import Meetings
 from arpad.book.facts.players import PRESENT
 from arpad.book.facts.store import Store, among
 from arpad.book.intake.comparison import Comparison
 from arpad.book.intake.matching import Likenesses, Match, Register
-from arpad.model import Player
+from arpad.model import InputError, Place, Player, Tournament
+from arpad.values import quote
 
 _FROM_REPORTS = ("id", "title", "federation", "sex", "born")
 
@@ -34,6 +37,22 @@ def entered(
             _doubt(store, new.number, match.like or register.near(shown))
             register.note(new)
     return numbers
+
+
+def require_apart(store: Store, tournament: Tournament, numbers: Mapping[Player, int]) -> None:
+    """A report may show that a merge was wrong."""
+    entries, meetings = defaultdict(list), Meetings(tournament)
+    for player, number in numbers.items() if store.merged else ():
+        entries[store.person(number)].append(player)
+    for kept, both in entries.items():
+        if meetings.are_several(both):
+            merged = next(numbers[player] for player in both if numbers[player] != kept)
+            raise InputError(
+                f"{quote(both[0].name)} and {quote(both[1].name)} are two players in "
+                f"{quote(tournament.name)}, and merged in the book",
+                f"Correct the report, or run: arpad book separate @{merged}",
+                Place(tournament.source),
+            )
 
 
 def _doubt(store: Store, number: int, like: Likenesses) -> None:
@@ -74,7 +93,7 @@ def _as_before(
             same = player.id in (None, was.id) and names.same(player.name, was.name)
             if (
                 match.number == number
-                or (same and present)
+                or (same and present and not only_here)
                 or (not match.number and (same or only_here))
             ):
                 numbers[player] = number

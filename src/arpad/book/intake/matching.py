@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from arpad import names
 from arpad.book.facts.doubts import Likeness
-from arpad.book.facts.players import COLUMNS, PRESENT, Member, are_several
+from arpad.book.facts.meetings import Meetings
+from arpad.book.facts.players import COLUMNS, PRESENT, Member
 from arpad.book.facts.store import Store, among
 from arpad.model import Player, Tournament
 from arpad.period.lookup import could_be
@@ -115,7 +116,7 @@ class Register:
     def _plainly(self, player: Player) -> int | None:
         """The bearer of a player's id, if their names agree too."""
         bearers = self._bearers(player.id)
-        for agree in (operator.eq, names.same, names.near):
+        for agree in (operator.eq, names.same):
             for each in bearers:
                 if agree(each.name, player.name):
                     return each.number
@@ -133,13 +134,13 @@ class Register:
         found = {
             p: Match(number) if number else self._searched(p, taken) for p, number in plain.items()
         }
-        claims = defaultdict(list)
+        claims, meetings = defaultdict(list), Meetings(tournament)
         for player, match in found.items():
             if match.number:
                 claims[person(match.number)].append(player)
         for number, rivals in claims.items():
             spellings = len(rivals) == len({found[player].number for player in rivals})
-            if len(rivals) > 1 and (not spellings or are_several(tournament, rivals)):
+            if len(rivals) > 1 and (not spellings or meetings.are_several(rivals)):
                 claim = {p: found[p].number if spellings else plain[p] for p in rivals}
                 doubtful = [player for player in rivals if claim[player] != number]
                 found |= dict.fromkeys(doubtful, Match(None, ((number, Likeness.NAMESAKE),)))

@@ -62,7 +62,7 @@ class Reading(NamedTuple):
         if tournament.start and placing.is_long(tournament):
             cause = f"{quote(tournament.name)} has its own dates, over more than 30 days"
             raise InputError(cause, "Leave out --date", Place(tournament.source))
-        games = tuple(replace(game, date=None) for game in tournament.games)
+        games = tuple(replace(game, date=self.day) for game in tournament.games)
         return replace(tournament, start=self.day, end=self.day, round_dates=(), games=games)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 from arpad import names
@@ -34,7 +35,7 @@ class Shelf:
         self._store = store
         self._held: dict[int, tuple[Heading, int]] = {}
         self._by_player: dict[int, list[int]] = defaultdict(list)
-        self._loaded: dict[int, Report] = {}
+        self._loaded: dict[int, tuple[Report, set[object]]] = {}
         starts, ends = zip(*map(placing.days, batch), strict=True)
         near = """(first_day <= ?1 AND ?2 <= last_day
             OR name IN (SELECT value FROM json_each(?3))
@@ -63,22 +64,45 @@ class Shelf:
         store = self._store
         numbers = {store.person(n) for match in matches.values() for n in match.candidates}
         shared = Counter(report for number in numbers for report in self._by_player.get(number, ()))
-        for report in sorted(shared.keys() & self._held.keys()):
-            heading, size = self._held[report]
-            if not _may_repeat(heading.tournament, new, shared[report], size):
+        who = {
+            player: match.number and store.person(match.number) for player, match in matches.items()
+        }
+        results = None
+        for id in sorted(shared.keys() & self._held.keys()):
+            heading, size = self._held[id]
+            old = heading.tournament
+            if not _may_repeat(old, new, shared[id], size) or _is_anothers(old, new, file):
                 continue
-            if report not in self._loaded:
-                self._loaded[report] = reports.load(store, heading)
-            both = Comparison(self._loaded[report], new, matches)
-            kind = both.old.parts[0].type
-            typed = terms.type or (not heading.terms.type and events.stated_type(new)[0])
-            if not typed or placing.rated_as(new, terms, store.rules).type is kind:
-                yield both, _verdict(both)
-            elif not any(
-                t.name == new.name and placing.rated_as(t, terms, store.rules).type is kind
-                for t in file
-            ):
-                yield both, _of_another_type(both)
+            report, its_results = self._report(heading)
+            if not placing.overlap(old, new):  # Of years of club nights, few are worth comparing.
+                results = results or set(reports.results(new, who))
+                if 2 * len(results & its_results) < len(its_results):
+                    continue
+            if judged := self._judged(Comparison(report, new, matches), terms, file):
+                yield judged
+
+    def _report(self, heading: Heading) -> tuple[Report, set[object]]:
+        if heading.id not in self._loaded:
+            report = reports.load(self._store, heading)
+            self._loaded[heading.id] = report, set(report.results(self._store))
+        return self._loaded[heading.id]
+
+    def _judged(
+        self, both: Comparison, terms: Terms, file: Sequence[Tournament]
+    ) -> tuple[Comparison, Verdict] | None:
+        new, kind = both.new, both.old.parts[0].type
+
+        def has_that_type(tournament: Tournament) -> bool:
+            return placing.rated_as(tournament, terms, self._store.rules).type is kind
+
+        typed = terms.type or (not both.old.heading.terms.type and events.stated_type(new)[0])
+        if typed and not has_that_type(new):
+            claimed = any(each.name == new.name and has_that_type(each) for each in file)
+            return None if claimed else (both, _of_another_type(both))
+        verdict, redated = _verdict(both), replace(both, by_day=False)
+        if verdict is not Verdict.VERSION and _is_redated(redated):
+            return redated, Verdict.VERSION
+        return both, verdict
 
     def others_from(self, source: str) -> list[Heading]:
         found = (heading for heading, _ in self._held.values() if not heading.withdrawn)
@@ -87,6 +111,17 @@ class Shelf:
 
 def _one_name(one: Tournament, other: Tournament) -> bool:
     return one.unnamed or other.unnamed or names.words(one.name) == names.words(other.name)
+
+
+def _is_anothers(old: Tournament, new: Tournament, file: Sequence[Tournament]) -> bool:
+    """Whether another event of the file has the old one's name and clock, which `new` lacks."""
+
+    def is_it(one: Tournament) -> bool:
+        return (one.name, one.time_control) == (old.name, old.time_control) and placing.overlap(
+            one, old
+        )
+
+    return not is_it(new) and any(map(is_it, file))
 
 
 def _may_repeat(old: Tournament, new: Tournament, common: int, size: int) -> bool:
@@ -105,16 +140,41 @@ def _verdict(both: Comparison) -> Verdict:
     if not _one_name(old, new):
         sure = old.source == new.source or (len(both.games[0]) >= 4 and len(old.players) > 2)
         return _of_a_copy(both, sure)
-    total, new_total = map(len, both.games)
+    total = len(both.games[0])
     shared, clashing = 2 * len(both.shared) >= total, 2 * both.clashes >= total
     if old.source == new.source:
         if shared or clashing:
             return Verdict.VERSION
-    elif shared:
-        # Another file that leaves out whole rounds, days or sections may be only part of the event.
-        partial = both.beyond > 1 or (both.beyond and new_total > len(both.shared))
-        return Verdict.UNCLEAR if partial or (total and both.are_returns()) else Verdict.VERSION
+        return (
+            Verdict.UNCLEAR
+            if both.shared
+            else Verdict.ALIKE
+            if both.beyond < total
+            else Verdict.OTHER
+        )
+    if shared:
+        return Verdict.UNCLEAR if total and _may_be_other_games(both) else Verdict.VERSION
     return Verdict.UNCLEAR if both.shared or clashing else Verdict.OTHER
+
+
+def _may_be_other_games(both: Comparison) -> bool:
+    """Another file that shares half an event's pairings may hold part of it, or its sequel."""
+    total, new_total = map(len, both.games)
+    if both.beyond > 1 or (both.beyond and not both.only_repeats()):
+        return True
+    traded = len(both.shared) < min(total, new_total) and 2 * both.identical < total
+    return traded or both.are_returns()
+
+
+def _is_redated(both: Comparison) -> bool:
+    old, new = both.old.tournament, both.new
+    total, new_total = map(len, both.games)
+    edited = old.source == new.source and not old.unnamed and placing.overlap(old, new)
+    return (
+        0 < total == new_total == both.identical
+        and old.name == new.name
+        and (edited or _is_sizeable(both))
+    )
 
 
 def _is_sizeable(both: Comparison) -> bool:
@@ -124,9 +184,13 @@ def _is_sizeable(both: Comparison) -> bool:
 def _of_a_copy(both: Comparison, sure: bool) -> Verdict:
     """For a report under another name, date or type, which only its results can give away."""
     total, new_total = map(len, both.games)
-    if 0 < total == both.identical and (total == new_total or _is_sizeable(both)):
+    edited = both.old.tournament.source == both.new.source
+    if 0 < total == both.identical and (
+        total == new_total or _is_sizeable(both) or (sure and edited)
+    ):
         return Verdict.VERSION if sure else Verdict.ALIKE
-    nearly = both.identical >= PROOF and 5 * both.identical >= 4 * min(total, new_total)
+    enough = _SURE_GAMES - 1 if edited else PROOF
+    nearly = both.identical >= enough and 5 * both.identical >= 4 * min(total, new_total)
     return Verdict.UNCLEAR if nearly else Verdict.OTHER
 
 
