@@ -1,7 +1,8 @@
 """Chess ratings exactly as FIDE computes them, with the working shown.
 
 `calculate`, `calculate_period` and `expect` take typed numbers. `rate` takes tournament reports.
-`Book` keeps a list month after month, and `top` ranks one. `explain` puts any result into words.
+`Book` keeps a list month after month, and `top` ranks one. `replay` and `compare` run Elo and
+Glicko over large files or data frames. `explain` puts a result into words.
 """
 
 from importlib import import_module
@@ -24,8 +25,10 @@ from arpad.model import (
 __all__ = [
     "Book",
     "Calculation",
+    "Comparison",
     "Event",
     "Game",
+    "GlickoCalculation",
     "InputError",
     "Month",
     "Player",
@@ -34,41 +37,60 @@ __all__ = [
     "RatedPeriod",
     "RatingList",
     "RatingType",
+    "Replay",
     "Score",
     "Status",
     "TimeControl",
     "Tournament",
     "calculate",
+    "calculate_glicko",
     "calculate_period",
+    "compare",
     "expect",
     "explain",
+    "plot",
     "rate",
     "read",
     "read_list",
+    "replay",
+    "replay_arrays",
     "top",
 ]
 
 if TYPE_CHECKING:
     from arpad.book.book import Book
+    from arpad.bulk.arrays import replay_arrays
+    from arpad.bulk.comparing import Comparison, compare
+    from arpad.bulk.replaying import Replay, replay
     from arpad.formats.rating_list import RatingList, read_list
     from arpad.formats.reports import read
+    from arpad.glicko.calculation import GlickoCalculation, calculate_glicko
     from arpad.period.rating import rate
     from arpad.period.results import PlayerResult, RatedPeriod
     from arpad.rankings import Ranking, top
     from arpad.report.explain import explain
+    from arpad.report.plots import plot
 else:
     # The readers load on first use, so that the calculator starts at once.
     _HOMES = {
         "Book": "book.book",
-        "Ranking": "rankings",
-        "top": "rankings",
+        "Comparison": "bulk.comparing",
+        "GlickoCalculation": "glicko.calculation",
         "PlayerResult": "period.results",
+        "Ranking": "rankings",
         "RatedPeriod": "period.results",
         "RatingList": "formats.rating_list",
+        "Replay": "bulk.replaying",
+        "calculate_glicko": "glicko.calculation",
+        "compare": "bulk.comparing",
         "explain": "report.explain",
+        "plot": "report.plots",
         "rate": "period.rating",
         "read": "formats.reports",
         "read_list": "formats.rating_list",
+        "replay": "bulk.replaying",
+        "replay_arrays": "bulk.arrays",
+        "top": "rankings",
     }
 
     def __getattr__(name: str) -> object:

@@ -1,6 +1,7 @@
 """Single values as people type them, on the command line or in a cell."""
 
 import datetime as dt
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,6 +12,20 @@ from arpad.model import InputError, Month, Place, RatingType, Score
 MAX_RATING = 3500
 MAX_K = 200
 EARLIEST_BIRTH = 1880
+LOWEST_RATING = 100
+"""The floor where players have a starting rating and no floor is named."""
+PARAMETERS = {
+    "rating": (-10_000, 10_000),
+    "start": (0, 10_000),
+    "k": (0.1, 1000),
+    "advantage": (-500, 500),
+    "deviation": (0.1, 2000),
+    "volatility": (0.0001, 5),
+    "max_volatility": (0.0001, 5),
+    "c": (0, 1000),
+    "tau": (0.01, 5),
+    "split": (0, 0.99),
+}
 
 _NOTHING = {"", "-", "--", "?", "n/a", "na", "#n/a", "none", "null"}
 _UNRATED = _NOTHING | {"unrated", "unr", "unr.", "ur", "nr"}
@@ -98,6 +113,22 @@ def parse_game_count(value: object, place: Place | None = None) -> int:
 
 def parse_match_length(value: object) -> int:
     return bounded(value, "match length", 1, 1000)
+
+
+def parse_parameter(name: str, value: object, place: Place | None = None) -> float:
+    """A figure that may have decimals. NaN is within no bounds."""
+    low, high = PARAMETERS[name]
+    text = str(value).strip()
+    # "1,850" is a rating as spreadsheets group it, and "0,06" a decimal comma.
+    grouped = name in ("rating", "start") and re.fullmatch(r"[1-9][,. ']\d{3}", text)
+    try:
+        number = float(re.sub(r"\D", "", text) if grouped else text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high:
+        cause = f"{quote(value)} is an impossible {name.replace('_', ' ')}"
+        raise InputError(cause, f"Give a number from {low:g} to {high:g}", place)
+    return number
 
 
 def score_of(text: str) -> Score | None:

@@ -15,8 +15,6 @@ from arpad.formats import files
 from arpad.model import InputError, Month, Place, RatingType
 
 MAX_BYTES = 20_000
-LOWEST_RATING = 100
-"""The floor of a club that has a starting rating and names no floor."""
 
 # Each number's bounds. Where the lower one is 0, `false` means the same as 0: there is none.
 _NUMBERS = {
@@ -100,7 +98,7 @@ class Rules:
             ),
         }
         if self.floor is not None or self.starting_rating:
-            changes["floor"] = LOWEST_RATING if self.floor is None else self.floor or None
+            changes["floor"] = values.LOWEST_RATING if self.floor is None else self.floor or None
         if self.k_times_games is not None:
             changes["k_times_games"] = self.k_times_games or None
         if self.cap is not None:
@@ -196,7 +194,7 @@ def parse_rules(toml: str, source: str = "the book's rules") -> Rules:
         else:
             raise InputError(f"{name} is {values.quote(value)}", "Write true or false", place(key))
     rules = Rules(toml, **settings)
-    floor = LOWEST_RATING if rules.floor is None else rules.floor
+    floor = values.LOWEST_RATING if rules.floor is None else rules.floor
     if rules.starting_rating and rules.starting_rating < floor:
         cause = f"the starting rating is under the floor of {floor}"
         raise InputError(cause, "Raise it, or lower the floor", Place(source))

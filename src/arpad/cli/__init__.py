@@ -10,6 +10,7 @@ import click
 from arpad.cli.book import book
 from arpad.cli.calc import calc, expect
 from arpad.cli.rate import rate
+from arpad.cli.replay import compare, replay
 from arpad.cli.top import top
 from arpad.model import InputError
 from arpad.values import clean
@@ -23,7 +24,7 @@ class _Commands(click.Group):
             raise click.ClickException(clean(str(error))) from None
 
 
-@click.group(cls=_Commands, commands=[book, calc, expect, rate, top])
+@click.group(cls=_Commands, commands=[book, calc, compare, expect, rate, replay, top])
 @click.version_option(package_name="arpad")
 def arpad() -> None:
     """Chess ratings exactly as FIDE computes them, with the working shown.
@@ -33,6 +34,7 @@ def arpad() -> None:
       arpad calc 1800 2000:win 1800:draw 1650:loss --k 40
       arpad expect 1500 1700
       arpad rate open.trf --player Lindqvist
+      arpad replay games.pgn.zst --system glicko2
       arpad book --help
     """
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from arpad import calculator
 from arpad.cli import options
@@ -16,6 +17,38 @@ from arpad.values import quote
 _type = click.option(
     "--type", type=options.TYPES, default="standard", show_default=True, help="The rating list."
 )
+
+
+_SYSTEMS = click.Choice(["fide", "glicko", "glicko2", "lichess"], case_sensitive=False)
+_GLICKO_OPTIONS = {"deviation", "volatility", "tau", "max_volatility", "advantage", "speed"}
+
+
+def _of_system(system: str, choices: dict[str, Any]) -> dict[str, Any]:
+    """The options that a system takes. One that it would ignore is a mistake."""
+    context = click.get_current_context()
+    taken = {
+        name: each
+        for name, each in choices.items()
+        if (name in _GLICKO_OPTIONS) != (system == "fide")
+    }
+    for option in context.command.params:
+        typed = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if typed and option.name in choices.keys() - taken.keys():
+            raise click.UsageError(f"{option.opts[0]} does not go with --system {system}.")
+    return taken
+
+
+def _glicko(
+    rating: str, games: tuple[str, ...], system: str, out: Output, choices: dict[str, Any]
+) -> None:
+    from arpad.glicko.calculation import calculate_glicko
+    from arpad.report import glicko
+
+    played = [(opponent, *rest.split(":", 1)) for opponent, rest in map(_game, games)]
+    result = calculate_glicko(rating, played, system=system, **choices)
+    out.write(
+        lambda: glicko.text(result), lambda: glicko.record(result), lambda: glicko.sheets(result)
+    )
 
 
 def _game(text: str) -> tuple[str, str]:
@@ -36,9 +69,22 @@ def _game(text: str) -> tuple[str, str]:
 @_type
 @options.rules
 @options.floor
+@click.option(
+    "--system", type=_SYSTEMS, default="fide", show_default=True, help="The rating system."
+)
+@click.option(
+    "--deviation", metavar="RD", help="For Glicko: yours, if RATING is not like 1500/200."
+)
+@options.glicko
+@click.option("--speed", metavar="SPEED", help="For Lichess's gain factor: blitz, rapid and so on.")
 @options.output
 def calc(
-    rating: str, games: tuple[str, ...], format: str | None, output: Path | None, **choices: Any
+    rating: str,
+    games: tuple[str, ...],
+    system: str,
+    format: str | None,
+    output: Path | None,
+    **choices: Any,
 ) -> None:
     """Work out a new rating from RATING, or "unrated", and one event's games.
 
@@ -50,8 +96,13 @@ def calc(
       arpad calc 1650 1700:1 1580:0.5 --born 2012 --type rapid
       arpad calc unrated 1900:1 1850:0.5 1800:0 1950:1 2000:0
       arpad calc 1500 1000:loss --k 20 --formula --no-cap
+      arpad calc 1500/200 1400/30:win 1550/100:loss --system glicko2
+      arpad calc 1850/60 1900/45:win:black --system lichess --speed blitz
     """
-    out = Output(format, output)
+    out, choices = Output(format, output), _of_system(system, choices)
+    if system != "fide":
+        _glicko(rating, games, system, out, choices)
+        return
     result = calculator.calculate(rating, [_game(game) for game in games], **choices)
     out.write(
         lambda: working.sheet(result),

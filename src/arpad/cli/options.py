@@ -13,7 +13,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 TYPES = click.Choice([kind.value for kind in RatingType], case_sensitive=False)
 
 
-def _bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -23,7 +23,7 @@ def _bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
 
 
 def rules(command: Command) -> Command:
-    return _bundle(
+    return bundle(
         click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
         click.option(
             "--rules", metavar="YYYY-MM", help="Apply the rules in force then, whatever the date."
@@ -41,7 +41,7 @@ def floor(command: Command) -> Command:
 
 
 def playing(command: Command) -> Command:
-    return _bundle(
+    return bundle(
         click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
         click.option(
             "--fast-classic", is_flag=True, help="FIDE has waived the minimum time by rating."
@@ -58,11 +58,28 @@ def encoding(command: Command) -> Command:
 def reading(command: Command) -> Command:
     order = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
     text = "How to read dates such as 03/04/2026."
-    return _bundle(encoding, click.option("--date-order", type=order, help=text))(command)
+    return bundle(encoding, click.option("--date-order", type=order, help=text))(command)
+
+
+def glicko(command: Command) -> Command:
+    return bundle(
+        click.option(
+            "--volatility",
+            metavar="SIGMA",
+            help="To start with.  [default: 0.06; 0.09 for Lichess]",
+        ),
+        click.option(
+            "--tau", metavar="TAU", help="How fast it moves.  [default: 0.5; 0.75 for Lichess]"
+        ),
+        click.option("--max-volatility", metavar="SIGMA", help="How far it rises.  [default: 0.1]"),
+        click.option(
+            "--advantage", metavar="POINTS", help="White's.  [default: 0; 11.78 for Lichess]"
+        ),
+    )(command)
 
 
 def ranking(command: Command) -> Command:
-    return _bundle(
+    return bundle(
         click.option("--all", is_flag=True, help="Include inactive players."),
         click.option("--women", is_flag=True, help="Rank women."),
         click.option("--juniors", is_flag=True, help="Rank those who turn 20 this year, or less."),
@@ -73,8 +90,10 @@ def ranking(command: Command) -> Command:
     )(command)
 
 
-def output_with(layouts: Collection[str]) -> Callable[[Command], Command]:
-    return _bundle(
+def output_with(
+    layouts: Collection[str], suffixes: Collection[str]
+) -> Callable[[Command], Command]:
+    return bundle(
         click.option(
             "--format",
             type=click.Choice(["table", "csv", "json", *layouts], case_sensitive=False),
@@ -83,10 +102,10 @@ def output_with(layouts: Collection[str]) -> Callable[[Command], Command]:
         click.option(
             "--output",
             type=click.Path(dir_okay=False, path_type=Path),
-            help=f"Write to a .txt, .csv, .json{', .xml' if layouts else ''} or .xlsx file.",
+            help=f"Write to a {', '.join(['.txt', '.csv', '.json', *suffixes])} or .xlsx file.",
         ),
     )
 
 
 def output(command: Command) -> Command:
-    return output_with(())(command)
+    return output_with((), ())(command)

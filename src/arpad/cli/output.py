@@ -1,6 +1,6 @@
 """Where a command's result goes, and in which format."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -9,9 +9,22 @@ from arpad.model import InputError, Place
 from arpad.report import export
 from arpad.report.records import Record
 from arpad.report.text import note
+from arpad.saving import replacing
 
-FIDE_LAYOUTS = ("fide-txt", "fide-xml")
 _SUFFIXES = {".txt": "table", ".csv": "csv", ".json": "json", ".xlsx": "xlsx"}
+
+
+def require_writable(path: Path, inputs: Iterable[str]) -> None:
+    for each in map(Path, inputs):
+        if path.resolve() == each.resolve() or (
+            path.exists() and each.exists() and path.samefile(each)
+        ):
+            raise InputError(
+                "writing this would overwrite an input", "Name another", Place(str(path))
+            )
+    if not path.parent.is_dir():
+        cause = "cannot be written: there is no such folder"
+        raise InputError(cause, "Name another", Place(str(path)))
 
 
 class Output:
@@ -22,20 +35,16 @@ class Output:
         format: str | None,
         path: Path | None,
         inputs: Iterable[str] = (),
-        layouts: Collection[str] = (),
+        more_suffixes: Mapping[str, str] | None = None,
     ) -> None:
-        suffixes = _SUFFIXES | {".xml": "fide-xml"} if layouts else _SUFFIXES
+        suffixes = {**_SUFFIXES, **(more_suffixes or {})}
         by_suffix = suffixes.get(path.suffix.lower()) if path else None
         if path and not (format or by_suffix):
-            raise click.UsageError("End --output in .txt, .csv, .json or .xlsx, or give --format.")
+            raise click.UsageError(f"End --output in {', '.join(suffixes)}; or give --format.")
         if path and format and by_suffix not in (None, "table", format):
             raise click.UsageError(f"--format {format} does not suit a {path.suffix} file.")
-        if path and any(_is_same_file(path, Path(each)) for each in inputs):
-            raise InputError("--output would overwrite an input", "Name another", Place(str(path)))
-        if path and not path.parent.is_dir():
-            raise InputError(
-                "cannot be written: there is no such folder", "Name another", Place(str(path))
-            )
+        if path:
+            require_writable(path, inputs)
         self.format = format or by_suffix or "table"
         self.path = path
 
@@ -63,33 +72,11 @@ class Output:
 
     def put(self, content: str | bytes, notes: Iterable[str] = ()) -> None:
         if self.path is None:
-            # As bytes, FIDE's line ends reach a file or pipe unchanged on every system.
-            raw = isinstance(content, str) and self.format in FIDE_LAYOUTS
-            click.echo(str(content).encode() if raw else content, nl=False)
+            click.echo(content, nl=False)
         else:
-            _save(
-                self.path, content.encode(errors="replace") if isinstance(content, str) else content
-            )
+            with replacing(self.path) as draft:
+                draft.write_bytes(
+                    content.encode(errors="replace") if isinstance(content, str) else content
+                )
         for line in notes:
             click.echo(note(line), err=True)
-
-
-def _is_same_file(one: Path, other: Path) -> bool:
-    return one.resolve() == other.resolve() or (
-        one.exists() and other.exists() and one.samefile(other)
-    )
-
-
-def _save(path: Path, content: bytes) -> None:
-    """Replace the file in one step, so that a full disk leaves the old one whole."""
-    special = path.exists() and not path.is_file()
-    draft = path if special else path.resolve().with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        if not special:
-            draft.replace(path.resolve())
-    except OSError as error:
-        if not special and draft.is_file():
-            draft.unlink()
-        cause = f"cannot be written: {error.strerror}"
-        raise InputError(cause, "Check the folder and its free space", Place(str(path))) from None

@@ -27,7 +27,8 @@ def rate_newcomer(cards: Sequence[Card], edition: Edition) -> Calculation:
         )
         events.append(EventWorking(card, None, games, dropped))
     rules = edition.first_rating
-    steps = rules and _first_rating(pool, rules, edition)
+    total, score = sum(opponent for opponent, _ in pool), sum(score for _, score in pool)
+    steps = rules and from_totals(len(pool), total, score, rules, edition)
     return Calculation(None, tuple(events), edition, steps)
 
 
@@ -48,15 +49,14 @@ def _dropped(card: Card, is_first: bool, latest: Month, edition: Edition) -> Exc
     return None
 
 
-def _first_rating(
-    pool: Sequence[tuple[int, Score]], rules: FirstRatingRules, edition: Edition
+def from_totals(
+    games: int, total: int, score: int, rules: FirstRatingRules, edition: Edition
 ) -> FirstRating:
-    if len(pool) < rules.games:
-        return FirstRating(games_missing=rules.games - len(pool))
-    results = [*pool, *((opponent, Score.DRAW) for opponent in rules.imaginary_draws)]  # 8.2.2
-    games = len(results)
-    total = sum(opponent for opponent, _ in results)
-    score = sum(score for _, score in results)
+    """From the pool's games, the sum of its opponents' ratings, and its score in hundredths."""
+    if games < rules.games:
+        return FirstRating(games_missing=rules.games - games)
+    draws = rules.imaginary_draws  # 8.2.2
+    games, total, score = games + len(draws), total + sum(draws), score + Score.DRAW * len(draws)
 
     percent = half_up(score, games)
     half_points_over = score // Score.DRAW - games

@@ -62,6 +62,13 @@ def _resting_on(guesses: list[str], value: int, reason: str) -> KFactor:
     return KFactor(value, reason, assumed=bool(guesses))
 
 
+def games_behind(player: Player, year: int, edition: Edition) -> int | None:
+    """A listed player's games. Where only their K shows them to be few, they count from 0."""
+    if player.games is not None or player.k != edition.k.newcomer:
+        return player.games
+    return None if derive(player, year, edition).value == player.k else 0
+
+
 def limited(k: int, games: int, edition: Edition) -> int:
     """The 700 rule: K times the period's games may not pass 700."""
     if edition.k_times_games is None or games == 0:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from arpad.model import InputError, Place
 from arpad.names import words
 from arpad.values import some
 
@@ -34,6 +35,10 @@ _PLAYER = _aliases(
         "federation": "federation fed nation country land",
         "title": "title tit",
         "active": "active",
+        "deviation": "deviation rd ratingdeviation",
+        "volatility": "volatility sigma vol",
+        "pool": "pool",
+        "resume": "resume",
         "rank": "rk rank no nr snr sno pos place plac rg",
     }
 )
@@ -41,6 +46,7 @@ _GAME = _aliases(
     {
         "result": "result res score outcome resultado resultat ergebnis risultato результат",
         "date": "date dateplayed gamedate utcdate datum fecha data дата",
+        "clock": "utctime starttime",
         "event": "event tournament eventname tournamentname",
         "event_date": "eventdate startdate",
         "round": "round rd rnd runde ronda ronde тур",
@@ -86,6 +92,11 @@ class Layout(NamedTuple):
     unused: Sequence[str] = ()
     """Labels that were not understood, yet look as if they mattered."""
     may_be_grid: bool = False
+
+    def require_single(self, header: Place) -> None:
+        if self.repeated:
+            cause = f"two columns hold the {self.repeated[0].replace('_', ' ')}"
+            raise InputError(cause, "Rename or delete one", header)
 
     @property
     def notes(self) -> list[str]:
@@ -136,6 +147,8 @@ def _games(
             game.setdefault(f"black_{field}", [black])
     if "white_name" not in game or "black_name" not in game:
         return None
+    if "pool" in player:
+        game["pool"] = player["pool"]
     repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
     return Layout(Kind.GAMES, {field: at[0] for field, at in game.items()}, repeated=repeated)
 

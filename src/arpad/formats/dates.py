@@ -36,6 +36,12 @@ class DateError(InputError):
     """A date that cannot be read, for which the user's own may stand in."""
 
 
+def parse_order(order: str | None) -> str | None:
+    if order not in (None, *ORDERS):
+        raise InputError(f"{quote(order)} is not a date order", "Use dmy, mdy or ymd")
+    return order
+
+
 def _months_named(text: str) -> set[int]:
     return {
         number
@@ -102,7 +108,7 @@ def readings(text: str) -> Mapping[str, dt.date]:
 def unreadable(text: str, place: Place) -> DateError:
     return DateError(
         f"{quote(text)} is not a date, or not in the order of the other dates",
-        "Write it like 2026-03-14, or give the event's first day with --date",
+        "Write it like 2026-03-14 or, to rate one event, give its first day with --date",
         place,
     )
 

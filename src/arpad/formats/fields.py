@@ -13,7 +13,7 @@ _TITLES = {
     for title in ("g", "i", "f", "c", "wg", "wi", "wf", "wc")
     for suffix in ("", "m")
 } | {"m": "IM", "wm": "WIM"}
-_DUMMY = re.compile(
+DUMMY = re.compile(
     r"(bye|dummy|draw|vacant|vakant|spielfrei|freilos|frirond|descansa|exempt|not paired)"
     r"( \w| \d+)?",
     re.IGNORECASE,
@@ -67,7 +67,7 @@ def round_number(text: str) -> int | None:
 
 def is_dummy(player: Player) -> bool:
     """A filler that makes the field even. Meeting it is a bye."""
-    return player.id is None and _DUMMY.fullmatch(player.name) is not None
+    return player.id is None and DUMMY.fullmatch(player.name) is not None
 
 
 def player(cells: Mapping[str, str], place: Place) -> Player:

@@ -2,6 +2,7 @@
 
 import codecs
 import datetime as dt
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -48,9 +49,12 @@ def opened(path: FilePath) -> Iterator[IO[bytes]]:
         raise InputError(cause, "Check the file's name and permissions", Place(str(path))) from None
 
 
-def unwritable(path: FilePath, error: OSError) -> InputError:
-    cause = f"cannot be written: {error.strerror}"
-    return InputError(cause, "Check the folder and its free space", Place(str(path)))
+def packed_in(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo] | None:
+    """The files in a zip archive; None if it is a workbook."""
+    members = archive.infolist()
+    if any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):
+        return None
+    return [m for m in members if not (m.is_dir() or m.filename.startswith("__MACOSX"))]
 
 
 def too_large(source: str, limit: str) -> InputError:

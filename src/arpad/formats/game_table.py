@@ -10,7 +10,7 @@ from arpad import values
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions
 from arpad.formats.records import GameRecord, Pace, gather
-from arpad.formats.results import parse_result, qualified
+from arpad.formats.results import how_it_ended, parse_result, qualified
 from arpad.formats.sheets import Line, Sheet
 from arpad.formats.sites import site_named
 from arpad.model import InputError, Place, Player, Tournament
@@ -21,13 +21,7 @@ Value = TypeVar("Value")
 
 def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list[Tournament]:
     columns = sheet.layout.fields
-    if sheet.layout.repeated:
-        raise InputError(
-            f"two columns hold the {sheet.layout.repeated[0].replace('_', ' ')}",
-            "Rename or delete one",
-            sheet.header.place,
-        )
-
+    sheet.layout.require_single(sheet.header.place)
     rows = _rows_with_games(sheet)
     if skipped := len(sheet.rows) - len(rows):
         kept = {row.place for row in rows}
@@ -106,11 +100,10 @@ def _sitting(
     doubts = list(notes)
     control = time_control.read(cell("time_control"), doubts, "server" if site else "prose")
     status, score = parse_result(cell("result"), place)
-    forfeit = cell("forfeit").lower() not in ("", "no", "n", "false", "0", "-")
     return GameRecord(
         None,
         None,
-        qualified(status, cell("variant"), "forfeit" if forfeit else cell("termination")),
+        qualified(status, cell("variant"), how_it_ended(cell("forfeit"), cell("termination"))),
         score,
         place,
         event=cell("event"),

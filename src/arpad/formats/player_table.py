@@ -7,13 +7,18 @@ from arpad.formats.sheets import Line, Sheet
 from arpad.model import Player
 
 
+def cells_in(sheet: Sheet, row: Line) -> dict[str, str]:
+    cells = {field: row.cell(column) for field, column in sheet.layout.fields.items()}
+    # Beside a column of first names, "name" is the surname.
+    surname = cells.get("surname") or cells.get("name", "")
+    if cells.get("given", "") not in cells.get("name", "") or not cells.get("name"):
+        cells["name"] = ", ".join(filter(None, (surname, cells.get("given"))))
+    return cells
+
+
 def players_in(sheet: Sheet) -> Iterator[tuple[Player, Line]]:
     """The rows that name a player. Footers and totals do not."""
     for row in sheet.rows:
-        cells = {field: row.cell(column) for field, column in sheet.layout.fields.items()}
-        # Beside a column of first names, "name" is the surname.
-        surname = cells.get("surname") or cells.get("name", "")
-        if cells.get("given", "") not in cells.get("name", "") or not cells.get("name"):
-            cells["name"] = ", ".join(filter(None, (surname, cells.get("given"))))
+        cells = cells_in(sheet, row)
         if cells["name"].lower() not in ("", "total", "average"):
             yield fields.player(cells, row.place), row

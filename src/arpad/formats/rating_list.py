@@ -150,12 +150,11 @@ def _unpacked(file: IO[bytes], source: str) -> Iterator[tuple[IO[bytes], str]]:
     is_zip = file.read(4) == sheets.ZIP
     file.seek(0)
     try:
-        members = zipfile.ZipFile(file).infolist() if is_zip else []
-        if not is_zip or any(m.filename in ("[Content_Types].xml", "mimetype") for m in members):
+        members = files.packed_in(zipfile.ZipFile(file)) if is_zip else None
+        if members is None:
             file.seek(0)
             yield file, ""
             return
-        members = [m for m in members if not (m.is_dir() or m.filename.startswith("__MACOSX"))]
         if len(members) != 1:
             cause = f"the archive holds {values.count(len(members), 'file')}"
             raise InputError(cause, "Unpack it and name the list", Place(source))

@@ -27,25 +27,22 @@ def read(
     `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read. Games
     too far apart for one event are taken `by_month`.
     """
-    if date_order not in (None, *dates.ORDERS):
-        raise InputError(f"{values.quote(date_order)} is not a date order", "Use dmy, mdy or ymd")
+    date_order = dates.parse_order(date_order)
     source = str(path)
     with files.opened(path) as file:
         data = files.read_bytes(file, source)
     try:
-        return _parse(data, source, encoding, ReadOptions(date_order, None, by_month))
+        return parse(data, source, encoding, ReadOptions(date_order, None, by_month))
     except dates.DateError:
         if date is None:
             raise
         options = ReadOptions(date_order, values.parse_date(date), by_month)
-        return _parse(data, source, encoding, options)
+        return parse(data, source, encoding, options)
 
 
-def _parse(
-    data: bytes, source: str, encoding: str | None, options: ReadOptions
-) -> list[Tournament]:
+def parse(data: bytes, source: str, encoding: str | None, options: ReadOptions) -> list[Tournament]:
     if sheets.is_binary_table(data):
-        return _from_sheets(sheets.from_bytes(data, source), source, options)
+        return from_sheets(sheets.from_bytes(data, source), source, options)
     text = files.decode(data, source, encoding)
     try:
         if is_pgn(text.content):
@@ -54,7 +51,7 @@ def _parse(
             return [read_trf(text, source, options)]
         if is_fide_list(text.content[:4096]):
             raise _only_players("a rating list", source)
-        return _from_sheets(sheets.from_text(text, source), source, options)
+        return from_sheets(sheets.from_text(text, source), source, options)
     except InputError as error:
         # A wrongly guessed encoding may be the real cause.
         raise type(error)(
@@ -62,7 +59,7 @@ def _parse(
         ) from None
 
 
-def _from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list[Tournament]:
+def from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list[Tournament]:
     if not found.sheets:
         raise InputError(
             "no games were found: it is not TRF or PGN, and no row is a table's header",

@@ -19,7 +19,7 @@ _WORDS: dict[str, tuple[Status, Score | None]] = {
 HALF_IN_CYRILLIC = "ѕ"
 """Windows-1251's letter for the byte of ½. Where that is a file's only accent, either fits."""
 
-_ORTHODOX = {"", "standard", "chess", "normal", "?", "-"}
+ORTHODOX = {"", "standard", "chess", "normal", "?", "-"}
 _FORFEIT_MARK = re.compile(r"(?<=[01])\(?(?:forfeit|ff?|k|def|w/?o)\)?")
 
 
@@ -46,11 +46,16 @@ def parse_result(text: str, place: Place) -> tuple[Status, Score | None]:
     raise InputError(f"{quote(text)} is an unknown result", remedy, place)
 
 
+def how_it_ended(forfeit: str, termination: str) -> str:
+    """A table may mark forfeits in a column of their own."""
+    return termination if forfeit.lower() in ("", "no", "n", "false", "0", "-") else "forfeit"
+
+
 def qualified(status: Status, variant: str, termination: str) -> Status:
     """A result's status, given what the file says of the kind of chess and of how it ended."""
     if status is not Status.PLAYED:
         return status
-    if variant.lower() not in _ORTHODOX:
+    if variant.lower() not in ORTHODOX:
         return Status.VARIANT
     # "Time forfeit" is a played game, lost on time.
     how = termination.lower()

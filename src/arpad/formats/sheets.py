@@ -17,7 +17,7 @@ from arpad.values import clean
 MAX_CELLS = 20_000_000
 MAX_UNPACKED_BYTES = 500 * MB
 
-ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+ZIP, _OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _ROWS_ABOVE_HEADER = 50
 
 
@@ -41,14 +41,15 @@ class Sheet(NamedTuple):
 class Sheets(NamedTuple):
     sheets: list[Sheet]
     notes: tuple[str, ...]
+    separator: str = ""
 
 
 def is_binary_table(data: bytes) -> bool:
-    return data.startswith((ZIP, _OLD_EXCEL, _PARQUET))
+    return data.startswith((ZIP, _OLD_EXCEL, PARQUET))
 
 
 def from_bytes(data: bytes, source: str) -> Sheets:
-    grids = {"": _parquet(data, source)} if data.startswith(_PARQUET) else _workbook(data, source)
+    grids = {"": _parquet(data, source)} if data.startswith(PARQUET) else _workbook(data, source)
     found = {
         name: _sheet(_lines(enumerate(grid, 1), f"{source} [{name}]" if len(grids) > 1 else source))
         for name, grid in grids.items()
@@ -67,7 +68,7 @@ def from_text(text: Text, source: str) -> Sheets:
             sheet = _sheet(_lines(_csv_rows(text.content, separator, source), source))
             if sheet:
                 _require_whole(sheet, text.content.endswith("\n"))
-                return Sheets([sheet], (*text.notes, *sheet.layout.notes))
+                return Sheets([sheet], (*text.notes, *sheet.layout.notes), separator)
     return Sheets([], ())
 
 
@@ -92,15 +93,16 @@ def _csv_rows(content: str, separator: str, source: str) -> Iterable[tuple[int, 
         ) from None
 
 
+def too_wide(cells: int, width: int, place: Place) -> InputError:
+    remedy = 'Put quotes around values that hold the separator, as in "Smith, John"'
+    return InputError(f"the row has {cells} cells and the header {width}", remedy, place)
+
+
 def _require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
     width = len(sheet.header.cells)
     for row in sheet.rows:
         if any(row.cells[width:]):
-            raise InputError(
-                f"the row has {len(row.cells)} cells and the header {width}",
-                'Put quotes around values that hold the separator, as in "Smith, John"',
-                row.place,
-            )
+            raise too_wide(len(row.cells), width, row.place)
     if ends_in_newline or not sheet.rows:
         return
     *others, last = sheet.rows

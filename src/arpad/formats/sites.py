@@ -4,7 +4,7 @@ import re
 
 from arpad.model import Player
 
-_SITES = {
+SITES = {
     "Lichess": re.compile(r"(https?://)?lichess(\.org)?(/\w{8,12}(/white|/black)?)?/?", re.I),
     "Chess.com": re.compile(r"(https?://)?(www\.)?chess\.com(/(game|live|daily).*)?/?", re.I),
 }
@@ -14,4 +14,4 @@ def site_named(text: str, *players: Player | None) -> str | None:
     """The server that a game's site names. A relayed game names one too, but has FIDE ids."""
     if not text or any(player and player.fide_id for player in players):
         return None
-    return next((name for name, address in _SITES.items() if address.fullmatch(text)), None)
+    return next((name for name, address in SITES.items() if address.fullmatch(text)), None)

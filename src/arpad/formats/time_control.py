@@ -91,6 +91,12 @@ def parse(text: str, origin: Origin = "prose") -> TimeControl | None:
     return TimeControl(_total(periods), moves, text=text)
 
 
+def base_and_increment(text: str) -> tuple[int, int] | None:
+    """A server's clock, in seconds. It is None for correspondence play."""
+    periods = _in_seconds(text, "server")
+    return periods[0][1:] if periods and not periods[0].moves else None
+
+
 def _total(periods: list[_Period]) -> int:
     seconds, left = 0, MOVES
     for period in periods:

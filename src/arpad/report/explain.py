@@ -2,14 +2,19 @@
 
 from arpad.book.lists.history import History
 from arpad.fide.working import Calculation
+from arpad.glicko.calculation import GlickoCalculation
 from arpad.period.results import PlayerResult, RatedPeriod
 from arpad.rankings import Ranking
-from arpad.report import history, rankings, standings, working
+from arpad.report import glicko, history, rankings, standings, working
 from arpad.report.text import note
 
 
-def explain(result: Calculation | PlayerResult | RatedPeriod | History | Ranking) -> str:
+def explain(
+    result: Calculation | PlayerResult | RatedPeriod | History | Ranking | GlickoCalculation,
+) -> str:
     """A player's working game by game, a period's tables with their notes, or a ranking."""
+    if isinstance(result, GlickoCalculation):
+        return glicko.text(result)
     if isinstance(result, History):
         return history.text(result)
     if isinstance(result, Ranking):

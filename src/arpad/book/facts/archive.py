@@ -15,6 +15,7 @@ from arpad.book.facts.store import Store
 from arpad.formats import files
 from arpad.model import InputError, Place, RatingType, Status
 from arpad.progress import Progress
+from arpad.saving import unwritable
 from arpad.values import quote
 
 MANIFEST = "manifest.json"
@@ -78,7 +79,7 @@ def export(store: Store, folder: Path) -> dict[str, int]:
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
         draft.replace(folder.resolve())
     except OSError as error:
-        raise files.unwritable(folder, error) from None
+        raise unwritable(folder, error) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return sizes

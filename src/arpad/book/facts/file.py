@@ -9,8 +9,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from arpad.formats.files import unwritable
 from arpad.model import InputError, Month, Place
+from arpad.saving import unwritable
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Arpd")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from arpad.book.facts.settings import Setting
 from arpad.book.facts.store import Store
 from arpad.book.lists.cards import Row
-from arpad.book.lists.standing import ListRules, Standing, derived_k, games_behind
+from arpad.book.lists.standing import ListRules, Standing, derived_k
 from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
 from arpad.model import Month, Player, RatingType
@@ -34,7 +34,8 @@ def rows(
         setting = unset.pop(person, None)
         until = rules.active_until if active else month.plus(-1)
         k = rules.rules.supplied(k, edition)
-        total = games_behind(Player("", rating, None, k, born, total, peak), rules)
+        listed = Player("", rating, None, k, born, total, peak)
+        total = k_factor.games_behind(listed, month.year, edition)
         standing = rules.rated(
             Standing(month, until, None, rating, k, games, total, peak, born), setting
         )

@@ -10,10 +10,10 @@ from arpad.book.lists import cards, opening, period
 from arpad.book.lists.cards import Basis, Filed, Row
 from arpad.book.lists.period import Booked, Tally
 from arpad.book.lists.seating import Seat, Seating
-from arpad.book.lists.standing import ListRules, Standing, games_behind
+from arpad.book.lists.standing import ListRules, Standing
 from arpad.book.lists.stored import Draft
 from arpad.fide.eligibility import countable
-from arpad.fide.k_factor import JUNIOR_AGE
+from arpad.fide.k_factor import JUNIOR_AGE, games_behind
 from arpad.fide.working import Calculation
 from arpad.model import Month, RatingType
 
@@ -99,7 +99,9 @@ def _entering(
             active_until=rules.active_until,
             rating=calculation.rating,
             k=seat.k.value,
-            total_games=games_behind(replace(player, k=seat.k.value), rules),
+            total_games=games_behind(
+                replace(player, k=seat.k.value), rules.month.year, rules.edition
+            ),
             peak=max(player.peak or 0, calculation.rating),
             born=player.born,
             k_assumed=seat.k.assumed,

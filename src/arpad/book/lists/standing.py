@@ -162,11 +162,3 @@ class ListRules:
         then = derived_k(known, self.month.plus(-1).year, self.closing)
         unmoved = (then.value, old) == (now.value, new)
         return KFactor(before.k, "", before.k_assumed) if unmoved else now
-
-
-def games_behind(player: Player, rules: ListRules) -> int | None:
-    """The games that a player brings. Where only a K shows them to be few, they count from 0."""
-    if player.games is not None or player.k != rules.edition.k.newcomer:
-        return player.games
-    explained = k_factor.derive(player, rules.month.year, rules.edition).value == player.k
-    return None if explained else 0

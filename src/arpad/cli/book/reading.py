@@ -9,11 +9,12 @@ import click
 from arpad import values
 from arpad.cli import options, progress
 from arpad.cli.book import common
-from arpad.cli.output import FIDE_LAYOUTS, Output
+from arpad.cli.output import Output
 
 if TYPE_CHECKING:
     from arpad.rankings import Ranking
 
+_LAYOUTS, _XML = ("fide-txt", "fide-xml"), {".xml": "fide-xml"}
 _type = click.option(
     "--type", type=options.TYPES, help="Which list.  [default: standard, if in use]"
 )
@@ -39,7 +40,7 @@ def _write_ranking(out: Output, ranking: "Ranking") -> None:
 @options.ranking
 @_unrated
 @click.option("--combined", is_flag=True, help="In FIDE's layouts: everyone, on all three lists.")
-@options.output_with(FIDE_LAYOUTS)
+@options.output_with(_LAYOUTS, _XML)
 @common.path
 def list_(
     month: str | None,
@@ -61,9 +62,9 @@ def list_(
     """
     from arpad.book.book import Book
 
-    out = Output(format, output, [path], FIDE_LAYOUTS)
+    out = Output(format, output, [path], _XML)
     book, revision = Book(path, progress=progress.bar), 1 if original else revision
-    if out.format not in FIDE_LAYOUTS:
+    if out.format not in _LAYOUTS:
         if combined:
             raise click.UsageError("--combined needs --format fide-txt or fide-xml.")
         _write_ranking(out, book.list(month, revision=revision, **shown))
@@ -81,7 +82,8 @@ def list_(
         shown["all"] = True
         lists = (book.list(month, revision=revision, **shown),)
     write = fide_layouts.to_txt if out.format == "fide-txt" else fide_layouts.to_xml
-    out.put(write(lists), [*lists[0].notes, *fide_layouts.notes(lists)])
+    # As bytes, the line ends reach a file or a pipe unchanged on every system.
+    out.put(write(lists).encode(), [*lists[0].notes, *fide_layouts.notes(lists)])
 
 
 @common.command()

@@ -1,0 +1,1 @@
+"""Rating systems run over millions of games, and scored by how well they predict."""

@@ -1,0 +1,66 @@
+"""Reading files on Dask workers. The batches come back in the order of the files."""
+
+import operator
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import Any
+
+from arpad.formats.stream import archives, sources
+from arpad.formats.stream.batches import Batch, Reading
+from arpad.model import InputError
+
+WAIT_SECONDS = 30
+
+
+def _read(path: str, reading: Reading) -> list[Batch]:
+    return list(sources.batches(path, reading))
+
+
+def batches(address: str, paths: Sequence[str], reading: Reading) -> Iterator[Batch]:
+    """Dask reads a file again if its worker dies, so the batches are the same come what may."""
+    try:
+        import distributed
+    except ImportError:
+        remedy = 'Install the extra: pip install ".[cluster]"'
+        raise InputError("--cluster needs Dask", remedy) from None
+    if archives.STDIN in paths:
+        raise InputError("workers cannot read standard input", "Name files, or leave out --cluster")
+    try:
+        client = distributed.Client(address, timeout=WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            f"no scheduler answers at {address}", "Start one with: dask scheduler"
+        ) from None
+    with client:
+        try:
+            yield from _in_order(client, paths, reading)
+        except TimeoutError:
+            cause = f"the cluster has had no workers for {WAIT_SECONDS} seconds"
+            raise InputError(cause, f"Start some with: dask worker {address}") from None
+        except (distributed.KilledWorker, CancelledError, OSError) as error:
+            remedy = (
+                "Check that the scheduler runs, and that workers have the memory and this Arpad"
+            )
+            raise InputError(f"the cluster failed ({type(error).__name__})", remedy) from None
+
+
+def _in_order(client: Any, paths: Sequence[str], reading: Reading) -> Iterator[Batch]:
+    def result(future: Any) -> Any:
+        while True:
+            try:
+                return future.result(timeout=1)
+            except TimeoutError:
+                client.wait_for_workers(1, timeout=WAIT_SECONDS)
+
+    client.wait_for_workers(1, timeout=WAIT_SECONDS)
+    waiting, under_way = deque(paths), deque[Any]()
+    while waiting or under_way:
+        # A read file waits in its worker's memory, so only a few more are started than can run.
+        while waiting and len(under_way) <= sum(client.nthreads().values()):
+            path = str(Path(waiting.popleft()).resolve())
+            under_way.append(client.submit(_read, path, reading, pure=False))
+        file = under_way.popleft()
+        for number in range(result(client.submit(len, file, pure=False))):
+            yield result(client.submit(operator.getitem, file, number, pure=False))

@@ -1,0 +1,38 @@
+"""Data frames in and out: Polars, pandas or Arrow, as the caller has them."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+Frame = Any
+"""A Polars DataFrame or LazyFrame, a pandas DataFrame, or an Arrow table."""
+
+
+def library_of(thing: object) -> str | None:
+    homes = {kind.__module__.partition(".")[0] for kind in type(thing).__mro__}
+    return next((name for name in ("polars", "pandas", "pyarrow") if name in homes), None)
+
+
+def to_polars(frame: Frame) -> pl.DataFrame | pl.LazyFrame:
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        return frame
+    if library_of(frame) == "pyarrow":
+        return pl.DataFrame(frame)
+    # Polars's own conversion needs PyArrow, and refuses a column of mixed types.
+    return pl.DataFrame({str(name): _column(column) for name, column in frame.items()})
+
+
+def _column(column: Any) -> pl.Series:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return pl.Series(column.to_numpy())
+    codes, distinct = column.factorize()  # A missing value has the code -1.
+    return pl.Series([*map(str, distinct), None], dtype=pl.String).gather(codes)
+
+
+def converted(frame: pl.DataFrame, library: str | None) -> Frame:
+    if library == "pandas":
+        import pandas
+
+        return pandas.DataFrame({column.name: column.to_numpy() for column in frame})
+    return frame.to_arrow() if library == "pyarrow" else frame

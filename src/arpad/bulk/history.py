@@ -1,0 +1,96 @@
+"""Ratings over time: everyone's to a Parquet file, and chosen players' kept in memory."""
+
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from arpad import names
+from arpad.bulk.kernels import Players
+from arpad.bulk.rater import Figures
+from arpad.bulk.roster import Roster
+from arpad.model import InputError
+from arpad.saving import replacing
+from arpad.values import quote, some
+
+_ROWS_A_PART = 2_000_000
+
+
+def chosen(roster: Roster, wanted: Collection[str | int]) -> list[int]:
+    """Each wanted player's numbers, in all their pools."""
+    numbers = []
+    for who in map(str, wanted):
+        found = [
+            number for number, id in enumerate(roster.ids) if id is not None and str(id) == who
+        ]
+        found = found or names.fitting(who, ((name, n) for n, name in enumerate(roster.names)))
+        if not found:
+            raise InputError(f"no player is {quote(who)}", "Give a name, part of one, or an id")
+        if len({roster.pools[number] for number in found}) < len(found):
+            bearers = some(f"{roster.names[n]} ({roster.ids[n] or roster.pools[n]})" for n in found)
+            raise InputError(f"{quote(who)} could be {bearers}", "Give more of the name, or the id")
+        numbers += found
+    return numbers
+
+
+def columns(figures: Figures, size: int) -> dict[str, pl.Series]:
+    blank = np.full(size, np.nan)
+    shown = {name: getattr(figures, name) for name in ("rating", "deviation", "volatility")}
+    return {
+        name: pl.Series(blank if each is None else each, nan_to_null=True)
+        for name, each in shown.items()
+    }
+
+
+class History:
+    """A `Recorder`. Rows for the file wait in parts on disk, so memory does not grow with them."""
+
+    def __init__(self, roster: Roster, path: Path | None, followed: Collection[int]) -> None:
+        self._path, self._followed = path, list(followed)
+        self._who = pl.DataFrame(
+            {"name": roster.names, "pool": roster.pools, "id": id_column(roster)}
+        )
+        self._kept: list[pl.DataFrame] = []
+        self._waiting: list[pl.DataFrame] = []
+        self._parts: list[Path] = []
+        self._size = 0
+        self._folder = tempfile.TemporaryDirectory()
+
+    def __call__(self, players: Players, seconds: np.ndarray | int, figures: Figures) -> None:
+        times = (1000 * np.broadcast_to(seconds, players.shape)).astype("datetime64[ms]")
+        rows = pl.DataFrame({"player": players, "time": times, **columns(figures, len(players))})
+        if self._followed:
+            self._kept.append(rows.filter(pl.col("player").is_in(self._followed)))
+        if self._path:
+            self._waiting.append(rows)
+            self._size += len(rows)
+            if self._size >= _ROWS_A_PART:
+                self._flush()
+
+    def _named(self, parts: list[pl.DataFrame]) -> pl.DataFrame:
+        rows = pl.concat(parts, rechunk=True)
+        return self._who[rows["player"]].hstack(rows.drop("player"))
+
+    def _flush(self) -> None:
+        self._parts.append(Path(self._folder.name, f"{len(self._parts)}.parquet"))
+        with replacing(self._parts[-1]) as draft:
+            self._named(self._waiting).write_parquet(draft, compression="lz4")
+        self._waiting, self._size = [], 0
+
+    def finish(self) -> pl.DataFrame | None:
+        """Write the file, and return the followed players' rows."""
+        with self._folder:
+            if self._path:
+                if self._waiting:
+                    self._flush()
+                with replacing(self._path) as draft:
+                    pl.scan_parquet(self._parts).sink_parquet(draft)
+        return self._named(self._kept) if self._kept else None
+
+
+def id_column(roster: Roster) -> pl.Series:
+    if all(id is None or isinstance(id, int) for id in roster.ids):
+        return pl.Series(roster.ids, dtype=pl.Int64)
+    return pl.Series([id and str(id) for id in roster.ids], dtype=pl.String)

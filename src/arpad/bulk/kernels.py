@@ -1,0 +1,162 @@
+"""The inner loops of Elo and Glicko.
+
+Each takes games in order. Where `expected` is not empty, it gets White's expected score before each
+game; where `after` is not, both players' figures after it.
+"""
+
+import inspect
+import math
+
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from arpad.bulk.spool import Games
+from arpad.compiled import compiled
+from arpad.glicko import formulas
+from arpad.glicko.formulas import LICHESS, SCALE, Constants
+
+Floats = NDArray[np.float64]
+Players = NDArray[np.int32]
+
+MU, PHI, SIGMA, STAMP = range(4)
+"""A Glicko player's row. The stamp is the time, in periods, up to which the deviation has aged."""
+GAIN, EDGE, BOT = range(3)
+"""A Lichess player's pool and kind: the gain factor, the share of White's advantage, a flag."""
+
+for _, formula in inspect.getmembers(formulas, inspect.isfunction):
+    if formula.__module__ == formulas.__name__:
+        register_jitable(error_model="numpy")(formula)
+
+
+@compiled
+def field_size(white: Players, black: Players, halves: NDArray[np.int8]) -> int:
+    """One more than the highest number, or 0 if any game is unsound."""
+    highest, unsound = 0, False
+    for n in range(len(white)):
+        highest = max(highest, white[n], black[n])
+        unsound |= (
+            (min(white[n], black[n], halves[n]) < 0) | (halves[n] > 2) | (white[n] == black[n])
+        )
+    return 0 if unsound else highest + 1
+
+
+@compiled
+def newly_active(games: Games, active: NDArray[np.bool_]) -> Players:
+    """Mark the players of these games, and return those who were not marked."""
+    found, size = np.empty(2 * len(games.white), np.int32), 0
+    for side in (games.white, games.black):
+        for player in side:
+            if not active[player]:
+                active[player], found[size] = True, player
+                size += 1
+    return found[:size].copy()
+
+
+@compiled
+def elo(
+    games: Games,
+    ratings: Floats,
+    changes: Floats,
+    k: float,
+    advantage: float,
+    expected: Floats,
+    after: Floats,
+) -> None:
+    """Game by game, `changes` is `ratings` itself."""
+    for n in range(len(games.white)):
+        white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
+        chance = 1 / (1 + math.exp((ratings[black] - ratings[white] - advantage) * (1 / SCALE)))
+        change = k * (0.5 * games.halves[n] - chance)
+        changes[white] += change
+        changes[black] -= change
+        if len(expected):
+            expected[n] = chance
+        if len(after):
+            after[n, 0, 0], after[n, 1, 0] = ratings[white], ratings[black]
+
+
+@compiled
+def glicko_games(
+    games: Games,
+    state: Floats,
+    traits: Floats,
+    periods_a_second: float,
+    constants: Constants,
+    expected: Floats,
+    after: Floats,
+) -> None:
+    """Each game is a period of its own, and deviations also grow by the clock."""
+    for n in range(len(games.white)):
+        white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
+        now, score = games.seconds[n] * periods_a_second, 0.5 * games.halves[n]
+        mine, theirs = _aged(state, white, now, constants), _aged(state, black, now, constants)
+        lead = (
+            mine[MU]
+            - theirs[MU]
+            + constants.advantage * (traits[white, EDGE] if len(traits) else 1)
+        )
+        if len(expected):
+            expected[n] = formulas.prediction(lead, mine[PHI], theirs[PHI])
+        information, surprise = formulas.evidence(lead, theirs[PHI], score)
+        my_new = formulas.updated(mine, information, surprise, constants)
+        information, surprise = formulas.evidence(-lead, mine[PHI], 1 - score)
+        their_new = formulas.updated(theirs, information, surprise, constants)
+        if constants.method == LICHESS:
+            gain, bots = traits[white, GAIN], traits[black, BOT] - traits[white, BOT]
+            my_new = formulas.regulated(mine, my_new, gain, bots > 0, constants)
+            their_new = formulas.regulated(theirs, their_new, gain, bots < 0, constants)
+        for side, (player, new) in enumerate(((white, my_new), (black, their_new))):
+            state[player, MU], state[player, PHI], state[player, SIGMA] = new
+            state[player, STAMP] = now
+            if len(after):
+                after[n, side, MU], after[n, side, PHI], after[n, side, SIGMA] = new
+
+
+@compiled
+def _aged(
+    state: Floats, player: np.integer, now: float, constants: Constants
+) -> tuple[float, float, float]:
+    sigma = state[player, SIGMA]
+    return (
+        state[player, MU],
+        formulas.aged(state[player, PHI], sigma, now - state[player, STAMP], constants),
+        sigma,
+    )
+
+
+@compiled
+def age(state: Floats, players: Players, now: float, constants: Constants) -> None:
+    for player in players:
+        state[player, PHI] = _aged(state, player, now, constants)[PHI]
+        state[player, STAMP] = now
+
+
+@compiled
+def glicko_sums(
+    games: Games, state: Floats, sums: Floats, constants: Constants, expected: Floats
+) -> None:
+    """Add each game to both players' information and surprise for the period."""
+    for n in range(len(games.white)):
+        white, black, score = games.white[n], games.black[n], 0.5 * games.halves[n]
+        lead = state[white, MU] - state[black, MU] + constants.advantage
+        if len(expected):
+            expected[n] = formulas.prediction(lead, state[white, PHI], state[black, PHI])
+        for player, other, ahead, scored in (
+            (white, black, lead, score),
+            (black, white, -lead, 1 - score),
+        ):
+            information, surprise = formulas.evidence(ahead, state[other, PHI], scored)
+            sums[player, 0] += information
+            sums[player, 1] += surprise
+
+
+@compiled
+def glicko_close(
+    state: Floats, sums: Floats, players: Players, now: float, constants: Constants
+) -> None:
+    for player in players:
+        mu, phi, sigma, _ = state[player]
+        new = formulas.updated((mu, phi, sigma), sums[player, 0], sums[player, 1], constants)
+        state[player, MU], state[player, PHI], state[player, SIGMA] = new
+        state[player, STAMP], sums[player] = now, 0

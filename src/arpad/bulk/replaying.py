@@ -1,0 +1,122 @@
+"""Running one system over a body of games."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Unpack
+
+import polars as pl
+
+from arpad.bulk import frames, history, resuming, run
+from arpad.bulk.corpus import Corpus, Source
+from arpad.bulk.history import History
+from arpad.bulk.rater import Rater
+from arpad.bulk.systems import Given, System
+from arpad.formats.files import FilePath
+from arpad.glicko.systems import LICHESS_PROVISIONAL
+from arpad.progress import Progress, silent, weighed
+from arpad.values import count
+
+
+@dataclass(frozen=True)
+class Replay:
+    system: System
+    games: int
+    players: frames.Frame = field(repr=False)
+    """By pool, then rating. It is a frame of the kind that was given, or else Polars's."""
+    history: frames.Frame | None = field(repr=False)
+    """The followed players' figures over time."""
+    left_out: Mapping[str, int]
+    notes: tuple[str, ...] = field(repr=False)
+
+
+def replay(
+    *games: Source | Sequence[Source],
+    system: str = "elo",
+    period: str | None = None,
+    rating_list: Source | None = None,
+    floor: bool = True,
+    one_pool: bool = False,
+    follow: Collection[str | int] = (),
+    history_file: FilePath | None = None,
+    cluster: str | None = None,
+    encoding: str | None = None,
+    date_order: str | None = None,
+    progress: Progress = silent,
+    **parameters: Unpack[Given],
+) -> Replay:
+    """Rate files, globs or data frames of games. The options are those of `arpad replay`.
+
+    `rating_list` may be an earlier result's `players`, to go on from there.
+    """
+    chosen, sources = System.of(system, period, parameters), run.flattened(games)
+    with run.loaded(
+        sources, rating_list, one_pool, cluster, encoding, date_order, progress
+    ) as found:
+        followed = history.chosen(found.roster, [follow] if isinstance(follow, str) else follow)
+        path = None if history_file is None else Path(history_file)
+        recorder = History(found.roster, path, followed) if path or followed else None
+        rater, notes = run.started(chosen, found, floor, recorder)
+        for part in weighed(
+            progress, found.spool, lambda part: len(part.halves), "Rating", "games"
+        ):
+            rater.rate(part)
+    players = _players(found, rater)
+    curves, library = recorder.finish() if recorder else None, frames.library_of(sources[0])
+    return Replay(
+        chosen,
+        found.spool.size,
+        frames.converted(players, library),
+        None if curves is None else frames.converted(curves, library),
+        {reason: tally.games for reason, tally in found.left_out.items()},
+        (*found.notes, *notes, *_remarks(found, rater)),
+    )
+
+
+def _players(found: Corpus, rater: Rater) -> pl.DataFrame:
+    roster, system, state = found.roster, rater.system, rater.state()
+    figures, games = rater.finish(), found.games_of.copy()
+    for number, starter in found.starters.items():
+        games[number] += starter.player.games or 0
+    shown = pl.DataFrame(history.columns(figures, len(roster)))
+    resume = resuming.texts(system, rater.field.floor, rater.now or 0, shown.iter_rows(), state)
+    provisional = (
+        pl.col("deviation") >= LICHESS_PROVISIONAL
+        if system.name == "lichess"
+        else pl.lit(None, pl.Boolean)
+    )
+    players = shown.select(
+        pl.Series("name", roster.names),
+        pl.col("rating").cast(pl.Int64 if system.name == "fide" else pl.Float64),
+        "deviation",
+        "volatility",
+        games=pl.Series(games),
+        pool=pl.Series(roster.pools),
+        id=history.id_column(roster),
+        k=pl.lit(None if figures.k is None else pl.Series(figures.k, nan_to_null=True)).cast(
+            pl.Int64
+        ),
+        provisional=provisional,
+        resume=pl.Series(list(resume)),
+    )
+    return players.sort(
+        "pool",
+        "rating",
+        "name",
+        descending=[False, True, False],
+        nulls_last=True,
+        maintain_order=True,
+    )
+
+
+def _remarks(found: Corpus, rater: Rater) -> Iterator[str]:
+    parameters, starters = rater.system.parameters, found.starters.values()
+    if starters and (absent := len(found.roster) - len(starters)):
+        start = f"started at {parameters['start']:g}" if parameters["start"] else "unrated"
+        yield f"Not on the list, and so {start}: {count(absent, 'player')}"
+    bare = sum(not starter.deviation for starter in starters if starter.rating)
+    if bare and "deviation" in parameters:
+        assumed = f"assumed to be {parameters['deviation']:g}"
+        yield f"Listed without a deviation, which is {assumed}: {count(bare, 'player')}"
+    if rater.system.name == "fide" and not rater.field.floor:
+        yield "Without a list, or with --no-floor, there is no floor of 1400 and no compression"

@@ -1,0 +1,111 @@
+"""A run's games, parked on disk at 17 bytes each and read back in order of time."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arpad.formats import files
+from arpad.formats.stream.batches import DAY
+from arpad.saving import unwritable
+
+WINDOW_GAMES = 2_000_000
+_IN_MEMORY = 50 * files.MB
+_RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")])
+
+
+class Games(NamedTuple):
+    white: NDArray[np.int32]
+    black: NDArray[np.int32]
+    halves: NDArray[np.int8]
+    """White's score in half points."""
+    seconds: NDArray[np.int64]
+
+    def part(self, first: int, stop: int | None) -> "Games":
+        at = slice(first, stop)
+        return Games(self.white[at], self.black[at], self.halves[at], self.seconds[at])
+
+
+class _Run(NamedTuple):
+    """Games in order of time. Those of `days[n]` start at record `starts[n]`."""
+
+    days: NDArray[np.int64]
+    starts: NDArray[np.intp]
+
+
+class Spool:
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        self._runs: list[_Run] = []
+        self.size, self.first, self.last = 0, 0, 0
+        self._undated, self._their_time = 0, 0
+        self.reordered, self._overlapping = False, False
+
+    def close(self) -> None:
+        self._file.close()
+
+    def add(self, games: Games) -> None:
+        if not len(games.seconds):
+            return
+        records = np.empty(len(games.seconds), _RECORD)
+        for name, column in games._asdict().items():
+            records[name] = column
+        if (np.diff(games.seconds) < 0).any():
+            records, self.reordered = records[np.argsort(games.seconds, kind="stable")], True
+        first, last = int(records["seconds"][0]), int(records["seconds"][-1])
+        if self.size and first < self.last:
+            self.reordered = self._overlapping = True
+        self.first, self.last = (
+            (min(first, self.first), max(last, self.last)) if self.size else (first, last)
+        )
+
+        days = records["seconds"] // DAY
+        starts = np.flatnonzero(np.diff(days, prepend=days[0] - 1))
+        self._runs.append(_Run(days[starts], self.size + np.append(starts, len(days))))
+        try:
+            self._file.write(records.tobytes())
+            self._file.flush()
+        except OSError as error:
+            raise unwritable(tempfile.gettempdir(), error) from None
+        self.size += len(records)
+
+    def redate(self, seconds: int) -> None:
+        """Give one time to all the games so far, which had none."""
+        self._undated, self._their_time = self.size, seconds
+        self._runs = [run._replace(days=np.array([seconds // DAY])) for run in self._runs]
+        self.first = self.last = seconds
+
+    def _read(self, first: int, stop: int) -> NDArray[np.void]:
+        self._file.seek(first * _RECORD.itemsize)
+        records = np.empty(stop - first, _RECORD)
+        self._file.readinto(records.view(np.uint8).data)
+        records["seconds"][: max(0, self._undated - first)] = self._their_time
+        return records
+
+    def __iter__(self) -> Iterator[Games]:
+        """Games of one time keep the order in which they were added."""
+        if self._overlapping:
+            windows = self._merged()
+        else:
+            firsts = range(0, self.size, WINDOW_GAMES)
+            windows = (self._read(first, min(first + WINDOW_GAMES, self.size)) for first in firsts)
+        return (Games(*(records[name].copy() for name in Games._fields)) for records in windows)
+
+    def _merged(self) -> Iterator[NDArray[np.void]]:
+        """Whole days at a time, each gathered from every run that has some of it."""
+        days, place = np.unique(
+            np.concatenate([run.days for run in self._runs]), return_inverse=True
+        )
+        sizes = np.bincount(place, np.concatenate([np.diff(run.starts) for run in self._runs]))
+        windows = (np.cumsum(sizes) - sizes) // WINDOW_GAMES
+        for window in np.split(days, np.flatnonzero(np.diff(windows)) + 1):
+            bounds = (
+                run.starts[np.searchsorted(run.days, [window[0], window[-1] + 1])]
+                for run in self._runs
+            )
+            records = np.concatenate(
+                [self._read(first, stop) for first, stop in bounds if stop > first]
+            )
+            yield records[np.argsort(records["seconds"], kind="stable")]

@@ -1,0 +1,88 @@
+"""A rating system with its period and parameters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from typing import TypedDict
+
+from arpad import values
+from arpad.glicko import systems as glicko
+from arpad.model import InputError
+
+
+class Period(StrEnum):
+    GAME = auto()
+    DAY = auto()
+    WEEK = auto()
+    MONTH = auto()
+
+
+class Given(TypedDict, total=False):
+    """The parameters, as the options name them. None leaves the system's own."""
+
+    k: float | None
+    start: float | str | None
+    advantage: float | None
+    deviation: float | None
+    volatility: float | None
+    c: float | None
+    tau: float | None
+    max_volatility: float | None
+
+
+_DEFAULTS: dict[str, Mapping[str, float]] = {
+    "elo": {"start": 1500, "k": 20, "advantage": 0},
+    "fide": {"start": 1500, "k": 0},  # A K of 0 is FIDE's own.
+    **{
+        name: {field: getattr(glicko.DEFAULTS[name], field) for field in used}
+        for name, used in glicko.USED.items()
+    },
+}
+_PERIODS = {
+    "elo": (Period.GAME, *Period),
+    "fide": (Period.MONTH,),
+    "glicko": (Period.MONTH, *Period),
+    "glicko2": (Period.MONTH, *Period),
+    "lichess": (Period.GAME,),
+}
+NAMES = tuple(_DEFAULTS)
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    period: Period
+    parameters: Mapping[str, float]
+
+    @classmethod
+    def of(cls, name: str, period: str | None, given: Given, strict: bool = True) -> "System":
+        """Unless `strict`, what the system cannot take is passed over."""
+        if unknown := given.keys() - Given.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
+        name = name.lower().replace("-", "")
+        if name not in NAMES:
+            raise InputError(f"{values.quote(name)} is not a system", f"Use {', '.join(NAMES)}")
+        periods, parameters = _PERIODS[name], dict(_DEFAULTS[name])
+        if period and period not in periods and (strict or period not in tuple(Period)):
+            remedy = f"Use {' or '.join(dict.fromkeys(periods))}"
+            raise InputError(f"{name} cannot be rated by {values.quote(period)}", remedy)
+        for field, value in given.items():
+            if value is not None and field in parameters:
+                parameters[field] = _parsed(name, field, value)
+            elif value is not None and strict:
+                raise InputError(f"{name} has no {field}", f"Leave out --{field.replace('_', '-')}")
+        return cls(name, next((p for p in periods if p == period), periods[0]), parameters)
+
+    def varied(self, parameters: Mapping[str, float]) -> "System":
+        return replace(self, parameters={**self.parameters, **parameters})
+
+    def __str__(self) -> str:
+        shown = {field: value for field, value in self.parameters.items() if value}
+        settings = (f"{field.replace('_', ' ')} {value:.4g}" for field, value in shown.items())
+        return ", ".join([f"{self.name} by {self.period}", *settings])
+
+
+def _parsed(system: str, field: str, value: object) -> float:
+    if system != "fide":
+        return values.parse_parameter(field, value)
+    return values.parse_k(value) if field == "k" else values.parse_rating(value) or 0

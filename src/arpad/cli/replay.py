@@ -1,0 +1,177 @@
+"""`arpad replay` and `arpad compare`."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arpad import values
+from arpad.cli import options, progress
+from arpad.cli.output import Output, require_writable
+
+_SYSTEMS = click.Choice(["elo", "fide", "glicko", "glicko2", "lichess"], case_sensitive=False)
+_PARQUET = {".parquet": "parquet"}
+
+_shared = options.bundle(
+    click.option(
+        "--period",
+        type=click.Choice(["game", "day", "week", "month"], case_sensitive=False),
+        help="Rate these together.  [default: game; month for FIDE and Glicko]",
+    ),
+    click.option(
+        "--list",
+        "rating_list",
+        metavar="FILE",
+        help="Start from these players, or an earlier output.",
+    ),
+    click.option("--start", metavar="RATING", help="Where others start.  [default: 1500]"),
+    click.option(
+        "--k", metavar="K", help="Elo's K, or one K under FIDE's rules.  [default: 20 for Elo]"
+    ),
+    click.option(
+        "--deviation", metavar="RD", help="A newcomer's.  [default: 350; 500 for Lichess]"
+    ),
+    click.option("--c", metavar="C", help="Glicko's growth in an idle period.  [default: 34.6]"),
+    options.glicko,
+    options.floor,
+    click.option("--one-pool", is_flag=True, help="Rate all speeds and variants together."),
+    click.option(
+        "--cluster", metavar="ADDRESS", help="Read the files on this Dask scheduler's workers."
+    ),
+    options.reading,
+)
+_picture = click.Path(dir_okay=False, path_type=Path)
+
+
+def _prepare(
+    files: tuple[str, ...], rating_list: str | None, plot: Path | None, *others: Path | None
+) -> list[str]:
+    """Check the paths to be written before any work, and return those that are read."""
+    from arpad.formats.stream.archives import expanded
+
+    inputs = [*expanded(files), *filter(None, [rating_list])]
+    for path in filter(None, (plot, *others)):
+        require_writable(path, inputs)
+        inputs.append(str(path))
+    if plot:
+        from arpad.report.plots import require_picture
+
+        require_picture(plot)
+    return inputs
+
+
+@click.command(short_help="Run Elo, FIDE's rules or Glicko over many games.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--system", type=_SYSTEMS, default="elo", show_default=True, help="The rating system."
+)
+@_shared
+@click.option(
+    "--history",
+    "history_file",
+    type=_picture,
+    help="Write every rating over time to this Parquet file.",
+)
+@click.option(
+    "--player",
+    "follow",
+    metavar="NAME_OR_ID",
+    multiple=True,
+    help="Plot this player. May be repeated.",
+)
+@click.option("--plot", type=_picture, help="Draw the players to this .png or .svg file.")
+@click.option("--limit", metavar="N", help="Players to a pool; 0 is all.  [default: 20 in a table]")
+@options.output_with((), _PARQUET)
+def replay(
+    files: tuple[str, ...],
+    plot: Path | None,
+    limit: str | None,
+    format: str | None,
+    output: Path | None,
+    **choices: Any,
+) -> None:
+    """Rate every game of PGN, CSV or Parquet files, in order of time.
+
+    A FILE may be packed (.zst, .gz, .bz2, .xz, .zip), a glob, or - for standard input.
+
+    \b
+    Examples:
+      arpad replay games.csv --k 32
+      arpad replay "lichess/*.pgn.zst" --system lichess --output ratings.parquet
+      arpad replay new.pgn --system glicko2 --list ratings.csv --output later.csv
+      arpad replay games.pgn --player Carlsen --plot carlsen.svg
+    """
+    from arpad.bulk import replaying
+    from arpad.report import replay as report
+
+    if bool(plot) != bool(choices["follow"]):
+        raise click.UsageError("--plot and --player go together.")
+    out = Output(
+        format,
+        output,
+        _prepare(files, choices["rating_list"], plot, choices["history_file"]),
+        _PARQUET,
+    )
+    most = None if limit is None else values.bounded(limit, "limit", 0, 1_000_000_000)
+    result = replaying.replay(*files, progress=progress.bar, **choices)
+    if plot:
+        from arpad.report import plots
+
+        plots.plot(result, plot)
+    if out.format == "parquet":
+        report.leaders(result, most).write_parquet(data := io.BytesIO())
+        out.put(data.getvalue(), result.notes)
+        return
+    out.write(
+        lambda: report.replay_text(result, report.SHOWN if most is None else most),
+        lambda: report.replay_record(result, most),
+        lambda: {"Players": report.leaders(result, most).to_dicts()},
+        result.notes,
+    )
+
+
+@click.command(short_help="Find which system predicts games best.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--system", "systems", type=_SYSTEMS, multiple=True, help="Only this one. May be repeated."
+)
+@click.option("--tune", is_flag=True, help="Fit parameters on the earlier games; score the later.")
+@click.option(
+    "--split", metavar="SHARE", help="The earlier games' share.  [default: 0; 0.7 with --tune]"
+)
+@_shared
+@click.option(
+    "--plot", type=_picture, help="Draw each system's calibration to this .png or .svg file."
+)
+@options.output
+def compare(
+    files: tuple[str, ...],
+    plot: Path | None,
+    format: str | None,
+    output: Path | None,
+    **choices: Any,
+) -> None:
+    """Predict each game from the games before it, and score the systems.
+
+    \b
+    Examples:
+      arpad compare games.parquet --plot calibration.png
+      arpad compare "league/*.pgn" --tune --period game
+    """
+    from arpad.bulk import comparing
+    from arpad.report import replay as report
+
+    out = Output(format, output, _prepare(files, choices["rating_list"], plot))
+    result = comparing.compare(*files, progress=progress.bar, **choices)
+    if plot:
+        from arpad.report import plots
+
+        plots.plot(result, plot)
+    record = report.comparison_record(result)
+    out.write(
+        lambda: report.comparison_text(result),
+        lambda: record,
+        lambda: {"Systems": record["systems"], "Calibration": record["calibration"]},
+        result.notes,
+    )

@@ -1,0 +1,199 @@
+"""Rows of text as arrays. A game that cannot be rated is counted here, and goes no further."""
+
+import datetime as dt
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from arpad.formats import dates, fields, results
+from arpad.formats.sites import SITES
+from arpad.formats.stream import pools
+from arpad.formats.stream.rows import APART, Distinct, Rows
+from arpad.model import InputError, Place, Score, Status, TimeControl
+
+UNDATED = np.iinfo(np.int64).min
+DAY = 86_400
+EPOCH = dt.date(1970, 1, 1)
+EXAMPLES = 3
+
+_NOBODY = ["", "?", "-", "NaN", "nan", "<NA>"]
+_CLOCK = r"(?:^|[T ])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?"
+_AFTER_THE_DAY = r"[T ]+[0-9]{1,2}:[0-9]{2}.*$"
+_REASONS = {Status.UNFINISHED: "unfinished", Status.FORFEIT: "a forfeit", Status.BYE: "a bye"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user has settled about the files."""
+
+    type_of: Callable[[TimeControl], str]
+    """The pool of a rate of play over the board."""
+    encoding: str | None = None
+    date_order: str | None = None
+    one_pool: bool = False
+
+
+class Tally(NamedTuple):
+    """How many games share some trait, and where the first few stand."""
+
+    games: int = 0
+    places: tuple[Place, ...] = ()
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(self.games + other.games, (*self.places, *other.places)[:EXAMPLES])
+
+
+class Batch(NamedTuple):
+    source: str
+    people: Sequence[str]
+    """Each one's pool, id, name, and whether they are a bot, parted by `APART`."""
+    sides: NDArray[np.int32]
+    """White's and Black's places in `people`."""
+    halves: NDArray[np.int8]
+    """White's score in half points."""
+    seconds: NDArray[np.int64]
+    """Since 1970, or `UNDATED`."""
+    lines: NDArray[np.int64]
+    left_out: dict[str, Tally]
+    notes: tuple[str, ...]
+
+
+def batch_of(rows: Rows, reading: Reading) -> Batch:
+    names = rows.column("white_name"), rows.column("black_name")
+    blank = pl.all_horizontal(each == "" for each in (*names, rows.column("result")))
+    rows = rows._replace(cells=rows.cells.filter(~blank).with_columns(site=_site(rows)))
+    halves, reasons = _outcomes(rows)
+    left_out: dict[str, Tally] = {}
+    keep = np.ones(len(halves), bool)
+    for reason, hit in reasons:
+        if (found := np.flatnonzero(hit & keep)).size:
+            tally = Tally(found.size, tuple(rows.place(int(row)) for row in found[:EXAMPLES]))
+            left_out[reason] = left_out.get(reason, Tally()).plus(tally)
+            keep &= ~hit
+    rows = rows._replace(cells=rows.cells.filter(keep))
+
+    notes = list(rows.notes)
+    people = _people(rows, pl.lit(pools.ALL) if reading.one_pool else _pools(rows, reading, notes))
+    return Batch(
+        rows.source,
+        people.texts,
+        people.codes.astype(np.int32).reshape(-1, 2),
+        halves[keep],
+        _seconds(rows, reading.date_order, notes),
+        rows.cells["line"].to_numpy(),
+        left_out,
+        tuple(notes),
+    )
+
+
+def _site(rows: Rows) -> pl.Expr:
+    """`sites.site_named`, for a column in which each game has its own address."""
+    relayed = pl.any_horizontal(
+        rows.column(f"{side}_id").str.contains("^[1-9][0-9]*$") for side in ("white", "black")
+    )
+    site = pl.lit("")
+    for name, address in SITES.items():
+        there = rows.column("site").str.contains(f"(?i)^(?:{address.pattern})$")
+        site = pl.when(there & ~relayed).then(pl.lit(name)).otherwise(site)
+    return site
+
+
+def _outcome(result: str, last_word: str, forfeit: str, termination: str) -> Score | str:
+    """White's score, or why there is none."""
+    try:
+        status, score = results.parse_result(result, Place(""))
+    except InputError:
+        return "an unknown result"
+    status = results.qualified(status, "", results.how_it_ended(forfeit, termination))
+    if status is not Status.PLAYED or score is None:
+        return _REASONS[status]
+    if last_word not in ("", "*") and results.parse_result(last_word, Place(""))[1] is not score:
+        return "a result that the moves contradict"
+    return score
+
+
+def _outcomes(rows: Rows) -> tuple[NDArray[np.int8], list[tuple[str, NDArray[np.bool_]]]]:
+    """The scores, and the games that each reason leaves out."""
+    found = rows.distinct(*map(rows.column, ("result", "last_word", "forfeit", "termination")))
+    outcomes = [_outcome(*cells) for cells in found.values]
+    halves = np.array([0 if isinstance(o, str) else o // Score.DRAW for o in outcomes], np.int8)
+    reasons = [
+        (reason, np.array([each == reason for each in outcomes])[found.codes])
+        for reason in dict.fromkeys(each for each in outcomes if isinstance(each, str))
+    ]
+    online = pl.col("site") != ""
+    missing, filler = [], []
+    for side in ("white", "black"):
+        name, no_id = rows.column(f"{side}_name"), rows.column(f"{side}_id").is_in(["", "0"])
+        missing.append((name.is_in(_NOBODY) & no_id) | (online & (name == "Anonymous")))
+        filler.append(name.str.contains(f"(?i)^(?:{fields.DUMMY.pattern})$") & no_id & ~online)
+    flags = rows.cells.select(bye=pl.any_horizontal(filler), missing=pl.any_horizontal(missing))
+    reasons += [("a bye", flags["bye"].to_numpy()), ("a missing name", flags["missing"].to_numpy())]
+    return halves[found.codes], reasons
+
+
+def _pools(rows: Rows, reading: Reading, notes: list[str]) -> pl.Expr:
+    named = rows.column("event").str.extract(pools.LICHESS_EVENT).fill_null("")
+    found = rows.distinct(
+        named, *map(rows.column, ("site", "time_control", "variant", "pool", "type", "event_type"))
+    )
+    each = [
+        pools.pool_of(pools.Marks(*cells), rows.origin, reading.type_of, notes)
+        for cells in found.values
+    ]
+    return pl.lit(pl.Series(each, dtype=pl.String).gather(found.codes))
+
+
+def _people(rows: Rows, pool: pl.Expr) -> Distinct:
+    """Both sides of each game in turn, so that the order of people does not depend on the batch."""
+    sides = rows.cells.select(
+        pl.concat_str(
+            pool,
+            rows.column(f"{side}_id"),
+            rows.column(f"{side}_name"),
+            pl.when(rows.column(f"{side}_title") == "BOT")
+            .then(pl.lit("BOT"))
+            .otherwise(pl.lit("")),
+            separator=APART,
+        ).alias(side)
+        for side in ("white", "black")
+    )
+    size = len(sides)
+    in_turn = np.arange(2 * size).reshape(2, size).T.ravel()
+    return Distinct.of(pl.concat([sides["white"], sides["black"]], rechunk=True).gather(in_turn))
+
+
+def _seconds(rows: Rows, order: str | None, notes: list[str]) -> NDArray[np.int64]:
+    date = rows.column("date")
+    timed = rows.cells.with_columns(found=date.str.contains(":", literal=True))["found"].any()
+    found = rows.distinct(date.str.replace(_AFTER_THE_DAY, "") if timed else date)
+    try:
+        days = dates.settle(dict.fromkeys(found.texts, Place(rows.source)), order)
+    except dates.DateError:  # Finding each date's line is worth it only now.
+        first_rows = np.unique(found.codes, return_index=True)[1]
+        places = {
+            text: rows.place(int(row)) for text, row in zip(found.texts, first_rows, strict=True)
+        }
+        days = dates.settle(places, order)
+    rough = {
+        text: day for text in found.texts if text not in days and (day := dates.earliest(text))
+    }
+    if rough:
+        notes.append("Dates that lack a day or month are assumed to be the earliest possible")
+    days |= rough
+    starts = [(days[text] - EPOCH).days * DAY if text in days else UNDATED for text in found.texts]
+    seconds = np.array(starts, np.int64)[found.codes]
+    if timed or "clock" in rows.cells.columns:
+        parts = pl.concat_str(date, rows.column("clock"), separator=" ").str.extract_groups(_CLOCK)
+        hours, minutes, rest = (
+            pl.col("parts").struct[n].cast(pl.Int64).fill_null(0) for n in range(3)
+        )
+        clock = rows.cells.with_columns(parts=parts).select(
+            (3600 * hours + 60 * minutes + rest).clip(0, DAY - 1)
+        )
+        seconds = np.where(seconds == UNDATED, UNDATED, seconds + clock.to_series().to_numpy())
+    return seconds

@@ -1,0 +1,65 @@
+"""Which games are rated together: one speed or variant, over the board or on one server."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from arpad.formats import time_control
+from arpad.formats.results import ORTHODOX
+from arpad.formats.time_control import Origin
+from arpad.model import RatingType, TimeControl
+from arpad.values import clean, types_named
+
+ALL = "all"
+SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
+LICHESS_EVENT = rf"(?i)^(?:rated|casual) ({'|'.join(SPEEDS)}) "
+
+# A server measures a clock over 40 moves. Each speed ends just under these seconds.
+_MOVES = 40
+_LIMITS = {
+    "Lichess": {"ultrabullet": 30, "bullet": 180, "blitz": 480, "rapid": 1500, "classical": 21_600},
+    "Chess.com": {"bullet": 180, "blitz": 600, "rapid": 86_400},
+}
+
+
+class Marks(NamedTuple):
+    """What a game says of its kind."""
+
+    speed: str
+    """As a Lichess event's name gives it."""
+    site: str
+    clock: str
+    variant: str
+    pool: str
+    type: str
+    event_type: str
+
+
+def pool_of(
+    marks: Marks, origin: Origin, type_of: Callable[[TimeControl], str], notes: list[str]
+) -> str:
+    if marks.pool:
+        return clean(marks.pool).lower()
+    site = marks.site or ("Lichess" if marks.speed else "")
+    if marks.variant.lower() not in ORTHODOX:
+        kind = re.sub(r"\W", "", marks.variant)
+    elif site:
+        kind = marks.speed or _labelled(marks.type, SPEEDS) or _on_server(site, marks.clock)
+    elif control := time_control.read(marks.clock, notes, origin):
+        kind = type_of(control)
+    else:
+        named = types_named(f"{marks.type} {marks.event_type} {marks.clock}")
+        kind = named[0] if named else _labelled(marks.type, SPEEDS) or RatingType.STANDARD
+    return f"{site} {kind}".strip().lower()
+
+
+def _labelled(label: str, known: tuple[str, ...]) -> str:
+    return label if label.lower() in known else ""
+
+
+def _on_server(site: str, clock: str) -> str:
+    if not clock:
+        return ""
+    base, increment = time_control.base_and_increment(clock) or (86_400, 0)
+    seconds = base + _MOVES * increment
+    return next((speed for speed, limit in _LIMITS[site].items() if seconds < limit), SPEEDS[-1])

@@ -1,0 +1,68 @@
+"""Any source of games as batches. The format is told from the content, not the name."""
+
+import io
+from collections.abc import Iterator
+
+from arpad.formats import files, reports, sheets
+from arpad.formats.columns import Kind
+from arpad.formats.files import ReadOptions
+from arpad.formats.pgn import is_pgn
+from arpad.formats.stream import archives, tables
+from arpad.formats.stream.archives import HEAD_BYTES, Member
+from arpad.formats.stream.batches import Batch, Reading, batch_of
+from arpad.formats.stream.rows import Rows
+from arpad.formats.trf import is_trf
+
+
+def batches(path: str, reading: Reading) -> Iterator[Batch]:
+    for member in archives.members(path):
+        for rows in _rows(member, reading):
+            yield batch_of(rows, reading)
+
+
+def _rows(member: Member, reading: Reading) -> Iterator[Rows]:
+    source, head, encoding = member.source, member.head, reading.encoding
+    if head.startswith(sheets.PARQUET):
+        on_disk = isinstance(member.rest, io.BufferedReader | io.BufferedRandom)
+        yield from tables.from_parquet(
+            member.rest if on_disk else io.BytesIO(_whole(member)), source
+        )
+        return
+    if not sheets.is_binary_table(head):
+        codec = files.encoding_of(head, source, encoding)
+        start = head.decode(codec, "replace").replace("\r", "\n")
+        if is_pgn(start):
+            from arpad.formats.stream import pgn  # It alone needs the compiler.
+
+            yield from pgn.read(member, codec, encoding)
+            return
+        if (
+            len(head) == HEAD_BYTES
+            and b"\n" in head
+            and not (codec.startswith("utf-16") or is_trf(start))
+        ):
+            read = tables.whole_rows(head)
+            found = sheets.from_text(files.decode(head[:read], source, encoding), source)
+            if found.sheets and found.sheets[0].layout.kind is Kind.GAMES:
+                yield tables.from_sheet(found.sheets[0], found.notes)
+                yield from tables.after_the_head(member, read, found, encoding)
+                return
+    yield from _at_once(_whole(member), source, reading)
+
+
+def _whole(member: Member) -> bytes:
+    data = member.head + member.read(files.MAX_REPORT_BYTES)
+    return files.read_bytes(io.BytesIO(data), member.source)
+
+
+def _at_once(data: bytes, source: str, reading: Reading) -> Iterator[Rows]:
+    if sheets.is_binary_table(data):
+        found = sheets.from_bytes(data, source)
+    else:
+        text = files.decode(data, source, reading.encoding)
+        found = sheets.Sheets([], ()) if is_trf(text.content) else sheets.from_text(text, source)
+    if of_games := [sheet for sheet in found.sheets if sheet.layout.kind is Kind.GAMES]:
+        yield from (tables.from_sheet(sheet, found.notes) for sheet in of_games)
+    else:
+        tournaments = reports.parse(data, source, reading.encoding, ReadOptions(reading.date_order))
+        yield from (tables.from_tournament(each) for each in tournaments if each.games)

@@ -1,0 +1,154 @@
+"""Tables of games as rows: CSV and Parquet of any size, frames, and whole tournaments."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import IO
+
+import polars as pl
+
+from arpad.formats import columns, files, sheets
+from arpad.formats.columns import Kind, Layout
+from arpad.formats.stream.archives import Member
+from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
+from arpad.model import Game, InputError, Place, Score, Status, Tournament
+
+CHUNK_BYTES = 16 * files.MB
+_MAX_ROW_BYTES = 10 * files.MB
+
+_USED = {
+    *(f"{side}_{field}" for side in ("white", "black") for field in ("name", "id", "title")),
+    *("result", "date", "clock", "event", "site", "time_control", "type", "pool", "variant"),
+    *("termination", "forfeit"),
+}
+_RESULTS = {Score.WIN: "1-0", Score.DRAW: "1/2-1/2", Score.LOSS: "0-1"}
+_UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
+
+
+def fields_of(layout: Layout | None, place: Place) -> dict[str, int]:
+    if layout is None or layout.kind is not Kind.GAMES:
+        remedy = "A table of games needs the columns white, black and result"
+        raise InputError("no games were found", remedy, place)
+    layout.require_single(place)
+    return {field: at for field, at in layout.fields.items() if field in _USED}
+
+
+def from_frame(frame: pl.DataFrame | pl.LazyFrame, source: str) -> Iterator[Rows]:
+    names = frame.collect_schema().names()
+    fields = fields_of(columns.layout_of(names), Place(source))
+    chosen = frame.lazy().select(pl.nth(at).alias(field) for field, at in fields.items())
+    size = chosen.select(pl.len()).collect().item()
+    for first in range(0, size, BATCH_GAMES):
+        yield Rows(as_text(chosen.slice(first, BATCH_GAMES).collect(), first + 2), source)
+
+
+def from_parquet(file: IO[bytes], source: str) -> Iterator[Rows]:
+    file.seek(0)
+    try:
+        yield from from_frame(pl.scan_parquet(file), source)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        raise files.truncated("it is not a whole Parquet table", Place(source)) from None
+
+
+def from_sheet(sheet: sheets.Sheet, notes: Sequence[str]) -> Rows:
+    fields = fields_of(sheet.layout, sheet.header.place)
+    cells = {
+        field: pl.Series([row.cell(at) for row in sheet.rows], dtype=pl.String)
+        for field, at in fields.items()
+    }
+    lines = pl.Series([row.place.line for row in sheet.rows], dtype=pl.Int64)
+    return Rows(
+        pl.DataFrame(cells | {"line": lines}), sheet.header.place.file, "prose", tuple(notes)
+    )
+
+
+def whole_rows(data: bytes) -> int:
+    """The length up to the last line break that is outside quotation marks."""
+    end, quotes = len(data), data.count(b'"')
+    while (newline := data.rfind(b"\n", 0, end)) >= 0:
+        quotes -= data.count(b'"', newline, end)
+        if quotes % 2 == 0:
+            return newline + 1
+        end = newline
+    return data.rfind(b"\n") + 1  # A lone quotation mark stands inside some name.
+
+
+def after_the_head(
+    member: Member, read: int, found: sheets.Sheets, encoding: str | None
+) -> Iterator[Rows]:
+    """The rest of a CSV file, whose first `read` bytes gave the table `found`."""
+    sheet, source = found.sheets[0], member.source
+    fields, width = fields_of(sheet.layout, sheet.header.place), len(sheet.header.cells)
+    line, rest = member.head.count(b"\n", 0, read) + 1, member.head[read:]
+    for chunk in chain(member.chunks(CHUNK_BYTES), [b""]):
+        data = rest + chunk
+        end = whole_rows(data) if chunk else len(data)
+        data, rest = data[:end], data[end:]
+        if len(rest) > _MAX_ROW_BYTES:
+            raise InputError("a row does not end", "Close its quotation mark", Place(source, line))
+        if data.strip():
+            text = files.decode(data, source, encoding)
+            if not (chunk or text.content.endswith("\n")) and _is_cut(text.content, found, width):
+                raise files.truncated(
+                    "the last row stops short", Place(source, line + data.count(b"\n"))
+                )
+            frame = _parsed(text.content, found.separator, width, Place(source, line))
+            cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
+            header = pl.col("result") == sheet.header.cells[fields["result"]]
+            yield Rows(cells.filter(~header), source, "prose", text.notes)
+        line += data.count(b"\n")
+
+
+def _is_cut(content: str, found: sheets.Sheets, width: int) -> bool:
+    last = content.rpartition("\n")[2]
+    return last.count(found.separator) < width - 1 or last.endswith(("1/2-1/", "-"))
+
+
+def _parsed(content: str, separator: str, width: int, place: Place) -> pl.DataFrame:
+    schema = {str(column): pl.String for column in range(width + 1)}
+    # The first row tells Polars the width, and the spare column catches rows that are too wide.
+    data = io.BytesIO(f"{separator * width}\n{content}".encode())
+    try:
+        frame = pl.read_csv(
+            data, has_header=False, separator=separator, schema=schema, truncate_ragged_lines=True
+        )[1:]
+    except pl.exceptions.PolarsError:
+        cause = "from here on, some row's quotation marks do not pair up"
+        raise InputError(cause, "Close them, or remove them", place) from None
+    if (wide := (frame[str(width)].fill_null("") != "").arg_true()).len():
+        raise sheets.too_wide(width + 1, width, Place(place.file, (place.line or 0) + wide[0]))
+    return frame
+
+
+def from_tournament(tournament: Tournament) -> Rows:
+    days: Mapping[int | None, object] = dict(enumerate(tournament.round_dates, 1))
+    control = tournament.time_control
+    rows = [
+        {
+            **{f"white_{f}": getattr(game.white, f) for f in ("name", "id", "title")},
+            **{
+                f"black_{f}": game.black and getattr(game.black, f) for f in ("name", "id", "title")
+            },
+            "result": _result(game),
+            "date": game.date or days.get(game.round) or tournament.start,
+            "site": tournament.site,
+            "time_control": control and str(control.seconds),
+            "type": None if control else tournament.stated_type,
+            "variant": "variant" if game.status is Status.VARIANT else None,
+        }
+        for game in tournament.games
+    ]
+    cells = pl.DataFrame([{f: str(value or "") for f, value in row.items()} for row in rows])
+    lines = pl.Series([game.place and game.place.line for game in tournament.games], dtype=pl.Int64)
+    return Rows(
+        cells.with_columns(line=lines.fill_null(0)),
+        tournament.source or tournament.name,
+        "server",
+        tournament.notes,
+    )
+
+
+def _result(game: Game) -> str:
+    if game.status in (Status.PLAYED, Status.VARIANT) and game.score is not None:
+        return _RESULTS[game.score]
+    return _UNPLAYED.get(game.status, "*")
