@@ -15,3 +15,11 @@ def compiled(function: Function) -> Function:
     calls, delete `__pycache__`.
     """
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """For a step of a compiled loop, where a call would cost as much as the step.
+
+    Pass it records and numbers. Numba may count references to an array at every step.
+    """
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

@@ -263,3 +263,14 @@ def test_a_mended_birth_year_returns_the_game_to_the_member(start):
     assert book.add(beats_foe(Player("Ann Lee", born=1907))).doubts
     book.add(beats_foe(Player("Ann Lee", born=1970)))
     assert (book.doubts(), ratings(book.live())["Ann Lee"]) == ((), 1810)
+
+
+def test_undoing_one_merge_of_a_chain_corrects_the_whole_past(start):
+    book = start(("Ann", 1800), ("Bea", None), ("Cat", 1900), FOE)
+    book.merge("Cat", "Bea")
+    book.merge("Bea", "Ann")
+    book.publish("2025-04", confirm=True)
+    book.separate("@3")
+    assert book.awaiting is not None
+    book.publish("2025-04", confirm=True)
+    assert ratings(book.list())["Cat"] == 1900

@@ -42,8 +42,9 @@ def replay_arrays(
             "some game has a number out of range or out of order, or a player against themselves",
             "Correct it, or give a data frame to replay, which sorts and sifts",
         )
-    columns = [*given, np.zeros(len(given[0]), np.int64)][:4]
-    games = Games(*map(np.ascontiguousarray, columns, _TYPES))
+    if seconds is None:
+        given.append(np.zeros(len(given[0]), np.int64))
+    games = Games(*map(np.ascontiguousarray, given, _TYPES))
     rater = run.RATERS.get(chosen.name, GlickoRater)(chosen, Field(size, dated=seconds is not None))
     rater.rate(games)
     return rater.finish()

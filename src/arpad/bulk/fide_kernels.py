@@ -1,139 +1,150 @@
 """The inner loops of FIDE's rules, in whole numbers. The rules' figures come in as arrays."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad.bulk.kernels import Floats
+from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import Games
-from arpad.compiled import compiled
+from arpad.compiled import compiled, inlined
 
-Whole = NDArray[np.int32]
+Records = NDArray[Any]
 
-RATING, SURPRISE, GAMES = range(3)
-"""What every game touches. A rating of 0 is none; the surprise is in hundredths of a point."""
-CHAPTER, K, RULED_K, TOTAL, PEAK, BORN, WIDEST, OPPONENTS, MET = range(9)
-"""The rest. `RULED_K` is what the rule gave on the last list, even if K was supplied."""
-LIMIT, LIMIT_ENDS, ONE_BENEFIT, MISMATCH_GAP, MISMATCH_ABOVE, K_TIMES_GAMES, HALVES_UP, FLOOR = (
-    range(8)
+
+def _record(*fields: str) -> np.dtype[np.void]:
+    return np.dtype([(field, np.int32) for field in fields])
+
+
+MONTH = _record("rating", "surprise", "games")
+"""What every game touches. A rating of 0 is none, and the surprise is in hundredths of a point."""
+CAREER = _record("chapter", "k", "ruled_k", "total", "peak", "born", "widest", "opponents", "met")
+"""`ruled_k` is what the rule gave on the last list, even if K was supplied."""
+RULES = _record(
+    *("limit", "limit_ends", "one_benefit", "mismatch_gap", "mismatch_above", "k_times_games"),
+    *("halves_up", "floor", "next_floor", "kept_top", "next_top", "new_ks"),
 )
-NEXT_FLOOR, KEPT_TOP, NEXT_TOP, NEW_KS = range(8, 12)
-"""A chapter's rules, for a month and for the list that closes it."""
+"""One chapter's, for a month and for the list that closes it."""
 
 WIDEST_GAP = 800
 """`table[WIDEST_GAP + gap]` is the expected score."""
 
 
 @compiled
-def _expected(table: Whole, gap: int) -> int:
-    return int(table[WIDEST_GAP + max(-WIDEST_GAP, min(WIDEST_GAP, gap))])
-
-
-@compiled
-def _one_side(
-    hot: Whole,
-    cold: Whole,
-    rules: Whole,
-    table: Whole,
-    player: np.uint32,
-    other: np.uint32,
-    score: int,
-) -> int:
+def _one_side(me: Any, career: Any, rule: Any, table: Players, theirs: int, score: int) -> int:
     """A game with a wide gap or an unrated player. Returns the expected score."""
-    rating, theirs, rule = hot[player, RATING], hot[other, RATING], rules[cold[player, CHAPTER]]
-    gap, expected = rating - theirs, 50
-    if not rating:
-        cold[player, MET] = 1
-        cold[player, OPPONENTS] += theirs
+    gap, expected = me.rating - theirs, 50
+    if not me.rating:
+        career.met = 1
+        career.opponents += theirs
     elif theirs:
-        if rating < rule[LIMIT_ENDS] and gap > 0 and rule[ONE_BENEFIT]:
-            cold[player, WIDEST] = max(gap, cold[player, WIDEST])
-        elif rating < rule[LIMIT_ENDS]:
-            gap = max(-rule[LIMIT], min(rule[LIMIT], gap))
-        expected = _expected(table, gap)
-        if (
-            abs(rating - theirs) >= rule[MISMATCH_GAP]
-            and max(rating, theirs) > rule[MISMATCH_ABOVE]
-        ):
-            return expected
+        barred = abs(gap) >= rule.mismatch_gap and max(me.rating, theirs) > rule.mismatch_above
+        if me.rating < rule.limit_ends and gap > 0 and rule.one_benefit:
+            career.widest = max(gap, career.widest)
+        elif me.rating < rule.limit_ends:
+            gap = max(-rule.limit, min(rule.limit, gap))
+        expected = table[WIDEST_GAP + max(-WIDEST_GAP, min(WIDEST_GAP, gap))]
+        if barred:
+            return int(expected)
     if theirs:
-        hot[player, SURPRISE] += score - expected if rating else score
-        hot[player, GAMES] += 1
-    return expected
+        me.surprise += score - expected if me.rating else score
+        me.games += 1
+    return int(expected)
 
 
 @compiled
 def play(
-    games: Games, hot: Whole, cold: Whole, rules: Whole, table: Whole, expected: Floats
+    games: Games, month: Records, careers: Records, rules: Records, table: Players, expected: Floats
 ) -> None:
-    plain = min(rules[:, LIMIT].min(), rules[:, MISMATCH_GAP].min() - 1)
+    """Most games are of two rated players within every limit, and take the short way."""
+    plain = min([min(rule.limit, rule.mismatch_gap - 1) for rule in rules])
+    rare, rares = np.empty(len(games.white), np.uint32), 0
     for n in range(len(games.white)):
-        white, black, score = (
-            np.uint32(games.white[n]),
-            np.uint32(games.black[n]),
-            50 * games.halves[n],
-        )
-        mine, theirs = hot[white, RATING], hot[black, RATING]
-        if mine and theirs and abs(mine - theirs) <= plain:
-            hundredths = table[np.uint32(WIDEST_GAP + mine - theirs)]
-            hot[white, SURPRISE] += score - hundredths
-            hot[black, SURPRISE] -= score - hundredths
-            hot[white, GAMES] += 1
-            hot[black, GAMES] += 1
+        white, black = month[np.uint32(games.white[n])], month[np.uint32(games.black[n])]
+        gap = white.rating - black.rating
+        if abs(gap) <= plain and min(white.rating, black.rating):
+            hundredths = table[np.uint32(WIDEST_GAP + gap)]
+            surprise = 50 * games.halves[n] - hundredths
+            white.surprise += surprise
+            black.surprise -= surprise
+            white.games += 1
+            black.games += 1
+            if len(expected):
+                expected[n] = hundredths / 100
         else:
-            hundredths = _one_side(hot, cold, rules, table, white, black, score)
-            _one_side(hot, cold, rules, table, black, white, 100 - score)
+            rare[rares], rares = n, rares + 1
+    for at in rare[:rares]:
+        one, other, score = games.white[at], games.black[at], 50 * games.halves[at]
+        rule = rules[careers[one].chapter]
+        _one_side(month[other], careers[other], rule, table, month[one].rating, 100 - score)
+        hundredths = _one_side(month[one], careers[one], rule, table, month[other].rating, score)
         if len(expected):
-            expected[n] = hundredths / 100
+            expected[at] = hundredths / 100
+
+
+@inlined
+def _add_change(me: Any, career: Any, rule: Any, holds: bool) -> None:
+    surprise, k = me.surprise, career.k
+    if k * me.games > rule.k_times_games:
+        k = rule.k_times_games // me.games
+    change = k * surprise
+    # Away from zero, a negative half is one hundredth short of rounding up.
+    rating = me.rating + (change + 50 - ((change < 0) & (not rule.halves_up))) // 100
+    if rating < rule.floor:
+        rating = rule.floor if holds else 0
+    career.total += me.games
+    me.rating, me.surprise, me.games, career.widest = rating, 0, 0, 0
+
+
+@inlined
+def _relist(me: Any, career: Any, rule: Any, ks: Players, lines: tuple[int, int, int, int]) -> None:
+    if me.rating < rule.next_floor:
+        me.rating = career.k = career.ruled_k = career.total = career.peak = 0
+        return
+    peak = career.peak = max(me.rating, career.peak)
+    reached = 3 * career.chapter + (peak >= lines[0]) + (peak >= lines[1])
+    ruled = ks[np.uint32(4 * reached + 2 * (career.born >= lines[2]) + (career.total < lines[3]))]
+    if career.k == rule.kept_top:
+        career.k = rule.next_top
+    elif ruled != career.ruled_k or rule.new_ks:
+        career.k = ruled
+    career.ruled_k = ruled
 
 
 @compiled
-def close(hot: Whole, cold: Whole, rules: Whole, table: Whole, holds: bool) -> Whole:
-    """Add the month's change to each rated player who played, and return those players."""
-    played, size = np.empty(len(hot), np.int32), 0
-    for player in range(len(hot)):
-        games = hot[player, GAMES]
-        if not (games and hot[player, RATING]):
-            continue
-        rule, surprise = rules[cold[player, CHAPTER]], np.int64(hot[player, SURPRISE])
-        if cold[player, WIDEST] > rule[LIMIT]:
-            surprise += _expected(table, cold[player, WIDEST]) - _expected(table, rule[LIMIT])
-        k = cold[player, K]
-        change = (
-            k if k * games <= rule[K_TIMES_GAMES] else rule[K_TIMES_GAMES] // games
-        ) * surprise
-        rounded = (change + 50) // 100 if change > 0 or rule[HALVES_UP] else -((50 - change) // 100)
-        rating = hot[player, RATING] + rounded
-        hot[player, RATING] = max(rating, rule[FLOOR]) if holds or rating >= rule[FLOOR] else 0
-        hot[player, SURPRISE] = hot[player, GAMES] = cold[player, WIDEST] = 0
-        cold[player, TOTAL] += games
-        played[size] = player
-        size += 1
-    return played[:size]
+def close(
+    month: Records,
+    careers: Records,
+    rules: Records,
+    table: Players,
+    holds: bool,
+    raised: Players,
+    ks: Players,
+    lines: tuple[int, int, int, int],
+    due: NDArray[np.bool_],
+) -> None:
+    """Make the new list for those who played, or are `due`. Most cross no line of the K rule.
 
-
-@compiled
-def relist(hot: Whole, cold: Whole, players: Whole, rules: Whole, ks: Whole, lines: Whole) -> None:
-    """The floor, the peak and K on the new list.
-
-    `ks` is by chapter, the lines that the peak has reached, junior and newcomer. `lines` are those
-    two ratings, the earliest birth year of a junior, and a newcomer's games.
+    `raised` maps each rating to its compressed one, if it is not empty. `ks` is by chapter, the
+    lines that the peak has reached, junior and newcomer. `lines` are those two ratings, the
+    earliest birth year of a junior, and a newcomer's games.
     """
-    for player in players:
-        chapter, rating = cold[player, CHAPTER], hot[player, RATING]
-        if rating < rules[chapter, NEXT_FLOOR]:
-            hot[player, RATING] = cold[player, K] = cold[player, RULED_K] = 0
-            cold[player, TOTAL] = cold[player, PEAK] = 0
-            continue
-        peak = cold[player, PEAK] = max(rating, cold[player, PEAK])
-        reached = (peak >= lines[0]) + (peak >= lines[1])
-        ruled = ks[
-            chapter,
-            reached,
-            int(cold[player, BORN] >= lines[2]),
-            int(cold[player, TOTAL] < lines[3]),
-        ]
-        if cold[player, K] == rules[chapter, KEPT_TOP]:
-            cold[player, K] = rules[chapter, NEXT_TOP]
-        elif ruled != cold[player, RULED_K] or rules[chapter, NEW_KS]:
-            cold[player, K] = ruled
-        cold[player, RULED_K] = ruled
+    for player in range(len(month)):
+        me, career = month[player], careers[player]
+        if me.rating and (me.games or due[player]):
+            rule, total = rules[np.uint32(career.chapter)], career.total
+            if career.widest > rule.limit:  # The favourite's one benefit.
+                widest = table[WIDEST_GAP + min(WIDEST_GAP, career.widest)]
+                me.surprise += widest - table[WIDEST_GAP + rule.limit]
+            _add_change(me, career, rule, holds)
+            crossed = (total < lines[3]) != (career.total < lines[3])
+            if (
+                due[player]
+                | crossed
+                | (not rule.next_floor <= me.rating < lines[0])
+                | (not career.peak)
+            ):
+                if me.rating < len(raised):
+                    me.rating = raised[me.rating]
+                _relist(me, career, rule, ks, lines)
+            career.peak = max(me.rating, career.peak)

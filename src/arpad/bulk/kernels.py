@@ -12,9 +12,9 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from arpad.bulk.spool import Games
-from arpad.compiled import compiled
+from arpad.compiled import compiled, inlined
 from arpad.glicko import formulas
-from arpad.glicko.formulas import LICHESS, SCALE, Constants
+from arpad.glicko.formulas import LICHESS, SCALE, Constants, State
 
 Floats = NDArray[np.float64]
 Players = NDArray[np.int32]
@@ -32,13 +32,14 @@ for _, formula in inspect.getmembers(formulas, inspect.isfunction):
 @compiled
 def field_size(white: Players, black: Players, halves: NDArray[np.int8]) -> int:
     """One more than the highest number, or 0 if any game is unsound."""
-    highest, unsound = 0, False
+    lowest, highest, alone = white[0], white[0], False
     for n in range(len(white)):
-        highest = max(highest, white[n], black[n])
-        unsound |= (
-            (min(white[n], black[n], halves[n]) < 0) | (halves[n] > 2) | (white[n] == black[n])
-        )
-    return 0 if unsound else highest + 1
+        lowest, highest = min(lowest, white[n], black[n]), max(highest, white[n], black[n])
+        alone |= white[n] == black[n]
+    unsound = False
+    for n in range(len(halves)):
+        unsound |= (halves[n] < 0) | (halves[n] > 2)
+    return 0 if alone or unsound or lowest < 0 else int(highest) + 1
 
 
 @compiled
@@ -90,7 +91,20 @@ def glicko_games(
     for n in range(len(games.white)):
         white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
         now, score = games.seconds[n] * periods_a_second, 0.5 * games.halves[n]
-        mine, theirs = _aged(state, white, now, constants), _aged(state, black, now, constants)
+        mine = _aged(
+            state[white, MU],
+            state[white, PHI],
+            state[white, SIGMA],
+            now - state[white, STAMP],
+            constants,
+        )
+        theirs = _aged(
+            state[black, MU],
+            state[black, PHI],
+            state[black, SIGMA],
+            now - state[black, STAMP],
+            constants,
+        )
         lead = (
             mine[MU]
             - theirs[MU]
@@ -113,22 +127,18 @@ def glicko_games(
                 after[n, side, MU], after[n, side, PHI], after[n, side, SIGMA] = new
 
 
-@compiled
-def _aged(
-    state: Floats, player: np.integer, now: float, constants: Constants
-) -> tuple[float, float, float]:
-    sigma = state[player, SIGMA]
-    return (
-        state[player, MU],
-        formulas.aged(state[player, PHI], sigma, now - state[player, STAMP], constants),
-        sigma,
-    )
+@inlined
+def _aged(mu: float, phi: float, sigma: float, idle: float, constants: Constants) -> State:
+    return mu, formulas.aged(phi, sigma, idle, constants), sigma
 
 
 @compiled
 def age(state: Floats, players: Players, now: float, constants: Constants) -> None:
     for player in players:
-        state[player, PHI] = _aged(state, player, now, constants)[PHI]
+        idle = now - state[player, STAMP]
+        state[player, PHI] = formulas.aged(
+            state[player, PHI], state[player, SIGMA], idle, constants
+        )
         state[player, STAMP] = now
 
 

@@ -120,13 +120,13 @@ def replay(
 
         plots.plot(result, plot)
     if out.format == "parquet":
-        report.leaders(result, most).write_parquet(data := io.BytesIO())
+        report.leaders(result.players, most).write_parquet(data := io.BytesIO())
         out.put(data.getvalue(), result.notes)
         return
     out.write(
         lambda: report.replay_text(result, report.SHOWN if most is None else most),
         lambda: report.replay_record(result, most),
-        lambda: {"Players": report.leaders(result, most).to_dicts()},
+        lambda: {"Players": report.leaders(result.players, most).to_dicts()},
         result.notes,
     )
 

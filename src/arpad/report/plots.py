@@ -22,6 +22,7 @@ SUFFIXES = (".png", ".svg")
 
 # Okabe and Ito's colours stay apart for colour-blind readers.
 _COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
+_FEWEST_GAMES = 20
 _LINES = "solid", "dashed", "dashdot", "dotted"
 _STYLE = {
     "text.parse_math": False,  # A name is never a formula.
@@ -75,6 +76,7 @@ def _ratings(replay: Replay) -> Figure:
             ratings,
             color=colour,
             linestyle=style,
+            drawstyle="steps-post",
             marker=marker,
             markersize=3,
             linewidth=1.3,
@@ -87,6 +89,7 @@ def _ratings(replay: Replay) -> Figure:
                 ratings + deviations,
                 color=colour,
                 alpha=0.12,
+                step="post",
                 linewidth=0,
             )
             banded = True
@@ -107,13 +110,14 @@ def _calibration(comparison: Comparison) -> Figure:
         _polars(comparison.calibration),
         _polars(comparison.systems)["system"].unique(maintain_order=True),
     )
+    fewest = min(_FEWEST_GAMES, comparison.scored // 100)
     across = min(3, len(order))
     figure = Figure((3.4 * across, 3.4 * -(-len(order) // across) + 0.6), layout="constrained")
     for number, system in enumerate(order, 1):
         axes = figure.add_subplot(-(-len(order) // across), across, number, aspect="equal")
         axes.plot([0, 1], [0, 1], color="grey", linewidth=0.8)
         for (tuned,), rows in (
-            bins.filter(system=system)
+            bins.filter(pl.col("games") >= fewest, system=system)
             .sort("tuned", maintain_order=True)
             .group_by("tuned", maintain_order=True)
         ):

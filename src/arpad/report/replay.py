@@ -4,6 +4,7 @@ import polars as pl
 
 from arpad.bulk.comparing import FITTED, Comparison
 from arpad.bulk.replaying import Replay
+from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.report.records import Record
 from arpad.report.text import paragraph, table
 from arpad.values import count
@@ -11,15 +12,18 @@ from arpad.values import count
 SHOWN = 20
 
 
-def leaders(replay: Replay, limit: int | None) -> pl.DataFrame:
-    players: pl.DataFrame = replay.players
+def leaders(players: pl.DataFrame, limit: int | None) -> pl.DataFrame:
     return players.filter(pl.int_range(pl.len()).over("pool") < limit) if limit else players
 
 
 def replay_text(replay: Replay, limit: int) -> str:
     blocks = [paragraph(f"{replay.system}: {count(replay.games, 'game')}", "", "  ")]
     sizes = dict(replay.players["pool"].value_counts().iter_rows())
-    for (pool,), players in leaders(replay, limit).group_by("pool", maintain_order=True):
+    # A few lucky games would top every table, so those with a firm rating come first.
+    unsure = (pl.col("deviation") >= LICHESS_PROVISIONAL).fill_null(False)
+    cut = pl.len().over("pool") > (limit or len(replay.players))
+    ordered = replay.players.sort("pool", unsure & cut, maintain_order=True)
+    for (pool,), players in leaders(ordered, limit).group_by("pool", maintain_order=True):
         columns = {
             "Rank": [str(rank) for rank in range(1, len(players) + 1)],
             "Player": players["name"].to_list(),
@@ -33,6 +37,8 @@ def replay_text(replay: Replay, limit: int) -> str:
         }
         columns = {title: cells for title, cells in columns.items() if any(cells)}
         shown = f", the top {len(players)}" if len(players) < sizes[pool] else ""
+        if shown and "Deviation" in columns:
+            shown += f", deviations under {LICHESS_PROVISIONAL} first"
         blocks.append(paragraph(f"Pool {pool}: {count(sizes[pool], 'player')}{shown}"))
         blocks.append(
             table(list(columns), list(zip(*columns.values(), strict=True)), "><>>>>>", name=1)
@@ -61,7 +67,7 @@ def replay_record(replay: Replay, limit: int | None) -> Record:
         "games": replay.games,
         "left_out": dict(replay.left_out),
         "notes": list(replay.notes),
-        "players": leaders(replay, limit).to_dicts(),
+        "players": leaders(replay.players, limit).to_dicts(),
     }
 
 

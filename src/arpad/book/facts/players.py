@@ -188,7 +188,7 @@ def unmerge(store: Store, duplicate: Member, reason: str | None) -> LogEntry:
     }
     if "born" in returned:
         returned["born_given"] = 0
-    store.touch(_first_month(store, kept.number))
+    store.touch(_first_month(store, store.person(kept.number)))
     update(store, kept.number, returned)
     update(store, duplicate.number, {"merged_into": None, "lent": None})
     return store.log("separate", f"{duplicate} is no longer merged into {kept}", reason)
