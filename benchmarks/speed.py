@@ -8,7 +8,6 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -30,22 +29,24 @@ class Run(NamedTuple):
     megabytes: float
 
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1000)
+sys.exit(bool(status))
+"""
+
+
 def measure(*command: object, repeats: int) -> Run:
     """The median run. Peak memory is as Linux reports it."""
     # Installed programs run from cached bytecode, which the first run writes.
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen(
-            list(map(str, command)), stdout=quiet, stderr=quiet, env=environment
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(f"failed: {command}")
-        runs.append(Run(time.perf_counter() - start, usage.ru_maxrss / 1000))
-    return sorted(runs)[repeats // 2]
+    launch = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
+    printed = (subprocess.check_output(launch, env=environment) for _ in range(repeats))
+    return sorted(Run(*map(float, each.split())) for each in printed)[repeats // 2]
 
 
 def _rating(number: int) -> int:

@@ -15,7 +15,7 @@ from arpad.bulk.starting import Starter
 from arpad.fide import eligibility
 from arpad.formats.files import FilePath
 from arpad.formats.stream import archives, sources, tables
-from arpad.formats.stream.batches import EXAMPLES, UNDATED, Batch, Reading, Tally, batch_of
+from arpad.formats.stream.batches import EXAMPLES, UNDATED, Batch, Reading, Tally, batches_of
 from arpad.model import InputError, Place, TimeControl
 from arpad.values import count, quote, some
 
@@ -33,12 +33,10 @@ def batches(
         raise InputError("there is nothing to rate", "Give at least one file of games")
     for is_frame, group in groupby(given, lambda source: bool(frames.library_of(source))):
         if is_frame:
-            rows = (
-                r
-                for frame in group
-                for r in tables.from_frame(frames.to_polars(frame), "the frame")
-            )
-            yield from (batch_of(each, reading) for each in rows)
+            for frame in group:
+                yield from batches_of(
+                    tables.from_frame(frames.to_polars(frame), "the frame"), reading
+                )
         elif address:
             yield from cluster.batches(address, archives.expanded(group), reading)
         else:
@@ -55,6 +53,7 @@ class Corpus:
         self.left_out: dict[str, Tally] = defaultdict(Tally)
         self.undated = 0
         self._notes: dict[str, None] = {}
+        self._people = np.empty(0, np.int32)
         self._clock: int | None = None
 
     @property
@@ -99,7 +98,8 @@ class Corpus:
         self.roster.names[number] = starter.player.name or self.roster.names[number]
 
     def _add(self, batch: Batch) -> None:
-        sides = self.roster.numbers(batch.people)[batch.sides]
+        self._people = np.append(self._people[: batch.known], self.roster.numbers(batch.people))
+        sides = self._people[batch.sides]
         alone = sides[:, 0] == sides[:, 1]
         left_out = dict(batch.left_out)
         if alone.any():

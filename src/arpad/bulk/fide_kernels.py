@@ -89,7 +89,10 @@ def _add_change(me: Any, career: Any, rule: Any, holds: bool) -> None:
         k = rule.k_times_games // me.games
     change = k * surprise
     # Away from zero, a negative half is one hundredth short of rounding up.
-    rating = me.rating + (change + 50 - ((change < 0) & (not rule.halves_up))) // 100
+    rating = np.int64(
+        np.uint32(max(0, 100 * me.rating + change + 50 - ((change < 0) & (not rule.halves_up))))
+        // np.uint32(100)
+    )
     if rating < rule.floor:
         rating = rule.floor if holds else 0
     career.total += me.games
@@ -104,10 +107,9 @@ def _relist(me: Any, career: Any, rule: Any, ks: Players, lines: tuple[int, int,
     peak = career.peak = max(me.rating, career.peak)
     reached = 3 * career.chapter + (peak >= lines[0]) + (peak >= lines[1])
     ruled = ks[np.uint32(4 * reached + 2 * (career.born >= lines[2]) + (career.total < lines[3]))]
-    if career.k == rule.kept_top:
-        career.k = rule.next_top
-    elif ruled != career.ruled_k or rule.new_ks:
-        career.k = ruled
+    moved = (ruled != career.ruled_k) | (rule.new_ks != 0)
+    k = ruled if moved else career.k
+    career.k = rule.next_top if career.k == rule.kept_top else k
     career.ruled_k = ruled
 
 
@@ -123,7 +125,7 @@ def close(
     lines: tuple[int, int, int, int],
     due: NDArray[np.bool_],
 ) -> None:
-    """Make the new list for those who played, or are `due`. Most cross no line of the K rule.
+    """Make the new list for those who played, or are `due`.
 
     `raised` maps each rating to its compressed one, if it is not empty. `ks` is by chapter, the
     lines that the peak has reached, junior and newcomer. `lines` are those two ratings, the
@@ -132,19 +134,11 @@ def close(
     for player in range(len(month)):
         me, career = month[player], careers[player]
         if me.rating and (me.games or due[player]):
-            rule, total = rules[np.uint32(career.chapter)], career.total
+            rule = rules[np.uint32(career.chapter)]
             if career.widest > rule.limit:  # The favourite's one benefit.
                 widest = table[WIDEST_GAP + min(WIDEST_GAP, career.widest)]
                 me.surprise += widest - table[WIDEST_GAP + rule.limit]
             _add_change(me, career, rule, holds)
-            crossed = (total < lines[3]) != (career.total < lines[3])
-            if (
-                due[player]
-                | crossed
-                | (not rule.next_floor <= me.rating < lines[0])
-                | (not career.peak)
-            ):
-                if me.rating < len(raised):
-                    me.rating = raised[me.rating]
-                _relist(me, career, rule, ks, lines)
-            career.peak = max(me.rating, career.peak)
+            if len(raised) and me.rating < len(raised):
+                me.rating = raised[me.rating]
+            _relist(me, career, rule, ks, lines)

@@ -7,12 +7,13 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+import polars as pl
 
 from arpad import values
 from arpad.bulk import fide_kernels as kernels
 from arpad.bulk.fide_kernels import CAREER, MONTH, RULES
 from arpad.bulk.kernels import Floats, Players
-from arpad.bulk.rater import Figures, Rater
+from arpad.bulk.rater import Figures, Rater, in_words
 from arpad.bulk.spool import Games
 from arpad.bulk.starting import Starter
 from arpad.fide import editions, first_rating, k_factor, lists, tables
@@ -154,12 +155,15 @@ class FideRater(Rater):
                 rated.append(number)
         return rated
 
-    def state(self) -> list[list[float]]:
-        both = zip(self._now.tolist(), self._careers.tolist(), strict=True)
-        rows = [[*now, *career] for now, career in both]
-        for number, pool in self._pools.items():
-            rows[number] += (figure for month in pool for figure in month)
-        return rows
+    def state(self) -> pl.Series:
+        records = self._now, self._careers
+        rows = in_words(*(each[field] for each in records for field in each.dtype.names or ()))
+        pools = ["".join(f" {n}" for month in pool for n in month) for pool in self._pools.values()]
+        return (
+            rows + pl.repeat("", len(rows), eager=True).scatter(list(self._pools), pools)
+            if pools
+            else rows
+        )
 
     def _final(self) -> Figures:
         return self._figures(slice(None))

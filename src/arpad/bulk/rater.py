@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import Games
@@ -57,6 +58,12 @@ def start_of(number: int, period: Period) -> int:
     if period is Period.MONTH:
         return (dt.date(EPOCH.year + number // 12, number % 12 + 1, 1) - EPOCH).days * DAY
     return (7 * number + _MONDAY if period is Period.WEEK else number) * DAY
+
+
+def in_words(*columns: np.ndarray) -> pl.Series:
+    """A text for each row, with the digits that give each figure back exactly."""
+    frame = pl.DataFrame({str(number): column for number, column in enumerate(columns)})
+    return frame.select(pl.concat_str(pl.all(), separator=" ")).to_series()
 
 
 class Rater(ABC):
@@ -110,8 +117,8 @@ class Rater(ABC):
     def _close(self, period: int, next_period: int) -> None: ...
 
     @abstractmethod
-    def state(self) -> Sequence[Sequence[float]]:
-        """Everyone's inner figures, with the last period still open."""
+    def state(self) -> pl.Series:
+        """Everyone's inner figures as text, with the last period still open."""
 
     @abstractmethod
     def _final(self) -> Figures: ...

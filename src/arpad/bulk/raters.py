@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import polars as pl
 
 from arpad.bulk import kernels
 from arpad.bulk.kernels import BOT, EDGE, GAIN, MU, PHI, SIGMA, Floats, Players
-from arpad.bulk.rater import Field, Figures, Rater, Recorder
+from arpad.bulk.rater import Field, Figures, Rater, Recorder, in_words
 from arpad.bulk.spool import Games
 from arpad.bulk.systems import Period, System
 from arpad.formats.stream.batches import DAY
@@ -72,8 +73,8 @@ class EloRater(_Continuous):
         self._changes[players] = 0
         self._record(players, period, lambda players: Figures(self._ratings[players]))
 
-    def state(self) -> list[list[float]]:
-        return list(np.column_stack((self._ratings, self._changes)).tolist())
+    def state(self) -> pl.Series:
+        return in_words(self._ratings, self._changes)
 
     def _final(self) -> Figures:
         return Figures(self._ratings)
@@ -131,8 +132,8 @@ class GlickoRater(_Continuous):
         kernels.glicko_close(self._state, self._sums, players, float(period), self._constants)
         self._record(players, period, lambda players: self._figures(self._state[players]))
 
-    def state(self) -> list[list[float]]:
-        return list(np.hstack((self._state, self._sums)).tolist())
+    def state(self) -> pl.Series:
+        return in_words(*self._state.T, *self._sums.T)
 
     def _final(self) -> Figures:
         now = self._clock() if self._by_game else float(self._period)

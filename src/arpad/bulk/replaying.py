@@ -79,7 +79,6 @@ def _players(found: Corpus, rater: Rater) -> pl.DataFrame:
     for number, starter in found.starters.items():
         games[number] += starter.player.games or 0
     shown = pl.DataFrame(history.columns(figures, len(roster)))
-    resume = resuming.texts(system, rater.field.floor, rater.now or 0, shown.iter_rows(), state)
     provisional = (
         pl.col("deviation") >= LICHESS_PROVISIONAL
         if system.name == "lichess"
@@ -97,7 +96,7 @@ def _players(found: Corpus, rater: Rater) -> pl.DataFrame:
             pl.Int64
         ),
         provisional=provisional,
-        resume=pl.Series(list(resume)),
+        resume=resuming.column(system, rater.field.floor, rater.now or 0, state),
     )
     return players.sort(
         "pool",

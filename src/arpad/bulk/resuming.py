@@ -4,9 +4,10 @@ It is text: the format, the system and its period, the time of the last game, th
 row shows, and a row of the rater's state.
 """
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
+
+import polars as pl
 
 from arpad.bulk.rater import day_of
 from arpad.bulk.starting import Starter
@@ -29,21 +30,11 @@ def _label(system: System) -> str:
     return f"{system.name}/{system.period}"
 
 
-def _shown(*figures: float | None) -> float:
-    """One number that changes if any of a row's figures is edited."""
-    return sum(figure for figure in figures if figure and not math.isnan(figure))
-
-
-def texts(
-    system: System,
-    floor: bool,
-    seconds: int,
-    shown: Iterable[Sequence[float | None]],
-    state: Iterable[Sequence[float]],
-) -> Iterator[str]:
-    start = f"{FORMAT} {_label(system)} {floor:d} {seconds}"
-    for figures, row in zip(shown, state, strict=True):
-        yield f"{start} {_shown(*figures):.6f} {' '.join(map(repr, row))}"
+def column(system: System, floor: bool, seconds: int, state: pl.Series) -> pl.Expr:
+    """For a frame of the figures shown. Their sum changes if any of them is edited."""
+    shown = pl.sum_horizontal("rating", "deviation", "volatility").round(6)
+    start = pl.lit(f"{FORMAT} {_label(system)} {floor:d} {seconds}")
+    return pl.concat_str(start, shown, pl.lit(state), separator=" ")
 
 
 def resumed(system: System, starters: Mapping[int, Starter], first_game: int | None) -> Resumed:
@@ -52,7 +43,8 @@ def resumed(system: System, starters: Mapping[int, Starter], first_game: int | N
         if not starter.resume:
             continue
         label, floor, seconds, shown, row = _parsed(starter)
-        unedited = abs(shown - _shown(starter.rating, starter.deviation, starter.volatility)) < 1e-5
+        figures = filter(None, (starter.rating, starter.deviation, starter.volatility))
+        unedited = abs(shown - sum(figures)) < 1e-5
         if label == _label(system) and unedited:
             rows[number] = row
             stops.add((seconds, floor))

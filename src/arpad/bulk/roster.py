@@ -27,7 +27,6 @@ class Roster:
         self.names: list[str] = []
         self.ids: list[Id] = []
         self.bots: set[int] = set()
-        self._as_written: dict[str, int] = {}
         self._numbers: dict[tuple[str, Id, str], int] = {}
 
     def __len__(self) -> int:
@@ -35,31 +34,33 @@ class Roster:
 
     def numbers(self, people: Sequence[str]) -> NDArray[np.int32]:
         """For the people of a batch."""
-        known = self._as_written
-        for text in [text for text in people if text not in known]:
-            pool, id, name, bot = text.split(APART)
-            known[text] = self.enter(sys.intern(pool), fields.player_id(id) if id else None, name)
+        numbers = []
+        for pool, id, name, bot in (text.split(APART) for text in people):
+            numbers.append(self.enter(sys.intern(pool), fields.player_id(id) if id else None, name))
             if bot:
-                self.bots.add(known[text])
-        return np.fromiter(map(known.__getitem__, people), np.int32, len(people))
+                self.bots.add(numbers[-1])
+        return np.array(numbers, np.int32)
 
     def find(self, pool: str, id: Id, name: str) -> int | None:
+        return self._found(pool, id, name_key(name))
+
+    def _found(self, pool: str, id: Id, key: str) -> int | None:
         """By id; else the first bearer of the name, unless they have another id."""
         if id is not None and (number := self._numbers.get((pool, id, ""))) is not None:
             return number
-        number = self._numbers.get((pool, None, name_key(name))) if name else None
+        number = self._numbers.get((pool, None, key))
         return number if number is None or None in (id, self.ids[number]) else None
 
     def enter(self, pool: str, id: Id, name: str) -> int:
         name = values.clean(name)
-        number = self.find(pool, id, name)
+        number = self._found(pool, id, key := name_key(name))
         if number is None:
             number = len(self.names)
             self.pools.append(pool)
             self.names.append(name or str(id))
             self.ids.append(None)
-        if name:
-            self._numbers.setdefault((pool, None, name_key(name)), number)
+        if key:
+            self._numbers.setdefault((pool, None, key), number)
         if id is not None:
             self.ids[number], self._numbers[pool, id, ""] = id, number
         return number

@@ -109,8 +109,10 @@ def decode(data: bytes, source: str, given: str | None) -> Text:
             "Export it again, or name the right --encoding",
             Place(source, data.count(b"\n", 0, error.start) + 1),
         ) from None
-    content = content.lstrip("\ufeff").replace("\x1a", "").replace("\r\n", "\n").replace("\r", "\n")
-    if not content.strip():
+    content = content.lstrip("\ufeff").replace("\x1a", "")
+    if "\r" in content:
+        content = content.replace("\r\n", "\n").replace("\r", "\n")
+    if not content or content.isspace():
         raise empty(source)
     if given or encoding.startswith("utf") or content.isascii():
         return Text(content, ())

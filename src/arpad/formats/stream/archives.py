@@ -10,7 +10,7 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -36,11 +36,21 @@ class Member(NamedTuple):
 
     source: str
     head: bytes
-    rest: IO[bytes]
+    rest: Any
 
     def read(self, size: int) -> bytes:
         with _intact(self.source):
-            return self.rest.read(size)
+            return bytes(self.rest.read(size))
+
+    def read_into(self, buffer: memoryview) -> int:
+        with _intact(self.source):
+            return int(self.rest.readinto(buffer))
+
+    def recoded(self, codec: str, into: str) -> "Member":
+        """In another encoding, with every line ending in a newline."""
+        text = io.TextIOWrapper(io.BufferedReader(_Rejoined(self.head, self.rest.read)), codec)
+        stream = _Rejoined(b"", lambda size: text.read(size).encode(into))
+        return Member(self.source, b"", io.BufferedReader(stream))
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """What follows the head."""
@@ -63,7 +73,7 @@ def expanded(paths: Iterable[files.FilePath]) -> list[str]:
 def _intact(source: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, RuntimeError):
+    except (*_DAMAGE, RuntimeError, UnicodeError):
         raise files.truncated(
             "the archive is cut short, damaged or locked", Place(source)
         ) from None
@@ -82,7 +92,7 @@ def members(path: str) -> Iterator[Member]:
             shutil.copyfileobj(piped, file)
             file.seek(0)
         else:
-            file = io.BufferedReader(_Rejoined(start, file))
+            file = io.BufferedReader(_Rejoined(start, file.read))
         for name, stream in _unpacked(start, file, source):
             with _intact(name):
                 head = stream.read(HEAD_BYTES)
@@ -92,18 +102,19 @@ def members(path: str) -> Iterator[Member]:
 
 
 class _Rejoined(io.RawIOBase):
-    """A pipe, with the bytes that were taken from it put back."""
+    """A stream, with the bytes that were taken from it put back."""
 
-    def __init__(self, start: bytes, pipe: IO[bytes]) -> None:
-        self._start, self._pipe = io.BytesIO(start), pipe
+    def __init__(self, start: bytes, read: Callable[[int], bytes]) -> None:
+        self._waiting, self._read = memoryview(start), read
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._start.read(len(buffer)) or self._pipe.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        waiting = self._waiting or memoryview(self._read(len(buffer)))
+        size = min(len(buffer), len(waiting))
+        buffer[:size], self._waiting = waiting[:size], waiting[size:]
+        return size
 
 
 def _unpacked(start: bytes, file: IO[bytes], source: str) -> Iterator[tuple[str, Any]]:

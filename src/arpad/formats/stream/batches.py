@@ -1,7 +1,7 @@
 """Rows of text as arrays. A game that cannot be rated is counted here, and goes no further."""
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arpad.formats import dates, fields, results
 from arpad.formats.sites import SITES
 from arpad.formats.stream import pools
-from arpad.formats.stream.rows import APART, Distinct, Rows
+from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
 from arpad.model import InputError, Place, Score, Status, TimeControl
 
 UNDATED = np.iinfo(np.int64).min
@@ -49,10 +49,12 @@ class Tally(NamedTuple):
 
 class Batch(NamedTuple):
     source: str
+    known: int
+    """How many people the source's earlier batches have brought."""
     people: Sequence[str]
-    """Each one's pool, id, name, and whether they are a bot, parted by `APART`."""
+    """The new ones: each one's pool, id, name, and whether they are a bot, parted by `APART`."""
     sides: NDArray[np.int32]
-    """White's and Black's places in `people`."""
+    """White's and Black's places among all the source's people."""
     halves: NDArray[np.int8]
     """White's score in half points."""
     seconds: NDArray[np.int64]
@@ -62,7 +64,12 @@ class Batch(NamedTuple):
     notes: tuple[str, ...]
 
 
-def batch_of(rows: Rows, reading: Reading) -> Batch:
+def batches_of(source: Iterable[Rows], reading: Reading) -> Iterator[Batch]:
+    numbering = Numbering()
+    return ahead(_batch(rows, reading, numbering) for rows in source)
+
+
+def _batch(rows: Rows, reading: Reading, numbering: Numbering) -> Batch:
     names = rows.column("white_name"), rows.column("black_name")
     blank = pl.all_horizontal(each == "" for each in (*names, rows.column("result")))
     rows = rows._replace(cells=rows.cells.filter(~blank).with_columns(site=_site(rows)))
@@ -77,11 +84,16 @@ def batch_of(rows: Rows, reading: Reading) -> Batch:
     rows = rows._replace(cells=rows.cells.filter(keep))
 
     notes = list(rows.notes)
-    people = _people(rows, pl.lit(pools.ALL) if reading.one_pool else _pools(rows, reading, notes))
+    pool, known = (
+        pl.lit(pools.ALL) if reading.one_pool else _pools(rows, reading, notes),
+        numbering.size,
+    )
+    people = _people(rows, pool, numbering)
     return Batch(
         rows.source,
+        known,
         people.texts,
-        people.codes.astype(np.int32).reshape(-1, 2),
+        people.codes.reshape(2, -1).T,
         halves[keep],
         _seconds(rows, reading.date_order, notes),
         rows.cells["line"].to_numpy(),
@@ -148,8 +160,8 @@ def _pools(rows: Rows, reading: Reading, notes: list[str]) -> pl.Expr:
     return pl.lit(pl.Series(each, dtype=pl.String).gather(found.codes))
 
 
-def _people(rows: Rows, pool: pl.Expr) -> Distinct:
-    """Both sides of each game in turn, so that the order of people does not depend on the batch."""
+def _people(rows: Rows, pool: pl.Expr, numbering: Numbering) -> Distinct:
+    """All Whites, then all Blacks. People are in order of appearance, whatever the batch."""
     sides = rows.cells.select(
         pl.concat_str(
             pool,
@@ -162,9 +174,8 @@ def _people(rows: Rows, pool: pl.Expr) -> Distinct:
         ).alias(side)
         for side in ("white", "black")
     )
-    size = len(sides)
-    in_turn = np.arange(2 * size).reshape(2, size).T.ravel()
-    return Distinct.of(pl.concat([sides["white"], sides["black"]], rechunk=True).gather(in_turn))
+    turns = np.arange(2 * len(sides)).reshape(-1, 2).T.ravel()
+    return numbering.of(pl.concat([sides["white"], sides["black"]]), turns)
 
 
 def _seconds(rows: Rows, order: str | None, notes: list[str]) -> NDArray[np.int64]:

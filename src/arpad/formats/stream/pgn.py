@@ -1,8 +1,6 @@
 """A PGN stream as rows of the tags that rating needs."""
 
-import codecs
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -10,12 +8,12 @@ import polars as pl
 from arpad.formats import files
 from arpad.formats.stream import pgn_scan
 from arpad.formats.stream.archives import Member
-from arpad.formats.stream.rows import BATCH_GAMES, Rows
+from arpad.formats.stream.rows import Rows, ahead
 from arpad.model import InputError, Place
 
-CHUNK_BYTES = 4 * files.MB
+CHUNK_BYTES = 16 * files.MB
 MAX_GAME_BYTES = 10 * files.MB
-_BATCH_BYTES = 150 * BATCH_GAMES
+_BATCH_BYTES = 30 * files.MB
 
 _TAGS = {
     **{
@@ -34,15 +32,13 @@ _SCHEMA = {**dict.fromkeys(_TAGS.values(), pl.String), "ending": pl.UInt8, "line
 
 
 def read(member: Member, codec: str, encoding: str | None) -> Iterator[Rows]:
-    chunks: Iterator[bytes] = chain([member.head], member.chunks(CHUNK_BYTES))
     if codec.startswith("utf-16"):
-        chunks = (text.encode() for text in codecs.iterdecode(chunks, codec, "replace"))
-        encoding = "utf-8"
-    if b"\n" not in member.head:
-        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+        member, encoding = member.recoded(codec, "utf-8"), "utf-8"
+    elif b"\n" not in member.head:
+        member = member.recoded("latin-1", "latin-1")
     endings: list[int] = []
     rows = None
-    for lines in _scanned(chunks, member.source):
+    for lines in ahead(_scanned(member)):
         if rows:
             yield rows
         rows = _rows(lines, member.source, encoding)
@@ -54,37 +50,40 @@ def read(member: Member, codec: str, encoding: str | None) -> Iterator[Rows]:
         yield rows
 
 
-def _scanned(chunks: Iterator[bytes], source: str) -> Iterator[bytes]:
-    codes = np.array([pgn_scan.name_code(np.frombuffer(tag.encode(), np.uint8)) for tag in _TAGS])
-    out = np.empty(_BATCH_BYTES + 2 * (MAX_GAME_BYTES + CHUNK_BYTES), np.uint8)
-    size, line, rest = 0, 1, b""
-    for chunk in chain(filter(None, chunks), [b""]):
-        rest += chunk
-        while rest:
-            data = np.frombuffer(rest, np.uint8)
-            written, used, line, malformed = pgn_scan.scan(data, codes, line, not chunk, out[size:])
-            size, rest = size + written, rest[used:]
-            if malformed:
-                remedy = 'Write it like [White "Name"], or export the file again'
-                raise InputError(
-                    "a tag is malformed, or the file is truncated", remedy, Place(source, line)
-                )
-            if size < _BATCH_BYTES:
-                break
+def _scanned(member: Member) -> Iterator[bytes]:
+    codes = np.array([pgn_scan.name_code(tag.encode()) for tag in _TAGS])
+    # One buffer is filled again and again, with the unfinished game moved to its start.
+    data = np.empty(MAX_GAME_BYTES + CHUNK_BYTES, np.uint8)
+    out = np.empty(_BATCH_BYTES + 2 * len(data), np.uint8)
+    size, line, held, last = 0, 1, len(member.head), False
+    data[:held] = np.frombuffer(member.head, np.uint8)
+    while held or not last:
+        if not last and held <= MAX_GAME_BYTES:
+            read = member.read_into(data[held : held + CHUNK_BYTES].data)
+            held, last = held + read, not read
+        written, used, line, malformed = pgn_scan.scan(data[:held], codes, line, last, out[size:])
+        if malformed:
+            cause, remedy = (
+                "a tag is malformed, or the file is truncated",
+                'Write it like [White "Name"]',
+            )
+            raise InputError(
+                cause, f"{remedy}, or export the file again", Place(member.source, line)
+            )
+        if held > MAX_GAME_BYTES and not used:
+            cause = f"one game has over {MAX_GAME_BYTES // files.MB} MB"
+            raise InputError(cause, "Delete it", Place(member.source, line))
+        data[: held - used], held, size = data[used:held], held - used, size + written
+        if size >= _BATCH_BYTES or (size and last and not held):
             yield out[:size].tobytes()
             size = 0
-        if len(rest) > MAX_GAME_BYTES:
-            limit = f"{MAX_GAME_BYTES // files.MB} MB"
-            raise InputError(f"one game has over {limit}", "Delete it", Place(source, line))
-    if size:
-        yield out[:size].tobytes()
 
 
 def _rows(lines: bytes, source: str, encoding: str | None) -> Rows:
     text = files.decode(lines, source, encoding)
     cells = pl.read_csv(
         text.content.encode(), has_header=False, separator="\t", quote_char=None, schema=_SCHEMA
-    ).with_columns(pl.col(pl.String).fill_null("").str.strip_chars().replace("?", ""))
+    ).with_columns(pl.col(pl.String).fill_null(""))
     ending = pl.col("ending").replace_strict(dict(enumerate(pgn_scan.ENDINGS[:5])), default="")
     # The clock is UTC, and so goes with that date.
     utc = pl.col("utcdate").str.contains(r"^[0-9.\-/]+$")

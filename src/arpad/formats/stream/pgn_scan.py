@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import types
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from arpad.compiled import compiled
@@ -17,8 +18,8 @@ _MALFORMED, _NO_TAG = -1, -2
 _memchr = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.intp))
 
 
-@compiled
-def name_code(name: Bytes) -> int:
+@register_jitable  # type: ignore[untyped-decorator]
+def name_code(name: Bytes | bytes) -> int:
     """The same number for a tag's name in any case."""
     code = 0
     for byte in name:
@@ -96,7 +97,12 @@ def _trimmed(data: Bytes, at: int, end: int) -> int:
 @compiled
 def _write_game(data: Bytes, spans: Numbers, ending: int, line: int, out: Bytes, size: int) -> int:
     for field in range(len(spans)):
-        at, end = spans[field]
+        at, end = spans[field, 0], spans[field, 1]
+        while at < end and data[at] <= _SPACE:
+            at += 1
+        while at < end and data[end - 1] <= _SPACE:
+            end -= 1
+        at += end - at == 1 and data[at] == ord("?")
         while at < end:
             if data[at] == _BACKSLASH and at + 1 < end and data[at + 1] in (_QUOTE, _BACKSLASH):
                 at += 1

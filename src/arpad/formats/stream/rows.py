@@ -1,7 +1,8 @@
 """Games as cells of text, under the field names of `columns`."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,9 @@ from numpy.typing import NDArray
 from arpad.formats.time_control import Origin
 from arpad.model import Place
 
-BATCH_GAMES = 500_000
+Item = TypeVar("Item")
+
+BATCH_GAMES = 300_000
 APART = "\x1f"
 
 
@@ -29,28 +32,44 @@ class Rows(NamedTuple):
 
     def distinct(self, *columns: pl.Expr) -> "Distinct":
         joined = pl.concat_str(columns, separator=APART).alias("joined")
-        return Distinct.of(self.cells.with_columns(joined)["joined"])
+        return Numbering().of(self.cells.with_columns(joined)["joined"])
 
 
 class Distinct(NamedTuple):
     """A column's different values in order of appearance, and which of them each row has."""
 
     texts: Sequence[str]
-    codes: NDArray[np.intp]
-
-    @classmethod
-    def of(cls, column: pl.Series) -> "Distinct":
-        texts = column.unique(maintain_order=True)
-        codes = column.cast(pl.Enum(texts)).to_physical().to_numpy().astype(np.intp)
-        return cls(texts.to_list(), codes)
+    codes: NDArray[np.int32]
 
     @property
     def values(self) -> list[list[str]]:
         """The cells of each, where several columns were joined."""
         return [text.split(APART) for text in self.texts]
 
-    def first_row(self, code: int) -> int:
-        return int(np.argmax(self.codes == code))
+
+class Numbering:
+    """Numbers texts in order of appearance, through any number of columns."""
+
+    def __init__(self) -> None:
+        # Polars keeps its codes only while some column has them.
+        self._keeper = pl.Series([""], dtype=pl.Categorical(pl.Categories.random()))
+        self._numbers = np.empty(0, np.int32)
+        self.size = 0
+
+    def of(self, column: pl.Series, turns: NDArray[np.intp] | None = None) -> Distinct:
+        """Only the texts that are new. `turns` is each row's turn, if that is not its place."""
+        coded = column.cast(self._keeper.dtype).to_physical().to_numpy()
+        more = max(0, int(coded.max(initial=0)) + 1 - len(self._numbers))
+        self._numbers = np.pad(self._numbers, (0, more), constant_values=-1)
+        new = np.flatnonzero(self._numbers[coded] < 0)
+        turn = new if turns is None else turns[new]
+        first = np.full(len(self._numbers), np.iinfo(np.intp).max)
+        np.minimum.at(first, coded[new], turn)
+        is_first = first[coded[new]] == turn
+        rows = new[is_first][np.argsort(turn[is_first])]
+        self._numbers[coded[rows]] = np.arange(self.size, self.size + len(rows))
+        self.size += len(rows)
+        return Distinct(column.gather(rows).to_list(), self._numbers[coded])
 
 
 def as_text(frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
@@ -73,3 +92,12 @@ def as_text(frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
     return cells.with_columns(
         line=pl.int_range(first_line, first_line + len(frame), dtype=pl.Int64)
     )
+
+
+def ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Make the next item in another thread while this one is used."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item

@@ -9,15 +9,14 @@ from arpad.formats.files import ReadOptions
 from arpad.formats.pgn import is_pgn
 from arpad.formats.stream import archives, tables
 from arpad.formats.stream.archives import HEAD_BYTES, Member
-from arpad.formats.stream.batches import Batch, Reading, batch_of
+from arpad.formats.stream.batches import Batch, Reading, batches_of
 from arpad.formats.stream.rows import Rows
 from arpad.formats.trf import is_trf
 
 
 def batches(path: str, reading: Reading) -> Iterator[Batch]:
-    for member in archives.members(path):
-        for rows in _rows(member, reading):
-            yield batch_of(rows, reading)
+    members = archives.members(path)
+    return batches_of((rows for member in members for rows in _rows(member, reading)), reading)
 
 
 def _rows(member: Member, reading: Reading) -> Iterator[Rows]:
