@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from arpad import calculator
+from arpad.glicko import calculation
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -50,8 +51,9 @@ def test_python(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_docstrings():
-    assert tuple(doctest.testmod(calculator)) == (0, 2)
+@pytest.mark.parametrize("module", [calculator, calculation])
+def test_docstrings(module):
+    assert tuple(doctest.testmod(module)) == (0, 2)
 
 
 def test_links():

@@ -89,10 +89,8 @@ def _add_change(me: Any, career: Any, rule: Any, holds: bool) -> None:
         k = rule.k_times_games // me.games
     change = k * surprise
     # Away from zero, a negative half is one hundredth short of rounding up.
-    rating = np.int64(
-        np.uint32(max(0, 100 * me.rating + change + 50 - ((change < 0) & (not rule.halves_up))))
-        // np.uint32(100)
-    )
+    hundredths = 100 * me.rating + change + 50 - ((change < 0) & (not rule.halves_up))
+    rating = int(np.int64(np.uint32(max(0, hundredths)) // np.uint32(100)))  # Unsigned is faster.
     if rating < rule.floor:
         rating = rule.floor if holds else 0
     career.total += me.games

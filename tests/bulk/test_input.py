@@ -1,0 +1,195 @@
+"""However the games arrive, the ratings are the same, or an error says why not."""
+
+import bz2
+import datetime as dt
+import gzip
+import io
+import lzma
+import random
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import arpad
+from arpad.bulk import spool
+from arpad.formats.stream import pgn, tables
+from arpad.formats.stream.archives import HEAD_BYTES, zstd
+from tests.builders import pgn_game
+from tests.bulk import reference
+from tests.bulk.helpers import RESULTS, by_name, frame, games, notes
+
+ROWS = games(7)
+EXPECTED = pytest.approx(reference.elo(ROWS, "game", 20, 0))
+CSV = frame(ROWS).write_csv()
+
+
+def as_pgn(rows, moves="1. e4 e5"):
+    return "".join(pgn_game(w, b, RESULTS[s], moves, Date=f"{d:%Y.%m.%d}") for w, b, s, d in rows)
+
+
+def zipped(data):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("games", data)
+    return buffer.getvalue()
+
+
+def parquet():
+    frame(ROWS).write_parquet(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+PACKERS = [zstd.compress, gzip.compress, bz2.compress, lzma.compress, zipped]
+FILES = {"pgn": as_pgn(ROWS).encode(), "csv": CSV.encode(), "parquet": parquet()}
+
+
+@pytest.mark.parametrize("pack", [bytes, *PACKERS])
+@pytest.mark.parametrize("kind", FILES)
+def test_every_format_in_every_packing(write, kind, pack):
+    assert by_name(arpad.replay(write("games", pack(FILES[kind])))) == EXPECTED
+
+
+@pytest.mark.parametrize("pack", PACKERS)
+@pytest.mark.parametrize("kept", [0.5, 0.9999])
+@pytest.mark.parametrize("copies", [1, 100])
+def test_a_truncated_archive_is_an_error(write, pack, kept, copies):
+    data = pack(FILES["pgn"] * copies)
+    with pytest.raises(arpad.InputError, match="cut short"):
+        arpad.replay(write("games.pgn", data[: int(kept * len(data))]))
+
+
+@pytest.mark.parametrize("data", [FILES["pgn"][:-12], FILES["pgn"][:-40], FILES["parquet"][:-9]])
+def test_a_truncated_file_is_an_error(write, data):
+    with pytest.raises(arpad.InputError, match=r"truncated|cut short"):
+        arpad.replay(write("games", data))
+
+
+@pytest.mark.parametrize("data", [FILES["parquet"], gzip.compress(FILES["pgn"])], ids=len)
+def test_standard_input(data):
+    command = [sys.executable, "-m", "arpad", "replay", "-", "--format", "csv"]
+    printed = subprocess.run(command, input=data, capture_output=True, check=True).stdout
+    assert dict(pl.read_csv(printed).select("name", "rating").rows()) == EXPECTED
+
+
+def test_a_glob_takes_each_file_once_in_order_of_name(write, tmp_path):
+    write("b.pgn", as_pgn(ROWS[100:]))
+    first = write("a.pgn", as_pgn(ROWS[:100]))
+    assert by_name(arpad.replay(tmp_path / "*.pgn", first)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (as_pgn(ROWS).replace("\n", "\r\n"), "utf-8-sig"),
+        (as_pgn(ROWS).replace("\n", "\r"), "utf-8"),
+        (as_pgn(ROWS), "utf-16"),
+        (as_pgn(ROWS).replace("\n\n", "\n"), "utf-8"),
+        (as_pgn(ROWS, '1. e4 {a remark\n[White "Nobody"]\n0-1} e5 ; 1-0 {\n'), "utf-8"),
+        ("Our games\n\n" + CSV.upper().replace(",", ";").replace("\n", "\r\n\r\n"), "utf-8-sig"),
+        (CSV.replace(",", "\t"), "utf-16"),
+    ],
+    ids=range(7),
+)
+def test_files_as_people_save_them(write, text, encoding):
+    assert by_name(arpad.replay(write("games", text, encoding))) == EXPECTED
+
+
+@pytest.mark.parametrize("kind", ["pgn", "csv"])
+def test_a_file_of_many_batches(write, monkeypatch, kind):
+    monkeypatch.setattr(tables, "CHUNK_BYTES", 100_003)
+    monkeypatch.setattr(pgn, "CHUNK_BYTES", 100_003)
+    rows = [(f"{w}, Å", f"{b}, Å", *rest) for w, b, *rest in games(8, 3000, 40)]
+    remark = "long " * 100 + "\n" + "long " * 100
+    padded = frame(rows).with_columns(remark=pl.lit(remark))
+    text = as_pgn(rows, f"1. e4 {{{remark}}}") if kind == "pgn" else padded.write_csv()
+    assert len(text) > 1.4 * HEAD_BYTES
+    found = by_name(arpad.replay(write("games", text)))
+    assert found == pytest.approx(reference.elo(rows, "game", 20, 0))
+
+
+def test_unsorted_files_are_put_in_order(monkeypatch):
+    monkeypatch.setattr(spool, "WINDOW_GAMES", 40)
+    mixed = random.Random(1).sample(ROWS, len(ROWS))
+    found = arpad.replay(*(frame(mixed[n : n + 50]) for n in range(0, len(ROWS), 50)))
+    in_order = sorted(mixed, key=lambda game: game[3])
+    assert by_name(found) == pytest.approx(reference.elo(in_order, "game", 20, 0))
+    assert "put in order" in notes(found)
+
+
+def test_the_time_of_day_orders_a_days_games(write):
+    late = pgn_game("A", "B", "1-0", UTCDate="2026.03.07", UTCTime="21:00:00")
+    early = pgn_game("A", "B", "0-1", UTCDate="2026.03.07", UTCTime="09:00:00")
+    assert by_name(arpad.replay(write("games.pgn", late + early)))["A"] > 1500
+
+
+@pytest.mark.parametrize(
+    ("convert", "kind"),
+    [
+        (pl.DataFrame.lazy, pl.DataFrame),
+        (pl.DataFrame.to_pandas, pd.DataFrame),
+        (pl.DataFrame.to_arrow, pa.Table),
+    ],
+)
+def test_a_frame_comes_back_as_its_own_kind(convert, kind):
+    players = arpad.replay(convert(frame(ROWS))).players
+    assert isinstance(players, kind)
+    assert dict(pl.DataFrame(players).select("name", "rating").rows()) == EXPECTED
+
+
+def test_bad_games_are_counted_and_never_reach_a_rating():
+    day, nan = dt.datetime(2026, 3, 7), float("nan")
+    rows = [("A", "B", 1.0), (nan, "B", 1.0), ("A", "?", 0.0), ("A", " a", 1.0), ("A", "C", 0.7)]
+    rows += [("A", "C", nan)]
+    found = arpad.replay(pd.DataFrame(rows, columns=["white", "black", "score"]).assign(date=day))
+    assert found.players[["name", "rating"]].to_numpy().tolist() == [["A", 1510], ["B", 1490]]
+    assert sum(found.left_out.values()) == 5
+    assert "2 games: a missing name (the frame, line 3" in notes(found)
+    assert found.left_out["a player against themselves"] == 1
+
+
+def test_unfinished_games_are_reported_with_their_line(write):
+    path = write("games.pgn", pgn_game("A", "B") + pgn_game("A", "C", "*"))
+    found = arpad.replay(path)
+    assert (found.games, found.left_out) == (1, {"unfinished": 1})
+    assert f"unfinished ({path}, line 9)" in notes(found)
+
+
+def test_speeds_and_variants_are_separate_pools(write):
+    kinds = [
+        {"Event": "Rated Blitz game", "TimeControl": "180+2"},
+        {"Event": "Hourly Arena", "TimeControl": "120+1"},
+        {"Event": "Hourly Arena", "TimeControl": "120+2"},
+        {"Event": "Rated Atomic game", "TimeControl": "180+2", "Variant": "Atomic"},
+    ]
+    text = "".join(pgn_game("A", "B", Site="https://lichess.org/abcd1234", **k) for k in kinds)
+    path = write("dump.pgn", text)
+    found = arpad.replay(path).players.filter(name="A").select("pool", "games").rows()
+    assert found == [("lichess atomic", 1), ("lichess blitz", 2), ("lichess bullet", 1)]
+    assert by_name(arpad.replay(path, one_pool=True), "games") == {"A": 4, "B": 4}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("", "empty"), ("name,rating\nA,1500\n", "games"), (pgn_game("A", "B", "*"), "unfinished")],
+)
+def test_nothing_to_rate_is_an_error(write, content, message):
+    with pytest.raises(arpad.InputError, match=message):
+        arpad.replay(write("games", content))
+
+
+def test_real_pgn_gives_what_rates_reader_gives(shared):
+    paths = sorted(shared.glob("games/lichess-league-*.pgn"))
+    played = [
+        (game.white.name.lower(), game.black.name.lower())
+        for path in paths
+        for event in arpad.read(path)
+        for game in event.games
+        if game.status in (arpad.Status.PLAYED, arpad.Status.VARIANT)
+    ]
+    found = arpad.replay(paths, one_pool=True)
+    counts = pl.Series([name for pair in played for name in pair]).value_counts()
+    assert {name.lower(): n for name, n in by_name(found, "games").items()} == dict(counts.rows())

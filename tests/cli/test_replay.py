@@ -1,0 +1,77 @@
+import xml.etree.ElementTree as ET
+
+import polars as pl
+import pytest
+
+from tests.bulk import reference
+from tests.bulk.helpers import frame, games
+
+PAPER = "1500/200", "1400/30:win", "1550/100:loss", "1700/300:loss"
+
+
+@pytest.fixture
+def path(write):
+    return write("games.csv", frame(games(1)).write_csv().replace("P3", "$P3<b>$"))
+
+
+@pytest.mark.parametrize(
+    ("system", "expected"),
+    [("glicko", (1464.106463, 151.398902)), ("glicko2", (1464.050671, 151.516524))],
+)
+def test_calc_gives_the_papers_figures(run_json, system, expected):
+    found = run_json("calc", *PAPER, "--system", system)
+    assert (found["new_rating"], found["new_deviation"]) == pytest.approx(expected)
+    assert [game["expected"] for game in found["games"]] == pytest.approx(
+        [0.639468, 0.431842, 0.302841], abs=1e-6
+    )
+
+
+def test_calc_marks_a_provisional_lichess_rating(run):
+    result = run("calc", "1500/350", "1500/350:win:white", "--system", "lichess")
+    assert "New rating: 1658.56?" in result.stdout
+
+
+def test_calc_shows_what_it_assumed(run):
+    assert "assumed" in run("calc", "1500", "1400:win", "--system", "glicko2").stdout.lower()
+
+
+@pytest.mark.parametrize("period", ["game", "month"])
+def test_the_history_holds_every_rating(run, path, tmp_path, period):
+    run("replay", path, "--period", period, "--history", out := tmp_path / "history.parquet")
+    earlier, expected = [], []
+    for part in reference.periods(games(1), period):
+        earlier += part
+        if any("P0" in game for game in part):
+            expected.append(reference.elo(earlier, period, 20, 0)["P0"])
+    assert pl.read_parquet(out).filter(name="P0")["rating"].to_list() == pytest.approx(expected)
+
+
+def test_a_name_stays_text_in_a_chart(run, path, tmp_path):
+    out = tmp_path / "chart.svg"
+    run("replay", path, "--system", "glicko", "--player", "$P3<b>$", "--plot", out)
+    assert ET.parse(out).getroot().tag.endswith("svg")
+    assert "$P3&lt;b&gt;$" in out.read_text("utf-8")
+
+
+def test_compare_draws_its_calibration(run, path, tmp_path):
+    result = run("compare", path, "--plot", out := tmp_path / "chart.png")
+    assert result.stdout.count("±") == 1 + 5 + 5 + 4
+    assert out.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--plot", "a.png"], "go together"),
+        (["--player", "P1", "--plot", "a.gif"], "PNG or SVG"),
+        (["--player", "Nobody", "--plot", "a.png"], "no player is"),
+        (["--history", "games.csv"], "games.csv"),
+        (["--output", "games.csv"], "games.csv"),
+        (["missing*.pgn"], "no file matches"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(run, path, monkeypatch, options, message):
+    monkeypatch.chdir(path.parent)
+    before, result = path.read_bytes(), run("replay", "games.csv", *options)
+    assert (result.exit_code != 0, message in result.stderr) == (True, True)
+    assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
