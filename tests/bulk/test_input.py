@@ -193,3 +193,96 @@ def test_real_pgn_gives_what_rates_reader_gives(shared):
     found = arpad.replay(paths, one_pool=True)
     counts = pl.Series([name for pair in played for name in pair]).value_counts()
     assert {name.lower(): n for name, n in by_name(found, "games").items()} == dict(counts.rows())
+
+
+@pytest.mark.parametrize(
+    ("late", "early"),
+    [
+        ("1/13/2024 1:00:00 PM", "1/13/2024 11:00:00 AM"),
+        ("1/13/2024 1:00 am", "1/13/2024 12:30 am"),
+        ("2024-01-01T09:00:00-05:00", "2024-01-01T12:00:00.250+01:00"),
+        ("1700000001", "1700000000999"),
+        pd.to_datetime(["2023-10-29 01:10Z", "2023-10-29 00:50Z"]).tz_convert("Europe/Berlin"),
+    ],
+)
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("label", ["date", "timestamp"])
+def test_times_in_other_spellings(late, early, convert, label):
+    table = pd.DataFrame({"white": "A", "black": "B", "result": [1, 0], label: [late, early]})
+    assert "put in order" in notes(arpad.replay(convert(table)))
+
+
+@pytest.mark.parametrize("blank", ["NA", "N/A", "NULL", "None", "#N/A", r"\N", "??", "N.N."])
+def test_a_blank_in_any_spelling_is_no_player(write, blank):
+    found = arpad.replay(write("games.csv", f"white,black,result\n1,2.0,1\n2,{blank},1\n"))
+    assert (by_name(found), found.left_out) == ({"1": 1510, "2": 1490}, {"a missing name": 1})
+
+
+@pytest.fixture
+def long_table(write):
+    """Its end is past the part that the reader of small files takes."""
+
+    def long_table(end):
+        rows = f"13/01/2024,A,B,{'x' * 1000},1/2-1/2\n" * 2100
+        return write("games.csv", f"date,white,black,remark,result\n{rows}{end}")
+
+    return long_table
+
+
+@pytest.mark.parametrize(
+    ("end", "winner"),
+    [
+        ('05/02/2024, "A", "B",, "1-0"\n', "A"),
+        ('05/02/2024,O"Neil,B,,1-0\n', 'O"Neil'),
+        ("05/02/2024,A,B,,1-0,,\n", "A"),
+    ],
+)
+def test_untidy_rows_late_in_a_long_table(long_table, end, winner):
+    found = by_name(arpad.replay(long_table(end)))
+    assert (found[winner], found["B"]) == (1510, 1490)
+
+
+@pytest.mark.parametrize("end", ["14/01/2024,A,B,,1", "14/01/2024,A,B,,1-0,,x\n", "x,A,B,,1-0\n"])
+def test_faults_late_in_a_long_table(long_table, end):
+    with pytest.raises(arpad.InputError, match="line 2102"):
+        arpad.replay(long_table(end))
+
+
+def test_a_file_beside_its_archive_is_refused(write, tmp_path):
+    write("a.pgn", FILES["pgn"])
+    write("a.pgn.gz", gzip.compress(FILES["pgn"]))
+    with pytest.raises(arpad.InputError, match="same games as"):
+        arpad.replay(tmp_path / "a.*")
+
+
+def test_files_that_share_some_games_are_noted(write):
+    paths = write("a.pgn", as_pgn(ROWS[:200])), write("b.pgn", as_pgn(ROWS[190:]))
+    assert "assumed to be rematches" in notes(arpad.replay(*paths))
+
+
+def test_one_unit_holds_for_a_column_of_time_controls(write):
+    rows = "white,black,result,time control\nA,B,1,60+0\n"
+    minutes, seconds = (arpad.replay(write("g.csv", t)) for t in (rows, rows + "A,B,1,300+2\n"))
+    assert (set(minutes.players["pool"]), set(seconds.players["pool"])) == ({"standard"}, {"blitz"})
+    assert "assumed to start with minutes" in notes(minutes)
+
+
+@pytest.mark.parametrize(
+    "text", [as_pgn(ROWS).replace("\n", " "), as_pgn(ROWS).rstrip() + " {end}"], ids=len
+)
+def test_pgn_on_one_line_or_with_a_last_remark(write, text):
+    assert by_name(arpad.replay(write("games.pgn", text))) == EXPECTED
+
+
+def test_results_for_pandas_can_be_plotted(tmp_path):
+    table = frame(ROWS).to_pandas().set_index("date")
+    arpad.plot(arpad.replay(table, follow="P0"), out := tmp_path / "chart.svg")
+    assert "<!-- 2024 -->" in out.read_text("utf-8")
+    arpad.plot(arpad.compare(table), out)
+    assert "Calibration on 300 games" in out.read_text("utf-8")
+
+
+@pytest.mark.parametrize("source", [{"white": []}, pd.Series([1]), io.StringIO(CSV)])
+def test_other_objects_are_refused(source):
+    with pytest.raises(arpad.InputError, match="no source of games"):
+        arpad.replay(source)

@@ -81,9 +81,33 @@ def test_games_from_before_the_stop_are_refused():
 
 
 @pytest.mark.parametrize(
-    "resume", ["2 elo/game 0 0 1510.0 1510.0 0.0", "1 elo/game 0 0 1510 nan 0"]
+    "resume", ["2 elo/game/0,20,1500 0 0 1510.0 1510.0 0.0", "1 elo/game/0,20,1500 0 0 1510 nan 0"]
 )
 def test_a_newer_or_altered_column_is_refused(resume):
     listed = pl.DataFrame({"name": ["P0"], "rating": [1510], "resume": [resume]})
     with pytest.raises(arpad.InputError, match="altered, or from a newer Arpad"):
         arpad.replay(frame(games(0)), rating_list=listed)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"k": 40, "period": "week", "one_pool": True},
+        {"system": "glicko2", "tau": 1, "advantage": 30},
+    ],
+)
+def test_the_earlier_runs_settings_carry_over(options):
+    rows, system = games(3), options.get("system", "elo")
+    first = arpad.replay(frame(rows[:100]), **options).players
+    second = arpad.replay(frame(rows[100:]), system=system, rating_list=first)
+    assert whole(second.players) == whole(arpad.replay(frame(rows), **options).players)
+    other = arpad.replay(frame(rows[100:]), system=system, rating_list=first, advantage=5)
+    assert other.system.parameters["advantage"] == 5
+
+
+def test_a_list_with_a_column_for_each_type():
+    listed = pl.DataFrame({"name": ["A"], "rating": [1800], "blitz": [1500]})
+    game = frame([("A", "B", 1, dt.date(2026, 3, 7))]).with_columns(type=pl.lit("blitz"))
+    found = arpad.replay(game, rating_list=listed).players.filter(name="A")
+    assert dict(found["pool", "rating"].rows()) == {"blitz": 1510, "standard": 1800}
+    assert by_name(arpad.replay(game, rating_list=listed, one_pool=True))["A"] > 1800

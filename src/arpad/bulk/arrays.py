@@ -35,7 +35,10 @@ def replay_arrays(
     chosen = System.of(system, period, parameters)
     given = [np.asarray(each) for each in (white, black, halves, seconds) if each is not None]
     if any(each.dtype.kind not in "iu" or each.shape != (given[0].size or -1,) for each in given):
-        raise InputError("the games are not whole numbers in arrays of one length", "Give such")
+        raise InputError(
+            "the games are not whole numbers in arrays of one length",
+            "Give White's score as 0, 1 or 2",
+        )
     size = kernels.field_size(*given[:3])
     if not 0 < size <= MAX_PLAYERS or (seconds is not None and not _in_order(given[3])):
         raise InputError(

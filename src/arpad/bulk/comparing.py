@@ -63,6 +63,10 @@ def compare(
         "split", split if split is not None else EARLIER_SHARE if tune else 0
     )
     fixed = [name for name, value in parameters.items() if value is not None]
+    if unused := [name for name in fixed if all(name not in each.parameters for each in chosen)]:
+        raise InputError(
+            f"none of these systems has {unused[0]}", "Leave it out, or add a --system"
+        )
     sources = run.flattened(games)
     with run.loaded(
         sources, rating_list, one_pool, cluster, encoding, date_order, progress

@@ -3,19 +3,21 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arpad.bulk import cluster, frames
+from arpad.bulk.copies import Copies
 from arpad.bulk.roster import Roster
 from arpad.bulk.spool import Games, Spool
 from arpad.bulk.starting import Starter
 from arpad.fide import eligibility
 from arpad.formats.files import FilePath
 from arpad.formats.stream import archives, sources, tables
-from arpad.formats.stream.batches import EXAMPLES, UNDATED, Batch, Reading, Tally, batches_of
+from arpad.formats.stream.batches import EXAMPLES, Batch, Reading, Tally, batches_of
+from arpad.formats.stream.times import UNDATED
 from arpad.model import InputError, Place, TimeControl
 from arpad.values import count, quote, some
 
@@ -55,6 +57,10 @@ class Corpus:
         self._notes: dict[str, None] = {}
         self._people = np.empty(0, np.int32)
         self._clock: int | None = None
+        self._copies = Copies()
+
+    def note(self, *notes: str) -> None:
+        self._notes |= dict.fromkeys(notes)
 
     @property
     def has_dates(self) -> bool:
@@ -77,6 +83,9 @@ class Corpus:
                 "there is no game to rate", "; ".join(self._left_out()) or "Check the files"
             )
 
+        self._copies.refuse_whole()
+        self.note(*islice(self._copies.notes(), EXAMPLES))
+
         roster, played = self.roster, Counter[str]()
         for pool, games_played in zip(roster.pools, self.games_of.tolist(), strict=False):
             played[pool] += games_played
@@ -87,7 +96,7 @@ class Corpus:
                 self._start(number, starter)
         self.games_of = np.pad(self.games_of, (0, len(roster) - len(self.games_of)))
         if self.starters and not self.games_of[list(self.starters)].any():
-            self._notes["Nobody on the list has a game here, in the pool that it names"] = None
+            self.note("Nobody on the list has a game here, in the pool that it names")
 
     def _start(self, number: int, starter: Starter) -> None:
         if (first := self.starters.setdefault(number, starter)) is not starter:
@@ -109,8 +118,9 @@ class Corpus:
             left_out["a player against themselves"] = Tally(int(alone.sum()), places)
         for reason, tally in left_out.items():
             self.left_out[reason] = self.left_out[reason].plus(tally)
-        self._notes |= dict.fromkeys(batch.notes)
+        self.note(*batch.notes)
 
+        self._copies.add(batch.source, Games(sides[:, 0], sides[:, 1], batch.halves, batch.seconds))
         sides, seconds = sides[~alone], self._dated(batch.seconds[~alone])
         self.spool.add(Games(sides[:, 0], sides[:, 1], batch.halves[~alone], seconds))
         counts = np.bincount(sides.ravel(), minlength=len(self.roster))
@@ -141,7 +151,7 @@ class Corpus:
         notes = [*self._notes, *self._left_out()]
         if not self.has_dates:
             notes.append(
-                "The games have no dates, so they are taken to be of one day, in their order"
+                "With no date column or tag, the games are taken to be of one day, in their order"
             )
         elif self.undated:
             notes.append(

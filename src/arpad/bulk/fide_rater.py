@@ -18,7 +18,7 @@ from arpad.bulk.spool import Games
 from arpad.bulk.starting import Starter
 from arpad.fide import editions, first_rating, k_factor, lists, tables
 from arpad.fide.editions import Edition, KValues
-from arpad.formats.stream.batches import EPOCH
+from arpad.formats.stream.times import EPOCH
 from arpad.model import Month, Player, RatingType
 
 _CHAPTERS = RatingType.STANDARD, RatingType.RAPID

@@ -14,17 +14,24 @@ def library_of(thing: object) -> str | None:
     return next((name for name in ("polars", "pandas", "pyarrow") if name in homes), None)
 
 
+def is_frame(thing: object) -> bool:
+    return bool(library_of(thing)) and hasattr(type(thing), "columns")
+
+
 def to_polars(frame: Frame) -> pl.DataFrame | pl.LazyFrame:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return frame
     if library_of(frame) == "pyarrow":
         return pl.DataFrame(frame)
     # Polars's own conversion needs PyArrow, and refuses a column of mixed types.
-    return pl.DataFrame({str(name): _column(column) for name, column in frame.items()})
+    index = [(frame.index.name, frame.index.to_series())] if frame.index.name else []
+    return pl.DataFrame({str(name): _column(column) for name, column in (*index, *frame.items())})
 
 
 def _column(column: Any) -> pl.Series:
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+    if column.dtype.kind == "M":
+        return pl.Series(column.to_numpy("datetime64[us]"))  # In UTC, if it has a zone.
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
         return pl.Series(column.to_numpy())
     codes, distinct = column.factorize()  # A missing value has the code -1.
     return pl.Series([*map(str, distinct), None], dtype=pl.String).gather(codes)

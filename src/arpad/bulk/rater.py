@@ -13,7 +13,7 @@ from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import Games
 from arpad.bulk.starting import Starter
 from arpad.bulk.systems import Period, System
-from arpad.formats.stream.batches import DAY, EPOCH
+from arpad.formats.stream.times import DAY, EPOCH
 
 NOTHING = np.empty(0)
 _MONDAY = 4  # The first one after the epoch.

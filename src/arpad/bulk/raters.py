@@ -10,7 +10,7 @@ from arpad.bulk.kernels import BOT, EDGE, GAIN, MU, PHI, SIGMA, Floats, Players
 from arpad.bulk.rater import Field, Figures, Rater, Recorder, in_words
 from arpad.bulk.spool import Games
 from arpad.bulk.systems import Period, System
-from arpad.formats.stream.batches import DAY
+from arpad.formats.stream.times import DAY
 from arpad.glicko import systems
 from arpad.glicko.formulas import CENTRE, GLICKO, GLICKO_2, LICHESS, SCALE
 

@@ -10,10 +10,12 @@ import polars as pl
 from arpad.bulk import frames, history, resuming, run
 from arpad.bulk.corpus import Corpus, Source
 from arpad.bulk.history import History
-from arpad.bulk.rater import Rater
+from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, System
+from arpad.fide.lists import COMPRESSION
 from arpad.formats.files import FilePath
 from arpad.glicko.systems import LICHESS_PROVISIONAL
+from arpad.model import Month
 from arpad.progress import Progress, silent, weighed
 from arpad.values import count
 
@@ -37,7 +39,7 @@ def replay(
     rating_list: Source | None = None,
     floor: bool = True,
     one_pool: bool = False,
-    follow: Collection[str | int] = (),
+    follow: str | int | Collection[str | int] = (),
     history_file: FilePath | None = None,
     cluster: str | None = None,
     encoding: str | None = None,
@@ -53,9 +55,15 @@ def replay(
     with run.loaded(
         sources, rating_list, one_pool, cluster, encoding, date_order, progress
     ) as found:
-        followed = history.chosen(found.roster, [follow] if isinstance(follow, str) else follow)
+        followed = history.chosen(
+            found.roster, [follow] if isinstance(follow, str | int) else follow
+        )
         path = None if history_file is None else Path(history_file)
         recorder = History(found.roster, path, followed) if path or followed else None
+        given = [
+            name for name, value in (*parameters.items(), ("period", period)) if value is not None
+        ]
+        chosen = resuming.continued(chosen, given, found.starters)
         rater, notes = run.started(chosen, found, floor, recorder)
         for part in weighed(
             progress, found.spool, lambda part: len(part.halves), "Rating", "games"
@@ -117,5 +125,14 @@ def _remarks(found: Corpus, rater: Rater) -> Iterator[str]:
     if bare and "deviation" in parameters:
         assumed = f"assumed to be {parameters['deviation']:g}"
         yield f"Listed without a deviation, which is {assumed}: {count(bare, 'player')}"
+    if rater.system.name == "elo" and any(starter.player.k for starter in starters):
+        yield f"Elo has one K, here {parameters['k']:g}; --system fide uses the list's"
+    months = (Month.of(day_of(each)) for each in (found.spool.first, found.spool.last))
+    if (
+        rater.system.name == "fide"
+        and rater.field.floor
+        and next(months) < COMPRESSION <= next(months).plus(1)
+    ):
+        yield f"Ratings under 2000 were raised on the list of {COMPRESSION}, as FIDE's were"
     if rater.system.name == "fide" and not rater.field.floor:
         yield "Without a list, or with --no-floor, there is no floor of 1400 and no compression"

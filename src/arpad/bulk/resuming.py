@@ -1,12 +1,15 @@
 """The `resume` column: a player's inner figures, with which a later run goes on exactly.
 
-It is text: the format, the system and its period, the time of the last game, the figures that the
-row shows, and a row of the rater's state.
+It is text: the format, the system with its period and parameters, the floor, the time of the last
+game, the figures that the row shows, and a row of the rater's state.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from arpad.bulk.rater import day_of
@@ -30,10 +33,21 @@ def _label(system: System) -> str:
     return f"{system.name}/{system.period}"
 
 
+def continued(system: System, given: Collection[str], starters: Mapping[int, Starter]) -> System:
+    """With the earlier run's period and parameters, but for those that are `given`."""
+    starter = next((each for each in starters.values() if each.resume), None)
+    earlier = starter and _parsed(starter)[0]
+    if not earlier or earlier.name != system.name:
+        return system
+    kept = {name: value for name, value in earlier.parameters.items() if name not in given}
+    return replace(system.varied(kept), period=(system if "period" in given else earlier).period)
+
+
 def column(system: System, floor: bool, seconds: int, state: pl.Series) -> pl.Expr:
     """For a frame of the figures shown. Their sum changes if any of them is edited."""
     shown = pl.sum_horizontal("rating", "deviation", "volatility").round(6)
-    start = pl.lit(f"{FORMAT} {_label(system)} {floor:d} {seconds}")
+    figures = ",".join(repr(float(system.parameters[name])) for name in sorted(system.parameters))
+    start = pl.lit(f"{FORMAT} {_label(system)}/{figures} {floor:d} {seconds}")
     return pl.concat_str(start, shown, pl.lit(state), separator=" ")
 
 
@@ -42,10 +56,10 @@ def resumed(system: System, starters: Mapping[int, Starter], first_game: int | N
     for number, starter in starters.items():
         if not starter.resume:
             continue
-        label, floor, seconds, shown, row = _parsed(starter)
+        earlier, floor, seconds, shown, row = _parsed(starter)
         figures = filter(None, (starter.rating, starter.deviation, starter.volatility))
         unedited = abs(shown - sum(figures)) < 1e-5
-        if label == _label(system) and unedited:
+        if _label(earlier) == _label(system) and unedited:
             rows[number] = row
             stops.add((seconds, floor))
         else:
@@ -60,15 +74,30 @@ def resumed(system: System, starters: Mapping[int, Starter], first_game: int | N
         return Resumed(None, None, {}, notes)
     seconds, floor = stops.pop()
     if first_game is not None and first_game < seconds:
+        stop, start = (
+            str(np.datetime64(each, "s")).replace("T", " ").removesuffix(" 00:00:00")
+            for each in (seconds, first_game)
+        )
         raise InputError(
-            f"the list runs to {day_of(seconds)}, and the games start before that, on "
-            f"{day_of(first_game)}",
+            f"the list runs to {stop}, and the games start before that, on {start}",
             "Give only later games, or replay them all without --list",
+        )
+    if first_game == seconds:
+        notes.append(
+            f"The list already has games of {day_of(seconds)}; these are assumed to be others"
         )
     return Resumed(seconds, floor, rows, notes)
 
 
-def _parsed(starter: Starter) -> tuple[str, bool, int, float, list[float]]:
+@lru_cache(maxsize=8)
+def _system(label: str) -> System:
+    name, period, figures = label.split("/")
+    names = sorted(System.of(name, period, {}).parameters)
+    typed: Any = dict(zip(names, map(float, figures.split(",")), strict=True))
+    return System.of(name, period, typed | {"k": typed["k"] or None} if name == "fide" else typed)
+
+
+def _parsed(starter: Starter) -> tuple[System, bool, int, float, list[float]]:
     try:
         version, label, floor, seconds, shown, *figures = starter.resume.split()
         row, width = list(map(float, figures)), _WIDTHS[label.partition("/")[0]]
@@ -79,7 +108,7 @@ def _parsed(starter: Starter) -> tuple[str, bool, int, float, list[float]]:
             label.startswith("fide") and len(row) > width and len(row) % 4 == 0
         )
         if version == str(FORMAT) and sound and whole and (width != 12 or row[3] in (0, 1)):
-            return label, floor == "1", int(seconds), float(shown), row
+            return _system(label), floor == "1", int(seconds), float(shown), row
     except (ValueError, KeyError, OverflowError):
         pass
     remedy = "Upgrade Arpad, or delete the column to start from the figures shown"

@@ -53,6 +53,8 @@ class Roster:
 
     def enter(self, pool: str, id: Id, name: str) -> int:
         name = values.clean(name)
+        if name[:-2].isdigit():  # A column of numbers with a gap in it is saved as 1.0, 2.0.
+            name = name.removesuffix(".0")
         number = self._found(pool, id, key := name_key(name))
         if number is None:
             number = len(self.names)

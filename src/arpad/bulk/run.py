@@ -1,15 +1,18 @@
 """What `replay` and `compare` share: reading the input, and starting a system on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
+from os import PathLike
 
-from arpad.bulk import corpus, resuming, starting
+from arpad.bulk import corpus, frames, resuming, starting
 from arpad.bulk.corpus import Corpus, Source
 from arpad.bulk.fide_rater import FideRater
 from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.systems import System
 from arpad.formats import dates
+from arpad.formats.stream import pools
 from arpad.formats.stream.batches import Reading
 from arpad.model import InputError
 from arpad.progress import Progress, weighed
@@ -18,7 +21,13 @@ RATERS: dict[str, type[Rater]] = {"elo": EloRater, "fide": FideRater}
 
 
 def flattened(games: Sequence[Source | Sequence[Source]]) -> list[Source]:
-    return [one for each in games for one in (each if isinstance(each, list | tuple) else [each])]
+    several = list, tuple, Generator, map
+    found = [one for each in games for one in (each if isinstance(each, several) else [each])]
+    for one in found:
+        if not (isinstance(one, str | PathLike) or frames.is_frame(one)):
+            remedy = "Give paths, or data frames of Polars, pandas or Arrow"
+            raise InputError(f"a {type(one).__name__} is no source of games", remedy)
+    return found
 
 
 @contextmanager
@@ -31,9 +40,14 @@ def loaded(
     date_order: str | None,
     progress: Progress,
 ) -> Iterator[Corpus]:
-    reading = Reading(corpus.over_the_board, encoding, dates.parse_order(date_order), one_pool)
-    starters = () if rating_list is None else starting.starters(rating_list, encoding)
-    found = Corpus()
+    found, order = Corpus(), dates.parse_order(date_order)
+    starters = iter(()) if rating_list is None else starting.starters(rating_list, encoding)
+    if first := next(starters, None):
+        starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
+        if one_pool and first.pool not in ("", pools.ALL):
+            starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
+            found.note(f"For the one pool, only the list's {first.pool} ratings are used")
+    reading = Reading(corpus.over_the_board, encoding, order, one_pool)
     with closing(found.spool), closing(corpus.batches(games, reading, cluster)) as batches:
         found.read(
             starters,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpad.formats import files
-from arpad.formats.stream.batches import DAY
+from arpad.formats.stream.times import DAY
 from arpad.saving import unwritable
 
 WINDOW_GAMES = 2_000_000

@@ -78,11 +78,11 @@ def _of_file(data: bytes, start: str, source: str, encoding: str | None) -> Iter
     )
     _fields(sheet and sheet.layout, source)
     assert sheet is not None
-    return (_starter(cells_in(sheet, row), row.place) for row in sheet.rows)
+    return (s for row in sheet.rows for s in _of_row(cells_in(sheet, row), row.place))
 
 
 def _fields(layout: columns.Layout | None, source: str) -> Mapping[str, int]:
-    if layout is None or "rating" not in layout.fields:
+    if layout is None or layout.fields.keys().isdisjoint(["rating", *RatingType]):
         raise InputError(
             "no ratings were found", "Give a table with the columns name and rating", Place(source)
         )
@@ -92,7 +92,18 @@ def _fields(layout: columns.Layout | None, source: str) -> Mapping[str, int]:
 def _of_frame(frame: pl.DataFrame, source: str) -> Iterator[Starter]:
     found = _fields(columns.layout_of(frame.columns), source)
     cells = as_text(frame.select(pl.nth(at).alias(field) for field, at in found.items()), 2)
-    return (_starter(row, Place(source, row.pop("line"))) for row in cells.iter_rows(named=True))
+    rows = cells.iter_rows(named=True)
+    return (s for row in rows for s in _of_row(row, Place(source, row.pop("line"))))
+
+
+def _of_row(cells: dict[str, str], place: Place) -> Iterator[Starter]:
+    """A column for each type of rating starts the pool of that name."""
+    if cells.keys().isdisjoint(RatingType):
+        yield _starter(cells, place)
+        return
+    for kind, rating in ({"standard": cells.get("rating", "")} | cells).items():
+        if kind in tuple(RatingType):
+            yield _starter(cells | {"rating": rating, "pool": kind}, place)
 
 
 def _starter(cells: dict[str, str], place: Place) -> Starter:

@@ -85,4 +85,7 @@ class System:
 def _parsed(system: str, field: str, value: object) -> float:
     if system != "fide":
         return values.parse_parameter(field, value)
-    return values.parse_k(value) if field == "k" else values.parse_rating(value) or 0
+    try:
+        return values.parse_k(value) if field == "k" else values.parse_rating(value) or 0
+    except InputError as error:
+        raise InputError(f"{error.cause} under FIDE's rules", error.remedy) from None

@@ -103,6 +103,10 @@ def calc(
     if system != "fide":
         _glicko(rating, games, system, out, choices)
         return
+    if "/" in rating:
+        raise click.UsageError(
+            "A rating with a deviation needs --system glicko, glicko2 or lichess."
+        )
     result = calculator.calculate(rating, [_game(game) for game in games], **choices)
     out.write(
         lambda: working.sheet(result),

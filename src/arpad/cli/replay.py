@@ -107,6 +107,8 @@ def replay(
 
     if bool(plot) != bool(choices["follow"]):
         raise click.UsageError("--plot and --player go together.")
+    if choices["history_file"] and choices["history_file"].suffix.lower() not in _PARQUET:
+        raise click.UsageError("End --history in .parquet.")
     out = Output(
         format,
         output,

@@ -45,13 +45,14 @@ _PLAYER = _aliases(
 _GAME = _aliases(
     {
         "result": "result res score outcome resultado resultat ergebnis risultato результат",
-        "date": "date dateplayed gamedate utcdate datum fecha data дата",
-        "clock": "utctime starttime",
+        "date": "date dateplayed gamedate utcdate datetime datum fecha data дата",
+        "clock": "utctime starttime time",
+        "moment": "timestamp createdat playedat endtime",
         "event": "event tournament eventname tournamentname",
         "event_date": "eventdate startdate",
         "round": "round rd rnd runde ronda ronde тур",
         "time_control": "timecontrol",
-        "type": "type ratingtype speed",
+        "type": "type ratingtype speed timeclass",
         "site": "site",
         "variant": "variant",
         "termination": "termination",

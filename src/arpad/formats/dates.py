@@ -36,6 +36,10 @@ class DateError(InputError):
     """A date that cannot be read, for which the user's own may stand in."""
 
 
+class UnreadableDateError(DateError):
+    """As against an ambiguous one."""
+
+
 def parse_order(order: str | None) -> str | None:
     if order not in (None, *ORDERS):
         raise InputError(f"{quote(order)} is not a date order", "Use dmy, mdy or ymd")
@@ -106,7 +110,7 @@ def readings(text: str) -> Mapping[str, dt.date]:
 
 
 def unreadable(text: str, place: Place) -> DateError:
-    return DateError(
+    return UnreadableDateError(
         f"{quote(text)} is not a date, or not in the order of the other dates",
         "Write it like 2026-03-14 or, to rate one event, give its first day with --date",
         place,

@@ -31,7 +31,7 @@ def sex(text: str) -> str | None:
 
 
 def player_id(text: str) -> int | str | None:
-    if values.is_blank(text):
+    if values.is_blank(text) or text == "-1":
         return None
     number = values.whole_number(text)
     return text if number is None else number or None

@@ -65,14 +65,16 @@ def from_text(text: Text, source: str) -> Sheets:
     for separator in ",;\t|":
         rows = csv.reader(head, delimiter=separator, skipinitialspace=True)
         if _sheet(_lines(enumerate(rows), source)):
-            sheet = _sheet(_lines(_csv_rows(text.content, separator, source), source))
+            sheet = _sheet(_lines(csv_rows(text.content, separator, source), source))
             if sheet:
-                _require_whole(sheet, text.content.endswith("\n"))
+                require_whole(sheet, text.content.endswith("\n"))
                 return Sheets([sheet], (*text.notes, *sheet.layout.notes), separator)
     return Sheets([], ())
 
 
-def _csv_rows(content: str, separator: str, source: str) -> Iterable[tuple[int, list[str]]]:
+def csv_rows(
+    content: str, separator: str, source: str, first_line: int = 1
+) -> Iterable[tuple[int, list[str]]]:
     if content.count(separator) > MAX_CELLS:
         raise too_large(source, f"{MAX_CELLS:,} cells")
     rows = csv.reader(io.StringIO(content), delimiter=separator, skipinitialspace=True)
@@ -85,11 +87,13 @@ def _csv_rows(content: str, separator: str, source: str) -> Iterable[tuple[int, 
             )
             if swallowed:
                 raise csv.Error
-            yield line, row
+            yield line + first_line - 1, row
             line = rows.line_num + 1
     except csv.Error:
         raise InputError(
-            "a quotation mark is not closed", "Close it, or remove it", Place(source, line)
+            "a quotation mark is not closed",
+            "Close it, or remove it",
+            Place(source, line + first_line - 1),
         ) from None
 
 
@@ -98,7 +102,7 @@ def too_wide(cells: int, width: int, place: Place) -> InputError:
     return InputError(f"the row has {cells} cells and the header {width}", remedy, place)
 
 
-def _require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
+def require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
     width = len(sheet.header.cells)
     for row in sheet.rows:
         if any(row.cells[width:]):

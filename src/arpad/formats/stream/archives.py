@@ -5,6 +5,7 @@ import glob
 import gzip
 import io
 import lzma
+import re
 import shutil
 import sys
 import tempfile
@@ -27,6 +28,7 @@ STDIN = "-"
 HEAD_BYTES = 2 * files.MB
 
 _ZSTD_STARTS = b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"  # Lichess's open with a skippable frame.
+_PAPERS = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|\.ds_store)(?:\.txt|\.md)?$")
 _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 30}
 _DAMAGE = EOFError, OSError, zlib.error, zipfile.BadZipFile, lzma.LZMAError, zstd.ZstdError
 
@@ -130,11 +132,15 @@ def _unpacked(start: bytes, file: IO[bytes], source: str) -> Iterator[tuple[str,
         with _intact(source):
             archive = zipfile.ZipFile(file)
             packed = files.packed_in(archive)
-            streams = [(f"{source} [{each.filename}]", archive.open(each)) for each in packed or ()]
+            streams = [
+                (f"{source} [{each.filename}]", archive.open(each))
+                for each in packed or ()
+                if not _PAPERS.search(each.filename)
+            ]
         if packed is None:
             file.seek(0)
             yield source, file
-        elif not packed:
+        elif not streams:
             raise files.empty(source)
         yield from sorted(streams, key=lambda each: each[0])
     else:

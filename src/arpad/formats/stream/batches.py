@@ -1,6 +1,6 @@
 """Rows of text as arrays. A game that cannot be rated is counted here, and goes no further."""
 
-import datetime as dt
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,20 +9,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from arpad.formats import dates, fields, results
+from arpad.formats import fields, results
 from arpad.formats.sites import SITES
 from arpad.formats.stream import pools
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
+from arpad.formats.stream.times import Calendar
 from arpad.model import InputError, Place, Score, Status, TimeControl
+from arpad.values import is_blank
 
-UNDATED = np.iinfo(np.int64).min
-DAY = 86_400
-EPOCH = dt.date(1970, 1, 1)
 EXAMPLES = 3
 
-_NOBODY = ["", "?", "-", "NaN", "nan", "<NA>"]
-_CLOCK = r"(?:^|[T ])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?"
-_AFTER_THE_DAY = r"[T ]+[0-9]{1,2}:[0-9]{2}.*$"
+_NOBODY = ["", "?"]
+# As databases and people write a missing name. On a server these could be someone's.
+_BLANK = r"^(?:NA|NN|NaN|nan|\\N|(?i:[?-]+|#?n/a|<na>|null|none|unknown|n\. ?n\.?))$"
 _REASONS = {Status.UNFINISHED: "unfinished", Status.FORFEIT: "a forfeit", Status.BYE: "a bye"}
 
 
@@ -65,11 +64,14 @@ class Batch(NamedTuple):
 
 
 def batches_of(source: Iterable[Rows], reading: Reading) -> Iterator[Batch]:
-    numbering = Numbering()
-    return ahead(_batch(rows, reading, numbering) for rows in source)
+    numbering, calendars = (
+        Numbering(),
+        defaultdict[str, Calendar](lambda: Calendar(reading.date_order)),
+    )
+    return ahead(_batch(rows, reading, numbering, calendars[rows.source]) for rows in source)
 
 
-def _batch(rows: Rows, reading: Reading, numbering: Numbering) -> Batch:
+def _batch(rows: Rows, reading: Reading, numbering: Numbering, calendar: Calendar) -> Batch:
     names = rows.column("white_name"), rows.column("black_name")
     blank = pl.all_horizontal(each == "" for each in (*names, rows.column("result")))
     rows = rows._replace(cells=rows.cells.filter(~blank).with_columns(site=_site(rows)))
@@ -95,7 +97,7 @@ def _batch(rows: Rows, reading: Reading, numbering: Numbering) -> Batch:
         people.texts,
         people.codes.reshape(2, -1).T,
         halves[keep],
-        _seconds(rows, reading.date_order, notes),
+        calendar.seconds(rows, notes),
         rows.cells["line"].to_numpy(),
         left_out,
         tuple(notes),
@@ -140,8 +142,9 @@ def _outcomes(rows: Rows) -> tuple[NDArray[np.int8], list[tuple[str, NDArray[np.
     online = pl.col("site") != ""
     missing, filler = [], []
     for side in ("white", "black"):
-        name, no_id = rows.column(f"{side}_name"), rows.column(f"{side}_id").is_in(["", "0"])
-        missing.append((name.is_in(_NOBODY) & no_id) | (online & (name == "Anonymous")))
+        name, no_id = rows.column(f"{side}_name"), rows.column(f"{side}_id").is_in(["", "0", "-1"])
+        blank = pl.when(online).then(name == "Anonymous").otherwise(name.str.contains(_BLANK))
+        missing.append((name.is_in(_NOBODY) | blank) & no_id)
         filler.append(name.str.contains(f"(?i)^(?:{fields.DUMMY.pattern})$") & no_id & ~online)
     flags = rows.cells.select(bye=pl.any_horizontal(filler), missing=pl.any_horizontal(missing))
     reasons += [("a bye", flags["bye"].to_numpy()), ("a missing name", flags["missing"].to_numpy())]
@@ -153,10 +156,12 @@ def _pools(rows: Rows, reading: Reading, notes: list[str]) -> pl.Expr:
     found = rows.distinct(
         named, *map(rows.column, ("site", "time_control", "variant", "pool", "type", "event_type"))
     )
-    each = [
-        pools.pool_of(pools.Marks(*cells), rows.origin, reading.type_of, notes)
+    kinds = [
+        pools.Marks(*("" if is_blank(c) and c != "-" else c for c in cells))
         for cells in found.values
     ]
+    origin = pools.origin_of(kinds, notes) if rows.origin == "prose" else rows.origin
+    each = [pools.pool_of(marks, origin, reading.type_of, notes) for marks in kinds]
     return pl.lit(pl.Series(each, dtype=pl.String).gather(found.codes))
 
 
@@ -176,35 +181,3 @@ def _people(rows: Rows, pool: pl.Expr, numbering: Numbering) -> Distinct:
     )
     turns = np.arange(2 * len(sides)).reshape(-1, 2).T.ravel()
     return numbering.of(pl.concat([sides["white"], sides["black"]]), turns)
-
-
-def _seconds(rows: Rows, order: str | None, notes: list[str]) -> NDArray[np.int64]:
-    date = rows.column("date")
-    timed = rows.cells.with_columns(found=date.str.contains(":", literal=True))["found"].any()
-    found = rows.distinct(date.str.replace(_AFTER_THE_DAY, "") if timed else date)
-    try:
-        days = dates.settle(dict.fromkeys(found.texts, Place(rows.source)), order)
-    except dates.DateError:  # Finding each date's line is worth it only now.
-        first_rows = np.unique(found.codes, return_index=True)[1]
-        places = {
-            text: rows.place(int(row)) for text, row in zip(found.texts, first_rows, strict=True)
-        }
-        days = dates.settle(places, order)
-    rough = {
-        text: day for text in found.texts if text not in days and (day := dates.earliest(text))
-    }
-    if rough:
-        notes.append("Dates that lack a day or month are assumed to be the earliest possible")
-    days |= rough
-    starts = [(days[text] - EPOCH).days * DAY if text in days else UNDATED for text in found.texts]
-    seconds = np.array(starts, np.int64)[found.codes]
-    if timed or "clock" in rows.cells.columns:
-        parts = pl.concat_str(date, rows.column("clock"), separator=" ").str.extract_groups(_CLOCK)
-        hours, minutes, rest = (
-            pl.col("parts").struct[n].cast(pl.Int64).fill_null(0) for n in range(3)
-        )
-        clock = rows.cells.with_columns(parts=parts).select(
-            (3600 * hours + 60 * minutes + rest).clip(0, DAY - 1)
-        )
-        seconds = np.where(seconds == UNDATED, UNDATED, seconds + clock.to_series().to_numpy())
-    return seconds

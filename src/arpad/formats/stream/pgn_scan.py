@@ -28,10 +28,10 @@ def name_code(name: Bytes | bytes) -> int:
 
 
 @compiled
-def _line_end(data: Bytes, at: int) -> int:
+def _find(data: Bytes, byte: int, at: int, end: int) -> int:
     start = types.intp(data.ctypes.data)
-    found = _memchr(start + at, _NEWLINE, len(data) - at)
-    return int(found - start) if found else len(data)
+    found = _memchr(start + at, byte, end - at)
+    return int(found - start) if found else end
 
 
 @compiled
@@ -67,6 +67,11 @@ def _tag(data: Bytes, at: int, end: int) -> tuple[int, int, int, int]:
 @compiled
 def _ending(data: Bytes, at: int, end: int) -> int:
     """The place in `ENDINGS` of the result that a line of moves ends with."""
+    if data[end - 1] == ord("}"):  # A remark may follow the result.
+        opening = end - 1
+        while opening > at and data[opening] != ord("{"):
+            opening -= 1
+        end = max(at + 1, _trimmed(data, at, opening))
     last, third = data[end - 1], data[end - 3] if end - at > 2 else 0
     if last == ord("*"):
         return 4
@@ -80,9 +85,12 @@ def _ending(data: Bytes, at: int, end: int) -> int:
 @compiled
 def _next_game(data: Bytes, at: int, end: int) -> int:
     """Where a tag follows moves on one line, as when files are joined; else the line's end."""
-    if end - at > 2 and data[end - 1] == _CLOSE and data[end - 2] == _QUOTE:
+    if _find(data, _QUOTE, at, end) < end:
         for bracket in range(at + 1, end):
-            if data[bracket] == _OPEN and _tag(data, bracket, end)[3] >= 0:
+            is_tag = data[bracket] == _OPEN and _tag(data, bracket, end)[3] >= 0
+            if is_tag and (
+                data[end - 1] == _CLOSE or _ending(data, at, _trimmed(data, at, bracket))
+            ):
                 return bracket
     return end
 
@@ -131,7 +139,7 @@ def scan(  # noqa: C901
     size = at = ending = 0
     game, game_line, has_moves = -1, line, False
     while at < len(data):
-        line_end = _line_end(data, at)
+        line_end = _find(data, _NEWLINE, at, len(data))
         if line_end == len(data) and not last:
             break
         at = _after_blanks(data, at, line_end)

@@ -1,17 +1,18 @@
 """Which games are rated together: one speed or variant, over the board or on one server."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from arpad.formats import time_control
 from arpad.formats.results import ORTHODOX
 from arpad.formats.time_control import Origin
 from arpad.model import RatingType, TimeControl
-from arpad.values import clean, types_named
+from arpad.values import clean, quote, types_named
 
 ALL = "all"
 SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
+_ONLINE_ONLY = ("ultrabullet", "bullet", "correspondence", "daily")
 LICHESS_EVENT = rf"(?i)^(?:rated|casual) ({'|'.join(SPEEDS)}) "
 
 # A server measures a clock over 40 moves. Each speed ends just under these seconds.
@@ -35,6 +36,17 @@ class Marks(NamedTuple):
     event_type: str
 
 
+def origin_of(kinds: Sequence[Marks], notes: list[str]) -> Origin:
+    """A table's codes, such as 60+0, are in seconds if any of them can only be."""
+    codes = [m.clock for m in kinds if not m.site and time_control.base_and_increment(m.clock)]
+    unsure = [c for c in codes if time_control.parse(c) != time_control.parse(c, "server")]
+    in_seconds = len(unsure) < len(codes)
+    if unsure:
+        unit = "seconds" if in_seconds else "minutes"
+        notes.append(f"Time controls such as {quote(unsure[0])} are assumed to start with {unit}")
+    return "server" if in_seconds else "prose"
+
+
 def pool_of(
     marks: Marks, origin: Origin, type_of: Callable[[TimeControl], str], notes: list[str]
 ) -> str:
@@ -45,6 +57,8 @@ def pool_of(
         kind = re.sub(r"\W", "", marks.variant)
     elif site:
         kind = marks.speed or _labelled(marks.type, SPEEDS) or _on_server(site, marks.clock)
+    elif marks.type.lower() in _ONLINE_ONLY:
+        kind = marks.type
     elif control := time_control.read(marks.clock, notes, origin):
         kind = type_of(control)
     else:

@@ -79,6 +79,10 @@ def as_text(frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
         column = pl.col(name)
         if kind.is_nested() or kind == pl.Object:
             return pl.lit("", pl.String).alias(name)
+        if isinstance(kind, pl.Duration):
+            column = column.dt.total_seconds()
+        if isinstance(kind, pl.Datetime) and kind.time_zone:
+            column = column.dt.convert_time_zone("UTC")
         if kind.is_float():
             return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0").fill_null("")
         return (

@@ -1,7 +1,8 @@
 """Tables of games as rows: CSV and Parquet of any size, frames, and whole tournaments."""
 
-import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import IO
 
@@ -14,12 +15,12 @@ from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
 from arpad.model import Game, InputError, Place, Score, Status, Tournament
 
 CHUNK_BYTES = 16 * files.MB
-_MAX_ROW_BYTES = 10 * files.MB
+_MAX_ROW_BYTES = files.MB
 
 _USED = {
     *(f"{side}_{field}" for side in ("white", "black") for field in ("name", "id", "title")),
     *("result", "date", "clock", "event", "site", "time_control", "type", "pool", "variant"),
-    *("termination", "forfeit"),
+    *("termination", "forfeit", "moment"),
 }
 _RESULTS = {Score.WIN: "1-0", Score.DRAW: "1/2-1/2", Score.LOSS: "0-1"}
 _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
@@ -65,7 +66,7 @@ def from_sheet(sheet: sheets.Sheet, notes: Sequence[str]) -> Rows:
 def whole_rows(data: bytes) -> int:
     """The length up to the last line break that is outside quotation marks."""
     end, quotes = len(data), data.count(b'"')
-    while (newline := data.rfind(b"\n", 0, end)) >= 0:
+    while (newline := data.rfind(b"\n", max(0, len(data) - _MAX_ROW_BYTES // 2), end)) >= 0:
         quotes -= data.count(b'"', newline, end)
         if quotes % 2 == 0:
             return newline + 1
@@ -88,36 +89,30 @@ def after_the_head(
             raise InputError("a row does not end", "Close its quotation mark", Place(source, line))
         if data.strip():
             text = files.decode(data, source, encoding)
-            if not (chunk or text.content.endswith("\n")) and _is_cut(text.content, found, width):
-                raise files.truncated(
-                    "the last row stops short", Place(source, line + data.count(b"\n"))
-                )
-            frame = _parsed(text.content, found.separator, width, Place(source, line))
+            frame = _parsed(text.content, found.separator, width, source, line)
+            if not (chunk or text.content.endswith("\n")):
+                *_, (at, last) = sheets.csv_rows(text.content, found.separator, source, line)
+                rows = [*sheet.rows, sheets.Line(last, Place(source, at))]
+                sheets.require_whole(sheet._replace(rows=rows), ends_in_newline=False)
             cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
             header = pl.col("result") == sheet.header.cells[fields["result"]]
             yield Rows(cells.filter(~header), source, "prose", text.notes)
         line += data.count(b"\n")
 
 
-def _is_cut(content: str, found: sheets.Sheets, width: int) -> bool:
-    last = content.rpartition("\n")[2]
-    return last.count(found.separator) < width - 1 or last.endswith(("1/2-1/", "-"))
-
-
-def _parsed(content: str, separator: str, width: int, place: Place) -> pl.DataFrame:
-    schema = {str(column): pl.String for column in range(width + 1)}
-    # The first row tells Polars the width, and the spare column catches rows that are too wide.
-    data = io.BytesIO(f"{separator * width}\n{content}".encode())
-    try:
-        frame = pl.read_csv(
-            data, has_header=False, separator=separator, schema=schema, truncate_ragged_lines=True
-        )[1:]
-    except pl.exceptions.PolarsError:
-        cause = "from here on, some row's quotation marks do not pair up"
-        raise InputError(cause, "Close them, or remove them", place) from None
-    if (wide := (frame[str(width)].fill_null("") != "").arg_true()).len():
-        raise sheets.too_wide(width + 1, width, Place(place.file, (place.line or 0) + wide[0]))
-    return frame
+def _parsed(content: str, separator: str, width: int, source: str, line: int) -> pl.DataFrame:
+    """Polars is quick, but reads only tidy rows as the reader of small files does."""
+    schema, edges = {str(column): pl.String for column in range(width)}, f'{separator}\n"'
+    if not re.search(f'"(?<=[^{edges}]")[^{edges}]', content):
+        data = f"{separator * (width - 1)}\n{content}".encode()  # The first row gives the width.
+        with suppress(pl.exceptions.PolarsError):
+            return pl.read_csv(data, has_header=False, separator=separator, schema=schema)[1:]
+    rows = []
+    for at, row in sheets.csv_rows(content, separator, source, line):
+        if any(map(str.strip, row[width:])):
+            raise sheets.too_wide(len(row), width, Place(source, at))
+        rows.append((row + [""] * width)[:width])
+    return pl.DataFrame(rows, schema, orient="row")
 
 
 def from_tournament(tournament: Tournament) -> Rows:

@@ -1,0 +1,50 @@
+"""Noticing files that hold the same games, in memory that does not grow with them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arpad.bulk.spool import Games
+from arpad.model import InputError, Place
+
+_SAMPLE = 1000
+_FEWEST_GAMES = 5  # Two smaller files may be equal by chance.
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Copies:
+    """Each file has a sum of its games' hashes, and its smallest hashes as a sample."""
+
+    def __init__(self) -> None:
+        self._sums: dict[str, tuple[int, int]] = defaultdict(lambda: (0, 0))
+        self._samples: dict[str, NDArray[np.uint64]] = defaultdict(lambda: np.empty(0, np.uint64))
+
+    def add(self, source: str, games: Games) -> None:
+        hashes = np.zeros(len(games.halves), np.uint64)
+        for column in games:
+            hashes = (hashes + column.astype(np.uint64) + np.uint64(1)) * _MIXER
+            hashes ^= hashes >> np.uint64(29)
+        size, total = self._sums[source]
+        self._sums[source] = size + len(hashes), (total + int(hashes.sum())) % 2**64
+        if len(hashes) > _SAMPLE:
+            hashes = np.partition(hashes, _SAMPLE)[:_SAMPLE]
+        self._samples[source] = np.union1d(self._samples[source], hashes)[:_SAMPLE]
+
+    def refuse_whole(self) -> None:
+        seen: dict[tuple[int, int], str] = {}
+        for source, sums in self._sums.items():
+            if (first := seen.setdefault(sums, source)) != source and sums[0] >= _FEWEST_GAMES:
+                raise InputError(f"it has the same games as {first}", "Give one", Place(source))
+
+    def notes(self) -> Iterator[str]:
+        """A game in two files may be a rematch, so it is not left out."""
+        seen: dict[int, str] = {}
+        for source, sample in self._samples.items():
+            others = {seen.setdefault(each, source) for each in sample.tolist()} - {source}
+            if others:
+                yield (
+                    f"{source} and {min(others)} have games of the same time, players and result. "
+                    "They are assumed to be rematches, and all are rated"
+                )
