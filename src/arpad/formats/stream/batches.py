@@ -21,7 +21,25 @@ EXAMPLES = 3
 
 _NOBODY = ["", "?"]
 # As databases and people write a missing name. On a server these could be someone's.
-_BLANK = r"^(?:NA|NN|NaN|nan|\\N|(?i:[?-]+|#?n/a|<na>|null|none|unknown|n\. ?n\.?))$"
+_BLANKS = [
+    *(
+        "-",
+        "--",
+        "??",
+        "???",
+        "NA",
+        "N/A",
+        "n/a",
+        "#N/A",
+        "<NA>",
+        "NaN",
+        "nan",
+        r"\N",
+        "NULL",
+        "null",
+    ),
+    *("None", "NN", "N.N.", "N. N.", "Unknown", "unknown"),
+]
 _REASONS = {Status.UNFINISHED: "unfinished", Status.FORFEIT: "a forfeit", Status.BYE: "a bye"}
 
 
@@ -143,7 +161,7 @@ def _outcomes(rows: Rows) -> tuple[NDArray[np.int8], list[tuple[str, NDArray[np.
     missing, filler = [], []
     for side in ("white", "black"):
         name, no_id = rows.column(f"{side}_name"), rows.column(f"{side}_id").is_in(["", "0", "-1"])
-        blank = pl.when(online).then(name == "Anonymous").otherwise(name.str.contains(_BLANK))
+        blank = pl.when(online).then(name == "Anonymous").otherwise(name.is_in(_BLANKS))
         missing.append((name.is_in(_NOBODY) | blank) & no_id)
         filler.append(name.str.contains(f"(?i)^(?:{fields.DUMMY.pattern})$") & no_id & ~online)
     flags = rows.cells.select(bye=pl.any_horizontal(filler), missing=pl.any_horizontal(missing))

@@ -39,8 +39,8 @@ class Calendar:
         seconds = self._days(rows, date.str.replace(_AFTER_THE_DAY, "") if timed else date, notes)
         if not (timed or "clock" in rows.cells.columns):
             return seconds
-        texts = rows.cells.select(pl.concat_str(date, rows.column("clock"), separator=" "))
-        return np.where(seconds == UNDATED, UNDATED, seconds + _since_midnight(texts.to_series()))
+        texts = date if timed else rows.cells["clock"]
+        return np.where(seconds == UNDATED, UNDATED, seconds + _since_midnight(texts))
 
     def _days(self, rows: Rows, date: pl.Series, notes: list[str]) -> NDArray[np.int64]:
         found = rows.distinct(pl.lit(date))
@@ -65,6 +65,10 @@ class Calendar:
 
 def _since_midnight(texts: pl.Series) -> NDArray[np.int64]:
     """In UTC, where an offset is given."""
+    if texts.str.contains("^[0-2][0-9]:[0-5][0-9]:[0-5][0-9]$").all():  # PGN's, read quickly.
+        return np.asarray(
+            [3600, 60, 1] @ np.array([texts.str.slice(at, 2).cast(pl.Int64) for at in (0, 3, 6)])
+        )
     hours, minutes, seconds, _, _, zone_hours, zone_minutes = (
         pl.nth(n).cast(pl.Int64).fill_null(0) for n in range(7)
     )
