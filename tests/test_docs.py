@@ -10,6 +10,7 @@ import pytest
 
 from arpad import calculator
 from arpad.glicko import calculation
+from arpad.questions import need, performance
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -51,9 +52,10 @@ def test_python(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("module", [calculator, calculation])
+@pytest.mark.parametrize("module", [calculator, calculation, need, performance])
 def test_docstrings(module):
-    assert tuple(doctest.testmod(module)) == (0, 2)
+    failed, attempted = doctest.testmod(module)
+    assert (failed, attempted > 0) == (0, True)
 
 
 def test_links():

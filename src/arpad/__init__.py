@@ -2,7 +2,8 @@
 
 `calculate`, `calculate_period` and `expect` take typed numbers. `rate` takes tournament reports.
 `Book` keeps a list month after month, and `top` ranks one. `replay` and `compare` run Elo and
-Glicko over large files or data frames. `explain` puts a result into words.
+Glicko over large files or data frames. `performance`, `norms`, `need` and `forecast` answer what
+players ask during an event. `explain` puts a result into words.
 """
 
 from importlib import import_module
@@ -27,10 +28,15 @@ __all__ = [
     "Calculation",
     "Comparison",
     "Event",
+    "Forecast",
     "Game",
     "GlickoCalculation",
     "InputError",
     "Month",
+    "Need",
+    "Norm",
+    "Norms",
+    "Performance",
     "Player",
     "PlayerResult",
     "Ranking",
@@ -48,6 +54,11 @@ __all__ = [
     "compare",
     "expect",
     "explain",
+    "forecast",
+    "need",
+    "need_in",
+    "norms",
+    "performance",
     "plot",
     "rate",
     "read",
@@ -62,11 +73,16 @@ if TYPE_CHECKING:
     from arpad.bulk.arrays import replay_arrays
     from arpad.bulk.comparing import Comparison, compare
     from arpad.bulk.replaying import Replay, replay
+    from arpad.fide.norms.norm import Norm
     from arpad.formats.rating_list import RatingList, read_list
     from arpad.formats.reports import read
     from arpad.glicko.calculation import GlickoCalculation, calculate_glicko
     from arpad.period.rating import rate
     from arpad.period.results import PlayerResult, RatedPeriod
+    from arpad.questions.forecast.forecast import Forecast, forecast
+    from arpad.questions.need import Need, need, need_in
+    from arpad.questions.norms import Norms, norms
+    from arpad.questions.performance import Performance, performance
     from arpad.rankings import Ranking, top
     from arpad.report.explain import explain
     from arpad.report.plots import plot
@@ -91,6 +107,16 @@ else:
         "replay": "bulk.replaying",
         "replay_arrays": "bulk.arrays",
         "top": "rankings",
+        "Forecast": "questions.forecast.forecast",
+        "forecast": "questions.forecast.forecast",
+        "Need": "questions.need",
+        "need": "questions.need",
+        "need_in": "questions.need",
+        "Norms": "questions.norms",
+        "norms": "questions.norms",
+        "Norm": "fide.norms.norm",
+        "Performance": "questions.performance",
+        "performance": "questions.performance",
     }
 
     def __getattr__(name: str) -> object:

@@ -149,6 +149,8 @@ class Game:
     date: dt.date | None = None
     colours_known: bool = True
     place: Place | None = None
+    allocated: bool = False
+    """A bye that the pairing gave, not one that the player asked for."""
 
     def __post_init__(self) -> None:
         white, black, score = self.white, self.black, self.score
@@ -211,6 +213,10 @@ class Tournament:
     """The day of each round, where the report dates rounds and not games."""
     unnamed: bool = False
     """The report names no event, and its file's name stands in."""
+    swiss: bool = False
+    """Whether the report calls itself one."""
+    federation: str | None = None
+    """The host."""
 
     @property
     def played(self) -> list[Game]:

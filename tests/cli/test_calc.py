@@ -57,7 +57,10 @@ def test_errors(run, arguments, status, cause):
     assert cause in result.stderr
 
 
-@pytest.mark.parametrize("command", ["", "calc", "expect", "rate", "replay", "compare"])
+@pytest.mark.parametrize(
+    "command",
+    ["", "calc", "expect", "rate", "replay", "compare", "performance", "norms", "need", "forecast"],
+)
 def test_help_has_examples_and_fits(run, command):
     text = run(*command.split(), "--help").stdout
     assert "Examples:" in text

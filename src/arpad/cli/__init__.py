@@ -9,6 +9,7 @@ import click
 
 from arpad.cli.book import book
 from arpad.cli.calc import calc, expect
+from arpad.cli.questions import forecast, need, norms, performance
 from arpad.cli.rate import rate
 from arpad.cli.replay import compare, replay
 from arpad.cli.top import top
@@ -24,7 +25,10 @@ class _Commands(click.Group):
             raise click.ClickException(clean(str(error))) from None
 
 
-@click.group(cls=_Commands, commands=[book, calc, compare, expect, rate, replay, top])
+@click.group(
+    cls=_Commands,
+    commands=[book, calc, compare, expect, forecast, need, norms, performance, rate, replay, top],
+)
 @click.version_option(package_name="arpad")
 def arpad() -> None:
     """Chess ratings exactly as FIDE computes them, with the working shown.
@@ -34,6 +38,7 @@ def arpad() -> None:
       arpad calc 1800 2000:win 1800:draw 1650:loss --k 40
       arpad expect 1500 1700
       arpad rate open.trf --player Lindqvist
+      arpad norms open.trf
       arpad replay games.pgn.zst --system glicko2
       arpad book --help
     """

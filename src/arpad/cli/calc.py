@@ -44,14 +44,14 @@ def _glicko(
     from arpad.glicko.calculation import calculate_glicko
     from arpad.report import glicko
 
-    played = [(opponent, *rest.split(":", 1)) for opponent, rest in map(_game, games)]
+    played = [(opponent, *rest.split(":", 1)) for opponent, rest in map(typed_game, games)]
     result = calculate_glicko(rating, played, system=system, **choices)
     out.write(
         lambda: glicko.text(result), lambda: glicko.record(result), lambda: glicko.sheets(result)
     )
 
 
-def _game(text: str) -> tuple[str, str]:
+def typed_game(text: str) -> tuple[str, str]:
     opponent, _, result = text.partition(":")
     if not (opponent and result):
         raise InputError(f"{quote(text)} is not a game", "Write OPPONENT:RESULT, like 2000:win")
@@ -61,10 +61,7 @@ def _game(text: str) -> tuple[str, str]:
 @click.command(short_help="Work out a new rating from typed results.")
 @click.argument("rating")
 @click.argument("games", nargs=-1, required=True, metavar="OPPONENT:RESULT...")
-@click.option("--k", metavar="K", help="Your K, as FIDE's list shows it. Otherwise it is derived.")
-@click.option("--born", metavar="YEAR", help="To derive K: your year of birth.")
-@click.option("--games", "games_played", metavar="N", help="To derive K: rated games so far.")
-@click.option("--peak", metavar="RATING", help="To derive K: your highest published rating.")
+@options.k_factor
 @click.option("--base", metavar="RATING", help="Add the change to this corrected rating.")
 @_type
 @options.rules
@@ -107,7 +104,7 @@ def calc(
         raise click.UsageError(
             "A rating with a deviation needs --system glicko, glicko2 or lichess."
         )
-    result = calculator.calculate(rating, [_game(game) for game in games], **choices)
+    result = calculator.calculate(rating, [typed_game(game) for game in games], **choices)
     out.write(
         lambda: working.sheet(result),
         lambda: records.calculation_record(result),

@@ -35,6 +35,21 @@ def rules(command: Command) -> Command:
     )(command)
 
 
+def k_factor(command: Command) -> Command:
+    return bundle(
+        click.option(
+            "--k", metavar="K", help="Your K, as FIDE's list shows it. Otherwise it is derived."
+        ),
+        click.option("--born", metavar="YEAR", help="To derive K: your year of birth."),
+        click.option(
+            "--games", "games_played", metavar="N", help="To derive K: rated games so far."
+        ),
+        click.option(
+            "--peak", metavar="RATING", help="To derive K: your highest published rating."
+        ),
+    )(command)
+
+
 def floor(command: Command) -> Command:
     text = "Count and keep ratings under FIDE's floor of 1400."
     return click.option("--no-floor", "floor", flag_value=False, default=True, help=text)(command)

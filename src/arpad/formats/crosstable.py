@@ -92,7 +92,7 @@ def _swiss_cells(line: Line, columns: Sequence[int | None]) -> dict[tuple[int, i
     for round, column in enumerate(columns, 1):
         text = _result(line, column)
         if _BYE.fullmatch(text):
-            cells[round, 0] = Cell(None, None, "Z")
+            cells[round, 0] = Cell(None, None, "U" if text.endswith(("1", "+")) else "Z")
         elif match := _SWISS_CELL.fullmatch(text):
             cells[round, 0] = Cell(int(match[1]), _COLOURS[match[2]], match[3])
         elif text:

@@ -78,7 +78,7 @@ def reconcile(
         for key, cell in row.cells.items():
             round = None if key[1] else key[0]
             if cell.opponent is None or cell.opponent in dummies:
-                games.append(_alone(row, Status.BYE, round))
+                games.append(_alone(row, Status.BYE, round, cell.result in ("U", "+", "1")))
             elif cell.opponent not in by_number:
                 games.append(_alone(row, Status.ONE_SIDED, round))
             elif game := _game(row, by_number[cell.opponent], key):
@@ -87,8 +87,8 @@ def reconcile(
     return tuple(row.player for row in people), tuple(games)
 
 
-def _alone(row: Row, status: Status, round: int | None) -> Game:
-    return Game(row.player, None, None, status, round, colours_known=False, place=row.place)
+def _alone(row: Row, status: Status, round: int | None, allocated: bool = False) -> Game:
+    return Game(row.player, None, None, status, round, None, False, row.place, allocated)
 
 
 def _game(row: Row, other: Row, key: tuple[int, int]) -> Game | None:

@@ -211,6 +211,9 @@ def _game(record: GameRecord, sides: list[Player]) -> Game:
     if len(sides) == 2:
         return Game(sides[0], sides[1], record.score, record.status, round, date, True, place)
     bye = record.status is Status.BYE or (record.white and record.black)
-    return Game(
-        sides[0], None, None, Status.BYE if bye else Status.ONE_SIDED, round, date, False, place
+    status, as_white = (
+        Status.BYE if bye else Status.ONE_SIDED,
+        record.white and not is_dummy(record.white),
     )
+    won = bool(bye) and record.score is (Score.WIN if as_white else Score.LOSS)
+    return Game(sides[0], None, None, status, round, date, False, place, won)

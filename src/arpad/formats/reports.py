@@ -81,8 +81,12 @@ def from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list
     return tournaments
 
 
+class OnlyPlayersError(InputError):
+    """A file of players, where one of games was wanted."""
+
+
 def _only_players(what: str, source: str) -> InputError:
-    return InputError(
+    return OnlyPlayersError(
         f"this is {what}, and holds no games",
         "Give a report or a table of games. This file suits the --list of rate or of book init",
         Place(source),

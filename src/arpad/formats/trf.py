@@ -79,6 +79,8 @@ def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
         stated_type=kinds[0] if len(kinds) == 1 else None,
         rounds=values.whole_number(record("142") or record("XXR")),
         round_robin="robin" in f"{record('092')} {record('192')}".lower(),
+        swiss="swiss" in record("092").lower(),
+        federation=record("032").upper() if re.fullmatch("[A-Za-z]{3}", record("032")) else None,
         site="Lichess" if on_lichess else None,
         source=source,
         notes=(*text.notes, *notes),

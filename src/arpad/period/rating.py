@@ -72,14 +72,14 @@ def rate(
     tournaments, notes = combined(files)
     selection = events.select(at_rate_of_play(tournaments, time_control), choices)
     lists = [rating_list] if isinstance(rating_list, str | PathLike | RatingList) else rating_list
-    directories = _directories(lists or (), selection, list_month, encoding)
+    consulted = directories(lists or (), selection, list_month, encoding)
 
     people = People()
     left_out: list[LeftOut] = []
     remarks: dict[str, list[str]] = defaultdict(list)
     current = set(selection.events)
     for event in [*selection.earlier, *selection.events]:
-        entrants, list_notes = roster(event, directories)
+        entrants, list_notes = roster(event, consulted)
         dealt = deal(event, entrants, match_games)
         people.add(event, ((entrants[player], card) for player, card in dealt.cards.items()))
         if event in current:
@@ -121,7 +121,7 @@ def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tou
     return [replace(tournament, time_control=control) for tournament in tournaments]
 
 
-def _directories(
+def directories(
     lists: Sequence[ListSource],
     selection: events.Selection,
     month: Month | str | None,

@@ -1,7 +1,9 @@
 """The outcome of rating a period."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import TypeVar
 
 from arpad import names
 from arpad.fide.working import Calculation
@@ -9,6 +11,8 @@ from arpad.model import InputError, Month, Player, RatingType
 from arpad.period.cards import LeftOut
 from arpad.period.events import Pool, RatedEvent
 from arpad.values import parse_type, quote, some
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -91,19 +95,11 @@ class RatedPeriod:
 
     def results_of(self, name_or_id: str | int) -> tuple[PlayerResult, ...]:
         """One player's results, by id, name, part of a name, or start number as in "#12"."""
-        text = str(name_or_id).strip()
-        found = [r for r in self.players if text in (_handle(r.player), f"#{r.player.number}")]
-        found = found or names.fitting(text, ((r.name, r) for r in self.players))
-        if not found:
-            raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
+        found = fitting(name_or_id, [(result.player, result) for result in self.players])
         one_a_list = len({r.pool for r in found}) == len(found)
         one_name = all(names.compatible(r.name, found[0].name) for r in found)
         if not (one_a_list and one_name) or len({r.player.id for r in found} - {None}) > 1:
-            labels = (f"{r.name}, {r.rating or 'unrated'} ({_handle(r.player)})" for r in found)
-            raise InputError(
-                f"{quote(text)} could be {some(dict.fromkeys(labels))}",
-                "Give more of the name, or what stands in brackets",
-            )
+            raise several(name_or_id, [replace(r.player, rating=r.rating) for r in found])
         return tuple(found)
 
     def player(self, name_or_id: str | int, type: RatingType | str | None = None) -> PlayerResult:
@@ -121,6 +117,23 @@ class RatedPeriod:
     def __repr__(self) -> str:
         events = some(dict.fromkeys(event.name for event in self.events), 3)
         return f"<RatedPeriod: {events}, {len(self.players)} players>"
+
+
+def fitting(who: str | int, items: Sequence[tuple[Player, Item]]) -> list[Item]:
+    text = str(who).strip()
+    found = [item for player, item in items if text in (_handle(player), f"#{player.number}")]
+    found = found or names.fitting(text, ((player.name, item) for player, item in items))
+    if not found:
+        raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
+    return found
+
+
+def several(who: str | int, players: Sequence[Player]) -> InputError:
+    labels = (f"{p.name}, {p.rating or 'unrated'} ({_handle(p)})" for p in players)
+    return InputError(
+        f"{quote(str(who).strip())} could be {some(dict.fromkeys(labels))}",
+        "Give more of the name, or what stands in brackets",
+    )
 
 
 def _handle(player: Player) -> str:

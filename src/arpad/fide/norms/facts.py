@@ -1,0 +1,95 @@
+"""What a norm is judged on: one player's games, and the event around them."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from arpad.model import InputError, Player, Score
+from arpad.values import quote
+
+NO_FEDERATION = "FID"
+"""Its players' games count, but it is not a federation (1.4.2a)."""
+OUTSIDE_FIDE = "NON"
+UNKNOWN_TITLE = "?"
+"""Of an opponent who is not yet paired."""
+MAX_GAMES = 40
+
+
+class Kind(StrEnum):
+    ORDINARY = auto()
+    NATIONAL_FINAL = "national-final"
+    NATIONAL_TEAM = "national-team"
+    ZONAL = auto()
+    TEAM_CHAMPIONSHIP = "team-championship"
+    """A World or Continental championship of teams or clubs."""
+    WORLD_CUP = "world-cup"
+
+    @classmethod
+    def parse(cls, text: str | None) -> "Kind | None":
+        try:
+            return None if text is None else cls(text.lower())
+        except ValueError:
+            raise InputError(
+                f"{quote(text)} is no kind of event", f"Use {', '.join(cls)}"
+            ) from None
+
+
+class Verdict(StrEnum):
+    """From the best to the worst."""
+
+    MET = auto()
+    UNKNOWN = auto()
+    MISSED = auto()
+
+
+class NormGame(NamedTuple):
+    opponent: Player
+    score: Score
+    round: int | None = None
+    forfeited: bool = False
+    """A last round won by forfeit, and taken as lost (1.4.2c)."""
+
+
+class Foreigners(NamedTuple):
+    """The rated players from abroad in a Swiss, in its poorest round (1.4.3d)."""
+
+    players: int
+    federations: int
+    titled: int
+
+    @property
+    def enough(self) -> bool:
+        return self.players >= 20 and self.federations >= 3 and self.titled >= 10
+
+
+class Setting(NamedTuple):
+    """The event. None is what the file does not say."""
+
+    rounds: int
+    kind: Kind | None = None
+    host: str | None = None
+    cycles: int = 0
+    """How often everyone meets in a round robin; 0 for other systems."""
+    players: int = 0
+    titles_known: bool = True
+    foreigners: tuple[Foreigners, ...] = ()
+    """For each federation that may be the host."""
+    seconds: int | None = None
+    """Each player's time for 60 moves."""
+    long: bool = False
+    """Over 30 days."""
+
+
+class Entry(NamedTuple):
+    player: Player
+    games: tuple[NormGame, ...]
+    """Those that count, in order of play."""
+    setting: Setting
+    walkover: bool = False
+    """Whether a round was won by forfeit or by a bye that the pairing gave."""
+    last_forfeit: NormGame | None = None
+    scheduled: tuple[Player, ...] = ()
+    """In a round robin, the opponent of every round."""
+    pending: int = 0
+    """In a round robin, the games still to be played."""
+    unclear: int = 0
+    """Games that may have been played, whose opponent or result the file lacks."""

@@ -1,0 +1,94 @@
+"""The permitted ways of ignoring games (1.4.1e, 1.4.1f, 1.4.2c)."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+from arpad.fide import titles
+from arpad.fide.exact import half_up
+from arpad.fide.norms import conditions
+from arpad.fide.norms.facts import NO_FEDERATION, UNKNOWN_TITLE, Entry, NormGame, Verdict
+from arpad.fide.norms.norm import Norm
+from arpad.fide.titles import Title
+from arpad.model import Score
+
+_ENOUGH_FEDERATIONS = 3
+"""Two of three are foreign to anyone."""
+
+Games = tuple[NormGame, ...]
+
+
+def best_norm(title: Title, entry: Entry) -> Norm:
+    """The best verdict, with the most games. A norm that is missed has all its games."""
+    best = Norm(title, entry, entry.games)
+    others = [] if best.achieved else list(_choices(title, entry))
+    if entry.last_forfeit and len(entry.games) == conditions.GAMES - 1:
+        as_lost = (*entry.games, entry.last_forfeit)
+        others.append(Norm(title, entry._replace(games=as_lost), as_lost))
+    hopeful = (norm for norm in (best, *others) if norm.verdict is not Verdict.MISSED)
+    return max(
+        hopeful, key=lambda norm: (norm.achieved, len(norm.games), norm.performance), default=best
+    )
+
+
+def _choices(title: Title, entry: Entry) -> Iterator[Norm]:
+    games, fewest = entry.games, conditions.fewest_games(entry)[0]
+    ordered = not entry.setting.cycles and all(game.round for game in games)
+    for stop in range(len(games), (fewest if ordered else len(games)) - 1, -1):
+        if _may_perform(title, games[:stop], fewest):
+            for kept in _without_wins(title, games[:stop], fewest):
+                average = half_up(sum(conditions.counted_ratings(title, kept)), len(kept))
+                if conditions.performs(title, average, sum(g.score for g in kept), len(kept)):
+                    yield Norm(title, entry, kept)
+
+
+def _may_perform(title: Title, games: Games, fewest: int) -> bool:
+    """A bound that spares most players the search: the weakest of the beaten go first."""
+    ratings = sorted(
+        (game.score is not Score.WIN, max(title.floor, game.opponent.rating or 0)) for game in games
+    )
+    total, score = sum(rating for _, rating in ratings), int(sum(game.score for game in games))
+    for kept, (stays, rating) in zip(range(len(games), fewest - 1, -1), ratings, strict=False):
+        if conditions.performs(title, half_up(total, kept), score, kept):
+            return True
+        if stays:
+            break
+        total, score = total - rating, score - Score.WIN
+    return False
+
+
+def _without_wins(title: Title, games: Games, fewest: int) -> Iterator[Games]:
+    """Of the choices that have the same mix of opponents, only the strongest.
+
+    There may be millions of choices, but few mixes. Taken from the weakest up, the first opponent
+    kept is the one raised, so a choice that is ahead stays ahead.
+    """
+    met = Counter(game.opponent.federation for game in games)
+    crowded = {f for f, n in met.items() if n + met[None] > conditions.most_compatriots(fewest)}
+    choices: list[Games] = [()]
+    for done, game in enumerate(sorted(games, key=conditions.by_rating), 1):
+        grown = [(*kept, game) for kept in choices]
+        if game.score is Score.WIN:
+            grown += [kept for kept in choices if len(kept) + len(games) - done >= fewest]
+        grown.sort(key=lambda kept: sum(conditions.counted_ratings(title, kept)))
+        choices = list({_mix(title, kept, crowded, game): kept for kept in grown}.values())
+    for kept in choices:
+        chosen = set(map(id, kept))
+        yield tuple(game for game in games if id(game) in chosen)
+
+
+def _mix(
+    title: Title, kept: Sequence[NormGame], crowded: set[str | None], latest: NormGame
+) -> Hashable:
+    """All that the conditions ask of these games, but for their ratings."""
+    held = [game.opponent.title for game in kept]
+    met = [game.opponent.federation for game in kept]
+    federations = frozenset(met) - {None, NO_FEDERATION}
+    return (
+        len(kept),
+        sum(each in titles.TITLED for each in held),
+        sum(each in title.peers for each in held),
+        held.count(UNKNOWN_TITLE),
+        *map(met.count, (None, *crowded)),
+        len(federations) >= _ENOUGH_FEDERATIONS or federations,
+        bool(kept) and kept[0].opponent is latest.opponent,
+    )

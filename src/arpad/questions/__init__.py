@@ -1,0 +1,1 @@
+"""What players ask during an event: performance, norms, what they need, and forecasts."""

@@ -1,0 +1,169 @@
+"""One event with its ratings settled, as `rate` settles them."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from typing import TypedDict, Unpack
+
+from arpad import values
+from arpad.fide import titles
+from arpad.fide.working import Card
+from arpad.formats.files import FilePath
+from arpad.formats.rating_list import RatingList
+from arpad.formats.reports import read
+from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament
+from arpad.period import events, rating
+from arpad.period.cards import deal
+from arpad.period.events import Choices, RatedEvent
+from arpad.period.lookup import Directory
+from arpad.period.overlap import combined
+from arpad.period.rating import ListSource, Report
+from arpad.period.results import fitting, several
+from arpad.period.roster import Entrant, roster
+
+
+class Reading(TypedDict, total=False):
+    """The options that these questions share with `rate`."""
+
+    rating_list: ListSource | Sequence[ListSource] | None
+    list_month: Month | str | None
+    event: str | None
+    """Part of the name of one of a file's events."""
+    type: RatingType | str | None
+    date: dt.date | str | None
+    time_control: str | None
+    floor: bool
+    encoding: str | None
+    date_order: str | None
+
+
+@dataclass(frozen=True)
+class Settled:
+    event: RatedEvent
+    entrants: Mapping[Player, Entrant]
+    """By the report's own players."""
+    notes: tuple[str, ...]
+
+    @property
+    def tournament(self) -> Tournament:
+        return self.event.tournament
+
+    @cached_property
+    def cards(self) -> Mapping[Player, Card]:
+        return deal(self.event, self.entrants, None).cards
+
+    @cached_property
+    def meetings(self) -> Counter[frozenset[Player]]:
+        """How often each pair is paired, played or not."""
+        return Counter(frozenset((g.white, g.black)) for g in self.tournament.games if g.black)
+
+    @cached_property
+    def games_of(self) -> Mapping[Player, list[Game]]:
+        """In order of play."""
+        found: dict[Player, list[Game]] = {player: [] for player in self.entrants}
+        for game in sorted(self.tournament.games, key=lambda game: game.round or 0):
+            found[game.white].append(game)
+            if game.black:
+                found[game.black].append(game)
+        return found
+
+    @property
+    def cycles(self) -> int:
+        """How often everyone meets, as far as the report shows; 0 if it is no round robin."""
+        tournament, players = self.tournament, len(self.entrants)
+        everyone_meets = len(self.meetings) == players * (players - 1) // 2
+        if not (tournament.round_robin or everyone_meets) or players < 2:
+            return 0
+        scheduled = (tournament.rounds or 0) // (players - 1 + players % 2)
+        return max(1, scheduled, *self.meetings.values())
+
+    def to_play(self, player: Player, cycles: int) -> list[Player]:
+        """The opponents of unfinished games, and of a round robin's games not yet paired."""
+        paired = [opponent_in(g, player) for g in self.games_of[player] if is_pending(g)]
+        return [
+            *filter(None, paired),
+            *(
+                other
+                for other in (self.entrants if cycles else ())
+                if other != player
+                for _ in range(cycles - self.meetings[frozenset((player, other))])
+            ),
+        ]
+
+    def find(self, who: str | int) -> Player:
+        """By id, name, part of a name, or start number as in "#12"."""
+        found = fitting(who, [(entrant.player, p) for p, entrant in self.entrants.items()])
+        if len(found) > 1:
+            raise several(who, [self.entrants[player].player for player in found])
+        return found[0]
+
+
+def is_pending(game: Game) -> bool:
+    return game.status is Status.UNFINISHED and game.black is not None
+
+
+def opponent_in(game: Game, player: Player) -> Player | None:
+    return game.black if game.white == player else game.white
+
+
+def tournaments_in(reports: Sequence[Report], reading: Reading) -> list[Tournament]:
+    if unknown := reading.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
+
+    def of_file(path: FilePath) -> list[Tournament]:
+        order, date = reading.get("date_order"), reading.get("date")
+        encoding = reading.get("encoding")
+        return read(path, encoding=encoding, date_order=order, date=date, by_month=False)
+
+    found, notes = combined([[r] if isinstance(r, Tournament) else of_file(r) for r in reports])
+    return [replace(each, notes=(*each.notes, *notes)) for each in found]
+
+
+def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Settled:
+    kind, date, lists = reading.get("type"), reading.get("date"), reading.get("rating_list")
+    choices = Choices(
+        type=None if kind is None else values.parse_type(kind), floor=reading.get("floor", True)
+    )
+    tournament = _one_of(tournaments, reading.get("event"), choices.type)
+    if date:
+        tournament = replace(tournament, start=values.parse_date(date), end=None)
+    (tournament,) = rating.at_rate_of_play([tournament], reading.get("time_control"))
+    event = events.placed(tournament, choices)
+    directories = rating.directories(
+        [lists] if isinstance(lists, str | PathLike | RatingList) else lists or (),
+        events.Selection(None, [event], [], []),
+        reading.get("list_month"),
+        reading.get("encoding"),
+    )
+    entrants, notes = roster(event, directories)
+    entrants = {player: _as_titled(each, directories) for player, each in entrants.items()}
+    return Settled(event, entrants, (*events.remarks(event, choices), *notes))
+
+
+def _as_titled(entrant: Entrant, directories: Sequence[Directory]) -> Entrant:
+    """FIDE lists an FM who is also a WIM as an FM, yet for norms the WIM counts for more."""
+    player = entrant.player
+    for directory in directories if player.title in ("FM", "CM") and player.id else ():
+        listed = directory.find(player, has_namesake=False)
+        if (
+            listed
+            and listed.women_title in titles.TITLED
+            and (player.title, listed.women_title) != ("FM", "WFM")
+        ):
+            return entrant._replace(player=replace(player, title=listed.women_title))
+    return entrant
+
+
+def _one_of(found: Sequence[Tournament], name: str | None, kind: RatingType | None) -> Tournament:
+    named = [each for each in found if (name or "").casefold() in each.name.casefold()]
+    named = [each for each in named if each.name.casefold() == (name or "").casefold()] or named
+    if len(named) > 1 and kind:
+        named = [each for each in named if events.stated_type(each)[0] in (None, kind)]
+    if len(named) != 1:
+        known = values.some(dict.fromkeys(each.name for each in named or found))
+        cause = f"there are {len(named)} events" if named else "no event fits"
+        raise InputError(f"{cause} ({known})", "Choose one with --event, or --type")
+    return named[0]

@@ -1,0 +1,1 @@
+"""How a round robin or a match may end."""

@@ -1,0 +1,239 @@
+"""Every player's norms in one report."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Unpack
+
+from arpad import values
+from arpad.fide import titles
+from arpad.fide.change import rate_period
+from arpad.fide.norms import search
+from arpad.fide.norms.facts import (
+    MAX_GAMES,
+    NO_FEDERATION,
+    OUTSIDE_FIDE,
+    Entry,
+    Foreigners,
+    Kind,
+    NormGame,
+    Setting,
+)
+from arpad.fide.norms.norm import Norm
+from arpad.fide.titles import Threshold
+from arpad.model import Game, InputError, Player, RatingType, Score, Status
+from arpad.period import rating
+from arpad.period.events import RatedEvent
+from arpad.period.rating import Report
+from arpad.questions.event import Reading, Settled, is_pending, opponent_in, settle, tournaments_in
+
+SYSTEMS = ("swiss", "round-robin", "knockout")
+_LONG_DAYS = 30  # 1.1.4
+_FIRST_YEAR = 2024
+
+
+class Reached(NamedTuple):
+    player: Player
+    threshold: Threshold
+    k_assumed: bool
+
+
+@dataclass(frozen=True)
+class Norms:
+    event: RatedEvent = field(repr=False)
+    setting: Setting = field(repr=False)
+    system: str
+    """As in "Swiss (assumed)"."""
+    norms: tuple[Norm, ...] = field(repr=False)
+    """For each player, every title that they do not hold."""
+    ratings: tuple[Reached, ...] = field(repr=False)
+    notes: tuple[str, ...] = field(repr=False)
+    player: Player | None = field(repr=False)
+    """The one who was asked for."""
+
+    @property
+    def achieved(self) -> list[Norm]:
+        return [norm for norm in self.norms if norm.achieved]
+
+
+def norms(
+    *reports: Report | Sequence[Report],
+    player: str | int | None = None,
+    title: str | None = None,
+    kind: str | None = None,
+    host: str | None = None,
+    system: str | None = None,
+    **reading: Unpack[Reading],
+) -> Norms:
+    """Check one event, whose games may be in several files. The options are `arpad norms`'s."""
+    settled = settle(tournaments_in(rating.flattened(reports), reading), **reading)
+    judge = Judge(settled, kind, host, system)
+    chosen = list(settled.entrants) if player is None else [settled.find(player)]
+    sought = [titles.parse_title(title)] if title else titles.NORMS.values()
+    found: list[Norm] = []
+    reached: list[Reached] = []
+    for reported in chosen:
+        entry, calculation = judge.entry(reported), rate_period([settled.cards[reported]])
+        found += (
+            search.best_norm(each, entry)
+            for each in sought
+            if titles.may_seek(entry.player, each.name) or (title and player)
+        )
+        reached += (
+            Reached(entry.player, each, calculation.k_assumed)
+            for each in titles.thresholds(entry.player, calculation)
+        )
+    only = None if player is None else settled.entrants[chosen[0]].player
+    notes = (*settled.notes, *judge.notes())
+    return Norms(
+        settled.event, judge.setting, judge.system, tuple(found), tuple(reached), notes, only
+    )
+
+
+class Judge:
+    """Turns a report into each player's `Entry`."""
+
+    def __init__(
+        self, settled: Settled, kind: str | None, host: str | None, system: str | None
+    ) -> None:
+        event, tournament = settled.event, settled.tournament
+        if event.type is not RatingType.STANDARD or event.site:
+            raise InputError(
+                f"{values.quote(event.name)} is {event.site or event.type} chess, with no norms",
+                "Give a standard event, or correct it with --time-control or --type",
+            )
+        self._settled, self._players = settled, {p: e.player for p, e in settled.entrants.items()}
+        cycles, self.system = _system(settled, system)
+        rounds = max(map(len, settled.games_of.values()), default=0)
+        if rounds > MAX_GAMES:
+            raise InputError(f"a player has over {MAX_GAMES} games", "Give one event")
+        rounds = max(rounds, tournament.rounds or 0, *(g.round or 0 for g in tournament.games))
+        # An odd round robin has a round more than its players have games.
+        rounds = cycles * (len(self._players) - 1) or rounds
+        host = values.parse_federation(host) or tournament.federation
+        control, days = tournament.time_control, (tournament.end or event.start) - event.start
+        self.setting = Setting(
+            rounds,
+            Kind.parse(kind),
+            host,
+            cycles,
+            len(self._players),
+            any(player.title for player in self._players.values()),
+            self._foreigners(host, rounds) if self.system.startswith("Swiss") else (),
+            control.seconds if control else None,
+            days.days >= _LONG_DAYS,
+        )
+        self._barred = set(self._uncounted())
+
+    def _uncounted(self) -> Iterator[Player]:
+        """1.4.2a and b."""
+        for reported, player in self._players.items():
+            if player.federation == OUTSIDE_FIDE:
+                yield reported
+            elif self.setting.cycles and not player.rating:
+                card = self._settled.cards[reported]
+                if not any(game.score for game in card.encounters if game.opponent_rating):
+                    yield reported
+
+    def _foreigners(self, host: str | None, rounds: int) -> tuple[Foreigners, ...]:
+        """1.4.3d counts those who miss one round at most, in the rounds that they play."""
+        present: dict[int, list[Player]] = defaultdict(list)
+        for reported, games in self._settled.games_of.items():
+            player = self._players[reported]
+            if player.rating and player.federation not in (None, NO_FEDERATION):
+                attended = {g.round for g in games if g.round and _attends(g, reported)}
+                for round in attended if len(attended) >= rounds - 1 else ():
+                    present[round].append(player)
+        federations = {player.federation for players in present.values() for player in players}
+
+        def poorest(host: str | None) -> Foreigners:
+            abroad = ([p for p in present[n] if p.federation != host] for n in range(1, rounds + 1))
+            counts = (
+                (
+                    len(each),
+                    len({p.federation for p in each}),
+                    sum(p.title in titles.NORMS for p in each),
+                )
+                for each in abroad
+            )
+            return Foreigners(*map(min, zip(*counts, strict=True)))
+
+        return tuple(map(poorest, [host] if host else [None, *federations])) if rounds else ()
+
+    def entry(self, reported: Player) -> Entry:
+        settled, setting, games, last_forfeit, walkover = (
+            self._settled,
+            self.setting,
+            [],
+            None,
+            False,
+        )
+        for game in settled.games_of[reported]:
+            other, score = opponent_in(game, reported), _score(game, reported)
+            won_unplayed = game.status is Status.FORFEIT and score is Score.WIN
+            walkover |= won_unplayed or game.allocated
+            if other is None or other in self._barred or score is None:
+                continue
+            if game.status is Status.PLAYED:
+                games.append(NormGame(self._players[other], score, game.round))
+            elif won_unplayed and (game.round or 0) >= setting.rounds:
+                last_forfeit = NormGame(self._players[other], Score.LOSS, game.round, True)
+        field = (
+            [p for p in self._players if p != reported and p not in self._barred]
+            if setting.cycles
+            else []
+        )
+        return Entry(
+            self._players[reported],
+            tuple(games),
+            setting,
+            walkover,
+            last_forfeit,
+            tuple(self._players[other] for other in field) * setting.cycles,
+            sum(other in field for other in self.to_play(reported)),
+            _unclear(settled.games_of[reported]),
+        )
+
+    def to_play(self, reported: Player) -> list[Player]:
+        return self._settled.to_play(reported, self.setting.cycles)
+
+    def notes(self) -> Iterator[str]:
+        if self._settled.event.start.year < _FIRST_YEAR:
+            yield f"The title rules of {_FIRST_YEAR} are applied, though the event is older"
+        clock = (
+            "the two hours for 60 moves (see --time-control), "
+            if self.setting.seconds is None
+            else ""
+        )
+        yield f"Left to the arbiter: {clock}the rounds a day, the registration and the officials"
+
+
+def _score(game: Game, player: Player) -> Score | None:
+    return game.score if game.score is None or game.white == player else game.score.opposite
+
+
+def _unclear(games: Sequence[Game]) -> int:
+    """An unfinished game after the last finished one is still to come."""
+    last = max((n for n, game in enumerate(games) if game.status is Status.PLAYED), default=0)
+    one_sided = sum(game.status is Status.ONE_SIDED for game in games)
+    return one_sided + sum(map(is_pending, games[:last]))
+
+
+def _attends(game: Game, player: Player) -> bool:
+    absent = game.status is Status.FORFEIT and _score(game, player) is not Score.WIN
+    return game.allocated or (game.black is not None and not absent)
+
+
+def _system(settled: Settled, given: str | None) -> tuple[int, str]:
+    """The cycles of a round robin, or 0, and the system's name."""
+    if given not in (None, *SYSTEMS):
+        raise InputError(f"{values.quote(given)} is no system", f"Use {', '.join(SYSTEMS)}")
+    most = max(settled.meetings.values(), default=1)
+    if given == "round-robin" or (given is None and settled.cycles):
+        cycles = settled.cycles or most
+        return cycles, {1: "Round robin", 2: "Double round robin"}.get(
+            cycles, f"{cycles}-fold round robin"
+        )
+    if given or settled.tournament.swiss:
+        return 0, (given or "swiss").capitalize()
+    return 0, f"{'Swiss' if most == 1 else 'Knockout'} (assumed; see --system)"
