@@ -94,8 +94,8 @@ def need(
 
     The goal is the rating `target` or a `norm`; else to keep the rating, or to earn a first one.
 
-    >>> need(1800, [(2000, "win")], [1850, 1900], target=1830, k=20)
-    Need(goal='reach 1830', needed=Decimal('1.5'))
+    >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
+    Need(goal='reach 1825', needed=Decimal('1.5'))
     """
     played = [(_opponent(each), values.parse_score(result)) for each, result in games]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
