@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import arpad
 from tests.builders import EXAMPLES
-from tests.questions.helpers import field, scoring, swiss
+from tests.questions.helpers import ABROAD, field, scoring, swiss
 
 RATINGS = st.integers(1400, 2300)
 GAMES = st.lists(st.tuples(RATINGS, st.sampled_from([0, 0.5, 1])), max_size=4)
@@ -95,3 +95,25 @@ def test_a_round_robins_remaining_opponents_come_from_the_report():
 def test_bad_input(run, arguments, message):
     result = run("need", *arguments.split())
     assert (result.exit_code > 0, message in result.stderr) == (True, True)
+
+
+def test_an_early_win_may_be_ignored_however_many_games_remain():
+    played = list(zip(field([1500, 1600, 2500, 2500, 2400, 2400]), [1, 1, *[0.5] * 4], strict=True))
+    found = arpad.need(2350, played, field(number=5), norm="IM", federation="NOR")
+    assert found.needed == 3  # 5/9 against 2422 is 2465.
+
+
+def test_a_large_swiss_stays_exempt_before_its_last_round_is_paired():
+    guests = [arpad.Player(f"G{n}", 2500, title="GM", federation=ABROAD[n]) for n in range(20)]
+    more = [
+        arpad.Game(guests[n], guests[10 + (n + r) % 10], arpad.Score.DRAW, round=r)
+        for r in range(1, 9)
+        for n in range(10)
+    ]
+    event = swiss(field(number=8, federations=["NOR"] * 8), scoring(5, 8), more=more, rounds=9)
+    assert arpad.need_in(event, "Me", norm="IM", kind="ordinary", host="NOR").needed == 0.5
+
+
+def test_a_typed_opponent_orders_a_round_robin_and_adds_no_game():
+    found = arpad.need_in(EXAMPLES / "fjord-masters-round-7.trf", "Aune", [2479])
+    assert [each.rating for each in found.remaining] == [2479, 2541]

@@ -235,3 +235,24 @@ def test_every_real_report_is_checked_or_refused_with_a_reason(shared, run):
     results = [run("norms", path, "--format", "json") for path in paths]
     assert all(each.exit_code == 0 or "no norms" in each.stderr for each in results)
     assert sum(each.exit_code == 0 for each in results) > 20
+
+
+def test_a_round_robin_with_a_game_missing_is_not_taken_for_a_swiss():
+    whole = round_robin(field(number=11), [*scoring(5.5), 0, 0])
+    event = replace(whole, games=whole.games[:-1])
+    assert unmet(norm(event)) == {"System": "unknown"}
+    assert (norm(event, system="swiss").achieved, norm(event, system="round-robin").achieved) == (
+        True,
+        False,
+    )
+
+
+def test_a_withdrawn_players_games_are_not_waited_for():
+    whole = round_robin(field(number=11), scoring(7, 11))
+    event = replace(whole, games=whole.games[1:], round_robin=True)
+    assert (norm(event).achieved, arpad.forecast(event).remaining) == (True, 0)
+
+
+def test_another_date_keeps_a_long_event_long():
+    event = replace(swiss(field(), GOOD), end=dt.date(2026, 5, 1))
+    assert norm(event, date="2026-03-08").verdict == "unknown"

@@ -24,6 +24,8 @@ from arpad.period.rating import ListSource, Report
 from arpad.period.results import fitting, several
 from arpad.period.roster import Entrant, roster
 
+SYSTEMS = ("swiss", "round-robin", "knockout")
+
 
 class Reading(TypedDict, total=False):
     """The options that these questions share with `rate`."""
@@ -80,18 +82,35 @@ class Settled:
         scheduled = (tournament.rounds or 0) // (players - 1 + players % 2)
         return max(1, scheduled, *self.meetings.values())
 
+    def cycles_under(self, system: str | None) -> int:
+        if system not in (None, *SYSTEMS):
+            raise InputError(f"{values.quote(system)} is no system", f"Use {', '.join(SYSTEMS)}")
+        if system == "round-robin":
+            return self.cycles or max(self.meetings.values(), default=1)
+        return 0 if system else self.cycles
+
+    @cached_property
+    def rounds_paired(self) -> int:
+        return max((game.round or 0 for game in self.tournament.games if game.black), default=0)
+
+    def unpaired(self, one: Player, other: Player, cycles: int) -> int:
+        """A round robin's games to come. One who is absent for every round left has withdrawn."""
+        players = len(self.entrants)
+        rounds = cycles * (players - 1 + players % 2)
+        over = (
+            max(self.rounds_paired, *(len(self.games_of[each]) for each in (one, other))) >= rounds
+        )
+        # Rounds that are numbered past the schedule are not the event's own.
+        if one == other or (over and self.rounds_paired <= rounds):
+            return 0
+        return cycles - self.meetings[frozenset((one, other))]
+
     def to_play(self, player: Player, cycles: int) -> list[Player]:
         """The opponents of unfinished games, and of a round robin's games not yet paired."""
         paired = [opponent_in(g, player) for g in self.games_of[player] if is_pending(g)]
-        return [
-            *filter(None, paired),
-            *(
-                other
-                for other in (self.entrants if cycles else ())
-                if other != player
-                for _ in range(cycles - self.meetings[frozenset((player, other))])
-            ),
-        ]
+        others = self.entrants if cycles else ()
+        later = [each for each in others for _ in range(self.unpaired(player, each, cycles))]
+        return [*filter(None, paired), *later]
 
     def find(self, who: str | int) -> Player:
         """By id, name, part of a name, or start number as in "#12"."""
@@ -129,7 +148,8 @@ def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Set
     )
     tournament = _one_of(tournaments, reading.get("event"), choices.type)
     if date:
-        tournament = replace(tournament, start=values.parse_date(date), end=None)
+        start, first, last = values.parse_date(date), tournament.start, tournament.end
+        tournament = replace(tournament, start=start, end=first and last and start + (last - first))
     (tournament,) = rating.at_rate_of_play([tournament], reading.get("time_control"))
     event = events.placed(tournament, choices)
     directories = rating.directories(

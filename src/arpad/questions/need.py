@@ -60,6 +60,8 @@ class Need:
     """None if no score is enough."""
     remaining: tuple[Player, ...] = field(repr=False)
     so_far: Calculation = field(repr=False)
+    best: Calculation = field(repr=False)
+    """If every game is won."""
     steps: tuple[Step, ...] = field(repr=False)
     next_opponent: Player = field(repr=False)
     next_game: tuple[Worth, ...] = field(repr=False)
@@ -114,6 +116,10 @@ def need(
     entry = Entry(me, tuple(NormGame(*game, n) for n, game in enumerate(played, 1)), setting)
     if norm and values.parse_type(type) is not RatingType.STANDARD:
         raise InputError(f"{type} chess has no norms", "Leave out --type")
+    if norm and not (known and me.federation):
+        notes.append(
+            "Here, in place of --list, write opponents like 2450/GM/NOR, and give --federation"
+        )
     return _need(card, coming, target, norm, entry, notes)
 
 
@@ -136,12 +142,20 @@ def need_in(
     settled = event.settle(event.tournaments_in([report], reading), **reading)
     me = settled.find(player)
     judge = norms.Judge(settled, kind, host, system) if norm else None
-    paired = judge.to_play(me) if judge else settled.to_play(me, settled.cycles)
-    known = [*(settled.entrants[each].player for each in paired), *map(_opponent, opponents)]
-    if remaining is None and not settled.cycles:
+    cycles, typed = settled.cycles_under(system), list(map(_opponent, opponents))
+    paired = [settled.entrants[each].player for each in settled.to_play(me, cycles)]
+    known, unordered = [*paired, *typed], not any(map(event.is_pending, settled.games_of[me]))
+    if cycles:  # Its opponents are all known, so those that are typed give their order.
+        order = [each.rating for each in typed]
+        if not set(order) <= {each.rating for each in paired}:
+            raise InputError("no such opponent remains in this round robin", "Leave them out")
+        known = sorted(paired, key=lambda each: [*order, each.rating].index(each.rating))
+    if remaining is None and not cycles:
         unpaired = (settled.tournament.rounds or 0) - len(settled.games_of[me])
         remaining = max(len(known), len(paired) + unpaired) or None
     coming, assumed = _coming(known, remaining, settled.cards[me])
+    if cycles and unordered and len(known) > 1 and not typed:
+        assumed.append("Their order is assumed; type the next one's rating after the file")
     entry = judge.entry(me) if judge else None
     if entry:
         one_sided = sum(game.status is Status.ONE_SIDED for game in settled.games_of[me])
@@ -212,7 +226,7 @@ def _need(
         goal, counted = f"make a{'n' * (title.name == 'IM')} {title.name} norm", coming
         steps = list(_to_norm(title, entry, coming, notes))
     else:
-        target = values.parse_rating(target)
+        target = None if target is None else values.bounded(target, "rating", 1, values.MAX_RATING)
         line, counted = target or card.rating or 1, rated
         goal = (
             f"reach {target}"
@@ -238,6 +252,7 @@ def _need(
         needed,
         tuple(counted or coming),
         so_far,
+        after_scoring(card, coming, 2 * len(coming)),
         tuple(steps),
         coming[0],
         tuple(worths),
@@ -260,15 +275,17 @@ def _to_norm(
         raise InputError(f"there are over {MAX_NORM_GAMES} games", "Give one event")
     few, played = len(coming) <= _EVERY_ORDER_UP_TO, entry.setting.rounds - len(coming)
     if not few:
-        notes.append(f"With over {_EVERY_ORDER_UP_TO} games to play, none is taken to be ignored")
+        notes.append(
+            f"With over {_EVERY_ORDER_UP_TO} games to play, all of them are taken to count"
+        )
 
     def norm_after(scores: Sequence[Score]) -> Norm:
         more = (
-            NormGame(*game, n)
+            NormGame(*game, n, firm=not few)
             for n, game in enumerate(zip(coming, scores, strict=True), played + 1)
         )
         whole = entry._replace(games=(*entry.games, *more))
-        return search.best_norm(title, whole) if few else Norm(title, whole, whole.games)
+        return search.best_norm(title, whole)
 
     orders = list(product(Score, repeat=len(coming))) if few else []
     for halves in range(2 * len(coming) + 1):

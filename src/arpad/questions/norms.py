@@ -27,7 +27,7 @@ from arpad.period.events import RatedEvent
 from arpad.period.rating import Report
 from arpad.questions.event import Reading, Settled, is_pending, opponent_in, settle, tournaments_in
 
-SYSTEMS = ("swiss", "round-robin", "knockout")
+_ROUNDS_SHORT = 4
 _LONG_DAYS = 30  # 1.1.4
 _FIRST_YEAR = 2024
 
@@ -119,9 +119,12 @@ class Judge:
             cycles,
             len(self._players),
             any(player.title for player in self._players.values()),
-            self._foreigners(host, rounds) if self.system.startswith("Swiss") else (),
+            self._foreigners(host, settled.rounds_paired)
+            if self.system.startswith("Swiss")
+            else (),
             control.seconds if control else None,
             days.days >= _LONG_DAYS,
+            "assumed" in self.system and _like_a_round_robin(settled, rounds),
         )
         self._barred = set(self._uncounted())
 
@@ -208,6 +211,12 @@ class Judge:
         yield f"Left to the arbiter: {clock}the rounds a day, the registration and the officials"
 
 
+def _like_a_round_robin(settled: Settled, rounds: int) -> bool:
+    """One with a few games missing, or a few rounds to go."""
+    players = len(settled.entrants)
+    return players - 1 <= rounds + _ROUNDS_SHORT and 3 * len(settled.meetings) >= players * rounds
+
+
 def _score(game: Game, player: Player) -> Score | None:
     return game.score if game.score is None or game.white == player else game.score.opposite
 
@@ -226,11 +235,8 @@ def _attends(game: Game, player: Player) -> bool:
 
 def _system(settled: Settled, given: str | None) -> tuple[int, str]:
     """The cycles of a round robin, or 0, and the system's name."""
-    if given not in (None, *SYSTEMS):
-        raise InputError(f"{values.quote(given)} is no system", f"Use {', '.join(SYSTEMS)}")
     most = max(settled.meetings.values(), default=1)
-    if given == "round-robin" or (given is None and settled.cycles):
-        cycles = settled.cycles or most
+    if cycles := settled.cycles_under(given):
         return cycles, {1: "Round robin", 2: "Double round robin"}.get(
             cycles, f"{cycles}-fold round robin"
         )

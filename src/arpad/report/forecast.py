@@ -24,7 +24,7 @@ def text(result: Forecast) -> str:
     event, assumed = result.event, " (assumed; see --cycles)" * result.cycles_assumed
     meetings = {1: "once", 2: "twice"}.get(result.cycles, f"{result.cycles} times")
     lines = (
-        f"Each pair meets {meetings}{assumed}; {count(result.remaining, 'game')} to play",
+        f"Every pair meets {meetings}{assumed}; {count(result.remaining, 'game')} to play",
         f"{event.type.capitalize()} ({event.type_basis}); {result.runs:,} runs, seed {result.seed}",
     )
     rows = [

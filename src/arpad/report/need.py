@@ -8,6 +8,7 @@ from arpad.questions.need import Need, Step
 from arpad.questions.performance import Performance
 from arpad.report.records import Record, number
 from arpad.report.text import figure, paragraph, table
+from arpad.report.working import missing
 from arpad.values import count
 
 
@@ -46,7 +47,15 @@ def _change(change: Decimal | None) -> str:
 def _answer(need: Need) -> str:
     games, last = count(len(need.remaining), "game"), need.steps[-1]
     if need.needed is None:
-        best = f"gives {last.new_rating or 'no rating'}" if last.norm is None else "is not enough"
+        lacking = (
+            [c for c in last.norm.conditions if c.verdict is Verdict.MISSED] if last.norm else []
+        )
+        best = (
+            f"gives {last.new_rating}"
+            if last.new_rating
+            else f"leaves the player unrated ({missing(need.best)})"
+        )
+        best = f"misses: {'; '.join(each.name for each in lacking)}" if lacking else best
         return f"Out of reach: to {need.goal}, even winning the {games} to play {best}."
     norm = next(step.norm for step in need.steps if step.enough)
     caveat = ", if the conditions marked unknown are met" if norm and not norm.achieved else ""

@@ -214,6 +214,9 @@ def _circumstances(title: Title, entry: Entry, games: int) -> Iterator[Condition
     if setting.long:
         ask = "the event is over 30 days; check each game against its own month's list"
         yield Condition("Ratings at each game", "1.1.4", None, None, Verdict.UNKNOWN, ask)
+    if setting.may_be_round_robin and games < setting.players - 1:
+        ask = "a round robin's norm takes every round; give --system"
+        yield Condition("System", "1.4.1e", None, None, Verdict.UNKNOWN, ask)
     if entry.unclear:
         ask = "a game lacks its opponent or result; give the whole report"
         yield Condition("Incomplete games", "1.4.1", 0, entry.unclear, Verdict.UNKNOWN, ask)

@@ -47,6 +47,13 @@ class NormGame(NamedTuple):
     round: int | None = None
     forfeited: bool = False
     """A last round won by forfeit, and taken as lost (1.4.2c)."""
+    firm: bool = False
+    """Not to be ignored, because its result is only supposed."""
+
+    @property
+    def is_spare(self) -> bool:
+        """1.4.1f."""
+        return self.score is Score.WIN and not self.firm
 
 
 class Foreigners(NamedTuple):
@@ -77,6 +84,7 @@ class Setting(NamedTuple):
     """Each player's time for 60 moves."""
     long: bool = False
     """Over 30 days."""
+    may_be_round_robin: bool = False
 
 
 class Entry(NamedTuple):

@@ -34,7 +34,8 @@ def _choices(title: Title, entry: Entry) -> Iterator[Norm]:
     games, fewest = entry.games, conditions.fewest_games(entry)[0]
     ordered = not entry.setting.cycles and all(game.round for game in games)
     for stop in range(len(games), (fewest if ordered else len(games)) - 1, -1):
-        if _may_perform(title, games[:stop], fewest):
+        cuts_the_firm = stop < len(games) and games[stop - 1].firm
+        if not cuts_the_firm and _may_perform(title, games[:stop], fewest):
             for kept in _without_wins(title, games[:stop], fewest):
                 average = half_up(sum(conditions.counted_ratings(title, kept)), len(kept))
                 if conditions.performs(title, average, sum(g.score for g in kept), len(kept)):
@@ -44,7 +45,7 @@ def _choices(title: Title, entry: Entry) -> Iterator[Norm]:
 def _may_perform(title: Title, games: Games, fewest: int) -> bool:
     """A bound that spares most players the search: the weakest of the beaten go first."""
     ratings = sorted(
-        (game.score is not Score.WIN, max(title.floor, game.opponent.rating or 0)) for game in games
+        (not game.is_spare, max(title.floor, game.opponent.rating or 0)) for game in games
     )
     total, score = sum(rating for _, rating in ratings), int(sum(game.score for game in games))
     for kept, (stays, rating) in zip(range(len(games), fewest - 1, -1), ratings, strict=False):
@@ -67,7 +68,7 @@ def _without_wins(title: Title, games: Games, fewest: int) -> Iterator[Games]:
     choices: list[Games] = [()]
     for done, game in enumerate(sorted(games, key=conditions.by_rating), 1):
         grown = [(*kept, game) for kept in choices]
-        if game.score is Score.WIN:
+        if game.is_spare:
             grown += [kept for kept in choices if len(kept) + len(games) - done >= fewest]
         grown.sort(key=lambda kept: sum(conditions.counted_ratings(title, kept)))
         choices = list({_mix(title, kept, crowded, game): kept for kept in grown}.values())

@@ -14,6 +14,7 @@ from arpad.questions.event import Reading, Settled, is_pending, tournaments_in
 
 MAX_PLAYERS = 50
 MAX_GAMES = 5000
+_USUAL_PLAYERS = 16
 
 
 class Pairing(NamedTuple):
@@ -52,6 +53,10 @@ def cycles_of(settled: Settled, given: int | None) -> tuple[int, bool]:
         raise InputError(
             "this is a Swiss, whose later pairings are unknown", "Give a round robin or a match"
         )
+    if not settled.cycles and players > _USUAL_PLAYERS:
+        raise InputError(
+            f"with {players} players this looks like a Swiss", "If it is not, give --cycles"
+        )
     if players == 2 and not tournament.rounds:
         raise InputError("the match's length is not given", "Give it with --games")
     cycles = max(most, (tournament.rounds or 0) // (players - 1 + players % 2))
@@ -84,7 +89,7 @@ def remaining(settled: Settled, cycles: int) -> Iterator[Pairing]:
             whites[one, other] - whites[other, one],
         )
         colourless = met > whites[one, other] + whites[other, one]
-        for left in range(cycles - met, 0, -1):
+        for left in range(settled.unpaired(one, other, cycles), 0, -1):
             known = not colourless and (lead != 0 or left > 1)
             yield Pairing(other, one, known) if lead > 0 else Pairing(one, other, known)
             lead += -1 if lead > 0 else 1
