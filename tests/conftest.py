@@ -15,10 +15,15 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def shared():
+def required():
+    """What to do without something that CI must have."""
+    return pytest.fail if os.environ.get("ARPAD_REQUIRE_ALL") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def shared(required):
     if not (SHARED / "truth").is_dir():
-        stop = pytest.fail if os.environ.get("ARPAD_REQUIRE_SHARED") else pytest.skip
-        stop("the real reports and FIDE's published figures are not in ../shared")
+        required("the real reports and FIDE's published figures are not in ../shared")
     return SHARED
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from arpad import calculator
+from arpad import calculator, conversion
 from arpad.glicko import calculation
 from arpad.questions import need, performance
 
@@ -52,7 +52,7 @@ def test_python(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("module", [calculator, calculation, need, performance])
+@pytest.mark.parametrize("module", [calculator, calculation, conversion, need, performance])
 def test_docstrings(module):
     failed, attempted = doctest.testmod(module)
     assert (failed, attempted > 0) == (0, True)

@@ -27,6 +27,7 @@ __all__ = [
     "Book",
     "Calculation",
     "Comparison",
+    "Conversion",
     "Event",
     "Forecast",
     "Game",
@@ -46,12 +47,15 @@ __all__ = [
     "Replay",
     "Score",
     "Status",
+    "Strength",
     "TimeControl",
     "Tournament",
     "calculate",
     "calculate_glicko",
     "calculate_period",
     "compare",
+    "convert",
+    "estimate_strength",
     "expect",
     "explain",
     "forecast",
@@ -73,6 +77,7 @@ if TYPE_CHECKING:
     from arpad.bulk.arrays import replay_arrays
     from arpad.bulk.comparing import Comparison, compare
     from arpad.bulk.replaying import Replay, replay
+    from arpad.conversion import Conversion, convert
     from arpad.fide.norms.norm import Norm
     from arpad.formats.rating_list import RatingList, read_list
     from arpad.formats.reports import read
@@ -86,6 +91,8 @@ if TYPE_CHECKING:
     from arpad.rankings import Ranking, top
     from arpad.report.explain import explain
     from arpad.report.plots import plot
+    from arpad.strength.estimate import estimate_strength
+    from arpad.strength.results import Strength
 else:
     # The readers load on first use, so that the calculator starts at once.
     _HOMES = {
@@ -107,6 +114,10 @@ else:
         "replay": "bulk.replaying",
         "replay_arrays": "bulk.arrays",
         "top": "rankings",
+        "Conversion": "conversion",
+        "convert": "conversion",
+        "Strength": "strength.results",
+        "estimate_strength": "strength.estimate",
         "Forecast": "questions.forecast.forecast",
         "forecast": "questions.forecast.forecast",
         "Need": "questions.need",

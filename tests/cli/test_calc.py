@@ -59,7 +59,20 @@ def test_errors(run, arguments, status, cause):
 
 @pytest.mark.parametrize(
     "command",
-    ["", "calc", "expect", "rate", "replay", "compare", "performance", "norms", "need", "forecast"],
+    [
+        "",
+        "calc",
+        "expect",
+        "rate",
+        "replay",
+        "compare",
+        "performance",
+        "norms",
+        "need",
+        "forecast",
+        "strength",
+        "convert",
+    ],
 )
 def test_help_has_examples_and_fits(run, command):
     text = run(*command.split(), "--help").stdout

@@ -12,6 +12,7 @@ from arpad.cli.calc import calc, expect
 from arpad.cli.questions import forecast, need, norms, performance
 from arpad.cli.rate import rate
 from arpad.cli.replay import compare, replay
+from arpad.cli.strength import convert, strength
 from arpad.cli.top import top
 from arpad.model import InputError
 from arpad.values import clean
@@ -27,7 +28,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[book, calc, compare, expect, forecast, need, norms, performance, rate, replay, top],
+    commands=[
+        book,
+        calc,
+        compare,
+        convert,
+        strength,
+        expect,
+        forecast,
+        need,
+        norms,
+        performance,
+        rate,
+        replay,
+        top,
+    ],
 )
 @click.version_option(package_name="arpad")
 def arpad() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arpad.book.lists.history import History
+from arpad.conversion import Conversion
 from arpad.fide.working import Calculation
 from arpad.glicko.calculation import GlickoCalculation
 from arpad.period.results import PlayerResult, RatedPeriod
@@ -12,8 +13,19 @@ from arpad.questions.need import Need
 from arpad.questions.norms import Norms
 from arpad.questions.performance import Performance
 from arpad.rankings import Ranking
-from arpad.report import forecast, glicko, history, need, norms, rankings, standings, working
+from arpad.report import (
+    forecast,
+    glicko,
+    history,
+    need,
+    norms,
+    rankings,
+    standings,
+    strength,
+    working,
+)
 from arpad.report.text import note
+from arpad.strength.results import Strength
 
 Result = (
     Calculation
@@ -26,6 +38,8 @@ Result = (
     | Norms
     | Need
     | Forecast
+    | Conversion
+    | Strength
 )
 
 _TEXTS: dict[type, Callable[[Any], str]] = {
@@ -39,6 +53,8 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     Norms: norms.text,
     Need: need.text,
     Forecast: forecast.text,
+    Strength: strength.text,
+    Conversion: strength.conversion_text,
 }
 
 

@@ -1,4 +1,4 @@
-"""Charts of ratings over time and of calibration, as PNG or SVG."""
+"""Charts of ratings over time, of calibration and of strength, as PNG or SVG."""
 
 import warnings
 from itertools import cycle
@@ -17,6 +17,7 @@ from arpad.formats import files
 from arpad.model import InputError, Place
 from arpad.report.glicko import TITLES
 from arpad.saving import replacing
+from arpad.strength.results import Strength
 
 SUFFIXES = (".png", ".svg")
 
@@ -40,12 +41,15 @@ def require_picture(path: files.FilePath) -> None:
         raise InputError("a chart is PNG or SVG", "End its name in .png or .svg", Place(str(path)))
 
 
-def plot(result: Replay | Comparison, path: files.FilePath) -> None:
-    """Draw a replay's followed players, or a comparison's calibration."""
+def plot(result: Replay | Comparison | Strength, path: files.FilePath) -> None:
+    """Draw a replay's followed players, a comparison's calibration, or a player's strength."""
     require_picture(path)
     with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = _ratings(result) if isinstance(result, Replay) else _calibration(result)
+        if isinstance(result, Replay | Comparison):
+            figure = _ratings(result) if isinstance(result, Replay) else _calibration(result)
+        else:
+            figure = _strength(result)
         with replacing(Path(path)) as draft:
             figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=150)
 
@@ -140,4 +144,30 @@ def _calibration(comparison: Comparison) -> Figure:
         if len(axes.containers) > 1:
             axes.legend(loc="upper left")
     figure.suptitle(f"Calibration on {comparison.scored:,} games, with 95% intervals")
+    return figure
+
+
+def _strength(result: Strength) -> Figure:
+    if not (result.player and result.levels):
+        raise InputError("there is no one player's game to draw", "Name one with --player")
+    figure = Figure((9, 5), layout="constrained")
+    axes = figure.subplots()
+    for level, colour, marker in zip(result.levels, _COLOURS, "osD", strict=False):
+        games = [
+            (number, *span)
+            for number, game in enumerate(result.games, 1)
+            if game.side is not None and game.speed == level.speed
+            if (span := (game.white, game.black)[game.side])
+        ]
+        numbers, estimates, lows, highs = np.transpose(games)
+        label = f"{level.speed}: {level.range.low} to {level.range.high} over all games"
+        margins = [estimates - lows, highs - estimates]
+        axes.errorbar(
+            numbers, estimates, margins, fmt=marker, color=colour, linewidth=1, label=label
+        )
+        axes.axhspan(level.range.low, level.range.high, color=colour, alpha=0.12, linewidth=0)
+    axes.locator_params(axis="x", integer=True)
+    title = f"{result.player[:40]}: strength from the moves, not an official rating"
+    axes.set(title=title, xlabel="Game", ylabel="Lichess's scale, with 80% ranges")
+    figure.legend(loc="outside lower center", ncols=3)
     return figure

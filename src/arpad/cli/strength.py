@@ -1,0 +1,91 @@
+"""`arpad strength` and `arpad convert`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arpad.cli import options, progress
+from arpad.cli.output import Output, require_writable
+
+
+@click.command(short_help="Estimate playing strength from the moves.")
+@click.argument("file", required=False)
+@click.option("--lichess", metavar="USER", help="Fetch this user's recent games.")
+@click.option("--chesscom", metavar="USER", help="Fetch this user's recent games.")
+@click.option("--player", metavar="NAME", help="Judge this player across their games.")
+@click.option("--limit", metavar="N", help="The first N games.  [default: all; 20 from a site]")
+@click.option(
+    "--speed",
+    type=click.Choice(["blitz", "rapid", "classical"], case_sensitive=False),
+    help="For games that give none.  [default: rapid]",
+)
+@click.option("--engine", metavar="PATH", help="Stockfish, if it is not on the PATH.")
+@click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Draw the games to a .png or .svg file.",
+)
+@options.encoding
+@options.output
+def strength(
+    file: str | None, plot: Path | None, format: str | None, output: Path | None, **choices: Any
+) -> None:
+    """How well each game of a PGN file was played, as a range on Lichess's scale.
+
+    \b
+    Examples:
+      arpad strength games.pgn --player Lindqvist --plot form.png
+      arpad strength --lichess USER --limit 30
+    """
+    from arpad.report import strength as report
+    from arpad.strength import estimate
+
+    inputs = list(filter(None, [file]))
+    out = Output(format, output, [*inputs, *map(str, filter(None, [plot]))])
+    if plot:
+        from arpad.report import plots
+
+        require_writable(plot, inputs)
+        plots.require_picture(plot)
+    result = estimate.estimate_strength(file, progress=progress.bar, **choices)
+    notes = [*result.notes, *[report.CAVEAT] * (out.format != "table")]
+    out.write(
+        lambda: report.text(result),
+        lambda: report.record(result),
+        lambda: report.sheets(result),
+        notes,
+    )
+    if plot:
+        plots.plot(result, plot)
+
+
+@click.command(short_help="Relate Lichess, Chess.com and FIDE ratings.")
+@click.argument("rating")
+@click.option(
+    "--from",
+    "from_pool",
+    metavar="POOL",
+    required=True,
+    help="fide, or lichess- or chesscom- with blitz or rapid.",
+)
+@click.option("--to", "to_pool", metavar="POOL", required=True, help="Another of those.")
+@options.output
+def convert(
+    rating: str, from_pool: str, to_pool: str, format: str | None, output: Path | None
+) -> None:
+    """Where players of RATING in one pool usually stand in another.
+
+    \b
+    Examples:
+      arpad convert 1800 --from lichess-blitz --to fide
+    """
+    from arpad import conversion
+    from arpad.report import strength as report
+
+    out, result = Output(format, output), conversion.convert(rating, from_pool, to_pool)
+    out.write(
+        lambda: report.conversion_text(result),
+        result._asdict,
+        lambda: {"Result": [result._asdict()]},
+    )

@@ -1,0 +1,1 @@
+"""Playing strength from the moves, and the sites that games come from."""

@@ -1,0 +1,63 @@
+"""Analysing many games on all cores, and keeping the results for next time."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+import joblib
+import platformdirs
+
+from arpad.model import InputError, Place
+from arpad.progress import Progress
+from arpad.strength import engine
+from arpad.strength.engine import Analysis
+
+_MOST_AT_ONCE = 25
+"""Each lot starts an engine of its own."""
+
+
+def cache_path() -> Path:
+    folder = os.environ.get("ARPAD_CACHE") or platformdirs.user_cache_dir("arpad")
+    return Path(folder, "analysis.sqlite")
+
+
+def analysed(
+    games: Sequence[Sequence[str]], path: str, name: str, progress: Progress
+) -> list[Analysis]:
+    """`name` is what the engine at `path` calls itself. The cache holds no moves or names."""
+    keys = [hashlib.sha256(f"{name} {engine.DEPTH} {' '.join(g)}".encode()).digest() for g in games]
+    try:
+        cache_path().parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(cache_path(), timeout=60)) as cache:
+            cache.execute("create table if not exists analysis (game blob primary key, json text)")
+
+            def stored(key: bytes) -> tuple[str] | None:
+                return cache.execute("select json from analysis where game = ?", [key]).fetchone()  # type: ignore[no-any-return]
+
+            new = {key: game for key, game in zip(keys, games, strict=True) if not stored(key)}
+            _fill(cache, new, path, progress)
+            return [Analysis(*json.loads(row[0])) for row in map(stored, keys) if row]
+    except (sqlite3.Error, OSError) as error:
+        remedy = "Delete it, or set ARPAD_CACHE to another folder"
+        raise InputError(
+            f"the cache cannot be used: {error}", remedy, Place(str(cache_path()))
+        ) from None
+
+
+def _fill(
+    cache: sqlite3.Connection, games: dict[bytes, Sequence[str]], path: str, progress: Progress
+) -> None:
+    keys, cores = list(games), joblib.cpu_count()
+    size = max(2, min(_MOST_AT_ONCE, -(-len(keys) // cores)))
+    lots = [keys[first : first + size] for first in range(0, len(keys), size)]
+    work = (joblib.delayed(engine.analyse)(path, [games[key] for key in lot]) for lot in lots)
+    done = joblib.Parallel(max(1, min(cores, len(lots))), return_as="generator")(work)
+    each = progress(chain.from_iterable(done), "Analysing", f"of {len(keys):,} games")
+    for key, found in zip(keys, each, strict=True):
+        with cache:
+            cache.execute("insert or replace into analysis values (?, ?)", (key, json.dumps(found)))

@@ -1,0 +1,64 @@
+"""From a file or a site to an estimate."""
+
+from dataclasses import replace
+from itertools import islice
+
+from arpad import values
+from arpad.formats import files
+from arpad.formats.files import FilePath
+from arpad.model import InputError, Place
+from arpad.progress import Progress, silent
+from arpad.strength.results import Strength
+
+RECENT_GAMES = 20
+MAX_FETCHED, MAX_GAMES = 1000, 20_000
+
+
+def estimate_strength(
+    path: FilePath | None = None,
+    *,
+    pgn: str | None = None,
+    lichess: str | None = None,
+    chesscom: str | None = None,
+    player: str | None = None,
+    limit: int | None = None,
+    speed: str | None = None,
+    engine: str | None = None,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Strength:
+    """Judge a PGN file, PGN text, or a user's recent games. The options are `arpad strength`'s."""
+    try:
+        from arpad.strength import engine as stockfish
+        from arpad.strength import games, judging, sites
+    except ModuleNotFoundError as error:
+        remedy = 'Install the extra: pip install ".[strength]"'
+        raise InputError(f"strength needs the package {error.name}", remedy) from None
+    if sum(each is not None for each in (path, pgn, lichess, chesscom)) != 1:
+        raise InputError("the games need one source", "Give a PGN file, --lichess or --chesscom")
+    if speed not in (None, *games.SPEEDS):
+        raise InputError(f"{values.quote(speed)} is not judged", f"Use {', '.join(games.SPEEDS)}")
+    user, program = chesscom if lichess is None else lichess, stockfish.located(engine)
+    most = MAX_GAMES if user is None else MAX_FETCHED
+    limit = None if limit is None else values.bounded(limit, "limit", 1, most)
+    if user is not None:
+        pgn = (sites.chesscom if lichess is None else sites.lichess)(user, limit or RECENT_GAMES)
+    text = (
+        files.Text("\n".join((pgn or "").splitlines()), ())
+        if path is None
+        else _read(path, encoding)
+    )
+    place = None if path is None else Place(str(path))
+    records = list(
+        islice(games.records(text.content, str(path or "the games"), speed), limit or MAX_GAMES + 1)
+    )
+    if not records:
+        raise InputError("no games were found", "Give PGN, with the moves", place)
+    if len(records) > MAX_GAMES:
+        raise InputError(f"there are over {MAX_GAMES:,} games", "Give --limit, or fewer", place)
+    return replace(judging.judged(records, player or user, program, progress), notes=text.notes)
+
+
+def _read(path: FilePath, encoding: str | None) -> files.Text:
+    with files.opened(path) as file:
+        return files.decode(files.read_bytes(file, str(path)), str(path), encoding)

@@ -1,0 +1,75 @@
+"""Both players' level in each game, and one player's across them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from arpad import names, values
+from arpad.model import InputError
+from arpad.progress import Progress
+from arpad.strength import analysed, engine, games, model
+from arpad.strength.results import JudgedGame, Level, Strength
+
+
+def judged(
+    records: Sequence[games.Record], player: str | None, program: str, progress: Progress
+) -> Strength:
+    """With a `player`, only their games."""
+    name = engine.name_of(program)
+    who = _chosen(records, player)
+    if player:
+        records = [each for each in records if _side(each, who) is not None]
+
+    fit = [record.play for record in records if not record.reason]
+    analyses, fitted = (
+        analysed.analysed([p.uci for p in fit], program, name, progress),
+        model.shipped(),
+    )
+    readings = dict(zip(fit, map(fitted.readings, fit, analyses), strict=True))
+    rows, own = [], defaultdict[str, dict[games.Play, float]](dict)
+    for record in records:
+        (tags, play, assumed, reason), side = record, _side(record, who)
+        white, black = [None, None] if reason else [fitted.range([r], name) for r in readings[play]]
+        date = tags.get("utcdate") or tags.get("date", "")
+        rows.append(
+            JudgedGame(_names(record), date, play.speed, assumed, white, black, reason, side)
+        )
+        if side is not None and not reason:
+            own[play.speed][play] = readings[play][side]  # A game given twice counts once.
+    levels = (
+        Level(s, len(own[s]), fitted.range([*own[s].values()], name))
+        for s in games.SPEEDS
+        if s in own
+    )
+    return Strength(who, tuple(levels), tuple(rows), name, name in fitted.engines, ())
+
+
+def _names(record: games.Record) -> tuple[str, str]:
+    return record.tags.get("white", "?"), record.tags.get("black", "?")
+
+
+def _side(record: games.Record, who: str | None) -> int | None:
+    return next((n for n, name in enumerate(_names(record)) if who and _same(name, who)), None)
+
+
+def _same(one: str, other: str) -> bool:
+    return one.casefold() == other.casefold() or (" " in one + other and names.same(one, other))
+
+
+def _distinct(found: Sequence[str]) -> Iterator[str]:
+    return (name for n, name in enumerate(found) if not any(_same(name, e) for e in found[:n]))
+
+
+def _chosen(records: Sequence[games.Record], wanted: str | None) -> str | None:
+    """Unless one is named, the only player who is in every game."""
+    if wanted is None:
+        first = [name for name in _names(records[0]) if not values.is_blank(name)]
+        always = [name for name in first if all(_side(each, name) is not None for each in records)]
+        return always[0] if len(always) == 1 and len(records) > 1 else None
+    everyone = list(dict.fromkeys(name for record in records for name in _names(record)))
+    found = [name for name in everyone if _same(name, wanted)]
+    found = list(islice(_distinct(found or names.fitting(wanted, ((n, n) for n in everyone))), 6))
+    if len(found) != 1:
+        cause = f"could be {values.some(found)}" if found else "played none of these games"
+        raise InputError(f"{values.quote(wanted)} {cause}", "Give the name as the games have it")
+    return found[0]
