@@ -51,9 +51,10 @@ def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
         raise InputError("the two pools are the same", "Give another --to")
     rows = [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
     if not rows[0][0] <= given <= rows[-1][0]:
-        floor = f", and FIDE has no ratings under {_FIDE_FLOOR}" * ("fide" in (start, end))
+        unrated = given < rows[0][0] if end == "fide" else start == "fide" and given < _FIDE_FLOOR
+        floor = f", and FIDE has no ratings under {_FIDE_FLOOR}" * unrated
         raise InputError(
-            f"{given} is outside the survey{floor * (given < rows[0][0])}",
+            f"{given} is outside the survey{floor}",
             f"From {start} to {end} it covers {rows[0][0]} to {rows[-1][0]}",
         )
     above = max(1, bisect_left(rows, (given, 0)))

@@ -96,10 +96,14 @@ def test_a_game_that_cannot_be_judged_gets_a_reason(
     [
         ("180+2", "", ("blitz", 260)),
         ("90+30", "https://lichess.org/abc", ("rapid", 1290)),
-        ("90+30", "Open", ("classical", 7200)),
+        ("90+30", "Open", ("classical", 6600)),
         ("40/7200:3600", "", ("classical", 10_800)),
         ("", "Rated Blitz game", ("blitz", 300)),
         ("15 min + 10 sec", "Open", ("rapid", 1500)),
+        ("10+0", "Casual game", ("rapid", 600)),
+        ("30+0", "Rated Swiss", ("classical", 1800)),
+        ("", "Grand Rapids Open", None),
+        ("", "World Rapid and Blitz", None),
         ("?", "Open", None),
     ],
 )
@@ -184,3 +188,16 @@ def test_pasted_moves_another_language_and_a_cut_file():
     assert "move 2 is illegal: 'Sf3'" in next(games.records(MOVES.replace("Nf3", "Sf3"))).reason
     with pytest.raises(arpad.InputError, match="truncated"):
         list(games.records(f"{FIRST}\n\n{FIRST[:-30]}"))
+
+
+def test_annotators_marks_and_unclosed_brackets():
+    marked = MOVES.replace("1. e4 e5", "1 e4 N e5+- ⩲").replace("O-O ", "o–o ")
+    other, plain, open = games.records(f"{marked} Black resigns 1-0\n\n{MOVES} *\n\n{MOVES} (d4 *")
+    assert (other.play, open.reason) == (plain.play, "a variation's brackets do not pair up")
+
+
+def test_the_limit_counts_one_players_games_and_a_near_name_is_noted(stockfish):
+    assert arpad.estimate_strength(PATH, player="Novak", limit=1).levels[0].games == 1
+    text = TEXT.replace("Lindqvist, Saga", "Lindqvist,S", 1)
+    found = arpad.estimate_strength(pgn=text, player="Lindqvist, Saga", limit=1)
+    assert found.notes == ("Assumed to be someone else: Lindqvist,S",)

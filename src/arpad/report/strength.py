@@ -25,7 +25,11 @@ def _span(found: Range | None) -> str:
 
 
 def _row(number: int, game: JudgedGame) -> list[str]:
-    start = [str(number), " - ".join(game.names), game.speed + "*" * game.speed_assumed]
+    start = [
+        str(number),
+        " - ".join(name.partition(",")[0] for name in game.names),
+        game.speed + "*" * game.speed_assumed,
+    ]
     return [*start, game.reason] if game.reason else [*start, _span(game.white), _span(game.black)]
 
 

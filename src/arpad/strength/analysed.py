@@ -57,7 +57,7 @@ def _fill(
     lots = [keys[first : first + size] for first in range(0, len(keys), size)]
     work = (joblib.delayed(engine.analyse)(path, [games[key] for key in lot]) for lot in lots)
     done = joblib.Parallel(max(1, min(cores, len(lots))), return_as="generator")(work)
-    each = progress(chain.from_iterable(done), "Analysing", f"of {len(keys):,} games")
+    each = progress(chain.from_iterable(done), f"Analysing {len(keys):,}", "games")
     for key, found in zip(keys, each, strict=True):
         with cache:
             cache.execute("insert or replace into analysis values (?, ?)", (key, json.dumps(found)))

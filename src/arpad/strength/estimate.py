@@ -50,13 +50,17 @@ def estimate_strength(
     )
     place = None if path is None else Place(str(path))
     records = list(
-        islice(games.records(text.content, str(path or "the games"), speed), limit or MAX_GAMES + 1)
+        islice(
+            games.records(text.content, str(path or "the games"), speed),
+            (None if player else limit) or MAX_GAMES + 1,
+        )
     )
     if not records:
         raise InputError("no games were found", "Give PGN, with the moves", place)
     if len(records) > MAX_GAMES:
         raise InputError(f"there are over {MAX_GAMES:,} games", "Give --limit, or fewer", place)
-    return replace(judging.judged(records, player or user, program, progress), notes=text.notes)
+    found = judging.judged(records, player or user, limit, program, progress)
+    return replace(found, notes=(*text.notes, *found.notes))
 
 
 def _read(path: FilePath, encoding: str | None) -> files.Text:

@@ -20,10 +20,12 @@ SPEEDS = {"blitz": 300, "rapid": 600, "classical": 1800}
 """Each with its usual clock, in seconds for 40 moves."""
 _LEAST_SECONDS = {"classical": 1500, "rapid": 480, "blitz": 180, "bullet": 0}  # Lichess's lines.
 _DAILY_SECONDS = 21_600
-_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN")
+_SPEED_NAME = re.compile(r"(?i)\b(?:ultra)?(bullet|blitz|rapid|classical|correspondence)\b")
+_SERVER = re.compile(r"(?i)lichess|chess\.com")
+_PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞–—", "KQRBNKQRBN--")
 _NOT_A_MOVE = re.compile(
-    r"\b[0-9]+\.+|\.\.+|…|\$[0-9]+|[!?±∓∞]+|e\.p\.|(?<!\S)[+=/-]*[+=][+=/-]*(?!\S)"
-    r"|(?:1-0|0-1|1/2-1/2|1/2|½-½|\*)\s*$"
+    r"(?:1-0|0-1|1/2-1/2|1/2|½-½|\*)\s*$|(?i:white|black) resigns\.?|e\.p\."
+    r"|\b[0-9]+\.+|\.\.+|…|\$[0-9]+|[!?±∓∞⩱⩲]+|\+/?-|-/?\+|(?<!\S)(?:[+=/]+|N|[0-9]+)(?!\S)"
 )
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 
@@ -46,10 +48,10 @@ class Record(NamedTuple):
 
 def _mainline(moves: str) -> Iterator[str]:
     depth = 0
-    for token in _TOKEN.findall(_NOT_A_MOVE.sub(" ", moves.translate(_FIGURINES))):
+    for token in _TOKEN.findall(_NOT_A_MOVE.sub(" ", moves.translate(_PLAIN))):
         depth = max(0, depth + (token == "(") - (token == ")"))
         if not depth and token != ")":
-            yield token
+            yield token.upper() if token.startswith("o-o") else token
 
 
 def _played(entry: pgn.Entry) -> tuple[list[tuple[str, str]], str | None]:
@@ -57,8 +59,11 @@ def _played(entry: pgn.Entry) -> tuple[list[tuple[str, str]], str | None]:
     variant, start = entry.tag("variant"), entry.tag("fen") or chess.STARTING_FEN
     if variant.lower() not in ORTHODOX or start.split()[:3] != chess.STARTING_FEN.split()[:3]:
         return [], "a variant, or a set-up position"
+    text = " ".join(entry.moves)
+    if text.count("(") != text.count(")"):
+        return [], "a variation's brackets do not pair up"
     board, moves = chess.Board(), list[tuple[str, str]]()
-    for token in islice(_mainline(" ".join(entry.moves)), MOST_PLIES + 1):
+    for token in islice(_mainline(text), MOST_PLIES + 1):
         try:
             move = board.parse_san(token)
         except ValueError:
@@ -73,37 +78,37 @@ def _played(entry: pgn.Entry) -> tuple[list[tuple[str, str]], str | None]:
     return moves, None
 
 
-def pace(clock: str, event: str) -> tuple[str, int] | None:
-    """The speed, and each side's seconds for 40 moves."""
+def pace(clock: str, event: str, site: str = "") -> tuple[str, int] | None:
+    """The speed, and each side's seconds for a usual game."""
     if clock.startswith("1/"):
         return "correspondence", 0
-    base, control = time_control.base_and_increment(clock), time_control.parse(clock, "code")
-    minutes = control and control != time_control.parse(clock, "server") and not _on_a_server(event)
-    if base and not minutes:
-        seconds = base[0] + 40 * base[1]
+    base = time_control.base_and_increment(clock)
+    # Away from a server, small numbers are minutes, but for the usual bullet clocks.
+    control = time_control.parse(clock, "code" if base and base[0] in (60, 120, 180) else "prose")
+    minutes = control != time_control.parse(clock, "server") and not _SERVER.search(
+        f"{event} {site}"
+    )
+    if base and (control or not minutes):
+        seconds = base[0] * (60 if minutes else 1) + 40 * base[1]
         speed = next(speed for speed, least in _LEAST_SECONDS.items() if seconds >= least)
         return speed if seconds < _DAILY_SECONDS else "correspondence", seconds
     if control:  # Written as over the board, so FIDE's lines apply.
         kind = eligibility.type_of(control, dt.date.today())
         speed = "bullet" if control.seconds < _LEAST_SECONDS["blitz"] else kind.value
         return speed.replace("standard", "classical"), control.seconds
-    named = re.search(r"(?i)bullet|blitz|rapid|classical|correspondence", event)
-    return named and (named[0].lower(), SPEEDS.get(named[0].lower(), 0))
-
-
-def _on_a_server(event: str) -> bool:
-    return bool(re.search(r"(?i)lichess|chess\.com|^(rated|casual) ", event))
+    named = {each.lower() for each in _SPEED_NAME.findall(event)}
+    return (speed := named.pop(), SPEEDS.get(speed, 0)) if len(named) == 1 else None
 
 
 def records(text: str, source: str = "the games", speed: str | None = None) -> Iterator[Record]:
-    """`speed` is for games that do not give theirs. One pasted game needs no tags."""
-    if not pgn.is_pgn(text) and re.match(r"\s*1\.", text):
-        text = f'[Event "?"] {text.lstrip()}'
+    """`speed` is for games that do not give theirs. Pasted games need no tags."""
+    if not pgn.is_pgn(text) and re.match(r"\s*(?:\{[^}]*\}\s*)?(?:1\.|(?:1 )?[a-h][34] )", text):
+        text = re.sub(r"\A\s*|(?<=\n\n)(?=1\.)", '[Event "?"]\n', text)
     entries = list(pgn.entries_in(text, source)) if pgn.is_pgn(text) else []
     if len(entries) > 1:
         pgn.require_whole(entries, text)
     for entry in entries:
-        found = pace(entry.tag("timecontrol"), f"{entry.tag('event')} {entry.tag('site')}")
+        found = pace(entry.tag("timecontrol"), entry.tag("event"), entry.tag("site"))
         moves, reason = _played(entry)
         uci, san = zip(*moves, strict=True) if moves else ((), ())
         play = Play(uci, san, *found or (speed or "rapid", SPEEDS[speed or "rapid"]))
@@ -113,6 +118,8 @@ def records(text: str, source: str = "the games", speed: str | None = None) -> I
 def _unfit(play: Play) -> str | None:
     if play.speed not in SPEEDS:
         return f"{play.speed} is not judged"
+    if not play.uci:
+        return "no moves"
     if len(play.uci) < 2 * FEWEST_MOVES:
         return f"too short: under {FEWEST_MOVES} moves each"
     return f"over {MOST_PLIES // 2} moves" if len(play.uci) > MOST_PLIES else None

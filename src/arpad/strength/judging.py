@@ -12,13 +12,20 @@ from arpad.strength.results import JudgedGame, Level, Strength
 
 
 def judged(
-    records: Sequence[games.Record], player: str | None, program: str, progress: Progress
+    records: Sequence[games.Record],
+    player: str | None,
+    limit: int | None,
+    program: str,
+    progress: Progress,
 ) -> Strength:
     """With a `player`, only their games."""
     name = engine.name_of(program)
     who = _chosen(records, player)
+    others = {n for each in records for n in _names(each) if who and not _same(n, who)}
+    alike = sorted(each for each in others if who and names.compatible(each, who))
+    notes = (f"Assumed to be someone else: {values.some(alike)}",) * bool(alike)
     if player:
-        records = [each for each in records if _side(each, who) is not None]
+        records = [each for each in records if _side(each, who) is not None][:limit]
 
     fit = [record.play for record in records if not record.reason]
     analyses, fitted = (
@@ -41,7 +48,7 @@ def judged(
         for s in games.SPEEDS
         if s in own
     )
-    return Strength(who, tuple(levels), tuple(rows), name, name in fitted.engines, ())
+    return Strength(who, tuple(levels), tuple(rows), name, name in fitted.engines, notes)
 
 
 def _names(record: games.Record) -> tuple[str, str]:
