@@ -117,3 +117,8 @@ def test_a_large_swiss_stays_exempt_before_its_last_round_is_paired():
 def test_a_typed_opponent_orders_a_round_robin_and_adds_no_game():
     found = arpad.need_in(EXAMPLES / "fjord-masters-round-7.trf", "Aune", [2479])
     assert [each.rating for each in found.remaining] == [2479, 2541]
+
+
+def test_a_double_round_robin_at_half_way():
+    found = arpad.need_in(EXAMPLES / "fjord-masters.trf", "Aune", system="double-round-robin")
+    assert sum(each.rating for each in found.remaining) == 21_239

@@ -10,6 +10,7 @@ from arpad.cli.calc import typed_game
 from arpad.cli.output import Output
 
 _TITLES = click.Choice(["GM", "IM", "WGM", "WIM"], case_sensitive=False)
+_SYSTEMS = "swiss", "round-robin", "double-round-robin", "knockout"
 _KINDS = "ordinary", "national-final", "national-team", "zonal", "team-championship", "world-cup"
 _OF_A_FILE = (
     "rating_list",
@@ -48,8 +49,9 @@ _setting = options.bundle(
     click.option("--host", metavar="FED", help="The federation that registered the event."),
     click.option(
         "--system",
-        type=click.Choice(["swiss", "round-robin", "knockout"], case_sensitive=False),
-        help="How it is paired.",
+        type=click.Choice(_SYSTEMS, case_sensitive=False),
+        metavar="SYSTEM",
+        help=f"How it is paired: {', '.join(_SYSTEMS)}.",
     ),
 )
 

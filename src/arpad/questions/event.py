@@ -24,7 +24,7 @@ from arpad.period.rating import ListSource, Report
 from arpad.period.results import fitting, several
 from arpad.period.roster import Entrant, roster
 
-SYSTEMS = ("swiss", "round-robin", "knockout")
+SYSTEMS = ("swiss", "round-robin", "double-round-robin", "knockout")
 
 
 class Reading(TypedDict, total=False):
@@ -85,8 +85,8 @@ class Settled:
     def cycles_under(self, system: str | None) -> int:
         if system not in (None, *SYSTEMS):
             raise InputError(f"{values.quote(system)} is no system", f"Use {', '.join(SYSTEMS)}")
-        if system == "round-robin":
-            return self.cycles or max(self.meetings.values(), default=1)
+        if system and system.endswith("round-robin"):
+            return max(1 + system.startswith("double"), self.cycles, *self.meetings.values())
         return 0 if system else self.cycles
 
     @cached_property
