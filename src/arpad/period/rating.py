@@ -71,8 +71,7 @@ def rate(
     ]
     tournaments, notes = combined(files)
     selection = events.select(at_rate_of_play(tournaments, time_control), choices)
-    lists = [rating_list] if isinstance(rating_list, str | PathLike | RatingList) else rating_list
-    consulted = directories(lists or (), selection, list_month, encoding)
+    consulted = directories(rating_list, selection, list_month, encoding)
 
     people = People()
     left_out: list[LeftOut] = []
@@ -122,11 +121,12 @@ def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tou
 
 
 def directories(
-    lists: Sequence[ListSource],
+    given: ListSource | Sequence[ListSource] | None,
     selection: events.Selection,
     month: Month | str | None,
     encoding: str | None,
 ) -> list[Directory]:
+    lists = [given] if isinstance(given, str | PathLike | RatingList) else given or ()
     consulting = [*selection.earlier, *selection.events]
     players = [player for event in consulting for player in event.tournament.players]
     kinds = {event.type for event in selection.events}

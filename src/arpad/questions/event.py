@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
 from typing import TypedDict, Unpack
 
 from arpad import values
 from arpad.fide import titles
 from arpad.fide.working import Card
 from arpad.formats.files import FilePath
-from arpad.formats.rating_list import RatingList
 from arpad.formats.reports import read
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament
 from arpad.period import events, rating
@@ -79,7 +77,17 @@ class Settled:
         everyone_meets = len(self.meetings) == players * (players - 1) // 2
         if not (tournament.round_robin or everyone_meets) or players < 2:
             return 0
-        scheduled = (tournament.rounds or 0) // (players - 1 + players % 2)
+        return self.cycles_shown
+
+    @property
+    def _rounds_a_cycle(self) -> int:
+        """An odd number of players need a round more, for their byes."""
+        return len(self.entrants) - 1 + len(self.entrants) % 2
+
+    @property
+    def cycles_shown(self) -> int:
+        """By the scheduled rounds and the games so far, if it is a round robin."""
+        scheduled = (self.tournament.rounds or 0) // self._rounds_a_cycle
         return max(1, scheduled, *self.meetings.values())
 
     def cycles_under(self, system: str | None) -> int:
@@ -95,8 +103,7 @@ class Settled:
 
     def unpaired(self, one: Player, other: Player, cycles: int) -> int:
         """A round robin's games to come. One who is absent for every round left has withdrawn."""
-        players = len(self.entrants)
-        rounds = cycles * (players - 1 + players % 2)
+        rounds = cycles * self._rounds_a_cycle
         over = (
             max(self.rounds_paired, *(len(self.games_of[each]) for each in (one, other))) >= rounds
         )
@@ -142,7 +149,7 @@ def tournaments_in(reports: Sequence[Report], reading: Reading) -> list[Tourname
 
 
 def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Settled:
-    kind, date, lists = reading.get("type"), reading.get("date"), reading.get("rating_list")
+    kind, date = reading.get("type"), reading.get("date")
     choices = Choices(
         type=None if kind is None else values.parse_type(kind), floor=reading.get("floor", True)
     )
@@ -153,7 +160,7 @@ def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Set
     (tournament,) = rating.at_rate_of_play([tournament], reading.get("time_control"))
     event = events.placed(tournament, choices)
     directories = rating.directories(
-        [lists] if isinstance(lists, str | PathLike | RatingList) else lists or (),
+        reading.get("rating_list"),
         events.Selection(None, [event], [], []),
         reading.get("list_month"),
         reading.get("encoding"),

@@ -70,6 +70,11 @@ class Need:
     """About the report."""
 
     @property
+    def deciding(self) -> Step:
+        """The least total that is enough, or else the highest."""
+        return next((step for step in self.steps if step.enough), self.steps[-1])
+
+    @property
     def reachable(self) -> bool:
         return self.needed is not None
 

@@ -193,12 +193,9 @@ class Judge:
             walkover,
             last_forfeit,
             tuple(self._players[other] for other in field) * setting.cycles,
-            sum(other in field for other in self.to_play(reported)),
+            sum(other in field for other in settled.to_play(reported, setting.cycles)),
             _unclear(settled.games_of[reported]),
         )
-
-    def to_play(self, reported: Player) -> list[Player]:
-        return self._settled.to_play(reported, self.setting.cycles)
 
     def notes(self) -> Iterator[str]:
         if self._settled.event.start.year < _FIRST_YEAR:

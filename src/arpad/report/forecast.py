@@ -1,9 +1,7 @@
 """A forecast as a table and as plain data."""
 
-from decimal import Decimal
-
 from arpad.questions.forecast.forecast import Forecast, Prospects
-from arpad.report.records import Record, number
+from arpad.report.records import Record, plain
 from arpad.report.text import figure, marked, paragraph, table
 from arpad.values import count
 
@@ -48,13 +46,7 @@ def text(result: Forecast) -> str:
 
 
 def players(result: Forecast) -> list[Record]:
-    return [
-        {
-            key: number(cell) if isinstance(cell, Decimal) else cell
-            for key, cell in row._asdict().items()
-        }
-        for row in result.players
-    ]
+    return [plain(row._asdict()) for row in result.players]
 
 
 def record(result: Forecast) -> Record:

@@ -57,7 +57,7 @@ def _answer(need: Need) -> str:
         )
         best = f"misses: {'; '.join(each.name for each in lacking)}" if lacking else best
         return f"Out of reach: to {need.goal}, even winning the {games} to play {best}."
-    norm = next(step.norm for step in need.steps if step.enough)
+    norm = need.deciding.norm
     caveat = ", if the conditions marked unknown are met" if norm and not norm.achieved else ""
     if not need.needed:
         return f"Any score in the {games} to play is enough to {need.goal}{caveat}."
@@ -84,7 +84,7 @@ def _blocks(need: Need) -> Iterator[str]:
         *need.assumed,
     )
     yield "\n".join(paragraph(line, "", "  ") for line in lines)
-    shown = next((step for step in need.steps if step.enough), need.steps[-1])
+    shown = need.deciding
     header = ["Performance", "Games"] if shown.norm else ["Change", "Rating"]
     rows = [[figure(step.score, 1), *_outcome(step)] for step in need.steps]
     yield table(["Score", *header, ""], rows, ">>><")
@@ -131,7 +131,7 @@ def _next_game(need: Need) -> list[Record]:
 
 
 def record(need: Need) -> Record:
-    norm = next((step for step in need.steps if step.enough), need.steps[-1]).norm
+    norm = need.deciding.norm
     open = [c for c in norm.conditions if c.verdict is not Verdict.MET] if norm else []
     return {
         "goal": need.goal,

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
 
 from arpad.fide import titles
 from arpad.fide.norms.conditions import Condition, Figure
@@ -10,7 +9,7 @@ from arpad.fide.norms.facts import NO_FEDERATION, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
 from arpad.model import Player, points
 from arpad.questions.norms import Norms, Reached
-from arpad.report.records import Record, number
+from arpad.report.records import Record, number, plain
 from arpad.report.text import paragraph, table
 from arpad.values import count
 
@@ -46,6 +45,10 @@ def text(found: Norms) -> str:
     return "\n\n".join(blocks)
 
 
+def _is_notable(norm: Norm) -> bool:
+    return norm.verdict is not Verdict.MISSED or norm.near
+
+
 def _if_woman(player: Player, title: str) -> bool:
     return title.startswith("W") and not titles.is_woman(player)
 
@@ -64,7 +67,7 @@ def _if_women(found: Norms) -> str:
 
 
 def _of_everyone(found: Norms) -> Iterator[str]:
-    shown = [norm for norm in found.norms if norm.verdict is not Verdict.MISSED or norm.near]
+    shown = [norm for norm in found.norms if _is_notable(norm)]
     shown = [norm for norm in shown if not _if_woman(norm.player, norm.title)]
     if not found.achieved:
         yield "No norm is confirmed."
@@ -118,7 +121,7 @@ def _of_player(found: Norms) -> Iterator[str]:
     if not found.norms:
         yield "The player holds every title that has norms."
     for norm in found.norms:
-        if norm.verdict is Verdict.MISSED and not norm.near and len(found.norms) > 1:
+        if not _is_notable(norm) and len(found.norms) > 1:
             yield "\n".join([f"{norm.title} norm: missed", *list(_summary(norm))[1:]])
         else:
             yield from _sheet(norm)
@@ -209,15 +212,9 @@ def _reached(reached: Reached) -> str:
     )
 
 
-def _plain(record: Record) -> Record:
-    return {
-        key: number(each) if isinstance(each, Decimal) else each for key, each in record.items()
-    }
-
-
 def condition_records(norm: Norm) -> list[Record]:
     return [
-        _plain(c._asdict())
+        plain(c._asdict())
         | {"met": None if c.verdict is Verdict.UNKNOWN else c.verdict is Verdict.MET}
         for c in norm.conditions
     ]
@@ -248,8 +245,8 @@ def _ratings(found: Norms) -> list[Record]:
 
 def record(found: Norms) -> Record:
     def detail(norm: Norm) -> Record:
-        games = [_plain(game) for game in _games(norm)]
-        return {"opponents": games, "certificate": _plain(_certificate(norm))}
+        games = [plain(game) for game in _games(norm)]
+        return {"opponents": games, "certificate": plain(_certificate(norm))}
 
     return {
         "event": found.event.name,
@@ -269,10 +266,10 @@ def sheets(found: Norms) -> dict[str, list[Record]]:
     def who(norm: Norm) -> Record:
         return {"player": norm.name, "norm": norm.title}
 
-    shown = [n for n in found.norms if found.player or n.verdict is not Verdict.MISSED or n.near]
+    shown = [n for n in found.norms if found.player or _is_notable(n)]
     return {
         "Norms": [_row(norm) for norm in found.norms],
         "Conditions": [who(n) | each for n in shown for each in condition_records(n)],
-        "Games": [who(n) | _plain(game) for n in shown for game in _games(n)],
+        "Games": [who(n) | plain(game) for n in shown for game in _games(n)],
         "Ratings": _ratings(found),
     }

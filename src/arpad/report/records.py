@@ -19,6 +19,12 @@ def number(value: Decimal | None) -> float | None:
     return None if value is None else float(value)
 
 
+def plain(record: Record) -> Record:
+    return {
+        key: number(cell) if isinstance(cell, Decimal) else cell for key, cell in record.items()
+    }
+
+
 def _exclusion(why: Exclusion | None) -> Record:
     return {"reason": why and why.reason, "article": why and why.article}
 

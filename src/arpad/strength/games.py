@@ -10,7 +10,7 @@ import chess
 
 from arpad import values
 from arpad.fide import eligibility
-from arpad.formats import pgn, time_control
+from arpad.formats import pgn, sites, time_control
 from arpad.formats.results import ORTHODOX
 
 FEWEST_MOVES = 12
@@ -18,8 +18,6 @@ FEWEST_MOVES = 12
 MOST_PLIES = 1200
 SPEEDS = {"blitz": 300, "rapid": 600, "classical": 1800}
 """Each with its usual clock, in seconds for 40 moves."""
-_LEAST_SECONDS = {"classical": 1500, "rapid": 480, "blitz": 180, "bullet": 0}  # Lichess's lines.
-_DAILY_SECONDS = 21_600
 _SPEED_NAME = re.compile(r"(?i)\b(?:ultra)?(bullet|blitz|rapid|classical|correspondence)\b")
 _SERVER = re.compile(r"(?i)lichess|chess\.com")
 _PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞–—", "KQRBNKQRBN--")
@@ -89,15 +87,18 @@ def pace(clock: str, event: str, site: str = "") -> tuple[str, int] | None:
         f"{event} {site}"
     )
     if base and (control or not minutes):
-        seconds = base[0] * (60 if minutes else 1) + 40 * base[1]
-        speed = next(speed for speed, least in _LEAST_SECONDS.items() if seconds >= least)
-        return speed if seconds < _DAILY_SECONDS else "correspondence", seconds
+        seconds = sites.seconds_of(base[0] * (60 if minutes else 1), base[1])
+        return _on_lichess(seconds), seconds
     if control:  # Written as over the board, so FIDE's lines apply.
         kind = eligibility.type_of(control, dt.date.today())
-        speed = "bullet" if control.seconds < _LEAST_SECONDS["blitz"] else kind.value
+        speed = "bullet" if _on_lichess(control.seconds) == "bullet" else kind.value
         return speed.replace("standard", "classical"), control.seconds
     named = {each.lower() for each in _SPEED_NAME.findall(event)}
     return (speed := named.pop(), SPEEDS.get(speed, 0)) if len(named) == 1 else None
+
+
+def _on_lichess(seconds: int) -> str:
+    return sites.speed_on("Lichess", seconds).removeprefix("ultra")
 
 
 def records(text: str, source: str = "the games", speed: str | None = None) -> Iterator[Record]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from arpad.formats import time_control
+from arpad.formats import sites, time_control
 from arpad.formats.results import ORTHODOX
 from arpad.formats.time_control import Origin
 from arpad.model import RatingType, TimeControl
@@ -14,13 +14,6 @@ ALL = "all"
 SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
 _ONLINE_ONLY = ("ultrabullet", "bullet", "correspondence", "daily")
 LICHESS_EVENT = rf"(?i)^(?:rated|casual) ({'|'.join(SPEEDS)}) "
-
-# A server measures a clock over 40 moves. Each speed ends just under these seconds.
-_MOVES = 40
-_LIMITS = {
-    "Lichess": {"ultrabullet": 30, "bullet": 180, "blitz": 480, "rapid": 1500, "classical": 21_600},
-    "Chess.com": {"bullet": 180, "blitz": 600, "rapid": 86_400},
-}
 
 
 class Marks(NamedTuple):
@@ -75,5 +68,4 @@ def _on_server(site: str, clock: str) -> str:
     if not clock:
         return ""
     base, increment = time_control.base_and_increment(clock) or (86_400, 0)
-    seconds = base + _MOVES * increment
-    return next((speed for speed, limit in _LIMITS[site].items() if seconds < limit), SPEEDS[-1])
+    return sites.speed_on(site, sites.seconds_of(base, increment))

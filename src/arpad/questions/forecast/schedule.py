@@ -59,8 +59,7 @@ def cycles_of(settled: Settled, given: int | None) -> tuple[int, bool]:
         )
     if players == 2 and not tournament.rounds:
         raise InputError("the match's length is not given", "Give it with --games")
-    cycles = max(most, (tournament.rounds or 0) // (players - 1 + players % 2))
-    return cycles_of(settled, cycles)[0], not tournament.rounds
+    return cycles_of(settled, settled.cycles_shown)[0], not tournament.rounds
 
 
 def halves_scored(settled: Settled) -> Counter[Player]:
