@@ -237,3 +237,11 @@ def test_sheets_are_one_event_unless_their_names_give_other_types(write):
 def test_no_games_so_far_survives_rows_that_differ(write):
     rows = "white,black,result,white_rating,white_games\nAnn,Bob,1,1800,0\nANN,Cy,1,1800,0\n"
     assert arpad.rate(write("a.csv", rows)).player("Ann").k == 40
+
+
+@pytest.mark.parametrize("kind", [pl.String, pl.Categorical, pl.Binary])
+def test_a_small_parquet_file_of_endless_text_is_refused(tmp_path, kind):
+    cell = pl.lit("x" * 100_000).cast(kind)
+    pl.select(white=pl.repeat(cell, 6000), result=1).write_parquet(tmp_path / "a.parquet")
+    with pytest.raises(arpad.InputError, match="500 MB when unpacked"):
+        arpad.read(tmp_path / "a.parquet")

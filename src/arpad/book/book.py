@@ -22,7 +22,7 @@ from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History, history
 from arpad.book.lists.publishing import Publication
 from arpad.book.rules import Rules, read_rules
-from arpad.formats.files import FilePath
+from arpad.formats.files import FilePath, Readable
 from arpad.model import InputError, Month, RatingType
 from arpad.period.rating import Report, flattened
 from arpad.progress import Progress, silent
@@ -60,12 +60,12 @@ class Book:
     def create(
         cls,
         path: FilePath,
-        rating_list: FilePath | None = None,
+        rating_list: Readable | None = None,
         *,
         month: Month | str | None = None,
         type: RatingType | str | None = None,
         federation: str | None = None,
-        rules: FilePath | None = None,
+        rules: Readable | None = None,
         encoding: str | None = None,
         progress: Progress = silent,
     ) -> "Book":
@@ -306,7 +306,7 @@ class Book:
             return tuple((since, rules.toml) for since, rules in store.rules.in_force())
 
     def set_rules(
-        self, path: FilePath, *, month: Month | str | None = None, reason: str | None = None
+        self, path: Readable, *, month: Month | str | None = None, reason: str | None = None
     ) -> LogEntry:
         """Take new rules from a TOML file: from `month` on, or else from the beginning."""
         rules = read_rules(path)

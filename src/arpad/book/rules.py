@@ -153,7 +153,7 @@ class Rulebook:
 _FIDE = Rules()
 
 
-def read_rules(path: files.FilePath) -> Rules:
+def read_rules(path: files.Readable) -> Rules:
     source = str(path)
     with files.opened(path) as file:
         data = file.read(MAX_BYTES + 1)

@@ -29,6 +29,11 @@ def rating_difference(percent: int) -> int:
     return _DIFFERENCES[percent - 50] if percent >= 50 else -_DIFFERENCES[50 - percent]
 
 
+def gaps() -> list[tuple[int, int | None]]:
+    """Table 8.1.2's rows: the narrowest and the widest gap of each."""
+    return list(zip((0, *(gap + 1 for gap in _WIDEST_GAPS)), (*_WIDEST_GAPS, None), strict=True))
+
+
 @cache
 def expected_score(difference: int) -> int:
     """Table 8.1.2: PD in hundredths, for a player rated `difference` above the opponent."""

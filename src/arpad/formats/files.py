@@ -2,10 +2,11 @@
 
 import codecs
 import datetime as dt
+import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -20,6 +21,20 @@ MAX_REPORT_BYTES = 100 * MB
 
 # With more candidates, Western names from several countries pass for Windows-1250.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is only in memory. Its name is for messages, and is never opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Readable = FilePath | Upload
 
 
 @dataclass(frozen=True)
@@ -40,9 +55,9 @@ class Text(NamedTuple):
 
 
 @contextmanager
-def opened(path: FilePath) -> Iterator[IO[bytes]]:
+def opened(path: Readable) -> Iterator[IO[bytes]]:
     try:
-        with Path(path).open("rb") as file:
+        with io.BytesIO(path.data) if isinstance(path, Upload) else Path(path).open("rb") as file:
             yield file
     except OSError as error:
         cause = f"cannot be read: {error.strerror or error}"

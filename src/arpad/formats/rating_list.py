@@ -13,7 +13,7 @@ from typing import IO, NamedTuple, TextIO
 from arpad import names, values
 from arpad.formats import fide_list, fields, files, sheets
 from arpad.formats.columns import Kind
-from arpad.formats.files import FilePath
+from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.player_table import players_in
 from arpad.model import InputError, Month, Place, Player, RatingType
@@ -74,7 +74,7 @@ class RatingList:
 
 
 def read_list(
-    path: FilePath,
+    path: Readable,
     *,
     only: Collection[Player] | None = None,
     month: Month | str | None = None,
@@ -106,7 +106,7 @@ class ListReader:
 
 @contextmanager
 def open_list(
-    path: FilePath,
+    path: Readable,
     *,
     month: Month | str | None = None,
     encoding: str | None = None,

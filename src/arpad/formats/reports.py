@@ -7,7 +7,7 @@ from arpad.formats import dates, files, sheets
 from arpad.formats.columns import Kind
 from arpad.formats.crosstable import read_crosstable
 from arpad.formats.fide_list import is_fide_list
-from arpad.formats.files import FilePath, ReadOptions
+from arpad.formats.files import Readable, ReadOptions
 from arpad.formats.game_table import read_games
 from arpad.formats.pgn import is_pgn, read_pgn
 from arpad.formats.trf import is_trf, read_trf
@@ -15,7 +15,7 @@ from arpad.model import InputError, Place, Tournament
 
 
 def read(
-    path: FilePath,
+    path: Readable,
     *,
     encoding: str | None = None,
     date_order: str | None = None,

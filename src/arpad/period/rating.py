@@ -10,7 +10,7 @@ from os import PathLike
 from arpad import values
 from arpad.fide.change import rate_period
 from arpad.formats import time_control as time_controls
-from arpad.formats.files import FilePath
+from arpad.formats.files import Readable, Upload
 from arpad.formats.rating_list import RatingList, read_list
 from arpad.formats.reports import read
 from arpad.model import InputError, Month, RatingType, Tournament
@@ -23,8 +23,8 @@ from arpad.period.people import People, Person
 from arpad.period.results import PlayerResult, RatedPeriod
 from arpad.period.roster import roster
 
-Report = FilePath | Tournament
-ListSource = FilePath | RatingList
+Report = Readable | Tournament
+ListSource = Readable | RatingList
 
 
 def rate(
@@ -103,7 +103,9 @@ def rate(
 
 def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
     given = [
-        one for r in reports for one in ([r] if isinstance(r, str | PathLike | Tournament) else r)
+        one
+        for r in reports
+        for one in ([r] if isinstance(r, str | PathLike | Upload | Tournament) else r)
     ]
     if not given:
         raise InputError("there is nothing to rate", "Give at least one report")
@@ -126,7 +128,7 @@ def directories(
     month: Month | str | None,
     encoding: str | None,
 ) -> list[Directory]:
-    lists = [given] if isinstance(given, str | PathLike | RatingList) else given or ()
+    lists = [given] if isinstance(given, str | PathLike | Upload | RatingList) else given or ()
     consulting = [*selection.earlier, *selection.events]
     players = [player for event in consulting for player in event.tournament.players]
     kinds = {event.type for event in selection.events}

@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack
 from arpad import values
 from arpad.fide import titles
 from arpad.fide.working import Card
-from arpad.formats.files import FilePath
+from arpad.formats.files import Readable
 from arpad.formats.reports import read
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament
 from arpad.period import events, rating
@@ -139,7 +139,7 @@ def tournaments_in(reports: Sequence[Report], reading: Reading) -> list[Tourname
     if unknown := reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
 
-    def of_file(path: FilePath) -> list[Tournament]:
+    def of_file(path: Readable) -> list[Tournament]:
         order, date = reading.get("date_order"), reading.get("date")
         encoding = reading.get("encoding")
         return read(path, encoding=encoding, date_order=order, date=date, by_month=False)

@@ -18,7 +18,7 @@ from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
 from arpad.model import InputError, Player, RatingType, Score, Status, points
-from arpad.questions.remaining import after, after_scoring, counts, spread
+from arpad.questions.remaining import Worth, after_scoring, spread, why_not, worths
 
 if TYPE_CHECKING:
     from arpad.period.rating import Report
@@ -42,15 +42,6 @@ class Step(NamedTuple):
     """On the least favourable order of results."""
     may_do: bool
     """Whether some order of results is enough."""
-
-
-class Worth(NamedTuple):
-    """One result of the next game."""
-
-    result: Score
-    change: Decimal | None
-    new_rating: int | None
-    """If the event ended there."""
 
 
 @dataclass(frozen=True)
@@ -225,7 +216,7 @@ def _need(
 ) -> Need:
     if norm and target is not None:
         raise InputError("there are two goals", "Give --target or --norm")
-    rated = [each for each in coming if counts(card, each)]
+    rated = [each for each in coming if not why_not(card, each)]
     if norm and entry:
         title = titles.parse_title(norm)
         goal, counted = f"make a{'n' * (title.name == 'IM')} {title.name} norm", coming
@@ -245,11 +236,6 @@ def _need(
             notes.append(
                 f"Not rated, and so not in the score: {values.count(left_out, 'remaining game')}"
             )
-    worths = (
-        Worth(score, then.working[-1].change, then.new_rating)
-        for score in (Score.WIN, Score.DRAW, Score.LOSS)
-        for then in [after(card, [(coming[0], score)])]
-    )
     needed = next((step.score for step in steps if step.enough), None)
     so_far = rate_period([card])
     return Need(
@@ -260,7 +246,7 @@ def _need(
         after_scoring(card, coming, 2 * len(coming)),
         tuple(steps),
         coming[0],
-        tuple(worths),
+        worths(card, coming[0]),
         tuple(notes),
     )
 

@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
 
 from arpad.fide import eligibility
 from arpad.fide.change import rate_period
-from arpad.fide.working import Calculation, Card, Encounter
+from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Player, Score
+
+
+class Worth(NamedTuple):
+    """One result of the next game."""
+
+    result: Score
+    change: Decimal | None
+    new_rating: int | None
+    """If the event ended there."""
 
 
 def _encounter(card: Card, opponent: Player, score: Score) -> Encounter:
@@ -15,14 +26,21 @@ def _encounter(card: Card, opponent: Player, score: Score) -> Encounter:
     return Encounter(opponent.rating, score, opponent.name, left_out=why)
 
 
-def counts(card: Card, opponent: Player) -> bool:
-    encounter = _encounter(card, opponent, Score.DRAW)
-    return eligibility.exclusion_for_side(encounter, card.edition) is None
+def why_not(card: Card, opponent: Player) -> Exclusion | None:
+    return eligibility.exclusion_for_side(_encounter(card, opponent, Score.DRAW), card.edition)
 
 
 def after(card: Card, games: Iterable[tuple[Player, Score]]) -> Calculation:
     more = (_encounter(card, *game) for game in games)
     return rate_period([replace(card, encounters=(*card.encounters, *more))])
+
+
+def worths(card: Card, opponent: Player) -> tuple[Worth, ...]:
+    return tuple(
+        Worth(score, then.working[-1].change, then.new_rating)
+        for score in (Score.WIN, Score.DRAW, Score.LOSS)
+        for then in [after(card, [(opponent, score)])]
+    )
 
 
 def spread(halves: int, games: int) -> list[Score]:

@@ -17,7 +17,7 @@ from arpad.values import count, some
 
 # The part of a name that the table of events is sure to show.
 _NAME_WIDTH = 12
-_LIKENESS = {
+LIKENESS = {
     Likeness.NAMESAKE: "has the name of",
     Likeness.NEAR: "may be",
     Likeness.ID: "is reported with the id of",
@@ -94,7 +94,7 @@ def added_record(added: Added) -> Record:
 
 def _doubt(doubt: Doubt) -> str:
     rated = f", rated {doubt.other_rating}" if doubt.other_rating else ""
-    return f"{doubt.player} {_LIKENESS[doubt.kind]} {doubt.other}{rated}"
+    return f"{doubt.player} {LIKENESS[doubt.kind]} {doubt.other}{rated}"
 
 
 def doubts_text(doubts: Sequence[Doubt]) -> str:
@@ -119,7 +119,7 @@ def doubt_record(doubt: Doubt) -> Record:
     return {**_who(doubt.player), "kind": doubt.kind, **_who(doubt.other, "other_")}
 
 
-def _other_changes(mover: Mover) -> str:
+def other_changes(mover: Mover) -> str:
     """What differs, for a player whose latest rating does not."""
     for was, now in (
         (mover.latest_published, mover.latest_corrected),
@@ -139,9 +139,7 @@ def _movers_text(movers: Sequence[Mover], latest: Month, title: str) -> str:
     rows = []
     for mover in movers:
         was, now = mover.latest_published.rating, mover.latest_corrected.rating
-        change = (
-            f"{mover.change:+}" if mover.change else "" if was != now else _other_changes(mover)
-        )
+        change = f"{mover.change:+}" if mover.change else "" if was != now else other_changes(mover)
         figures = str(mover.month), str(was or "unrated"), str(now or "unrated"), change
         rows.append([mover.player.name, *([mover.type] if typed else []), *figures])
     header = ["Player", *(["List"] if typed else []), "From", "Published", title, "Change"]

@@ -13,12 +13,16 @@ from arpad.values import count
 
 
 def performance_text(result: Performance) -> str:
+    return "\n".join(paragraph(line, "", "  ") for line in performance_lines(result))
+
+
+def performance_lines(result: Performance) -> list[str]:
     games, ptp = count(len(result.opponents), "game"), result.ptp
     why = (
         f"the lowest rating that is expected to score {result.score}: it expects "
         f"{result.expected(ptp)}, and {ptp - 1} expects {result.expected(ptp - 1)}"
     )
-    lines = [
+    return [
         f"Average opponent: {result.average_opponent}, over {games} (C.07 art. 10.1)",
         f"TPR: {result.tpr}. A score of {result.score} is {result.percent}%, which is worth "
         f"{result.difference:+} on the average (art. 10.2)",
@@ -26,7 +30,6 @@ def performance_text(result: Performance) -> str:
         "(art. 10.3)",
         *[f"Left out: {count(result.unrated, 'game')} against the unrated"] * bool(result.unrated),
     ]
-    return "\n".join(paragraph(line, "", "  ") for line in lines)
 
 
 def performance_record(result: Performance) -> Record:

@@ -13,7 +13,7 @@ from arpad.report.records import Record, number, plain
 from arpad.report.text import paragraph, table
 from arpad.values import count
 
-_HEADINGS = {
+HEADINGS = {
     Verdict.MET: "Norms",
     Verdict.UNKNOWN: "Not settled by the file",
     Verdict.MISSED: "Near misses",
@@ -22,27 +22,40 @@ _COUNTED_TITLES = "GM", "IM", "FM", "WGM", "WIM", "WFM"
 
 
 def text(found: Norms) -> str:
-    tournament, kind = found.event.tournament, found.setting.kind
+    title, *facts = heading(found)
+    lines = [paragraph(title, "", "  "), *(paragraph(fact, "  ", "    ") for fact in facts)]
+    blocks = ["\n".join(lines), *(_of_player(found) if found.player else _of_everyone(found))]
+    for label, listed in (
+        ("Ratings that reach a title", reached(found)),
+        ("Unknown, since the sex is missing; give --list", [] if found.player else if_women(found)),
+    ):
+        if listed:
+            blocks.append("\n".join([label, *(paragraph(each, "  ", "      ") for each in listed)]))
+    return "\n\n".join(blocks)
+
+
+def heading(found: Norms) -> Iterator[str]:
+    tournament, setting = found.event.tournament, found.setting
     days = " to ".join(map(str, dict.fromkeys(filter(None, (tournament.start, tournament.end)))))
-    facts = [
-        f"{found.system}, {count(found.setting.rounds, 'round')}",
-        kind or "kind of event not given",
-        f"host {found.setting.host or 'not given'}",
-    ]
-    heading = [paragraph(f"{tournament.name}, {days or 'no date'}", "", "  ")]
-    heading.append(paragraph("; ".join(facts), "  ", "    "))
+    yield f"{tournament.name}, {days or 'no date'}"
+    yield (
+        f"{found.system}, {count(setting.rounds, 'round')}; "
+        f"{setting.kind or 'kind of event not given'}; host {setting.host or 'not given'}"
+    )
     if control := tournament.time_control:
-        heading.append(paragraph(f"{control.text}: {control.minutes} minutes", "  ", "    "))
-    blocks = ["\n".join(heading), *(_of_player(found) if found.player else _of_everyone(found))]
-    if ratings := [
-        each
+        yield f"{control.text}: {control.minutes} minutes"
+
+
+def reached(found: Norms) -> list[str]:
+    return [
+        _reached(each)
         for each in found.ratings
         if found.player or not _if_woman(each.player, each.threshold.title)
-    ]:
-        blocks.append("\n".join(["Ratings that reach a title", *map(_reached, ratings)]))
-    if not found.player and (perhaps := _if_women(found)):
-        blocks.append(perhaps)
-    return "\n\n".join(blocks)
+    ]
+
+
+def notable(found: Norms) -> list[Norm]:
+    return [n for n in found.norms if _is_notable(n) and not _if_woman(n.player, n.title)]
 
 
 def _is_notable(norm: Norm) -> bool:
@@ -53,7 +66,7 @@ def _if_woman(player: Player, title: str) -> bool:
     return title.startswith("W") and not titles.is_woman(player)
 
 
-def _if_women(found: Norms) -> str:
+def if_women(found: Norms) -> list[str]:
     """Where a file gives no sex, these would crowd out the rest."""
     names = defaultdict(list)
     for norm in found.norms:
@@ -62,34 +75,33 @@ def _if_women(found: Norms) -> str:
     for player, threshold, _ in found.ratings:
         if _if_woman(player, threshold.title):
             names[f"{threshold.title} rating"].append(player.name)
-    lines = [paragraph(f"{what}: {'; '.join(who)}", "  ", "      ") for what, who in names.items()]
-    return "\n".join(["Unknown, since the sex is missing; give --list", *lines]) if lines else ""
+    return [f"{what}: {'; '.join(who)}" for what, who in names.items()]
 
 
 def _of_everyone(found: Norms) -> Iterator[str]:
-    shown = [norm for norm in found.norms if _is_notable(norm)]
-    shown = [norm for norm in shown if not _if_woman(norm.player, norm.title)]
+    shown = notable(found)
     if not found.achieved:
         yield "No norm is confirmed."
-    for verdict, heading in _HEADINGS.items():
+    for verdict, label in HEADINGS.items():
         lines = [line for norm in shown if norm.verdict is verdict for line in _summary(norm)]
         if lines:
-            yield "\n".join([heading, *lines])
+            yield "\n".join([label, *lines])
     if shown:
         yield "--player NAME shows every condition, and the certificate's figures"
 
 
+def outline(norm: Norm) -> str:
+    return f"{norm.score}/{len(norm.games)}, average {norm.average}, performance {norm.performance}"
+
+
 def _summary(norm: Norm) -> Iterator[str]:
-    figures = (
-        f"{norm.score}/{len(norm.games)}, average {norm.average}, performance {norm.performance}"
-    )
-    yield paragraph(f"{norm.title}: {norm.name}. {figures}", "  ", "      ")
-    remarks = [
+    yield paragraph(f"{norm.title}: {norm.name}. {outline(norm)}", "  ", "      ")
+    deciding = [
         f"{each.name}{_against(each)}: {each.remark}"
         for each in norm.conditions
         if each.verdict is norm.verdict and each.remark
     ]
-    yield from (paragraph(each, "    - ", "      ") for each in (*_choice(norm), *remarks))
+    yield from (paragraph(each, "    - ", "      ") for each in (*_choice(norm), *deciding))
 
 
 def _against(condition: Condition) -> str:
@@ -137,24 +149,30 @@ def conditions_table(norm: Norm) -> str:
         ]
         for c in norm.conditions
     ]
-    remarks = [*_choice(norm), *(f"{c.name}: {c.remark}" for c in norm.conditions if c.remark)]
     header = ["Condition", "Article", "Required", "Reached", "Verdict"]
-    return "\n".join([table(header, rows, "<<>><"), *(paragraph(r, "- ", "  ") for r in remarks)])
+    lines = (paragraph(remark, "- ", "  ") for remark in remarks(norm))
+    return "\n".join([table(header, rows, "<<>><"), *lines])
+
+
+def remarks(norm: Norm) -> list[str]:
+    return [*_choice(norm), *(f"{c.name}: {c.remark}" for c in norm.conditions if c.remark)]
 
 
 def _sheet(norm: Norm) -> Iterator[str]:
     outcome = f"achieved, as {norm.length} games" if norm.achieved else norm.verdict
     yield f"{norm.title} norm: {outcome}"
     yield conditions_table(norm)
-    rows = [[str("" if cell is None else cell) for cell in row.values()] for row in _games(norm)]
+    rows = [
+        [str("" if cell is None else cell) for cell in row.values()] for row in game_records(norm)
+    ]
     if rows:
         header = ["Rd", "Opponent", "Id", "Fed", "Rating", "1.4.6", "Title", "Score"]
         yield table(header, rows, "><><>><>", name=1)
-        figures = [[label, "-" if n is None else str(n)] for label, n in _certificate(norm).items()]
+        figures = [[label, "-" if n is None else str(n)] for label, n in certificate(norm).items()]
         yield table(["For the IT1 certificate", ""], figures, "<>")
 
 
-def _games(norm: Norm) -> list[Record]:
+def game_records(norm: Norm) -> list[Record]:
     return [
         {
             "round": game.round,
@@ -170,7 +188,7 @@ def _games(norm: Norm) -> list[Record]:
     ]
 
 
-def _certificate(norm: Norm) -> dict[str, Figure]:
+def certificate(norm: Norm) -> dict[str, Figure]:
     opponents, setting = [game.opponent for game in norm.games], norm.entry.setting
     own, required = norm.player.federation, norm.score_required
     met, held = Counter(p.federation for p in opponents), Counter(p.title for p in opponents)
@@ -199,17 +217,15 @@ def _certificate(norm: Norm) -> dict[str, Figure]:
     return figures
 
 
-def _reached(reached: Reached) -> str:
-    player, (title, rating, game, round), k_assumed = reached
+def _reached(threshold: Reached) -> str:
+    player, (title, rating, game, round), k_assumed = threshold
     when = f"round {round}" if round else f"game {game}"
     terms = [
         "with norms" if title in titles.NORMS else f"with {titles.RATED_GAMES} rated games",
         *["if a woman"] * _if_woman(player, title),
         *["K assumed"] * k_assumed,
     ]
-    return paragraph(
-        f"{title}: {player.name}. {rating} after {when} ({'; '.join(terms)})", "  ", "      "
-    )
+    return f"{title}: {player.name}. {rating} after {when} ({'; '.join(terms)})"
 
 
 def condition_records(norm: Norm) -> list[Record]:
@@ -245,8 +261,8 @@ def _ratings(found: Norms) -> list[Record]:
 
 def record(found: Norms) -> Record:
     def detail(norm: Norm) -> Record:
-        games = [plain(game) for game in _games(norm)]
-        return {"opponents": games, "certificate": plain(_certificate(norm))}
+        games = [plain(game) for game in game_records(norm)]
+        return {"opponents": games, "certificate": plain(certificate(norm))}
 
     return {
         "event": found.event.name,
@@ -270,6 +286,6 @@ def sheets(found: Norms) -> dict[str, list[Record]]:
     return {
         "Norms": [_row(norm) for norm in found.norms],
         "Conditions": [who(n) | each for n in shown for each in condition_records(n)],
-        "Games": [who(n) | plain(game) for n in shown for game in _games(n)],
+        "Games": [who(n) | plain(game) for n in shown for game in game_records(n)],
         "Ratings": _ratings(found),
     }

@@ -46,16 +46,21 @@ def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str
 
 
 def _heading(events: Sequence[RatedEvent]) -> str:
-    """Events that share their rules share a line for them."""
     lines = []
+    for titles, rules in headings(events):
+        lines += [paragraph(title, "", "  ") for title in titles]
+        lines += [paragraph(line, "  ", "    ") for line in rules]
+    return "\n".join(lines)
+
+
+def headings(events: Sequence[RatedEvent]) -> Iterator[tuple[list[str], tuple[str, str]]]:
+    """The titles of the events that share their type and rules, and a line for each of those."""
     by_rules = defaultdict(list)
     for event in events:
         by_rules[f"{event.type.capitalize()} ({event.type_basis})", _rules(event)].append(event)
     for rules, group in by_rules.items():
         titles = dict.fromkeys(f"{e.name}, {e.tournament.start or 'no date'}" for e in group)
-        lines += [paragraph(title, "", "  ") for title in titles]
-        lines += [paragraph(line, "  ", "    ") for line in rules]
-    return "\n".join(lines)
+        yield list(titles), rules
 
 
 def _rules(event: RatedEvent) -> str:

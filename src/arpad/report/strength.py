@@ -13,11 +13,15 @@ CAVEAT = (
 
 
 def conversion_text(c: Conversion) -> str:
+    return "\n".join(map(paragraph, conversion_lines(c)))
+
+
+def conversion_lines(c: Conversion) -> tuple[str, str]:
     unrated = ", or unrated" * (c.low > c.estimate - MARGIN)
     span = f"{c.low} to {c.high}{unrated}; typically {c.estimate}"
     answer = f"{c.from_pool} {c.rating} is {c.to_pool} {span}."
     basis = f"About 4 players in 5 are in this range. The levels are from {c.source}, second-hand."
-    return f"{paragraph(answer)}\n{paragraph(basis)}"
+    return answer, basis
 
 
 def _span(found: Range | None) -> str:
@@ -45,14 +49,15 @@ def text(result: Strength) -> str:
         f"from {count(games, 'game')}"
         for speed, games, (estimate, low, high) in result.levels
     ]
-    remarks = [
-        *["* assumed; see --speed."] * any(game.speed_assumed for game in result.games),
-        *[f"{result.engine} has not been measured, so the ranges are wider."]
-        * (not result.engine_measured),
-        CAVEAT,
-    ]
+    remarks = [*["* assumed; see --speed."] * any(g.speed_assumed for g in result.games)]
+    remarks += caveats(result)
     blocks += ("\n".join(map(paragraph, lines)) for lines in (levels, remarks) if lines)
     return "\n\n".join(blocks)
+
+
+def caveats(result: Strength) -> list[str]:
+    unmeasured = f"{result.engine} has not been measured, so the ranges are wider."
+    return [CAVEAT] if result.engine_measured else [unmeasured, CAVEAT]
 
 
 def record(result: Strength) -> Record:

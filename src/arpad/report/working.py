@@ -20,10 +20,13 @@ def sheet(calculation: Calculation) -> str:
 def working(calculation: Calculation, whole_history: bool = False) -> str:
     """The games and the steps from them to the new rating. A book knows the `whole_history`."""
     blocks = list(_events(calculation, titled=whole_history or len(calculation.events) > 1))
-    rated = calculation.rating is not None
-    steps = _change(calculation) if rated else _first_rating(calculation, whole_history)
-    blocks.append("\n".join(paragraph(step, "- ", "  ") for step in steps))
+    blocks.append("\n".join(paragraph(s, "- ", "  ") for s in steps(calculation, whole_history)))
     return "\n\n".join(blocks)
+
+
+def steps(calculation: Calculation, whole_history: bool = False) -> Iterator[str]:
+    rated = calculation.rating is not None
+    return _change(calculation) if rated else _first_rating(calculation, whole_history)
 
 
 def brief(calculation: Calculation) -> str:
@@ -111,14 +114,18 @@ def _figures(game: GameWorking) -> list[str]:
         return [f"not counted: {game.left_out}"]
     if game.expected is None or game.change is None:
         return ["", "", ""]
-    gap = f"{game.difference:+}" if game.difference else "0"
-    if game.counted_difference != game.difference:
-        gap += f" as {game.counted_difference:+}"
-    return [gap, figure(game.expected, _places(game)), figure(game.change, sign=True)]
+    return [gap(game), expected(game), figure(game.change, sign=True)]
 
 
-def _places(game: GameWorking) -> int:
-    return 2 if isinstance(game.expected_hundredths, int) else 4
+def gap(game: GameWorking) -> str:
+    text = f"{game.difference:+}" if game.difference else "0"
+    limited = game.counted_difference != game.difference
+    return f"{text} as {game.counted_difference:+}" if limited else text
+
+
+def expected(game: GameWorking) -> str:
+    places = 2 if isinstance(game.expected_hundredths, int) else 4
+    return "" if game.expected is None else figure(game.expected, places)
 
 
 def _change(calculation: Calculation) -> Iterator[str]:

@@ -14,7 +14,7 @@ from arpad.book.facts.store import Store
 from arpad.book.lists import publishing
 from arpad.book.rules import Rules
 from arpad.fide.k_factor import NEWCOMER_GAMES
-from arpad.formats.files import FilePath
+from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, Listed, ListReader, open_list
 from arpad.model import InputError, Month, Place, Player, RatingType
@@ -27,7 +27,7 @@ _BATCH = 20_000
 def found(
     db: sqlite3.Connection,
     progress: Progress,
-    rating_list: FilePath | None,
+    rating_list: Readable | None,
     month: Month | None,
     kind: RatingType | None,
     federation: str | None,

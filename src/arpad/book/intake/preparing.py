@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arpad import values
 from arpad.book.facts import placing
 from arpad.book.facts.reports import Heading, Terms
-from arpad.formats.files import FilePath
+from arpad.formats.files import Readable
 from arpad.formats.reports import read
 from arpad.model import InputError, Place, Tournament
 from arpad.period.overlap import combined
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
         length = None if match_games is None else values.parse_match_length(match_games)
         return cls(day, time_control, length, encoding, date_order)
 
-    def events_in(self, report: FilePath | Tournament) -> tuple[list[Tournament], list[str]]:
+    def events_in(self, report: Readable | Tournament) -> tuple[list[Tournament], list[str]]:
         """A file's events, and notes on what its sheets repeat. The book parts long ones itself."""
         if isinstance(report, Tournament):
             found = [report]

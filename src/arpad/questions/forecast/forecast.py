@@ -19,7 +19,7 @@ from arpad.questions.event import Reading, Settled, settle
 from arpad.questions.forecast import schedule
 from arpad.questions.forecast.odds import FITTED_FROM, Model
 from arpad.questions.forecast.simulation import Fixture, simulate
-from arpad.questions.remaining import after_scoring, counts
+from arpad.questions.remaining import after_scoring, why_not
 
 RUNS = 200_000
 MAX_RUNS = 100_000_000
@@ -143,7 +143,7 @@ def _changes(
     """The mean, and the two ends of the range. A change is linear in the score."""
     if card.rating is None:
         return None, None, None
-    rated = [(opponent, chances) for opponent, chances in games if counts(card, opponent)]
+    rated = [(opponent, chances) for opponent, chances in games if not why_not(card, opponent)]
     opponents = [opponent for opponent, _ in rated]
     by_halves = reduce(np.convolve, (chances for _, chances in rated), np.ones(1))
     ends = 0, 2 * len(rated), *np.searchsorted(by_halves.cumsum(), RANGE).tolist()
