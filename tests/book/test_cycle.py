@@ -241,3 +241,26 @@ def test_a_forgotten_league_goes_on_its_own_lists(start, write):
         write("league.trf", league("25/03/04", "25/04/08", "25/05/20")), month="2025-04"
     )
     assert [month.month for month in added.receipts[0].event.lists] == [4, 5, 6]
+
+
+def test_a_dry_run_gives_the_receipts_and_changes_nothing(start):
+    book = start(("Ann", 1800), *equals(1800))
+    report, before = against("2025-03-05", "Anne", 1), book.path.read_bytes()
+    tried = book.add(report, dry_run=True)
+    assert book.path.read_bytes() == before
+    assert tried == book.add(report)
+
+
+def test_a_preview_shows_the_new_ratings_and_goes_stale(start):
+    book = start(("Ann", 1800), *equals(1800))
+    book.add(against("2025-03-05", "Ann", 1, 1, 0.5))
+    preview = book.preview("2025-04")
+    assert [(step.player.name, step.previous, step.rating) for step in preview.steps] == [
+        ("Ann", 1800, 1820),
+        ("Foil 0", 1800, 1790),
+        ("Foil 1", 1800, 1790),
+    ]
+    book.add(against("2025-03-12", "Ann", 0, first=5))
+    with pytest.raises(InputError, match="changed since the preview"):
+        book.publish("2025-04", previewed=preview.entry)
+    assert book.publish("2025-04", previewed=book.preview("2025-04").entry).applied

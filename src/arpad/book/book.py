@@ -12,6 +12,7 @@ from arpad import values
 from arpad.book.facts import archive, catalogue, doubts, file, players, settings
 from arpad.book.facts.catalogue import BookEvent
 from arpad.book.facts.doubts import Doubt
+from arpad.book.facts.players import Member
 from arpad.book.facts.reports import Terms
 from arpad.book.facts.store import LogEntry, Store
 from arpad.book.intake import amending, founding, preparing, removing
@@ -104,8 +105,12 @@ class Book:
         reason: str | None = None,
         encoding: str | None = None,
         date_order: str | None = None,
+        dry_run: bool = False,
     ) -> Added:
-        """Add reports, all or none. A changed report replaces its event's earlier one."""
+        """Add reports, all or none. A changed report replaces its event's earlier one.
+
+        A `dry_run` gives the same receipts, and leaves the book as it is.
+        """
         if new and replaces is not None:
             raise InputError("a report is either new or a replacement", "Give --new or --replaces")
         terms = Terms(_type(type), _month(month), fast_classic)
@@ -118,6 +123,8 @@ class Book:
                 added = batch.add(new, reason)
             else:
                 added = batch.replace(catalogue.find(store, replaces), reason)
+            if dry_run:
+                store.db.rollback()
         return replace(added, notes=(*chain(*notes), *added.notes))
 
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
@@ -137,11 +144,13 @@ class Book:
         confirm: bool | Callable[[Publication], bool] = False,
         recompute: bool = False,
         reason: str | None = None,
+        previewed: int | None = None,
     ) -> Publication:
         """Publish every list up to `month`, by default this one, and apply waiting corrections.
 
         If the result `needs_consent`, `confirm` must be true, or return true when given the
-        preview. Otherwise nothing changes and `InputError` is raised.
+        preview. Otherwise nothing changes and `InputError` is raised. So it is if the book has
+        changed since the preview whose `entry` is given as `previewed`.
         """
 
         def consent(preview: Publication) -> bool:
@@ -153,6 +162,9 @@ class Book:
             return True
 
         with self._open(write=True) as store:
+            if previewed not in (None, store.next_entry - 1):
+                cause = "nothing was published: the book has changed since the preview"
+                raise InputError(cause, "Preview it again")
             return publishing.publish(store, _month(month), consent, recompute, reason)
 
     def preview(self, month: Month | str | None = None, *, recompute: bool = False) -> Publication:
@@ -207,6 +219,11 @@ class Book:
     def player(self, name_or_id: Who) -> History:
         with self._open() as store:
             return history(store, players.find(store, name_or_id))
+
+    def find(self, name_or_id: Who) -> Member:
+        """A player's details alone."""
+        with self._open() as store:
+            return players.find(store, name_or_id)
 
     def events(self, *, all: bool = False) -> tuple[BookEvent, ...]:
         """The events in the book; with `all`, the removed ones too."""
@@ -312,6 +329,12 @@ class Book:
         rules = read_rules(path)
         with self._open(write=True) as store:
             return amending.amend(store, rules, _month(month), reason)
+
+    @property
+    def latest(self) -> Month:
+        """The month of the latest published list."""
+        with self._open() as store:
+            return store.latest
 
     @property
     def awaiting(self) -> Month | None:

@@ -69,7 +69,25 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield db
         if write:
-            db.execute("COMMIT")
+            db.commit()
+
+
+def stamp(path: Path) -> object:
+    """Differs after every change. To open the file would cost this process its locks on it."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+def copy(path: Path, target: Path) -> object:
+    """Copy the book as it is between two changes, and return its stamp."""
+    with transaction(path, write=False) as db, closing(sqlite3.connect(target)) as other:
+        db.execute("SELECT * FROM book").fetchall()  # The first read shuts writers out.
+        other.execute("PRAGMA synchronous = OFF")
+        db.backup(other)
+        return stamp(path)
 
 
 @contextmanager

@@ -19,6 +19,9 @@ PRESENT = """(member OR merged_into NOTNULL
     OR EXISTS (SELECT 1 FROM entrant JOIN report USING (report)
         WHERE entrant.player = player.number AND withdrawn IS NULL))"""
 """A player whom only a withdrawn report named, and the officer never, is no longer in the book."""
+LISTED = f"""({PRESENT} OR EXISTS (
+    SELECT 1 FROM standing WHERE standing.player = number AND withdrawn IS NULL))"""
+"""One who has left is still found while a published list has them."""
 
 
 class Member(NamedTuple):
@@ -56,19 +59,19 @@ def members(store: Store, numbers: Sequence[int]) -> list[Member]:
     return [found[number] for number in numbers]
 
 
+def identified(store: Store, text: str) -> list[int]:
+    """The players with this id, or this number as in "@12"."""
+    if text.startswith("@") and (number := values.whole_number(text[1:])):
+        return store.column("SELECT number FROM player WHERE number = ?", number)
+    sql = f"SELECT number FROM player WHERE id = ? AND {LISTED}"
+    return store.column(sql, fields.player_id(text))
+
+
 def find(store: Store, name_or_id: str | int, follow_merges: bool = True) -> Member:
     """One player by id, by number as in "@12", or by name or part of it."""
     text = values.clean(str(name_or_id))
-    listed = f"""({PRESENT} OR EXISTS (
-        SELECT 1 FROM standing WHERE standing.player = number AND withdrawn IS NULL))"""
-    if text.startswith("@") and (number := values.whole_number(text[1:])):
-        found = store.column("SELECT number FROM player WHERE number = ?", number)
-    else:
-        found = store.column(
-            f"SELECT number FROM player WHERE id = ? AND {listed}", fields.player_id(text)
-        )
-    if not found:
-        everyone = store.db.execute(f"SELECT name, number FROM player WHERE {listed}")
+    if not (found := identified(store, text)):
+        everyone = store.db.execute(f"SELECT name, number FROM player WHERE {LISTED}")
         found = names.fitting(text, store.progress(everyone, "Searching", "players"))
     found = list(dict.fromkeys(map(store.person, found) if follow_merges else found))
     if not found:

@@ -122,6 +122,16 @@ def pooled(
     ]
 
 
+def recalled(rows: Sequence[Row], position: int, rules: ListRules) -> Sequence[Filed]:
+    """The cards that one of a player's stored rows was calculated from, in its order."""
+    working = rows[position].working
+    before = rows[position - 1].standing if position else None
+    since = before and before.pool_since
+    earlier = [row for row in rows[:position] if since and row.standing.month >= since]
+    pool = pooled(earlier, decode(working, rules), before, rules) if working else []
+    return sorted(pool, key=lambda each: each.card.start)
+
+
 def calculate(cards: Sequence[Card], before: Standing | None, rules: ListRules) -> Calculation:
     if before and before.rating and before.k:
         k = KFactor(before.k, "from the latest list", bool(before.k_assumed))

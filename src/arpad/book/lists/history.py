@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from arpad.book.facts import catalogue, players
 from arpad.book.facts.players import Member
@@ -26,6 +27,14 @@ _K_SOURCES = {
 }
 
 
+class Source(NamedTuple):
+    """The book's numbers for one event of a calculation."""
+
+    event: int | None
+    """None once it has been removed."""
+    opponents: tuple[int | None, ...]
+
+
 @dataclass(frozen=True)
 class Change:
     """What one list did to a player."""
@@ -39,6 +48,8 @@ class Change:
     calculation: Calculation | None
     notes: tuple[str, ...] = field(repr=False)
     pending: bool = False
+    sources: tuple[Source, ...] = field(default=(), repr=False)
+    """One for each of the calculation's events."""
 
     @property
     def change(self) -> int | None:
@@ -76,7 +87,8 @@ class History:
         return next((each for each in self.careers if each.type == type), None)
 
 
-def history(store: Store, player: Member) -> History:
+def history(store: Store, player: Member, ahead: Lists | None = None) -> History:
+    """`ahead` is the live lists, if they are at hand."""
     aliases = among(store.aliases(player.number))
     has_news = store.value(
         """SELECT 1 FROM entrant JOIN report USING (report) JOIN part USING (report)
@@ -86,7 +98,7 @@ def history(store: Store, player: Member) -> History:
         aliases,
         store.latest,
     )
-    draft = views.ahead(store)[0] if has_news else None
+    draft = (ahead or views.ahead(store)[0]) if has_news else None
     reader = _Reader(store, player.number)
     careers = []
     for kind in RatingType:
@@ -163,25 +175,21 @@ class _Reader:
     def __init__(self, store: Store, number: int) -> None:
         self.store, self.number = store, number
         self._name = cache(lambda number: number and players.member(store, int(number)).name)
-        self._event = cache(lambda number: catalogue.find(store, number).tournament.name)
+        self._event = cache(lambda number: catalogue.find(store, number))
 
     def changes(
         self, kind: RatingType, rows: Sequence[Row], rulebook: Rulebook, pending: bool
     ) -> Iterator[Change]:
         standings = [row.standing for row in rows]
-        for position, (standing, working) in enumerate(rows):
+        for position, standing in enumerate(standings):
             if (standing.month > self.store.latest) != pending:
                 continue
             before = standings[position - 1] if position else None
             rules = ListRules(rulebook, kind, standing.month)
-            filed = cards.decode(working, rules) if working else []
-            calculation = None
-            if filed:
-                since = before and before.pool_since
-                earlier = [row for row in rows[:position] if since and row.standing.month >= since]
-                pool = cards.pooled(earlier, filed, before, rules)
-                named = [self._named(each, standings, rules) for each in pool]
-                calculation = cards.calculate(named, before, rules)
+            pool = cards.recalled(rows, position, rules)
+            filed = cards.decode(rows[position].working or "[]", rules)
+            named = [self._named(each, standings, rules) for each in pool]
+            calculation = cards.calculate(named, before, rules) if pool else None
             notes = (
                 *_bases(filed, before, rules),
                 *self._steps(standing, before, calculation, rules),
@@ -199,7 +207,15 @@ class _Reader:
                 calculation,
                 notes,
                 pending,
+                tuple(map(self._source, pool)),
             )
+
+    def _source(self, filed: Filed) -> Source:
+        opponents = (each.opponent for each in filed.card.encounters)
+        return Source(
+            None if self._event(filed.event).withdrawn else filed.event,
+            tuple(self.store.person(int(number)) if number else None for number in opponents),
+        )
 
     def _named(self, filed: Filed, standings: Sequence[Standing], rules: ListRules) -> Card:
         card, k = filed.card, filed.card.k
@@ -214,7 +230,9 @@ class _Reader:
         encounters = tuple(
             each._replace(opponent=self._name(each.opponent)) for each in card.encounters
         )
-        return replace(card, k=k, encounters=encounters, event=self._event(filed.event))
+        return replace(
+            card, k=k, encounters=encounters, event=self._event(filed.event).tournament.name
+        )
 
     def _steps(
         self,

@@ -1,7 +1,7 @@
 """One list's events, dealt onto each player's cards by the code that `rate` uses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -44,10 +44,12 @@ class Tally:
     notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def booked_on(store: Store, month: Month) -> dict[RatingType, list[Booked]]:
+def booked_on(
+    store: Store, month: Month, chosen: Callable[[Heading], bool] = lambda _: True
+) -> dict[RatingType, list[Booked]]:
     found = defaultdict(list)
     condition = "withdrawn IS NULL AND report IN (SELECT report FROM part WHERE month = ?)"
-    for heading in reports.headings(store, condition, month):
+    for heading in filter(chosen, reports.headings(store, condition, month)):
         seats, parts = (
             dict(enumerate(reports.seats(store, heading.id))),
             reports.parts(store, heading.id),
@@ -101,6 +103,18 @@ def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent,
         event = placing.rated_as(tournament, parts[0].heading.terms, store.rules)
         kind = parts[0].part.type
         yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
+
+
+def rated_together(store: Store, heading: Heading, part: Part, month: Month) -> list[Booked]:
+    """The parts that are one event with this one. Their cards are filed under the first."""
+    whole = overlap.whole(heading.tournament)
+
+    def may_belong(other: Heading) -> bool:
+        return other.id == heading.id or bool(whole and whole == overlap.whole(other.tournament))
+
+    booked = booked_on(store, month, may_belong)[part.type]
+    groups = (parts for alike in _alike(booked) for _, parts in _events(store, alike))
+    return next(parts for parts in groups if any(each.part == part for each in parts))
 
 
 def dealt_cards(

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.facts import doubts, placing
+from arpad.book.facts import doubts, placing, players
 from arpad.book.facts.doubts import Doubt
+from arpad.book.facts.players import Member
 from arpad.book.facts.store import Store
 from arpad.book.lists import audit, period
 from arpad.book.lists.audit import Mover
 from arpad.book.lists.replay import replay
-from arpad.book.lists.stored import FIGURES
+from arpad.book.lists.stored import FIGURES, Draft, Lists
 from arpad.model import InputError, Month, RatingType
 from arpad.values import count, some
 
@@ -22,6 +23,15 @@ class NewList(NamedTuple):
     month: Month
     events: int
     games: int
+
+
+class Step(NamedTuple):
+    """A rating that the new lists change, from the latest published list to the last new one."""
+
+    player: Member
+    type: RatingType
+    previous: int | None
+    rating: int | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,10 @@ class Publication:
     """The lists whose closing date has not passed."""
     notes: tuple[str, ...] = field(default=(), repr=False)
     applied: bool = False
+    steps: tuple[Step, ...] = field(default=(), repr=False)
+    """Only in a preview: those who join or leave, then the largest changes first."""
+    entry: int = field(default=0, repr=False)
+    """The last entry of the log that it rests on."""
 
     @property
     def revised_from(self) -> Month | None:
@@ -109,9 +123,12 @@ def publish(
         doubts.open_doubts(store),
         tuple(month for month in months if month >= open_list),
         (*period.remarks(tally), *_waiting(store, last)),
+        entry=store.next_entry - 1,
     )
-    if since > last or not consent(result):
+    if since > last:
         return result
+    if not consent(result):
+        return replace(result, steps=tuple(sorted(_steps(draft, last), key=_size)))
 
     store.db.execute(
         """UPDATE standing SET withdrawn = ? WHERE rowid IN (
@@ -130,6 +147,22 @@ def publish(
     )
     store.log("publish", _summary(result), reason)
     return replace(result, applied=True)
+
+
+def _steps(draft: Draft, last: Month) -> Iterator[Step]:
+    store, sql = draft.store, "SELECT DISTINCT player FROM draft WHERE type = ? AND month > ?"
+    for kind in RatingType:
+        numbers = store.column(sql, kind, store.latest)
+        was, now = (
+            Lists(store).ratings(kind, store.latest, numbers),
+            draft.ratings(kind, last, numbers),
+        )
+        for player in players.members(store, [n for n in numbers if was.get(n) != now.get(n)]):
+            yield Step(player, kind, was.get(player.number), now.get(player.number))
+
+
+def _size(step: Step) -> tuple[int, str]:
+    return -abs((step.rating or 0) - (step.previous or 0)), step.player.name
 
 
 def span(first: Month, last: Month) -> str:

@@ -22,7 +22,7 @@ _BATCH = 50_000
 
 def replay(store: Store, since: Month, until: Month) -> tuple[Draft, Tally]:
     """Draft the lists of these months on top of those published before them."""
-    draft, tally = Draft(store, since), Tally()
+    draft, tally = Draft.begin(store, since), Tally()
     months = [since.plus(n) for n in range(until.since(since) + 1)]
     for month in store.progress(months, "Computing", "lists") if len(months) > 1 else months:
         booked = period.booked_on(store, month)

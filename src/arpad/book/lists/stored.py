@@ -10,6 +10,7 @@ from arpad.book.lists.standing import Standing
 from arpad.model import Month, RatingType
 
 FIGURES = ", ".join(Standing._fields)
+_BY_PLAYER = "draft_by_player ON draft (player, type, month)"
 
 
 def _standing(row: tuple[Any, ...]) -> Standing:
@@ -27,6 +28,7 @@ class Lists:
 
     def __init__(self, store: Store, as_of: int | None = None) -> None:
         self.store = store
+        self.as_of = store.next_entry - 1 if as_of is None else as_of
         self._table, self._valid = "standing", "withdrawn IS NULL"
         if as_of is not None:
             self._valid = f"published <= {as_of:d} AND coalesce(withdrawn > {as_of:d}, 1)"
@@ -71,16 +73,36 @@ class Draft(Lists):
     """Lists recomputed from one month on, in a temporary table. Earlier ones are the published."""
 
     def __init__(self, store: Store, since: Month) -> None:
-        super().__init__(store)
+        super().__init__(store, store.next_entry)
         self.since, self._published = since, Lists(store)
         self._table, self._valid = "draft", "1"
+
+    @classmethod
+    def begin(cls, store: Store, since: Month) -> "Draft":
         store.db.execute("DROP TABLE IF EXISTS temp.draft")
         store.db.execute(
             f"""CREATE TEMP TABLE draft
             AS SELECT player, type, {FIGURES}, working FROM standing LIMIT 0"""
         )
-        store.db.execute("CREATE UNIQUE INDEX draft_by_player ON draft (player, type, month)")
+        store.db.execute(f"CREATE UNIQUE INDEX {_BY_PLAYER}")
         store.db.execute("PRAGMA temp.cache_size = -100000")
+        return cls(store, since)
+
+    def keep(self) -> None:
+        """Leave the table in the file. This is only for a private copy of the book."""
+        self.store.db.execute("CREATE TABLE main.draft AS SELECT * FROM temp.draft")
+        self.store.db.execute("DROP TABLE temp.draft")
+        self.store.db.execute(f"CREATE UNIQUE INDEX {_BY_PLAYER}")
+
+    def pending_games(self, kind: RatingType, players: Collection[int]) -> dict[int, int]:
+        # A first rating's games include the pool, so the unrated months before it are left out.
+        rows = self.store.db.execute(
+            """SELECT player, coalesce(sum(CASE WHEN rating THEN games END), sum(games)) FROM draft
+            WHERE player IN (SELECT value FROM json_each(?)) AND type = ? AND month > ?
+            GROUP BY player""",
+            (among(players), kind, self.store.latest),
+        )
+        return dict(rows)
 
     def _found(
         self, columns: str, kind: RatingType, month: Month, players: Collection[int]

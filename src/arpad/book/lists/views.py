@@ -1,8 +1,9 @@
 """The book's lists as rankings: published, as first published, and live."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from arpad import rankings
 from arpad.book.facts import players
@@ -12,7 +13,7 @@ from arpad.book.lists import period, publishing
 from arpad.book.lists.period import Tally
 from arpad.book.lists.replay import replay
 from arpad.book.lists.standing import Standing
-from arpad.book.lists.stored import Lists
+from arpad.book.lists.stored import Draft, Lists
 from arpad.fide.ranking import Entry
 from arpad.model import InputError, Month, RatingType
 from arpad.rankings import Ranking, Request
@@ -21,23 +22,27 @@ from arpad.values import count
 _BATCH = 5000
 
 
-def _entries(
-    lists: Lists, kind: RatingType, month: Month, request: Request, active_in: Month | None = None
-) -> Iterator[Entry]:
-    """Highest rating first. The figures of a batch are read only when it is reached."""
-    store, blank = lists.store, Standing(month, total_games=None)
-    chosen = "SELECT number FROM player WHERE (?1 IS NULL OR federation = ?1)"
-    ratings = lists.ratings(kind, month, store.column(chosen, request.category.federation))
-    numbers = sorted(filter(ratings.get, ratings), key=lambda n: ratings[n] or 0, reverse=True)
-    if request.unrated:
-        present = store.column(
-            f"{chosen} AND merged_into IS NULL AND {PRESENT}", request.category.federation
+class Issue(NamedTuple):
+    """One version of one list. A live list is a draft of the last month that has news."""
+
+    lists: Lists
+    kind: RatingType
+    month: Month
+
+    @property
+    def active_in(self) -> Month:
+        """Pending games make nobody inactive."""
+        return min(self.month, self.lists.store.latest)
+
+    def entries(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        lists, kind, month = self
+        standings, blank = lists.standings(kind, month, numbers), Standing(month, total_games=None)
+        games = (
+            lists.pending_games(kind, numbers)
+            if isinstance(lists, Draft)
+            else {number: s.games for number, s in standings.items() if s.month == month}
         )
-        numbers += (number for number in present if not ratings.get(number))
-    remaining = iter(store.progress(numbers, f"Reading {month}", "players"))
-    while batch := list(islice(remaining, _BATCH)):
-        standings = lists.standings(kind, month, batch)
-        for player in players.members(store, batch):
+        for player in players.members(lists.store, numbers):
             s = standings.get(player.number, blank)
             yield Entry(
                 player.name,
@@ -49,8 +54,8 @@ def _entries(
                 s.born or player.born,
                 s.rating,
                 s.k,
-                s.games if s.month == month else 0,
-                s.is_active(active_in or month),
+                games.get(player.number, 0),
+                s.is_active(self.active_in),
                 bool(s.provisional),
                 bool(s.rating_assumed),
                 bool(s.k_assumed),
@@ -59,16 +64,34 @@ def _entries(
                 player.number,
             )
 
+    def by_rating(self, request: Request) -> Iterator[Entry]:
+        """Highest first. The figures of a batch are read only when it is reached."""
+        store, federation = self.lists.store, request.category.federation
+        chosen = "SELECT number FROM player WHERE (?1 IS NULL OR federation = ?1)"
+        ratings = self.lists.ratings(self.kind, self.month, store.column(chosen, federation))
+        numbers = sorted(filter(ratings.get, ratings), key=lambda n: ratings[n] or 0, reverse=True)
+        if request.unrated:
+            present = store.column(f"{chosen} AND merged_into IS NULL AND {PRESENT}", federation)
+            numbers += (number for number in present if not ratings.get(number))
+        remaining = iter(store.progress(numbers, f"Reading {self.month}", "players"))
+        while batch := list(islice(remaining, _BATCH)):
+            yield from self.entries(batch)
+
+
+def _ranked(now: Issue, before: Issue | None, request: Request) -> Ranking:
+    previous = (before.by_rating(request), before.month) if before else (None, None)
+    return rankings.rank(now.month, now.kind, request, now.by_rating(request), *previous)
+
 
 def revisions(store: Store, month: Month) -> list[int]:
     """The log entries that published a month's list and each revision of it."""
     return store.column("SELECT entry FROM list WHERE month = ? ORDER BY entry", month)
 
 
-def published(
-    store: Store, kind: RatingType, month: Month | None, revision: int | None, request: Request
-) -> Ranking:
-    month = month or store.latest
+def issued(
+    store: Store, kind: RatingType, month: Month, revision: int | None
+) -> tuple[Issue, Issue | None]:
+    """A published list, and the one that its movement is measured from."""
     entries = revisions(store, month)
     if not entries:
         there = publishing.span(store.opening, store.latest)
@@ -81,27 +104,34 @@ def published(
         raise InputError(
             f"the list of {month} has {count(len(entries), 'version')}", "See: arpad book log"
         )
-    before = month.plus(-1)
     lists = Lists(store, entries[revision - 1] if revision else None)
-    earlier = (
-        Lists(store, revisions(store, before)[0])
-        if revision == 1 and month > store.opening
-        else lists
-    )
-    previous = _entries(earlier, kind, before, request) if month > store.opening else None
-    ranking = rankings.rank(
-        month, kind, request, _entries(lists, kind, month, request), previous, before
-    )
+    if month == store.opening:
+        return Issue(lists, kind, month), None
+    before = month.plus(-1)
+    earlier = Lists(store, revisions(store, before)[0]) if revision == 1 else lists
+    return Issue(lists, kind, month), Issue(earlier, kind, before)
 
-    label, notes = "", list(_remarks(store, ranking))
-    if len(entries) > 1:
-        time = store.value("SELECT time FROM log WHERE entry = ?", entries[(revision or 0) - 1])
-        label = "as first published" if revision == 1 else f"revised on {time[:10]}"
-        if not revision:
-            notes.append("To see it as first published: --original")
+
+def label(store: Store, month: Month, revision: int | None) -> str:
+    """What sets a version apart, where a list has several."""
+    entries = revisions(store, month)
+    if len(entries) == 1:
+        return ""
+    time = store.value("SELECT time FROM log WHERE entry = ?", entries[(revision or 0) - 1])
+    return "as first published" if revision == 1 else f"revised on {time[:10]}"
+
+
+def published(
+    store: Store, kind: RatingType, month: Month | None, revision: int | None, request: Request
+) -> Ranking:
+    month = month or store.latest
+    ranking = _ranked(*issued(store, kind, month, revision), request)
+    version, notes = label(store, month, revision), list(_remarks(store, ranking))
+    if version and not revision:
+        notes.append("To see it as first published: --original")
     if store.stale_from and store.stale_from <= month:
         notes.append("A correction to this list awaits: arpad book publish")
-    return replace(ranking, label=label, notes=tuple(notes))
+    return replace(ranking, label=version, notes=tuple(notes))
 
 
 def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
@@ -111,7 +141,7 @@ def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
         yield "Nobody is shown. See --all for inactive players, --unrated and --type"
 
 
-def ahead(store: Store) -> tuple[Lists, Month, Tally]:
+def ahead(store: Store) -> tuple[Draft, Month, Tally]:
     """The lists as they would be with everything published, and the last month that has news."""
     pending = store.value(
         """SELECT max(month) FROM (
@@ -128,20 +158,7 @@ def ahead(store: Store) -> tuple[Lists, Month, Tally]:
 def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     """The latest list with all pending games in it. `games` counts those games."""
     draft, last, tally = ahead(store)
-    # A first rating's games include the pool, so the unrated months before it are left out.
-    pending = dict(
-        store.db.execute(
-            """SELECT player, coalesce(sum(CASE WHEN rating THEN games END), sum(games)) FROM draft
-            WHERE type = ? AND month > ? GROUP BY player""",
-            (kind, store.latest),
-        )
-    )
-    entries = (
-        e._replace(games=pending.get(e.number, 0))
-        for e in _entries(draft, kind, last, request, store.latest)
-    )
-    previous = _entries(Lists(store), kind, store.latest, request)
-    ranking = rankings.rank(last, kind, request, entries, previous, store.latest)
+    ranking = _ranked(Issue(draft, kind, last), Issue(Lists(store), kind, store.latest), request)
     notes = [*_remarks(store, ranking), *period.remarks(tally)]
     if store.stale_from:
         notes.append("These figures include a correction that awaits: arpad book publish")

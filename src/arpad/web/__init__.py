@@ -1,0 +1,1 @@
+"""The library as web pages and as a JSON API."""
