@@ -144,6 +144,13 @@ def parse_score(value: Score | SupportsFloat | str) -> Score:
     return score
 
 
+def typed_game(text: str) -> tuple[str, str]:
+    opponent, _, result = text.partition(":")
+    if not (opponent and result):
+        raise InputError(f"{quote(text)} is not a game", "Write OPPONENT:RESULT, like 2000:win")
+    return opponent, result
+
+
 def parse_month(value: Month | str) -> Month:
     try:
         return Month.of(dt.datetime.strptime(re.sub("[./]", "-", str(value)), "%Y-%m"))

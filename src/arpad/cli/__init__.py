@@ -12,6 +12,7 @@ from arpad.cli.calc import calc, expect
 from arpad.cli.questions import forecast, need, norms, performance
 from arpad.cli.rate import rate
 from arpad.cli.replay import compare, replay
+from arpad.cli.serve import serve
 from arpad.cli.strength import convert, strength
 from arpad.cli.top import top
 from arpad.model import InputError
@@ -41,6 +42,7 @@ class _Commands(click.Group):
         performance,
         rate,
         replay,
+        serve,
         top,
     ],
 )
@@ -56,6 +58,7 @@ def arpad() -> None:
       arpad norms open.trf
       arpad replay games.pgn.zst --system glicko2
       arpad book --help
+      arpad serve
     """
 
 

@@ -9,10 +9,9 @@ from click.core import ParameterSource
 from arpad import calculator
 from arpad.cli import options
 from arpad.cli.output import Output
-from arpad.model import InputError
 from arpad.report import records, working
 from arpad.report.text import figure
-from arpad.values import quote
+from arpad.values import typed_game
 
 _type = click.option(
     "--type", type=options.TYPES, default="standard", show_default=True, help="The rating list."
@@ -49,13 +48,6 @@ def _glicko(
     out.write(
         lambda: glicko.text(result), lambda: glicko.record(result), lambda: glicko.sheets(result)
     )
-
-
-def typed_game(text: str) -> tuple[str, str]:
-    opponent, _, result = text.partition(":")
-    if not (opponent and result):
-        raise InputError(f"{quote(text)} is not a game", "Write OPPONENT:RESULT, like 2000:win")
-    return opponent, result
 
 
 @click.command(short_help="Work out a new rating from typed results.")

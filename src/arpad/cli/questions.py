@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from arpad.cli import options, progress
-from arpad.cli.calc import typed_game
 from arpad.cli.output import Output
+from arpad.values import typed_game
 
 _TITLES = click.Choice(["GM", "IM", "WGM", "WIM"], case_sensitive=False)
 _SYSTEMS = "swiss", "round-robin", "double-round-robin", "knockout"

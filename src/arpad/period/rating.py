@@ -13,7 +13,7 @@ from arpad.formats import time_control as time_controls
 from arpad.formats.files import Readable, Upload
 from arpad.formats.rating_list import RatingList, read_list
 from arpad.formats.reports import read
-from arpad.model import InputError, Month, RatingType, Tournament
+from arpad.model import InputError, Month, Player, RatingType, Tournament
 from arpad.period import events
 from arpad.period.cards import LeftOut, deal
 from arpad.period.events import Choices, RatedEvent
@@ -128,18 +128,24 @@ def directories(
     month: Month | str | None,
     encoding: str | None,
 ) -> list[Directory]:
-    lists = [given] if isinstance(given, str | PathLike | Upload | RatingList) else given or ()
     consulting = [*selection.earlier, *selection.events]
     players = [player for event in consulting for player in event.tournament.players]
     kinds = {event.type for event in selection.events}
     default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
+    return [Directory(each, default_type) for each in lists_for(players, given, month, encoding)]
+
+
+def lists_for(
+    players: Sequence[Player],
+    given: ListSource | Sequence[ListSource] | None,
+    month: Month | str | None,
+    encoding: str | None,
+) -> list[RatingList]:
+    lists = [given] if isinstance(given, str | PathLike | Upload | RatingList) else given or ()
     return [
-        Directory(
-            replace(source, month=source.month or (values.parse_month(month) if month else None))
-            if isinstance(source, RatingList)
-            else read_list(source, only=players, month=month, encoding=encoding),
-            default_type,
-        )
+        replace(source, month=source.month or (values.parse_month(month) if month else None))
+        if isinstance(source, RatingList)
+        else read_list(source, only=players, month=month, encoding=encoding)
         for source in lists
     ]
 

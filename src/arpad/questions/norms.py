@@ -1,7 +1,7 @@
 """Every player's norms in one report."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Unpack
 
@@ -88,6 +88,25 @@ def norms(
     return Norms(
         settled.event, judge.setting, judge.system, tuple(found), tuple(reached), notes, only
     )
+
+
+def norms_by_event(
+    reports: Sequence[Report],
+    named: Collection[str],
+    kind: str | None = None,
+    host: str | None = None,
+    **reading: Unpack[Reading],
+) -> Iterator[tuple[str, Norms | InputError]]:
+    """Each event of these names, or why it cannot be checked. A list is read only once."""
+    events = [each for each in tournaments_in(reports, reading) if each.name in named]
+    players = [player for event in events for player in event.players]
+    given, month = reading.get("rating_list"), reading.get("list_month")
+    reading["rating_list"] = rating.lists_for(players, given, month, reading.get("encoding"))
+    for event in events:
+        try:
+            yield event.name, norms(event, kind=kind, host=host, **reading)
+        except InputError as error:
+            yield event.name, error
 
 
 class Judge:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from arpad.model import InputError
 from arpad.report.records import Record
 
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _EXCEL_ROWS = 1 << 20
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -20,7 +21,7 @@ def _flat(value: object) -> object:
     return "; ".join(value) if isinstance(value, list) else value
 
 
-def to_csv(rows: Sequence[Record]) -> str:
+def to_csv(rows: Sequence[Record], header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def cell(value: object) -> object:
@@ -31,7 +32,7 @@ def to_csv(rows: Sequence[Record]) -> str:
 
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerows([list(row) for row in rows[:1]])
+    writer.writerows([list(row) for row in rows[:header]])
     writer.writerows([cell(value) for value in row.values()] for row in rows)
     return out.getvalue()
 

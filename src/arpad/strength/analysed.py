@@ -19,6 +19,8 @@ from arpad.strength.engine import Analysis
 
 _MOST_AT_ONCE = 25
 """Each lot starts an engine of its own."""
+_LOTS_A_CORE = 4
+"""Progress moves only as a lot ends."""
 
 
 def cache_path() -> Path:
@@ -53,11 +55,11 @@ def _fill(
     cache: sqlite3.Connection, games: dict[bytes, Sequence[str]], path: str, progress: Progress
 ) -> None:
     keys, cores = list(games), joblib.cpu_count()
-    size = max(2, min(_MOST_AT_ONCE, -(-len(keys) // cores)))
+    size = max(2, min(_MOST_AT_ONCE, -(-len(keys) // (_LOTS_A_CORE * cores))))
     lots = [keys[first : first + size] for first in range(0, len(keys), size)]
     work = (joblib.delayed(engine.analyse)(path, [games[key] for key in lot]) for lot in lots)
     done = joblib.Parallel(max(1, min(cores, len(lots))), return_as="generator")(work)
-    each = progress(chain.from_iterable(done), f"Analysing {len(keys):,}", "games")
-    for key, found in zip(keys, each, strict=True):
+    counted = progress(keys, "Analysing", "games")
+    for key, found in zip(counted, chain.from_iterable(done), strict=True):
         with cache:
             cache.execute("insert or replace into analysis values (?, ?)", (key, json.dumps(found)))

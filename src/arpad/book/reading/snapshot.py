@@ -86,7 +86,6 @@ class Snapshot:
         store = self._store
         self._draft, self._published = Draft(store, since), Lists(store)
         self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
-        self.opening_assumed = store.opening_assumed
         self.federations: Sequence[str] = self._index.federations
         self.size = len(self._index.players)
         used = [kind for kind in RatingType if len(self._index.standings[kind])]
@@ -148,11 +147,16 @@ class Snapshot:
             return self._paged(choice, ranking, len(ranking.federations or ()))
 
     def _paged(self, choice: Choice, ranking: Ranking, total: int) -> Page:
-        if choice.month is None:
-            return Page(replace(ranking, month=self.latest, label="live"), total, 0)
-        label = views.label(self._store, choice.month, choice.revision)
-        revisions = len(views.revisions(self._store, choice.month))
-        return Page(replace(ranking, label=label), total, revisions)
+        month, store = choice.month, self._store
+        notes = [f"The book was given no month, and is assumed to open in {self.opening}"]
+        notes *= store.opening_assumed
+        if self.awaiting and month is None:
+            notes.append("These figures include a correction that awaits publishing")
+        elif self.awaiting and month and self.awaiting <= month:
+            notes.append("A correction to this list awaits publishing")
+        label = views.label(store, month, choice.revision) if month else "live"
+        ranking = replace(ranking, month=month or self.latest, label=label, notes=tuple(notes))
+        return Page(ranking, total, len(views.revisions(store, month)) if month else 0)
 
     def rank(self, number: int, kind: RatingType, category: Category) -> int | None:
         """On the latest list."""

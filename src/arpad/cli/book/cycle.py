@@ -55,6 +55,7 @@ def _write_added(out: Output, added: "Added") -> None:
 @options.playing
 @click.option("--replaces", metavar="EVENT", help="This is a new report of that event.")
 @click.option("--new", is_flag=True, help="This repeats no event, however alike they look.")
+@click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @common.reason
 @options.reading
 def add(
@@ -66,6 +67,8 @@ def add(
     """
     book, out = common.opened(path, format, output, *files)
     _write_added(out, book.add(*files, **choices))
+    if choices["dry_run"]:
+        click.echo("This was a dry run. Nothing was changed.", err=True)
 
 
 @common.command()

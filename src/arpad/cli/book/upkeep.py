@@ -7,7 +7,7 @@ import click
 
 from arpad.cli import progress
 from arpad.cli.book import common
-from arpad.values import count
+from arpad.values import count, some
 
 
 @common.command()
@@ -127,4 +127,26 @@ def import_(folder: str, path: str) -> None:
     click.echo("Imported the book. To verify its figures: arpad book check", err=True)
 
 
-COMMANDS = [edit, merge, separate, set_, unset, rules, export, import_]
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--title", metavar="TEXT", help="The club's name, for the head of each page.")
+@common.path
+def site(folder: Path, title: str | None, path: str) -> None:
+    """Write the public pages as a static site.
+
+    Run it again after each list. Files that it did not write are never touched.
+    """
+    from arpad.report.text import note
+    from arpad.web.site import write_site
+
+    done = write_site(Path(path), folder, title, progress.bar)
+    click.echo(
+        f"The site has {count(done.files, 'file')}: {done.written:,} written, "
+        f"{done.deleted:,} deleted.\nIt starts at {folder / 'index.html'}",
+        err=True,
+    )
+    if done.spared:
+        click.echo(note(f"No longer needed, but edited and so kept: {some(done.spared)}"), err=True)
+
+
+COMMANDS = [edit, merge, separate, set_, unset, rules, site, export, import_]

@@ -1,0 +1,62 @@
+"""Estimates of strength, one at a time, since each keeps every core busy."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sized
+from dataclasses import dataclass
+
+from cachetools import TTLCache
+
+from arpad.model import InputError
+from arpad.progress import Item, Progress
+from arpad.strength.results import Strength
+from arpad.web.forms import Fields
+
+_KEPT, _KEPT_SECONDS = 20, 3600
+
+
+@dataclass
+class Analysis:
+    form: Fields
+    """Emptied once there is a result, so that the games are not kept."""
+    limit: int
+    done: int = 0
+    total: int = 0
+    result: Strength | None = None
+    error: InputError | None = None
+
+    def follow(self, items: Iterable[Item], label: str, unit: str, /) -> Iterator[Item]:
+        self.total = len(items) if isinstance(items, Sized) else 0
+        for item in items:
+            yield item
+            self.done += 1
+
+
+class Analyses:
+    def __init__(self) -> None:
+        self._busy, self._lock = threading.Lock(), threading.Lock()
+        self._kept: TTLCache[str, Analysis] = TTLCache(_KEPT, _KEPT_SECONDS)
+
+    def start(self, analysis: Analysis, work: Callable[[Progress], Strength]) -> str | None:
+        """Its ticket, or None if another is under way."""
+        if not self._busy.acquire(blocking=False):
+            return None
+        with self._lock:
+            self._kept[ticket := secrets.token_urlsafe(16)] = analysis
+        threading.Thread(target=self._run, args=(analysis, work), daemon=True).start()
+        return ticket
+
+    def get(self, ticket: str) -> Analysis | None:
+        with self._lock:
+            return self._kept.get(ticket)
+
+    def _run(self, analysis: Analysis, work: Callable[[Progress], Strength]) -> None:
+        result, error = None, InputError("the analysis broke off", "See the server's terminal")
+        try:
+            result = work(analysis.follow)
+            analysis.form = Fields()
+        except InputError as fault:
+            error = fault
+        finally:
+            self._busy.release()  # Before the outcome shows, so that the next may start at once.
+            analysis.result, analysis.error = result, None if result else error

@@ -1,0 +1,69 @@
+"""The routes, put together behind the guard."""
+
+from collections.abc import Iterable
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from arpad.model import InputError
+from arpad.values import clean
+from arpad.web.guard import Guard
+from arpad.web.office import Office
+from arpad.web.routes import api, calculator, corrections, desk, lists, report, strength
+
+_NOT_FOUND = "There is no such page."
+
+
+def create_app(office: Office, hosts: Iterable[str] = ()) -> FastAPI:
+    # FastAPI's own pages for the API load their scripts from other hosts.
+    app = FastAPI(
+        title="Arpad",
+        version=version("arpad"),
+        summary="Chess ratings exactly as FIDE computes them, with the working shown.",
+        openapi_url="/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.office = office
+    for pages in (lists, calculator, report, strength, desk, corrections):
+        app.include_router(pages.router, include_in_schema=False)
+    app.include_router(api.router)
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
+    app.add_middleware(Guard, hosts=list(hosts), refuse=_refusal)
+    for kind in (InputError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _explained)
+    return app
+
+
+def _is_for_a_program(request: Request) -> bool:
+    return bool(request.scope["path"].startswith("/api/"))
+
+
+def _refusal(request: Request, status: int, message: str) -> Response:
+    if _is_for_a_program(request):
+        return JSONResponse({"error": message}, status)
+    office: Office = request.app.state.office
+    return office.page("error.html", status, error=message, code=status)
+
+
+def _explained(request: Request, error: Exception) -> Response:
+    match error:
+        case InputError():
+            return _refusal(request, 422, clean(str(error)))
+        case HTTPException():
+            message = _NOT_FOUND if error.detail == "Not Found" else error.detail
+            answer = _refusal(request, error.status_code, message)
+            answer.headers.update(error.headers or {})
+            return answer
+        case RequestValidationError() if _is_for_a_program(request):
+            faults = (f"{'.'.join(map(str, e['loc'][1:]))}: {e['msg']}." for e in error.errors())
+            return _refusal(request, 422, " ".join(faults))
+        case RequestValidationError():
+            return _refusal(request, 404, _NOT_FOUND)
+    return _refusal(
+        request, 500, "This is a fault in Arpad. The server's terminal has the details."
+    )

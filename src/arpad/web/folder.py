@@ -1,0 +1,102 @@
+"""Keeping a set of files up to date in a folder that others write to as well.
+
+A record in the folder lists each file with its digest. A file is ours only while it matches.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from arpad.model import InputError, Place
+from arpad.saving import unwritable
+from arpad.values import some
+
+RECORD = ".arpad-site.json"
+_NAME = re.compile(r"([a-z]+/)?[\w-]+\.[a-z]+", re.ASCII)
+
+Digests = Mapping[str, list[str]]
+"""During a run a file has two, the old and the new, so that a broken run can be repeated."""
+
+
+class Written(NamedTuple):
+    files: int
+    written: int
+    deleted: int
+    spared: tuple[str, ...]
+    """Once ours and now not needed, but changed by someone."""
+
+
+def keep_in_step(folder: Path, files: Iterable[tuple[str, str]]) -> Written:
+    """Nothing is changed if any file of someone else's is in the way."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        old = _recorded(folder / RECORD)
+        with TemporaryDirectory(prefix=".arpad-", dir=folder) as scratch:
+            drafts, new = Path(scratch), {}
+            for name, content in files:
+                data = content.encode(errors="replace")
+                (drafts / name).parent.mkdir(exist_ok=True)
+                (drafts / name).write_bytes(data)
+                new[name] = hashlib.sha256(data).hexdigest()
+            return _install(folder, drafts, old, new)
+    except OSError as error:
+        raise unwritable(folder, error) from None
+
+
+def _install(folder: Path, drafts: Path, old: Digests, new: Mapping[str, str]) -> Written:
+    found = {name: digest for name in {*old, *new} if (digest := _digest(folder, name))}
+    ours = {name for name, digest in found.items() if digest in old.get(name, ())}
+    # Another's file that is already what we would write does no harm, and stays theirs.
+    theirs = found.keys() - ours
+    if blocking := sorted(name for name in theirs & new.keys() if found[name] != new[name]):
+        raise InputError(
+            f"in the way, and not as Arpad wrote it: {some(blocking)}",
+            "Nothing was changed. Move that away, or name another folder",
+            Place(str(folder)),
+        )
+    kept = {name: [digest] for name, digest in new.items() if name not in theirs}
+    both = {name: [found[name], *kept.get(name, ())] for name in ours}
+    _record(folder, drafts, kept | both)
+    changed = [name for name in kept if found.get(name) != new[name]]
+    for name in changed:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (drafts / name).replace(folder / name)
+    for name in (stale := ours - new.keys()):
+        (folder / name).unlink()
+    _record(folder, drafts, kept)
+    return Written(len(new), len(changed), len(stale), tuple(sorted(theirs - new.keys())))
+
+
+def _digest(folder: Path, name: str) -> str | None:
+    """None if the name is free. What is no plain file in a plain folder matches no digest."""
+    path = folder / name
+    inside = path.parent != folder
+    if path.is_symlink() or (inside and (path.parent.is_symlink() or path.parent.is_file())):
+        return "a link"
+    if not path.is_file():
+        return "no file" if path.exists() else None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _recorded(path: Path) -> Digests:
+    if not (path.exists() or path.is_symlink()):
+        return {}
+    try:
+        files: Digests = json.loads(path.read_bytes())["arpad_site"]
+        digests = (digest for each in files.values() for digest in each)
+        if all(map(_NAME.fullmatch, files)) and all(len(each) == 64 for each in digests):
+            return files
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        pass
+    remedy = "Nothing was changed. Name another folder"
+    raise InputError("this is not the record that Arpad wrote", remedy, Place(str(path)))
+
+
+def _record(folder: Path, drafts: Path, files: Digests) -> None:
+    (drafts / RECORD).write_text(json.dumps({"arpad_site": files}, indent=0, sort_keys=True))
+    (drafts / RECORD).replace(folder / RECORD)

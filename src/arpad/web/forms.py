@@ -1,0 +1,74 @@
+"""What a form sent, as the library's arguments and for filling the form in again."""
+
+from collections.abc import AsyncIterator, Iterable
+from pathlib import PureWindowsPath
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+
+from arpad.formats.files import MB, Upload
+from arpad.values import clean
+
+MAX_FILES, MAX_FIELDS = 2500, 100
+MAX_TEXT_BYTES = MB
+_LONGEST_NAME = 200
+
+
+class Fields:
+    def __init__(self, items: Iterable[tuple[str, str | UploadFile]] = ()) -> None:
+        self._items = list(items)
+
+    def every(self, name: str) -> list[str]:
+        return [v.strip() for key, v in self._items if key == name and isinstance(v, str)]
+
+    def get(self, name: str) -> str | None:
+        """None for a field that was left empty."""
+        return next(filter(None, self.every(name)), None)
+
+    def ticked(self, name: str) -> bool:
+        return (self.get(name) or "0").lower() not in ("0", "false", "no", "off")
+
+    def options(self, *names: str) -> dict[str, Any]:
+        """Those that were filled in. The library reads numbers from text, as for a command."""
+        return {name: value for name in names if (value := self.get(name))}
+
+    @property
+    def filled(self) -> set[str]:
+        return {key for key, value in self._items if isinstance(value, str) and value}
+
+    def texts(self) -> "Fields":
+        return Fields((key, value) for key, value in self._items if isinstance(value, str))
+
+    def uploads(self, name: str) -> list[Upload]:
+        files = (v for key, v in self._items if key == name and isinstance(v, UploadFile))
+        return [Upload(_name(f), f.file.read()) for f in files if f.filename or f.size]
+
+
+def _name(file: UploadFile) -> str:
+    return clean(PureWindowsPath(file.filename or "").name)[-_LONGEST_NAME:] or "upload"
+
+
+async def _asked(request: Request) -> Fields:
+    return Fields(request.query_params.multi_items())
+
+
+async def _posted(request: Request) -> AsyncIterator[Fields]:
+    """An upload waits in memory or in a file without a name, until the answer has been sent."""
+    try:
+        form = await request.form(
+            max_files=MAX_FILES, max_fields=MAX_FIELDS, max_part_size=MAX_TEXT_BYTES
+        )
+    except HTTPException as error:
+        limits = f"{MAX_FILES:,} files, and {MAX_TEXT_BYTES // MB} MB of text in a field"
+        message = f"The form cannot be read: {error.detail.rstrip('.')}. It may hold {limits}."
+        raise HTTPException(400, message) from None
+    try:
+        yield Fields(form.multi_items())
+    finally:
+        await form.close()
+
+
+Asked = Annotated[Fields, Depends(_asked)]
+Posted = Annotated[Fields, Depends(_posted)]

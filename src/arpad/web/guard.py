@@ -1,0 +1,67 @@
+"""What every request must pass, and the headers of every answer."""
+
+from collections.abc import Callable, Iterable
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arpad.formats.files import MAX_REPORT_BYTES, MB
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+MAX_REQUEST_BYTES = MAX_REPORT_BYTES
+_FOREIGN_HOST = "Arpad does not answer to this host name. To let it: arpad serve --allow-host NAME"
+
+
+class Guard:
+    def __init__(
+        self, app: ASGIApp, hosts: Iterable[str], refuse: Callable[[Request, int, str], Response]
+    ) -> None:
+        self._app, self._refuse = app, refuse
+        self._hosts = {"localhost", "127.0.0.1", "::1", *map(str.lower, hosts)} - {"0.0.0.0", "::"}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, answer = Request(scope), self._app
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                is_asset = scope["path"].startswith("/static/")
+                headers["Cache-Control"] = "no-cache" if is_asset else "no-store"
+            await send(message)
+
+        # Another site may point its own name at this address, and so read the pages as its own.
+        if _host_name(request.headers) not in {*self._hosts, scope["server"][0]}:
+            answer = PlainTextResponse(_FOREIGN_HOST, 400)
+        elif request.method not in ("GET", "HEAD") and (fault := _fault(request.headers)):
+            answer = self._refuse(request, *fault)
+        await answer(scope, receive, with_headers)
+
+
+def _host_name(headers: Headers) -> str:
+    host = headers.get("host", "").lower()
+    name, _, port = host.rpartition(":")
+    return (name if port.isdigit() else host).removeprefix("[").removesuffix("]")
+
+
+def _fault(headers: Headers) -> tuple[int, str] | None:
+    origin, site = headers.get("origin"), headers.get("sec-fetch-site", "none")
+    foreign = origin is not None and origin.partition("://")[2] != headers["host"]
+    if foreign or site not in ("same-origin", "none"):
+        return 403, "This form was sent from another site. Open Arpad's own page, and use that."
+    if "transfer-encoding" in headers:
+        return 411, "The request does not say how long it is. Send it with a Content-Length."
+    if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
+        limit = f"{MAX_REQUEST_BYTES // MB} MB"
+        return 413, f"The upload is past the size limit of {limit}. Send less, or zip the list."
+    return None

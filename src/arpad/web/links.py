@@ -1,0 +1,126 @@
+"""Where the pages are: on the server, or among a static site's files."""
+
+import hashlib
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+from urllib.parse import urlencode
+
+from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.fide.ranking import Category
+from arpad.rankings import Request
+
+VIEWS = {
+    "open": Request(Category()),
+    "women": Request(Category(women=True)),
+    "juniors": Request(Category(juniors=True)),
+    "girls": Request(Category(women=True, juniors=True)),
+    "with-inactive": Request(Category(), inactive=True),
+}
+"""A static site's filters."""
+
+
+@dataclass(frozen=True)
+class Links(ABC):
+    """A method gives None for a page that is not there."""
+
+    served: ClassVar[bool]
+    title: str | None
+    has_book: bool = True
+    behind: bool = False
+    """The book has changed since the pages' copy of it was made."""
+
+    @abstractmethod
+    def to(self, place: str, page: int = 1, search: str = "") -> str:
+        """`place` is a path such as "events" or "static/arpad.css"."""
+
+    @abstractmethod
+    def ranking(self, choice: Choice, page: int = 1, search: str = "") -> str | None: ...
+
+    @abstractmethod
+    def federations(self, choice: Choice) -> str | None: ...
+
+    @abstractmethod
+    def download(self, choice: Choice, suffix: str) -> str | None: ...
+
+    def player(self, number: int) -> str | None:
+        return self.to(f"players/{number}")
+
+
+def _address(path: str, **query: object) -> str:
+    given = {name: 1 if value is True else value for name, value in query.items() if value}
+    return f"/{path}?{urlencode(given)}" if given else f"/{path}"
+
+
+class ServerLinks(Links):
+    served = True
+
+    def to(self, place: str, page: int = 1, search: str = "") -> str:
+        return _address(place, search=search, page=page > 1 and page)
+
+    def _of(self, path: str, choice: Choice, **more: object) -> str:
+        category = choice.request.category
+        return _address(
+            path,
+            month=str(choice.month or "live"),
+            type=choice.type,
+            women=category.women,
+            juniors=category.juniors,
+            federation=category.federation,
+            inactive=choice.request.inactive,
+            revision=choice.revision,
+            **more,
+        )
+
+    def ranking(self, choice: Choice, page: int = 1, search: str = "") -> str:
+        return self._of("list", choice, search=search, page=page > 1 and page)
+
+    def federations(self, choice: Choice) -> str:
+        return self._of("federations", choice)
+
+    def download(self, choice: Choice, suffix: str) -> str:
+        return self._of(f"download/list.{suffix}", choice)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SiteLinks(Links):
+    """No file's name holds a user's text. Older lists come without filters."""
+
+    served = False
+    snapshot: Snapshot
+    players: frozenset[int]
+    root: str = ""
+    """The way up from the page in hand."""
+
+    def to(self, place: str, page: int = 1, search: str = "") -> str:
+        name = {"": "index", "list": "index"}.get(place, place) + (f"-p{page}" if page > 1 else "")
+        return self.root + name + ("" if "." in name else ".html")
+
+    def _stem(self, choice: Choice) -> str:
+        return f"lists/{choice.type}-{choice.month or 'live'}"
+
+    def _is_current(self, choice: Choice) -> bool:
+        return choice.month in (None, self.snapshot.latest)
+
+    def ranking(self, choice: Choice, page: int = 1, search: str = "") -> str | None:
+        federation = choice.request.category.federation
+        view = next((name for name, each in VIEWS.items() if each == choice.request), None)
+        if federation and choice.request == Request(Category(federation=federation)):
+            plain = re.fullmatch("[A-Z]{3}", federation)
+            view = federation if plain else hashlib.sha256(federation.encode()).hexdigest()[:16]
+        if not view or choice.revision or not (view == "open" or self._is_current(choice)):
+            return None
+        return self.to(f"{self._stem(choice)}-{view}", page)
+
+    def federations(self, choice: Choice) -> str | None:
+        there = self._is_current(choice) and self.snapshot.federations
+        return self.to(f"{self._stem(choice)}-federations") if there else None
+
+    def download(self, choice: Choice, suffix: str) -> str | None:
+        there = suffix == "csv" and choice.request == VIEWS["open"]
+        return self.to(f"{self._stem(choice)}.csv") if there else None
+
+    def player(self, number: int) -> str | None:
+        person = self.snapshot.person(number)
+        return super().player(person) if person in self.players else None

@@ -1,0 +1,136 @@
+"""The public pages that the server and the static site share."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arpad import calculator, names
+from arpad.book.lists.history import History
+from arpad.book.reading.results import EventResults
+from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.fide import editions, k_factor, tables, titles
+from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category
+from arpad.model import RatingType
+from arpad.rankings import Request
+from arpad.report import export, rankings
+from arpad.report.records import Record
+from arpad.web import charts
+from arpad.web.links import VIEWS, Links
+from arpad.web.rendering import render
+
+PAGE_SIZE = 100
+_BATCH = 2000
+
+
+class Paging(NamedTuple):
+    number: int
+    total: int
+    """The items on all pages."""
+    size: int = PAGE_SIZE
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+    @property
+    def near(self) -> list[int]:
+        """The pages that get a link."""
+        wanted = {1, self.number - 1, self.number, self.number + 1, self.last}
+        return sorted(each for each in wanted if 1 <= each <= self.last)
+
+    def of(self, items: Sequence[object]) -> Sequence[object]:
+        return items[self.offset : self.offset + self.size]
+
+
+def ranking(book: Snapshot, links: Links, choice: Choice, number: int = 1, search: str = "") -> str:
+    page = book.page(choice, Paging(number, 0).offset, PAGE_SIZE, search)
+    paging = Paging(number, page.total)
+    if number > paging.last:
+        return ranking(book, links, choice, paging.last, search)
+    return render(
+        "list.html",
+        links,
+        book=book,
+        choice=choice,
+        page=page,
+        paging=paging,
+        search=search,
+        views=VIEWS,
+        junior_age=JUNIOR_AGE,
+    )
+
+
+def federations(book: Snapshot, links: Links, choice: Choice) -> str:
+    def players_of(federation: str) -> str | None:
+        request = Request(replace(choice.request.category, federation=federation))
+        return links.ranking(choice._replace(request=request))
+
+    page = book.federation_table(choice)
+    return render(
+        "federations.html",
+        links,
+        book=book,
+        choice=choice,
+        page=page,
+        players_of=players_of,
+        team_size=TEAM_SIZE,
+    )
+
+
+def rows(book: Snapshot, choice: Choice) -> Iterator[list[Record]]:
+    """A whole list in batches, between which other readers have their turn."""
+    for offset in range(0, book.page(choice, limit=0).total, _BATCH):
+        yield rankings.sheets(book.page(choice, offset, _BATCH).ranking)["Players"]
+
+
+def csv(book: Snapshot, choice: Choice) -> Iterator[str]:
+    return (export.to_csv(batch, header=n == 0) for n, batch in enumerate(rows(book, choice)))
+
+
+def player(book: Snapshot, links: Links, history: History) -> str:
+    who = history.player
+    careers = [
+        (
+            career,
+            charts.career_chart(career, history.month),
+            book.rank(who.number, career.type, Category()),
+            who.federation
+            and len(book.federations) > 1
+            and book.rank(who.number, career.type, Category(federation=who.federation)),
+        )
+        for career in history.careers
+    ]
+    return render("player.html", links, book=book, player=who, careers=careers)
+
+
+def events(book: Snapshot, links: Links, number: int = 1, search: str = "") -> str:
+    found = book.events
+    if search:
+        found = names.fitting(search, ((event.name, event) for event in found))
+    paging = Paging(min(number, Paging(1, len(found)).last), len(found))
+    return render(
+        "events.html", links, book=book, events=paging.of(found), paging=paging, search=search
+    )
+
+
+def event(book: Snapshot, links: Links, results: EventResults) -> str:
+    return render("event.html", links, book=book, results=results, event=results.event)
+
+
+def explainer(links: Links) -> str:
+    edition = editions.in_force(RatingType.STANDARD, dt.date.today())
+    return render(
+        "explainer.html",
+        links,
+        edition=edition,
+        chart=charts.expectation_chart(edition),
+        table=[(low, high, tables.expected_score(low)) for low, high in tables.gaps()],
+        example=calculator.calculate(1800, [(2000, "win"), (1800, "draw"), (1650, "loss")], k=20),
+        titles=titles.RATINGS,
+        k=k_factor,
+    )

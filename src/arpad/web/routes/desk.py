@@ -1,0 +1,126 @@
+"""The officer's month: start the book, add reports, settle names, preview and publish."""
+
+import datetime as dt
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from arpad import values
+from arpad.book.book import Book
+from arpad.formats.files import Upload
+from arpad.model import InputError, Month
+from arpad.web.forms import Asked, Fields
+from arpad.web.keys import fits
+from arpad.web.office import TheOffice
+from arpad.web.routes.officer import LOCKED, Desk, Signed, TheDesk, cookie_name, done
+
+_MOST_SHOWN = 300
+
+router = APIRouter(prefix="/desk")
+
+
+def _home(desk: Desk, **context: Any) -> HTMLResponse:
+    if not desk.office.current.path.exists():
+        return desk.page("start", path=desk.office.current.path.absolute(), **context)
+    book = desk.book
+    latest, events = book.latest, book.events()
+    return desk.page(
+        "home",
+        latest=latest,
+        due=max(latest, Month.of(dt.date.today())),
+        awaiting=book.awaiting,
+        pending=[event for event in events if event.lists and event.lists[-1] > latest],
+        doubts=book.doubts(),
+        most=_MOST_SHOWN,
+        **({"added": None} | context),
+    )
+
+
+@router.get("/enter")
+async def enter(office: TheOffice, request: Request, form: Asked) -> RedirectResponse:
+    """Trade the link's secret for a cookie, and leave it out of the address bar."""
+    if not fits(form.get("key"), office.keys.secret):
+        raise HTTPException(403, LOCKED)
+    answer, secure = RedirectResponse("/desk", 303), request.url.scheme == "https"
+    answer.set_cookie(
+        cookie_name(request), office.keys.cookie, path="/desk", secure=secure, httponly=True
+    )
+    return answer
+
+
+@router.get("")
+def home(desk: TheDesk, form: Asked) -> HTMLResponse:
+    entry = values.whole_number(form.get("done"))
+    logged = entry and next((each for each in desk.book.log() if each.entry == entry), None)
+    return _home(desk, done=logged)
+
+
+@router.post("/start")
+def start(desk: TheDesk, form: Signed) -> Response:
+    rules = form.get("rules")
+    try:
+        book = desk.do(
+            Book.create,
+            desk.office.current.path,
+            next(iter(form.uploads("list")), None),
+            rules=Upload("the rules", rules.encode()) if rules else None,
+            **form.options("month", "type", "federation", "encoding"),
+        )
+    except InputError as error:
+        return _home(desk, form=form, error=error)
+    return done(book.log()[0].entry)
+
+
+@router.post("/add")
+def add(desk: TheDesk, form: Signed) -> HTMLResponse:
+    options = form.options("type", "month", "date", "time_control", "match_games", "replaces")
+    options |= form.options("reason", "encoding", "date_order")
+    options |= {name: form.ticked(name) for name in ("fast_classic", "new", "dry_run")}
+    try:
+        added = desk.do(desk.book.add, form.uploads("reports"), **options)
+    except InputError as error:
+        return _home(desk, form=form, error=error)
+    tried = options["dry_run"]
+    return _home(desk, form=form if tried else Fields(), added=added, tried=tried)
+
+
+@router.post("/settle")
+def settle(desk: TheDesk, form: Signed) -> Response:
+    book, player, same_as = desk.book, form.get("player") or "", form.get("same_as")
+    try:
+        entry = desk.do(book.merge, player, same_as) if same_as else desk.do(book.separate, player)
+    except InputError as error:
+        return _home(desk, error=error)
+    return done(entry.entry)
+
+
+def _preview(desk: Desk, form: Fields, error: InputError | None = None) -> HTMLResponse:
+    try:
+        preview = desk.do(desk.book.preview, form.get("month"))
+    except InputError as fault:
+        return desk.page("publish", form=form, error=fault, preview=None)
+    awaiting = desk.book.awaiting
+    return desk.page(
+        "publish", form=form, error=error, preview=preview, awaiting=awaiting, most=_MOST_SHOWN
+    )
+
+
+@router.get("/publish")
+def preview(desk: TheDesk, form: Asked) -> HTMLResponse:
+    return _preview(desk, form)
+
+
+@router.post("/publish")
+def publish(desk: TheDesk, form: Signed) -> Response:
+    try:
+        published = desk.do(
+            desk.book.publish,
+            form.get("month"),
+            confirm=form.ticked("confirm"),
+            reason=form.get("reason"),
+            previewed=values.whole_number(form.get("previewed")) or 0,
+        )
+    except InputError as error:
+        return _preview(desk, form, error)
+    return done(published.entry + 1)

@@ -1,0 +1,114 @@
+"""The book's public pages."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, HTTPException, Path, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
+
+from arpad import rankings, values
+from arpad.book.lists.publishing import span
+from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.model import InputError
+from arpad.report import export
+from arpad.web import pages
+from arpad.web.forms import Asked, Fields
+from arpad.web.office import TheOffice
+from arpad.web.schemas import MAX_SEARCH
+
+MAX_EXCEL_ROWS = 50_000
+Number = Annotated[int, Path(ge=1, lt=2**31)]
+
+router = APIRouter()
+
+
+def chosen(book: Snapshot, form: Fields, month: str | None = None) -> Choice:
+    """The month is "latest", "live" or like 2026-04."""
+    name, revision = (month or form.get("month") or "latest").lower(), form.get("revision")
+    named = {"latest": book.latest, "live": None}
+    found = named[name] if name in named else values.parse_month(name)
+    if found and not book.opening <= found <= book.latest:
+        there = span(book.opening, book.latest)
+        raise HTTPException(404, f"There is no list of {found}. The book has {there}.")
+    request = rankings.Request.of(
+        women=form.ticked("women"),
+        juniors=form.ticked("juniors"),
+        federation=form.get("federation"),
+        all=form.ticked("inactive"),
+    )
+    return Choice(
+        values.parse_type(form.get("type") or book.types[0]),
+        found,
+        request,
+        values.bounded(revision, "revision", 1, 1_000_000) if revision and found else None,
+    )
+
+
+def page_and_search(form: Fields) -> tuple[int, str]:
+    search = values.clean(form.get("search") or "")
+    if len(search) > MAX_SEARCH:
+        raise InputError(f"the search has over {MAX_SEARCH} characters", "Shorten it")
+    return values.bounded(form.get("page") or 1, "page", 1, 100_000_000), search
+
+
+@router.get("/")
+def home(office: TheOffice, request: Request) -> RedirectResponse:
+    path, query = "/list" if office.current.get() else "/calculator", request.url.query
+    return RedirectResponse(f"{path}?{query}" if query else path)
+
+
+@router.get("/list")
+def ranking(office: TheOffice, form: Asked) -> HTMLResponse:
+    book = office.snapshot()
+    return HTMLResponse(
+        pages.ranking(book, office.links, chosen(book, form), *page_and_search(form))
+    )
+
+
+@router.get("/live")
+def live(office: TheOffice, form: Asked) -> HTMLResponse:
+    book = office.snapshot()
+    choice = chosen(book, form, "live")
+    return HTMLResponse(pages.ranking(book, office.links, choice, *page_and_search(form)))
+
+
+@router.get("/federations")
+def federations(office: TheOffice, form: Asked) -> HTMLResponse:
+    book = office.snapshot()
+    return HTMLResponse(pages.federations(book, office.links, chosen(book, form)))
+
+
+@router.get("/download/list.{suffix}")
+def download(office: TheOffice, form: Asked, suffix: Literal["csv", "xlsx"]) -> Response:
+    book = office.snapshot()
+    choice = chosen(book, form)
+    name = f"{choice.type}-{choice.month or 'live'}.{suffix}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    size = book.page(choice, limit=0).total
+    if suffix == "csv":
+        return StreamingResponse(pages.csv(book, choice), 200, headers, "text/csv")
+    if size > MAX_EXCEL_ROWS:
+        cause = f"an Excel download holds at most {MAX_EXCEL_ROWS:,} players"
+        raise InputError(cause, "Choose one federation, or take the CSV")
+    sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
+    return Response(export.to_xlsx(sheets), 200, headers, export.XLSX_TYPE)
+
+
+@router.get("/players/{number}")
+def player(office: TheOffice, number: Number) -> Response:
+    book = office.snapshot()
+    if not (history := book.player(number)):
+        raise HTTPException(404, "There is no such player.")
+    return HTMLResponse(pages.player(book, office.links, history))
+
+
+@router.get("/events")
+def events(office: TheOffice, form: Asked) -> HTMLResponse:
+    return HTMLResponse(pages.events(office.snapshot(), office.links, *page_and_search(form)))
+
+
+@router.get("/events/{number}")
+def event(office: TheOffice, number: Number) -> HTMLResponse:
+    book = office.snapshot()
+    if not (results := book.event(number)):
+        raise HTTPException(404, "There is no such event, or it has been removed.")
+    return HTMLResponse(pages.event(book, office.links, results))

@@ -1,0 +1,73 @@
+"""Strength from the moves, and conversion between pools."""
+
+from importlib.util import find_spec
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from arpad import conversion, values
+from arpad.model import InputError
+from arpad.strength.estimate import RECENT_GAMES, estimate_strength
+from arpad.web.analyses import Analysis
+from arpad.web.forms import Asked, Fields, Posted
+from arpad.web.office import Office, TheOffice
+
+MAX_GAMES = 200
+
+router = APIRouter()
+
+
+def _page(office: Office, form: Fields, status: int = 200, **context: Any) -> HTMLResponse:
+    shown = {"analysis": None, "installed": bool(find_spec("chess")), "usual": RECENT_GAMES}
+    return office.page("strength.html", status, form=form, **(shown | context))
+
+
+@router.get("/strength")
+def ask(office: TheOffice) -> HTMLResponse:
+    return _page(office, Fields())
+
+
+@router.post("/strength")
+def start(office: TheOffice, form: Posted) -> Response:
+    source = form.options("pgn")
+    if user := form.get("user"):
+        source["chesscom" if form.get("site") == "chesscom" else "lichess"] = user
+    try:
+        if len(source) != 1:
+            raise InputError("the games need one source", "Paste them, or give a user name")
+        limit = values.bounded(form.get("limit") or RECENT_GAMES, "limit", 1, MAX_GAMES)
+    except InputError as error:
+        return _page(office, form, 422, error=error)
+    options = source | form.options("player", "speed")
+    ticket = office.analyses.start(
+        Analysis(form.texts(), limit),
+        lambda progress: estimate_strength(limit=limit, progress=progress, **options),
+    )
+    if ticket is None:
+        return _page(office, form, 429, error="Another analysis is under way. Try again shortly.")
+    return RedirectResponse(f"/strength/{ticket}", 303)
+
+
+@router.get("/strength/{ticket}")
+def follow(office: TheOffice, ticket: str) -> HTMLResponse:
+    if not (analysis := office.analyses.get(ticket)):
+        raise HTTPException(404, "This analysis is no longer kept. Run it again.")
+    if analysis.error:
+        return _page(office, analysis.form, 422, error=analysis.error)
+    # The other thread goes on, and the page must show one moment.
+    return _page(office, analysis.form, analysis=Analysis(**vars(analysis)))
+
+
+@router.get("/convert")
+def convert(office: TheOffice, form: Asked) -> HTMLResponse:
+    shown = {"form": form, "levels": conversion.LEVELS, "source": conversion.SOURCE}
+    rating, pools = (
+        form.get("rating"),
+        (form.get("from") or "lichess-blitz", form.get("to") or "fide"),
+    )
+    try:
+        result = conversion.convert(rating, *pools) if rating else None
+    except InputError as error:
+        return office.page("convert.html", 422, error=error, result=None, **shown)
+    return office.page("convert.html", result=result, **shown)

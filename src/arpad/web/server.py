@@ -1,0 +1,61 @@
+"""Starting the server."""
+
+import gc
+import ipaddress
+import socket
+from collections.abc import Iterable
+from pathlib import Path
+
+import uvicorn
+
+from arpad.model import InputError
+from arpad.progress import Progress, silent
+from arpad.web.app import create_app
+from arpad.web.current import Current
+from arpad.web.office import Office
+
+
+def listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError) as error:
+        cause = f"cannot listen on {host}, port {port}: {str(error).partition(' (while')[0]}"
+        raise InputError(cause, "Give another --port or --host") from None
+    # Or a page's end would wait for the browser to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    if ipaddress.ip_address(host).is_unspecified:
+        host = "localhost"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def opened(book: Path, required: bool, title: str | None, progress: Progress = silent) -> Office:
+    """A book that is not `required` may be started later, at the desk."""
+    current = Current(book)
+    if required or book.exists():
+        current.load(progress)
+    return Office(current, title)
+
+
+def configured(office: Office, hosts: Iterable[str] = ()) -> uvicorn.Server:
+    gc.enable()  # Commands run without it, and a server's garbage has cycles.
+    # A log of requests would hold the secret link, and what people search for.
+    config = uvicorn.Config(
+        create_app(office, hosts),
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        lifespan="off",
+        ws="none",
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,79 @@
+"""The book's public pages as a static site."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+from arpad import names
+from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.fide.ranking import Category
+from arpad.model import InputError, Place
+from arpad.progress import Progress, silent
+from arpad.rankings import Request
+from arpad.web import pages
+from arpad.web.folder import Written, keep_in_step
+from arpad.web.links import VIEWS, SiteLinks
+from arpad.web.pages import Paging
+from arpad.web.rendering import render
+
+MAX_PLAYERS = 200_000
+_NAMES_A_PAGE = 2000
+
+
+def write_site(
+    book: Path, folder: Path, title: str | None = None, progress: Progress = silent
+) -> Written:
+    snapshot = Snapshot.of(book, progress)
+    if snapshot.size > MAX_PLAYERS:
+        cause = f"a static site holds at most {MAX_PLAYERS:,} players"
+        raise InputError(cause, "Use: arpad serve", Place(str(book)))
+    return keep_in_step(folder, progress(_files(snapshot, title), "Writing", "pages"))
+
+
+def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
+    everyone = book.everyone()
+    top = SiteLinks(title, snapshot=book, players=frozenset(each.number for each in everyone))
+    below = replace(top, root="../")
+    for asset in files(__package__).joinpath("static").iterdir():
+        yield f"static/{asset.name}", asset.read_text("utf-8")
+
+    main = Choice(book.types[0], book.latest)
+    yield top.to("list"), pages.ranking(book, top, main)
+    yield top.to("live"), pages.ranking(book, top, main._replace(month=None))
+    yield top.to("federations"), pages.federations(book, top, main)
+    yield top.to("how"), pages.explainer(top)
+    for kind in book.types:
+        for month in (None, *book.months):
+            yield from _of_list(book, top, below, Choice(kind, month))
+    for number in _numbers(len(book.events)):
+        yield top.to("events", number), pages.events(book, top, number)
+    for event in book.events:
+        if results := book.event(event.number):
+            yield top.to(f"events/{event.number}"), pages.event(book, below, results)
+    for number in _numbers(len(everyone), _NAMES_A_PAGE):
+        paging = Paging(number, len(everyone), _NAMES_A_PAGE)
+        page = render("directory.html", top, everyone=everyone, paging=paging, words=names.words)
+        yield top.to("players", number), page
+    for member in everyone:
+        if history := book.player(member.number):
+            yield top.to(f"players/{member.number}"), pages.player(book, below, history)
+
+
+def _of_list(
+    book: Snapshot, top: SiteLinks, below: SiteLinks, whole: Choice
+) -> Iterator[tuple[str, str]]:
+    nations = (Request(Category(federation=name)) for name in book.federations)
+    for request in (*VIEWS.values(), *nations):
+        choice = whole._replace(request=request)
+        if top.ranking(choice):
+            for number in _numbers(book.page(choice, limit=0).total):
+                yield top.ranking(choice, number) or "", pages.ranking(book, below, choice, number)
+    if name := top.federations(whole):
+        yield name, pages.federations(book, below, whole)
+    if name := top.download(whole, "csv"):
+        yield name, "".join(pages.csv(book, whole))
+
+
+def _numbers(items: int, size: int = pages.PAGE_SIZE) -> range:
+    return range(1, Paging(1, items, size).last + 1)

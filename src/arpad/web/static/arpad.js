@@ -1,0 +1,135 @@
+// Every page works without this. It computes nothing: it asks the server for the page that the
+// form would lead to, and swaps in the parts marked data-swap.
+"use strict";
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const isFilled = (row) => all("[name]", row).some((field) => field.value);
+const TYPING_MS = 150;
+const POLLING_MS = 700;
+let request;
+
+async function swapIn(address, options = {}) {
+  request?.abort();
+  const { signal } = (request = new AbortController());
+  const answer = document.getElementById("answer");
+  answer.ariaBusy = "true";
+  try {
+    const response = await fetch(address, { ...options, signal });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!page.getElementById("answer")) throw new Error("not one of Arpad's pages");
+    for (const part of all("[data-swap]", page)) {
+      document.getElementById(part.id)?.replaceChildren(...part.childNodes);
+    }
+    if (response.ok) document.title = page.title;
+  } catch {
+    if (signal.aborted) return;
+    const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+    problem.textContent = options.body
+      ? "There was no answer. If a file has changed since you chose it, choose it again."
+      : "The server does not answer. Check that it is running.";
+    answer.replaceChildren(problem);
+  }
+  answer.ariaBusy = null;
+  const spoken = document.querySelector("[data-spoken]")?.textContent ?? "";
+  const region = document.getElementById("spoken");
+  if (region.textContent !== spoken) region.textContent = spoken;
+}
+
+function ask(form) {
+  // A game's two fields stay together, since their order is what pairs them.
+  const inGame = (field) => field.closest("[data-row]") && isFilled(field.closest("[data-row]"));
+  const sent = all("[name]:not([type=checkbox], [type=radio]), input:checked", form)
+    .filter((field) => field.value || inGame(field));
+  const address = new URL(form.action);
+  address.search = new URLSearchParams(sent.map((field) => [field.name, field.value]));
+  history.replaceState(null, "", address);
+  return swapIn(address);
+}
+
+async function post(form, submitter) {
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  await swapIn(form.action, { method: "POST", body: new FormData(form, submitter) });
+  form.ariaBusy = null;
+  if (document.querySelector("[data-reset]")) form.reset();
+  document.getElementById("answer").firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+for (const form of all("form[data-live]")) {
+  let timer;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    clearTimeout(timer);
+    if (form.method === "post") post(form, event.submitter);
+    else ask(form);
+  });
+  if (form.method === "get") {
+    form.addEventListener("input", () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => ask(form), TYPING_MS);
+    });
+  }
+}
+
+// The calculator's games: there is always an empty row at the end.
+for (const rows of all("[data-rows]")) {
+  const tidy = () => {
+    const last = all("[data-row]", rows).at(-1);
+    if (isFilled(last)) {
+      last.after(last.cloneNode(true));
+      for (const field of all("[name]", last.nextElementSibling)) field.value = "";
+    }
+    all("[data-row]", rows).forEach((row, index) => {
+      row.firstElementChild.textContent = index + 1;
+      for (const each of all("[aria-label]", row)) each.ariaLabel = each.ariaLabel.replace(/\d+$/, index + 1);
+      row.querySelector("[data-remove]").hidden = !isFilled(row);
+    });
+  };
+  rows.addEventListener("input", tidy);
+  rows.addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-remove]")) return;
+    target.parentElement.nextElementSibling.querySelector("input").focus();
+    target.parentElement.remove();
+    rows.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  tidy();
+}
+
+// A file dropped anywhere goes to the field under it, or else to the first.
+for (const form of all("form[data-drop]")) {
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    const field = (event.target.closest(".drop") ?? form).querySelector("[type=file]");
+    field.files = event.dataTransfer.files;
+    if (form.dataset.drop === "submit") form.requestSubmit();
+  });
+}
+
+// The static site's list of players.
+for (const sieve of all("[data-sieve]")) {
+  const words = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’`]/gu, "").split(/[\s,.-]+/);
+  const players = all("[data-words]").map((item) => [item, words(item.dataset.words)]);
+  sieve.closest("[hidden]").hidden = false;
+  sieve.addEventListener("input", () => {
+    const parts = words(sieve.value);
+    for (const [item, theirs] of players) {
+      item.hidden = !parts.every((part) => theirs.some((word) => word.startsWith(part)));
+    }
+  });
+}
+
+function reveal(hash) {
+  const target = document.getElementById(hash.slice(1));
+  if (target?.matches("details")) target.open = true;
+}
+addEventListener("click", ({ target }) => reveal(target.closest("a[href^='#']")?.hash ?? ""));
+reveal(location.hash);
+
+(async () => {
+  while (document.querySelector("[data-poll]")) {
+    await new Promise((resolve) => setTimeout(resolve, POLLING_MS));
+    await swapIn(location.href);
+  }
+})();
