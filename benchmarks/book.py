@@ -11,7 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -33,16 +33,16 @@ class Event(NamedTuple):
     """Round, White's and Black's start numbers, and White's half points."""
 
 
-def _rating(player: int) -> int | None:
+def rating_of(player: int) -> int | None:
     """One player in five is unrated."""
     return 1400 + player * 7919 % 1100 if player % 5 else None
 
 
-def _born(player: int) -> int:
+def born_of(player: int) -> int:
     return 1950 + player * 31 % 60
 
 
-def _events(month: Month, players: int, number: int) -> Iterator[Event]:
+def events_of(month: Month, players: int, number: int) -> Iterator[Event]:
     chance = random.Random(str(month))
     for event in range(number):
         games = []
@@ -57,16 +57,16 @@ def _events(month: Month, players: int, number: int) -> Iterator[Event]:
 def _list(players: int) -> Iterator[str]:
     yield LIST_HEADER
     for n in range(1, players + 1):
-        figures = f"{_rating(n):<6}0   20 " if _rating(n) else " " * 13
+        figures = f"{rating_of(n):<6}0   20 " if rating_of(n) else " " * 13
         fast = figures if n % 3 == 0 else " " * 13
         who = f"{FIRST_ID + n:<15}{f'Player {n}':61}NOR M{'':32}"
-        yield f"{who}{figures}{fast}{fast}{_born(n)}      \n"
+        yield f"{who}{figures}{fast}{fast}{born_of(n)}      \n"
 
 
 def _write_trf(path: Path, event: Event) -> Path:
     lines = {
-        seat: f"001{seat:5} m    {f'Player {n}':33} {_rating(n) or '':4} NOR {FIRST_ID + n:11} "
-        f"{_born(n)}        0.0 {seat:4}"
+        seat: f"001{seat:5} m    {f'Player {n}':33} {rating_of(n) or '':4} NOR {FIRST_ID + n:11} "
+        f"{born_of(n)}        0.0 {seat:4}"
         for seat, n in enumerate(event.players, 1)
     }
     for _, white, black, halves in event.games:
@@ -77,10 +77,12 @@ def _write_trf(path: Path, event: Event) -> Path:
     return path
 
 
-def _write_csv(path: Path, events: Sequence[Event]) -> Path:
+def write_csv(
+    path: Path, events: Sequence[Event], name: Callable[[int], str] = "Player {}".format
+) -> Path:
     rows = ["date,event,round,white,white_id,black,black_id,result\n"]
     for event in events:
-        sides = ["", *(f"Player {n},{FIRST_ID + n}" for n in event.players)]
+        sides = ["", *(f'"{name(n)}",{FIRST_ID + n}' for n in event.players)]
         rows += (
             f"{event.day},{event.name},{round},{sides[white]},{sides[black]},{halves / 2}\n"
             for round, white, black, halves in event.games
@@ -122,7 +124,7 @@ def _megabytes(path: Path) -> float:
 
 def fide(folder: Path, players: int = 1_700_000, games: int = 350_000) -> None:
     month, empty, book = Month(2026, 3), folder / "opening.arpad", folder / "fide.arpad"
-    events = list(_events(month, players, games // GAMES))
+    events = list(events_of(month, players, games // GAMES))
     yardstick = _bulk_insert(folder / "bulk.db", events)
     print(f"bulk insert of {len(events) * GAMES:,} games: {yardstick:.3f} s")
     rating_list = write_list(folder / "players.txt.zip", _list(players))
@@ -131,7 +133,7 @@ def fide(folder: Path, players: int = 1_700_000, games: int = 350_000) -> None:
     reports = [_write_trf(folder / f"{n}.trf", event) for n, event in enumerate(events)]
     for label, files in (
         ("TRF reports", reports),
-        ("one CSV", [_write_csv(folder / "games.csv", events)]),
+        ("one CSV", [write_csv(folder / "games.csv", events)]),
     ):
         shutil.copy(empty, book)
         add, publish = _book(book, "add", *files), _book(book, "publish", month.plus(1))
@@ -149,7 +151,7 @@ def federation(folder: Path, players: int = 20_000, events: int = 40) -> None:
     opened, seconds = _megabytes(path), {}
     for number in range(1, 121):
         month = OPENING.plus(number)
-        played = _events(month.plus(-1), players, events)
+        played = events_of(month.plus(-1), players, events)
         book.add([_write_trf(folder / f"{n}.trf", event) for n, event in enumerate(played)])
         if number in (12, 120):
             runs = []

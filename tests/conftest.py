@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import arpad
 from arpad.cli import arpad as command
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -53,3 +54,18 @@ def run_json(run):
         return json.loads(result.stdout)
 
     return run_json
+
+
+@pytest.fixture(scope="session")
+def stockfish(required):
+    from arpad.strength import engine
+
+    try:
+        return engine.located(None)
+    except arpad.InputError as error:
+        required(str(error))
+
+
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("ARPAD_CACHE", str(tmp_path / "cache"))

@@ -29,6 +29,11 @@ class Conversion(NamedTuple):
     high: int
     source: str = SOURCE
 
+    @property
+    def span(self) -> str:
+        """The range in words. FIDE's floor may cut it short."""
+        return f"{self.low} to {self.high}" + ", or unrated" * (self.low > self.estimate - MARGIN)
+
 
 def _pool(text: str) -> str:
     def plain(name: str) -> str:

@@ -72,6 +72,7 @@ def test_errors(run, arguments, status, cause):
         "forecast",
         "strength",
         "convert",
+        "serve",
     ],
 )
 def test_help_has_examples_and_fits(run, command):

@@ -1,5 +1,6 @@
 """`arpad serve`."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -59,4 +60,5 @@ def serve(path: str, port: int, host: str, names: tuple[str, ...], title: str | 
                 err=True,
             )
         click.echo("Ctrl+C stops the server.", err=True)
-        server.configured(office, [host, *names]).run([listener])
+        with suppress(KeyboardInterrupt):
+            server.configured(office, [host, *names]).run([listener])

@@ -1,6 +1,6 @@
 """Estimates of strength, and conversions, as text and as plain data."""
 
-from arpad.conversion import MARGIN, Conversion
+from arpad.conversion import Conversion
 from arpad.report.records import Record
 from arpad.report.text import paragraph, table
 from arpad.strength.results import JudgedGame, Range, Strength
@@ -13,15 +13,12 @@ CAVEAT = (
 
 
 def conversion_text(c: Conversion) -> str:
-    return "\n".join(map(paragraph, conversion_lines(c)))
+    answer = f"{c.from_pool} {c.rating} is {c.to_pool} {c.span}; typically {c.estimate}."
+    return f"{paragraph(answer)}\n{paragraph(conversion_basis(c))}"
 
 
-def conversion_lines(c: Conversion) -> tuple[str, str]:
-    unrated = ", or unrated" * (c.low > c.estimate - MARGIN)
-    span = f"{c.low} to {c.high}{unrated}; typically {c.estimate}"
-    answer = f"{c.from_pool} {c.rating} is {c.to_pool} {span}."
-    basis = f"About 4 players in 5 are in this range. The levels are from {c.source}, second-hand."
-    return answer, basis
+def conversion_basis(c: Conversion) -> str:
+    return f"About 4 players in 5 are in this range. The levels are from {c.source}, second-hand."
 
 
 def _span(found: Range | None) -> str:

@@ -19,7 +19,7 @@ from arpad.web import charts
 from arpad.web.links import VIEWS, Links
 from arpad.web.rendering import render
 
-PAGE_SIZE = 100
+PAGE_SIZE = 50
 _BATCH = 2000
 
 

@@ -57,5 +57,6 @@ def configured(office: Office, hosts: Iterable[str] = ()) -> uvicorn.Server:
         lifespan="off",
         ws="none",
         timeout_graceful_shutdown=5,
+        timeout_keep_alive=75,  # Longer than a proxy keeps a connection, or a request may be lost.
     )
     return uvicorn.Server(config)

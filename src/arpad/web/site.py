@@ -67,12 +67,13 @@ def _of_list(
     for request in (*VIEWS.values(), *nations):
         choice = whole._replace(request=request)
         if top.ranking(choice):
-            for number in _numbers(book.page(choice, limit=0).total):
+            size = book.page(choice, limit=0).total
+            for number in _numbers(size) if size or not request.category.federation else ():
                 yield top.ranking(choice, number) or "", pages.ranking(book, below, choice, number)
+            if size and (name := top.download(choice, "csv")):
+                yield name, "".join(pages.csv(book, choice))
     if name := top.federations(whole):
         yield name, pages.federations(book, below, whole)
-    if name := top.download(whole, "csv"):
-        yield name, "".join(pages.csv(book, whole))
 
 
 def _numbers(items: int, size: int = pages.PAGE_SIZE) -> range:

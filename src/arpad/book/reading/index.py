@@ -37,11 +37,10 @@ class Index:
     """It holds no connection, so one process can make it for another."""
 
     def __init__(self, store: Store, draft: Draft) -> None:
-        self.federations: list[str] = store.column(
-            "SELECT DISTINCT federation FROM player WHERE federation != '' ORDER BY federation"
-        )
+        named = store.column("SELECT DISTINCT federation FROM player WHERE federation != ''")
+        self.federations = {name: code for code, name in enumerate(sorted(named), 1)}
         self.players = self._players(store)
-        """In the order of those with equal ratings and games. Federations count from 1."""
+        """In the order of those with equal ratings and games."""
         self.seats = np.zeros(self.players["number"].max(initial=0) + 1, np.int32)
         """Where each player's number stands in `players`."""
         self.seats[self.players["number"]] = np.arange(len(self.players))
@@ -51,7 +50,7 @@ class Index:
         self.names = Names(_names(store))
 
     def _players(self, store: Store) -> Table:
-        codes = {name: code for code, name in enumerate(self.federations, 1)}
+        codes = self.federations
         rows = store.db.execute(
             f"""SELECT number, merged_into IS NULL AND {PRESENT}, sex IS 'F', ifnull(born, 0),
             federation FROM player

@@ -1,6 +1,7 @@
 """One list in order, as arrays. A property test holds it equal to `rankings.rank`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from cachetools import LRUCache
@@ -10,14 +11,14 @@ from arpad.book.lists.stored import Draft
 from arpad.book.lists.views import Issue
 from arpad.book.reading.index import Index, Table, digits
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category, Entry
-from arpad.rankings import Request
+from arpad.rankings import Ranking, Request, rank
 
-Rungs = NDArray[np.intp]
+Rungs = NDArray[np.signedinteger]
 """Places on a ladder, from 0 at the top."""
 Place = tuple[int | None, int | None]
 """A rating and a rank."""
 
-# At FIDE's size a ladder takes 30 MB, and a selection from it up to 12.
+# At FIDE's size a ladder takes 40 MB, and a selection from it up to 12.
 _LADDERS, _SELECTIONS = 12, 32
 
 
@@ -44,48 +45,52 @@ class Ladder:
         self._ranked = (self._depth < 0) & active & ~standings["provisional"]
         self._woman, self._federation = players["woman"].copy(), players["federation"].copy()
         self._born = np.where(standings["born"], standings["born"], players["born"])
+        order = np.argsort(self._federation, kind="stable").astype(np.int32)
+        edges = np.searchsorted(self._federation[order], range(1, len(index.federations) + 1))
+        self._nations = dict(zip(index.federations, np.split(order, edges)[1:], strict=True))
 
-    def _holds(self, category: Category, rungs: Rungs | slice = slice(None)) -> NDArray[np.bool]:
+    def _holds(self, category: Category, rungs: Rungs | slice) -> NDArray[np.bool]:
         held = np.ones_like(self._woman[rungs])
         if category.women:
             held &= self._woman[rungs]
         if category.juniors:
             held &= self._born[rungs] >= self._year - JUNIOR_AGE
-        if (name := category.federation) is not None:
-            known = self._index.federations
-            held &= self._federation[rungs] == (known.index(name) + 1 if name in known else -1)
+        if category.federation is not None:
+            held &= self._federation[rungs] == self._index.federations.get(category.federation, -1)
         return held
 
     def shown(self, request: Request) -> Rungs:
-        rated = self._depth < 0
-        shown = rated if request.inactive else self._ranked
-        return np.flatnonzero(
-            self._holds(request.category) & (shown | ~rated if request.unrated else shown)
-        )
+        name, nobody = request.category.federation, self.numbers[:0]
+        rungs = slice(None) if name is None else self._nations.get(name, nobody)
+        shown = self._depth[rungs] < 0 if request.inactive else self._ranked[rungs]
+        if request.unrated:
+            shown = shown | (self._depth[rungs] == 0)
+        held = self._holds(replace(request.category, federation=None), rungs)
+        return np.flatnonzero(held & shown) if isinstance(rungs, slice) else rungs[held & shown]
 
     def among(self, numbers: NDArray[np.integer], category: Category) -> Rungs:
         """Where those of these players stand who are of the category."""
-        marked = np.zeros(len(self.numbers) + 1, bool)  # The last is for those not on the ladder.
-        marked[self._rungs[numbers]] = True
-        rungs = np.flatnonzero(marked[:-1])
-        return rungs[self._holds(category, rungs)]
+        rungs = np.sort(self._rungs[numbers])
+        rungs = rungs[
+            np.diff(rungs, prepend=np.int32(-1)) > 0
+        ]  # Each once, and none who is off it.
+        return rungs if category == Category() else rungs[self._holds(category, rungs)]
 
     def places(self, numbers: Sequence[int], category: Category, ranked: Rungs) -> list[Place]:
         """These players' ratings and ranks in a category, whose ranked players are given."""
         rungs = self.among(np.array(numbers, np.intp), category)
         depths = self._depth[rungs]
-        ranks = np.searchsorted(ranked, np.searchsorted(self._depth, depths)) + 1
-        figures = zip((-depths).tolist(), (ranks * self._ranked[rungs]).tolist(), strict=True)
+        ahead = np.searchsorted(self._depth, depths).astype(ranked.dtype)
+        ranks = (np.searchsorted(ranked, ahead) + 1) * self._ranked[rungs]
+        figures = zip((-depths).tolist(), ranks.tolist(), strict=True)
         found = dict(zip(self.numbers[rungs].tolist(), figures, strict=True))
         pairs = (found.get(number, (0, 0)) for number in numbers)
         return [(rating or None, rank or None) for rating, rank in pairs]
 
-    def teams(self, ranked: Rungs) -> Iterator[Entry]:
-        """Each federation's best of these, with only what a ranking of federations reads."""
-        rungs = ranked[np.argsort(self._federation[ranked], kind="stable")]
-        edges = np.searchsorted(self._federation[rungs], range(1, len(self._index.federations) + 2))
-        for name, first, end in zip(self._index.federations, edges, edges[1:], strict=False):
-            for rung in rungs[first:end][:TEAM_SIZE]:
+    def teams(self, category: Category) -> Iterator[Entry]:
+        """Each federation's best, with only what a ranking of federations reads."""
+        for name in self._nations if category.federation is None else [category.federation]:
+            for rung in self.shown(Request(replace(category, federation=name)))[:TEAM_SIZE]:
                 sex, born = "F" if self._woman[rung] else None, int(self._born[rung]) or None
                 rating = -int(self._depth[rung])
                 yield Entry("", None, None, None, name, sex, born, rating, None, 0, True)
@@ -98,6 +103,7 @@ class Ladders:
         self._index = index
         self._ladders: LRUCache[object, Ladder] = LRUCache(_LADDERS)
         self._selections: LRUCache[object, Rungs] = LRUCache(_SELECTIONS)
+        self._tables: LRUCache[object, Ranking] = LRUCache(_SELECTIONS)
 
     def of(self, issue: Issue) -> Ladder:
         if (key := _key(issue)) not in self._ladders:
@@ -116,8 +122,12 @@ class Ladders:
             return [(None, None)] * len(numbers)
         return self.of(issue).places(numbers, category, self.shown(issue, Request(category)))
 
-    def teams(self, issue: Issue, category: Category) -> Iterator[Entry]:
-        return self.of(issue).teams(self.shown(issue, Request(category)))
+    def federations(self, now: Issue, before: Issue | None, category: Category) -> Ranking:
+        if (key := (_key(now), before and _key(before), category)) not in self._tables:
+            earlier = (self.of(before).teams(category), before.month) if before else (None, None)
+            request, teams = Request(category, federations=True), self.of(now).teams(category)
+            self._tables[key] = rank(now.month, now.kind, request, teams, *earlier)
+        return self._tables[key]
 
 
 def _key(issue: Issue) -> object:

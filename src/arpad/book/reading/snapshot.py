@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad import names, rankings, values
+from arpad import names, values
 from arpad.book.facts import catalogue, file, players, reports
 from arpad.book.facts.catalogue import BookEvent
 from arpad.book.facts.players import LISTED, Member
@@ -86,7 +86,7 @@ class Snapshot:
         store = self._store
         self._draft, self._published = Draft(store, since), Lists(store)
         self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
-        self.federations: Sequence[str] = self._index.federations
+        self.federations: Sequence[str] = list(self._index.federations)
         self.size = len(self._index.players)
         used = [kind for kind in RatingType if len(self._index.standings[kind])]
         self.types: Sequence[RatingType] = used or [RatingType.STANDARD]
@@ -138,12 +138,8 @@ class Snapshot:
         return self._index.names.fitting(text)
 
     def federation_table(self, choice: Choice) -> Page:
-        request = Request(choice.request.category, federations=True)
         with self._lock:
-            now, before = self._issues(choice)
-            teams = self._ladders.teams(now, request.category)
-            earlier = before and (self._ladders.teams(before, request.category), before.month)
-            ranking = rankings.rank(now.month, now.kind, request, teams, *earlier or (None, None))
+            ranking = self._ladders.federations(*self._issues(choice), choice.request.category)
             return self._paged(choice, ranking, len(ranking.federations or ()))
 
     def _paged(self, choice: Choice, ranking: Ranking, total: int) -> Page:

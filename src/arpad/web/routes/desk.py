@@ -24,13 +24,16 @@ def _home(desk: Desk, **context: Any) -> HTMLResponse:
     if not desk.office.current.path.exists():
         return desk.page("start", path=desk.office.current.path.absolute(), **context)
     book = desk.book
-    latest, events = book.latest, book.events()
+    latest, awaiting, today = book.latest, book.awaiting, Month.of(dt.date.today())
+    pending = [each.lists[-1] for each in book.events() if each.lists and each.lists[-1] > latest]
+    # No list can be taken back, so the month on offer goes only as far as there is news.
+    due = max(latest if awaiting else latest.plus(1), min(today, max(pending, default=latest)))
     return desk.page(
         "home",
         latest=latest,
-        due=max(latest, Month.of(dt.date.today())),
-        awaiting=book.awaiting,
-        pending=[event for event in events if event.lists and event.lists[-1] > latest],
+        due=due,
+        awaiting=awaiting,
+        pending=pending,
         doubts=book.doubts(),
         most=_MOST_SHOWN,
         **({"added": None} | context),

@@ -1,0 +1,59 @@
+import pytest
+
+
+def test_the_calculator_answers_as_the_command(visitor, run_json):
+    games = ["2000:win", "1800:draw", "1650:loss"]
+    answer = visitor.get("/api/calc", params={"rating": 1800, "k": 40, "game": games}).json()
+    assert (answer["change"], answer["new_rating"]) == (2.4, 1802)
+    assert answer == run_json("calc", 1800, *games, "--k", 40)
+    first = visitor.get("/api/calc", params={"rating": "unrated", "game": games * 2}).json()
+    assert first == run_json("calc", "unrated", *games * 2)
+    assert visitor.get("/api/expect?rating=1500&opponent=1700").json() == {"expected": 0.24}
+    performance = visitor.get("/api/performance", params={"game": games}).json()
+    assert performance == run_json("performance", *games)
+
+
+def test_lists_and_players_answer_as_the_commands(serve, club, run_json):
+    def book(*arguments):
+        return run_json("book", *arguments, "--book", club.path)
+
+    def api(path):
+        return visitor.get(f"/api/{path}").raise_for_status().json()
+
+    visitor = serve(club)
+    assert api("lists")["months"] == ["2026-04", "2026-03"]
+    assert api("lists/latest")["players"] == book("list")["players"]
+    assert api("lists/live?women=true")["players"] == book("live", "--women")["players"]
+    assert (
+        api("lists/2026-04/federations")["federations"]
+        == book("list", "--federations")["federations"]
+    )
+    page = api("lists/2026-03?offset=2&limit=2")
+    assert ([each["rank"] for each in page["players"]], page["total"]) == ([3, 4], 6)
+    (saga,) = api("players?search=1004")["players"]
+    assert api(f"players/{saga['number']}") == book("player", 1004)
+    assert api("players/8") == book("player", "Silva")
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "message"),
+    [
+        ("calc?rating=1800&game=2000", 422, "OPPONENT:RESULT"),
+        ("calc?rating=1800", 422, "game: Field required"),
+        ("calc?rating=1800&game=2000:1&borne=2012", 422, "borne: Extra inputs"),
+        ("lists/latest?limit=1001", 422, "limit"),
+        ("lists/2020-01", 404, "no list of 2020-01"),
+        ("players/1004", 404, "by id"),
+        ("nothing", 404, "no such page"),
+    ],
+)
+def test_errors(serve, club, path, status, message):
+    answer = serve(club).get(f"/api/{path}")
+    assert (answer.status_code, message in answer.json()["error"]) == (status, True)
+
+
+def test_openapi_describes_only_reading(visitor):
+    paths = visitor.get("/openapi.json").json()["paths"]
+    assert {"/api/calc", "/api/lists/{month}", "/api/players/{number}"} <= paths.keys()
+    assert all(path.startswith("/api/") and list(each) == ["get"] for path, each in paths.items())
+    assert all(f"GET {path}" in visitor.page("/api").text for path in paths)

@@ -1,0 +1,218 @@
+"""A player's and an officer's whole path, in Chromium."""
+
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from arpad.web.site import write_site
+from tests.builders import EXAMPLES, HARBOUR
+
+QUIET = "background-networking", "component-update", "sync", "quic"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser(required):
+    names = os.environ.get("ARPAD_BROWSER", ""), "chromium", "chromium-browser"
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        required("the browser tests need Chromium on the PATH, or in ARPAD_BROWSER")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=[f"--disable-{each}" for each in QUIET]
+        )
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens a page. None may ask another host for anything, break its policy or throw an error."""
+    contexts, faults = [], []
+
+    def tab(address, **options):
+        contexts.append(browser.new_context(**options))
+        page, home = contexts[-1].new_page(), re.match(r"file:|http://[^/]+/", address)[0]
+        page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
+        page.goto(address)
+        return page
+
+    yield tab
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def tile(page, label):
+    return page.locator(".tiles > div", has=page.locator(f"dt:text-is('{label}')")).locator("b")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def row(page, name):
+    return page.get_by_role("row").filter(has_text=name).first
+
+
+def test_a_player_calculates_by_keyboard_and_shares_it(tab, visitor):
+    page = tab(f"{visitor.address}/")
+    page.get_by_label("Your rating").fill("1800")
+    for keys in ("", "40", "", "2000", "w", "", "1800", "d", "", "1650", "l", "", "2290", "d"):
+        page.keyboard.type(keys)
+        page.keyboard.press("Tab")
+    expect(tile(page, "New rating")).to_have_text("1819")
+    expect(page.get_by_label("Opponent’s rating, game 5")).to_be_empty()
+    expect(page.get_by_role("status")).to_have_text("New rating: 1819 (1800, +19)")
+
+    page.keyboard.press("Enter")  # It removes the fourth game.
+    expect(tile(page, "Change")).to_have_text("+2.40")
+    page.get_by_label("The formula").check()
+    expect(tile(page, "Change")).to_have_text("+2.25")
+    page.get_by_label("Next opponent").fill("19OO")
+    expect(page.get_by_role("alert")).to_contain_text("'19OO' is an impossible rating")
+    page.get_by_label("Next opponent").fill("1900")
+    expect(row(page, "1828")).to_contain_text("+25.60")
+
+    friend = tab(page.url)
+    expect(tile(friend, "Change")).to_have_text("+2.25")
+    expect(friend.get_by_label("Your result, game 3")).to_have_value("loss")
+
+
+def test_the_calculator_and_a_report_without_javascript(tab, visitor):
+    page = tab(f"{visitor.address}/", java_script_enabled=False)
+    page.get_by_label("Your rating").fill("1800")
+    for game, (opponent, result) in enumerate([("2000", "Win")] * 4, 1):
+        page.get_by_label(f"Opponent’s rating, game {game}").fill(opponent)
+        page.get_by_label(f"Your result, game {game}").select_option(result)
+        press(page, "Calculate")
+        expect(tile(page, "Score")).to_have_text(f"{game}/{game}")
+    expect(tile(page, "Change")).to_have_text("+60.80")
+    follow(page, "Rate a report")
+    page.get_by_label("Reports").set_input_files(HARBOUR)
+    press(page, "Rate")
+    expect(row(page, "Lindqvist")).to_contain_text("+46.40")
+
+
+def test_a_player_drops_a_report(tab, visitor):
+    def drop(name, text):
+        script = (
+            "([n, t]) => { const d = new DataTransfer(); d.items.add(new File([t], n)); return d }"
+        )
+        files = page.evaluate_handle(script, [name, text])
+        page.dispatch_event("h1", "drop", {"dataTransfer": files})
+
+    page = tab(f"{visitor.address}/report")
+    drop("games.csv", "white,black,result\nAnn,Bob,2-0\n")
+    expect(page.get_by_role("alert")).to_contain_text("games.csv, line 2")
+    expect(page.get_by_label("Reports")).to_have_value(re.compile("games.csv"))
+
+    drop("open.trf", HARBOUR.read_text("utf-8"))
+    expect(row(page, "Moreau")).to_contain_text("-2.60")
+    page.get_by_label("Rating list").set_input_files(EXAMPLES / "players.csv")
+    press(page, "Rate")
+    expect(row(page, "Moreau")).to_contain_text("-1.30")
+    follow(page, "Lindqvist, Saga")
+    expect(page.locator("details[open]").get_by_text("-538 as -400")).to_be_visible()
+    with page.expect_download() as download:
+        follow(page, "Download Excel")
+    assert download.value.suggested_filename == "changes.xlsx"
+    assert download.value.path().read_bytes().startswith(b"PK")
+
+
+def test_a_player_asks_how_well_they_played(tab, visitor, stockfish):
+    page = tab(f"{visitor.address}/strength")
+    page.get_by_label("Paste one game").fill((EXAMPLES / "club-rapid.pgn").read_text("utf-8"))
+    press(page, "Estimate")
+    expect(tile(page, "Lindqvist, Saga, rapid")).to_have_text(re.compile(r"\d+ to \d+"))
+    follow(page, "convert it")
+    page.get_by_label("Rating", exact=True).fill("1780")
+    expect(page.get_by_text("typically 1710", exact=True)).to_be_visible()
+
+
+def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
+    def add(path):
+        desk.get_by_label("Reports").set_input_files(path)
+        press(desk, "Preview")
+        expect(desk.locator("#answer")).to_contain_text("Nothing has been changed")
+        press(desk, "Add to the book")
+        expect(desk.locator("#answer")).to_contain_text("Done.")
+
+    def publish(outcome):
+        press(desk, "Publish")
+        expect(desk.locator("#done")).to_contain_text(outcome)
+
+    desk = tab(visitor.address + visitor.office.keys.link)
+    assert desk.url == f"{visitor.address}/desk"
+    desk.get_by_label("Opening list").set_input_files(EXAMPLES / "book/members.csv")
+    desk.get_by_label("In force in").fill("2026-03")
+    press(desk, "Start the book")
+    add(HARBOUR)
+    press(desk, "Preview the list")
+    expect(row(desk, "Lindqvist")).to_contain_text("1920")
+    publish("Published the list of 2026-04")
+
+    add(EXAMPLES / "book/april.csv")
+    press(desk, "Same person")
+    expect(desk.get_by_text("No player is in doubt")).to_be_visible()
+    press(desk, "Preview the list")
+    publish("Published the list of 2026-05")
+
+    add(EXAMPLES / "book/harbour-open-corrected.trf")
+    press(desk, "Preview the list")
+    expect(row(desk, "Lindqvist")).to_contain_text(re.compile(r"1962\s*1945\s*-17"))
+    desk.get_by_label("Go ahead, although").check()
+    publish("Revised the lists of 2026-04 to 2026-05")
+
+    page = tab(f"{visitor.address}/")
+    page.get_by_label("Juniors").check()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Standard, May 2026, juniors")
+    page.get_by_label("Name or id").press_sequentially("lindq")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    follow(page, "Lindqvist, Saga")
+    expect(tile(page, "Rating")).to_have_text("1945")
+    expect(page.get_by_role("img", name="The standard rating of")).to_be_visible()
+    page.locator("summary", has_text="April 2026").click()
+    expect(page.get_by_text("First published as 1920")).to_be_visible()
+    follow(page, "Harbour Open")
+    expect(row(page, "Lindqvist")).to_contain_text("+26.40")
+    follow(page, "Officer’s desk")
+    expect(page.get_by_role("alert")).to_contain_text("for the rating officer")
+
+
+def test_the_static_site_from_the_disk(tab, club, tmp_path):
+    write_site(club.path, tmp_path / "site")
+    page = tab((tmp_path / "site/index.html").as_uri())
+    follow(page, "Women")
+    expect(page.locator("tbody tr")).to_have_count(3)
+    follow(page, "Players")
+    page.get_by_label("Name or id").fill("etien")
+    page.locator(".directory").get_by_role("link").click()
+    expect(tile(page, "Rating")).to_have_text("2032")
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
+def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, scheme):
+    visitor, size = serve(club), {"width": width, "height": 800}
+    page = tab(visitor.address + visitor.office.keys.link, viewport=size, color_scheme=scheme)
+    for path in (
+        *("list", "live", "federations", "events", "events/1", "players/4", "report", "strength"),
+        *("calculator?rating=1800&opponent=2300&result=1", "convert?rating=1800", "how", "api"),
+        *("desk", "desk/publish", "desk/events", "desk/player?who=@4", "desk/rules", "desk/log"),
+    ):
+        assert page.goto(f"{visitor.address}/{path}").ok
+        faults = page.evaluate(
+            """() => [
+                document.documentElement.scrollWidth - innerWidth,
+                [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+                    .filter((field) => !field.labels.length && !field.ariaLabel).length,
+                getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128,
+            ]"""
+        )
+        assert faults == [0, 0, scheme == "dark"], path

@@ -1,0 +1,104 @@
+from arpad import Book, Month
+from tests.book.helpers import entry
+from tests.builders import EXAMPLES, HARBOUR
+
+APRIL = EXAMPLES / "book/april.csv"
+
+
+def test_starting_a_book(visitor):
+    assert visitor.page("/list").status == 404
+    officer = visitor.as_officer()
+    refused = officer.sign("start", {"list": ("m.csv", b"a,b\n1,2\n")}, month="2026-03")
+    assert refused.problem.startswith("m.csv: no players were found")
+    assert (refused.value("month"), officer.office.current.path.exists()) == ("2026-03", False)
+
+    members = EXAMPLES / "book/members.csv"
+    page = officer.sign("start", {"list": members}, month="2026-03", rules="k = 32")
+    assert "8 players from members.csv" in page.text
+    assert visitor.page("/").rows("Ranking")[0][-2] == "32"
+    assert "never overwritten" in officer.sign("start").problem
+    assert len(Book(officer.office.current.path).list().players) == 6
+
+
+def test_a_preview_and_a_bad_file_leave_the_book_as_it_was(serve, opening):
+    officer, before = serve(opening).as_officer(), opening.path.read_bytes()
+    tried = officer.sign("add", {"reports": APRIL}, dry_run=1)
+    assert tried.rows("Events")[0][-3:] == ["4", "2026-05", "added"]
+    assert "Oisin Brenan (@9) may be Brennan" in tried.text
+    files = {"reports": [HARBOUR, ("C:\\Users\\me\\bad.csv", b"white,black,result\nA,B,7\n")]}
+    refused = officer.sign("add", files, reason="From Ann")
+    assert refused.problem.startswith("bad.csv, line 2:")
+    assert refused.value("reason") == "From Ann"
+    assert opening.path.read_bytes() == before
+
+
+def test_publishing_needs_consent_and_a_fresh_preview(serve, opening):
+    officer = serve(opening).as_officer()
+    officer.sign("add", {"reports": [HARBOUR, APRIL]})
+    assert "may be entered twice" in officer.publish("2026-05").problem
+
+    preview = officer.page("/desk/publish", month="2026-05")
+    assert ["Lindqvist, Saga", "standard", "1874", "1962", "+88"] in preview.rows("New ratings")
+    officer.sign("settle", player="@9")
+    stale = officer.sign(
+        "publish", month="2026-05", previewed=preview.value("previewed"), confirm=1
+    )
+    assert "changed since the preview" in stale.problem
+    assert "changed since the preview" in officer.sign("publish", month="2026-05").problem
+    assert opening.latest == Month(2026, 3)
+    assert "Published the lists of 2026-04 to 2026-05" in officer.publish("2026-05").text
+
+
+def test_the_month_on_offer_goes_as_far_as_there_is_news(serve, club):
+    def offered():
+        return officer.page("/desk").soup.select_one("#state [name=month]")["value"]
+
+    officer = serve(club).as_officer()
+    assert offered() == "2026-05"
+    club.publish("2026-05")
+    assert offered() == "2026-06"
+    club.remove(1)
+    assert offered() == "2026-05"
+
+
+def test_removing_and_restoring_an_event(serve, club):
+    officer = serve(club).as_officer()
+    assert (
+        "Reason: Not registered"
+        in officer.sign("events/remove", event=1, reason="Not registered").text
+    )
+    movers = officer.page("/desk/publish", month="2026-04").rows("Corrected ratings")
+    assert ["Lindqvist, Saga", "standard", "2026-04", "1920", "1874", "-46"] in movers
+    assert "already removed" in officer.sign("events/remove", event=1).problem
+    assert "restored" in officer.sign("events/restore", event=1).text
+    assert not club.preview("2026-04").movers
+
+
+def test_correcting_a_player(serve, club):
+    officer = serve(club).as_officer()
+    page = officer.page("/desk/player", who="rao")
+    details = {n: page.value(n) for n in ("name", "id", "born", "sex", "federation", "title")}
+    saved = officer.sign("player/edit", who="@5", **details | {"title": "CM"})
+    assert ("title none -> CM." in saved.text, club.awaiting) == (True, None)
+    refused = officer.sign("player/edit", who="@5", **details | {"born": "96"})
+    assert ("impossible birth year" in refused.problem, refused.value("born")) == (True, "96")
+
+    officer.sign("player/set", who="@8", rating=1500, type="standard", reason="An estimate")
+    officer.publish("2026-04", confirm=1)
+    assert entry(club, "Silva, Duarte").rating == 1500
+    assert "is withdrawn" in officer.sign("player/unset", who="@8", type="standard").text
+    assert "no longer merged" in officer.sign("player/separate", who="@6", merged="@9").text
+    assert "is Brennan" in officer.sign("player/merge", who="@9", into="1006").text
+    assert "no player is" in officer.page("/desk/player", who="Nobody").problem
+    assert "An estimate" in officer.page("/desk/log").text
+
+
+def test_the_books_own_rules(serve, club):
+    officer = serve(club).as_officer()
+    refused = officer.sign("rules", rules="flor = 1000")
+    assert ("Did you mean floor" in refused.problem, refused.value("rules")) == (
+        True,
+        "flor = 1000",
+    )
+    officer.sign("rules", rules="floor = 1000\r\nk = 32", month="2026-06")
+    assert club.rules() == ((Month(2026, 6), "floor = 1000\nk = 32"),)

@@ -1,0 +1,89 @@
+import io
+import zipfile
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from arpad.web.routes import report
+from tests.builders import EXAMPLES, HARBOUR
+
+PLAYERS = EXAMPLES / "players.csv"
+
+
+def test_changes_working_and_downloads(visitor, run):
+    page = visitor.submit("/report", {"reports": HARBOUR, "lists": PLAYERS})
+    rows = {row[0]: row[1:] for row in page.rows("Everyone’s change")}
+    assert rows["Moreau, Étienne"] == ["2035", "10", "4", "2.0", "-1.30", "2034", "1997"]
+    assert rows["Tanaka, Mio"][-2] == "1854"
+    assert len(page.soup.select("details[id^=player]")) == 8
+    assert "-538 as -400" in page.text
+
+    command = run("rate", HARBOUR, "--list", PLAYERS, "--format", "csv")
+    assert page.download("changes.csv").decode() == command.stdout
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("changes.xlsx")))
+    assert {"Players", "Games", "Norms"} <= set(workbook.sheet_names)
+    assert len(workbook.get_sheet_by_name("Players").to_python()) == 9
+
+
+def test_norms_of_each_event(visitor):
+    files = [EXAMPLES / "fjord-masters.trf", EXAMPLES / "book/april.csv"]
+    page = visitor.submit("/report", {"reports": files})
+    assert "IM: Aune, Sindre 6/9, average 2367, performance 2492" in page.text
+    assert ["Titled opponents", "1.4.5a", "5", "7", "✓ met"] in page.rows("Conditions")
+    assert page.text.count("No norm is confirmed") == 1
+
+
+def test_a_real_report_as_the_command_rates_it(visitor, run, shared):
+    path = shared / "samples/trf/karl-mala-2005.trf"
+    page = visitor.submit("/report", {"reports": path})
+    assert len(page.rows("Everyone’s change")) >= 280
+    assert page.download("changes.csv").decode() == run("rate", path, "--format", "csv").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("empty.trf", b""),
+        ("games.csv", b"white,black,result\nAnn,Bob,2-0\n"),
+        ("cut.xlsx", b"PK\x03\x04 and no more"),
+        ("noise.bin", bytes(range(256)) * 9),
+    ],
+)
+def test_a_bad_file_gets_the_commands_message(visitor, run, write, monkeypatch, name, content):
+    monkeypatch.chdir(write(name, content).parent)
+    page = visitor.submit(
+        "/report", {"reports": (name, content)}, time_control="90+30", kind="zonal"
+    )
+    assert (page.status, f"Error: {page.problem}\n") == (422, run("rate", name).stderr)
+    assert (page.value("time_control"), page.value("kind")) == ("90+30", "zonal")
+
+
+def test_no_file(visitor):
+    assert "nothing to rate" in visitor.submit("/report").problem
+
+
+def test_a_workbook_is_limited_after_unpacking(visitor):
+    packed = io.BytesIO()
+    with (
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("[Content_Types].xml", "w") as member,
+    ):
+        for _ in range(51):
+            member.write(bytes(10_000_000))
+    bomb = "big.xlsx", packed.getvalue()
+    for files in ({"reports": bomb}, {"reports": HARBOUR, "lists": bomb}):
+        assert "500 MB when unpacked" in visitor.submit("/report", files).problem
+
+
+def test_too_many_players(visitor):
+    rows = "".join(f"2026-03-01,W{n},B{n},1-0\n" for n in range(5001))
+    table = "a.csv", f"date,white,black,result\n{rows}".encode()
+    assert "at most 10,000 players" in visitor.submit("/report", {"reports": table}).problem
+
+
+def test_work_is_stopped_in_time_and_only_a_few_run_at_once(visitor, monkeypatch):
+    monkeypatch.setattr(report, "MAX_SECONDS", 0)
+    assert "was stopped" in visitor.submit("/report", {"reports": HARBOUR}).problem
+    while visitor.office.rating.acquire(blocking=False):
+        pass
+    assert visitor.submit("/report", {"reports": HARBOUR}).status == 429

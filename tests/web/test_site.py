@@ -1,0 +1,137 @@
+import json
+import os
+from pathlib import Path
+from urllib.parse import urldefrag
+
+import pytest
+
+from arpad import Book, InputError
+from arpad.web import folder
+from arpad.web.site import write_site
+from tests.book.helpers import members, play
+from tests.web.helpers import Page
+
+
+@pytest.fixture
+def site(tmp_path):
+    return tmp_path / "site"
+
+
+def contents(root):
+    return {str(p.relative_to(root)): p.read_bytes() for p in root.rglob("*") if p.is_file()}
+
+
+def crawled(root):
+    """Every file that the first page leads to. A link must be relative, and its target there."""
+    seen, queue = set(), [root / "index.html"]
+    while queue:
+        if (path := queue.pop()) not in seen:
+            seen.add(path)
+            text = path.read_text("utf-8")
+            for tag in Page(text).soup.select("[href], [src]") if path.suffix == ".html" else ():
+                address, anchor = urldefrag(tag.get("href") or tag["src"])
+                assert not address.startswith("/") and ":" not in address  # noqa: PT018
+                target = (path.parent / address).resolve() if address else path
+                assert not anchor or f'id="{anchor}"' in target.read_text("utf-8")
+                queue.append(target)
+    return seen
+
+
+def test_it_has_the_servers_figures_and_no_broken_link(serve, club, site, run):
+    club.add(play("2026-04-20", ("Varga, Tibor", "Guest", 1), control="15+10"))
+    result = run("book", "site", site, "--book", club.path, "--title", "Harbour Club")
+    assert result.exit_code == 0
+    assert crawled(site) == {path for path in site.rglob("*.*") if path.name != folder.RECORD}
+
+    visitor = serve(club)
+    for name, address, table in [
+        ("index", "/list", "Ranking"),
+        ("lists/standard-live-women", "/live?women=1", "Ranking"),
+        ("federations", "/federations", "Federations"),
+        ("players/4", "/players/4", "Games"),
+        ("events/1", "/events/1", "Players"),
+    ]:
+        page = Page((site / f"{name}.html").read_text("utf-8"))
+        assert page.rows(table) == visitor.page(address).rows(table) != []
+        assert (page.soup.form, "Harbour Club" in page.soup.title.text) == (None, True)
+
+
+def test_waiting_corrections_odd_federations_and_many_pages_link_up(write, tmp_path, site):
+    clubs = ["../../up", "CON", "a/b", "Ö K"]
+    rows = [(f"P{n}", 1800 + n, 1980, 50, None, None, "F", clubs[n % 4]) for n in range(104)]
+    book = Book.create(tmp_path / "b", write("m.csv", members(*rows)), month="2026-03")
+    book.add(play("2026-03-05", ("P1", "Guest", 1)), play("2026-03-09", ("P2", "P3", 1)))
+    book.publish("2026-04")
+    book.remove(1)
+    book.merge("P2", "P4")
+    write_site(book.path, site)
+    assert site / "lists/standard-2026-04-open-p2.html" in crawled(site)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["b", "m.csv", "site"]
+
+
+def test_a_second_run_touches_only_what_changed(club, site):
+    site.mkdir()
+    (site / "history.html").write_text("ours")
+    write_site(club.path, site)
+    (site / "events/photo.jpg").write_text("ours")
+    assert write_site(club.path, site)[1:3] == (0, 0)
+    club.remove("Spring Cup")
+    assert write_site(club.path, site).deleted
+    assert sorted(path.name for path in (site / "events").iterdir()) == ["1.html", "photo.jpg"]
+    assert (site / "history.html").read_text() == "ours"
+
+
+@pytest.mark.parametrize("name", ["index.html", "players/4.html", "players", folder.RECORD])
+def test_a_strangers_file_in_the_way_stops_it(club, site, name):
+    (site / name).parent.mkdir(parents=True)
+    (site / name).write_text("ours")
+    with pytest.raises(InputError, match="Nothing was changed"):
+        write_site(club.path, site)
+    assert contents(site) == {name: b"ours"}
+
+
+def test_an_edited_page_is_no_longer_its_own(club, site):
+    write_site(club.path, site)
+    (site / "events/2.html").write_text("edited")
+    before = contents(site)
+    with pytest.raises(InputError, match=r"events/2\.html"):
+        write_site(club.path, site)
+    assert contents(site) == before
+    club.remove("Spring Cup")
+    assert write_site(club.path, site).spared == ("events/2.html",)
+    assert (site / "events/2.html").read_text() == "edited"
+
+
+@pytest.mark.parametrize(("link", "target"), [("players", "."), ("index.html", "absent")])
+def test_it_writes_through_no_link(club, site, tmp_path, link, target):
+    site.mkdir()
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    (site / link).symlink_to(elsewhere / target)
+    with pytest.raises(InputError, match="in the way"):
+        write_site(club.path, site)
+    assert not any(elsewhere.iterdir())
+
+
+def test_a_record_cannot_reach_outside(club, site, write):
+    site.mkdir()
+    empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+    other = write("other.txt", "")
+    (site / folder.RECORD).write_text(json.dumps({"arpad_site": {"../other.txt": [empty]}}))
+    with pytest.raises(InputError, match="not the record"):
+        write_site(club.path, site)
+    assert other.exists()
+
+
+def test_a_run_that_broke_off_can_be_repeated(site, monkeypatch):
+    def failing(draft, target):
+        if target.name == "b.html":
+            raise OSError(28, os.strerror(28))
+        return replace(draft, target)
+
+    folder.keep_in_step(site, [("a.html", "1"), ("b.html", "1")])
+    replace = Path.replace
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", failing)
+        with pytest.raises(InputError, match="cannot be written"):
+            folder.keep_in_step(site, [("a.html", "2"), ("b.html", "2")])
+    assert folder.keep_in_step(site, [("a.html", "3"), ("b.html", "3")]).written == 2
