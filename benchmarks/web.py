@@ -105,9 +105,7 @@ class Server:
 @contextmanager
 def served(book: Path) -> Iterator[Server]:
     command = [ARPAD, "serve", "--book", book, "--port", "0"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True
-    ) as p:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as p:
         try:
             yield Server(p)
         finally:

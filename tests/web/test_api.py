@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from tests.builders import EXAMPLES
 
 
 def test_the_calculator_answers_as_the_command(visitor, run_json):
@@ -57,3 +61,11 @@ def test_openapi_describes_only_reading(visitor):
     assert {"/api/calc", "/api/lists/{month}", "/api/players/{number}"} <= paths.keys()
     assert all(path.startswith("/api/") and list(each) == ["get"] for path, each in paths.items())
     assert all(f"GET {path}" in visitor.page("/api").text for path in paths)
+
+
+def test_every_address_in_the_manual(serve, club):
+    manual, officer = (EXAMPLES.parent / "docs/web.md").read_text("utf-8"), serve(club).as_officer()
+    addresses = re.findall(r"`(/\S+)`", manual)
+    assert len(addresses) > 20
+    for address in addresses:
+        assert officer.get(address.replace("/N", "/1")).status_code == 200, address

@@ -111,6 +111,8 @@ class SiteLinks(Links):
             view = federation if plain else hashlib.sha256(federation.encode()).hexdigest()[:16]
         if not view or choice.revision or not (view == "open" or self._is_current(choice)):
             return None
+        if federation and not self.snapshot.page(choice, limit=0).total:
+            return None
         return self.to(f"{self._stem(choice)}-{view}", page)
 
     def federations(self, choice: Choice) -> str | None:

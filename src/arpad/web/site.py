@@ -68,7 +68,7 @@ def _of_list(
         choice = whole._replace(request=request)
         if top.ranking(choice):
             size = book.page(choice, limit=0).total
-            for number in _numbers(size) if size or not request.category.federation else ():
+            for number in _numbers(size):
                 yield top.ranking(choice, number) or "", pages.ranking(book, below, choice, number)
             if size and (name := top.download(choice, "csv")):
                 yield name, "".join(pages.csv(book, choice))

@@ -25,7 +25,7 @@ class Names:
             for word in names.words(name):
                 said.append(codes[word])
                 bearers.append(number)
-        self._words = sorted(codes)
+        self._words = tuple(sorted(codes))  # The garbage collector passes over a tuple of text.
         places = np.argsort([codes[word] for word in self._words])[np.asarray(said)]
         order = np.argsort(places)
         self._bearers = np.asarray(bearers)[order]
