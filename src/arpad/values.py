@@ -12,6 +12,8 @@ from arpad.model import InputError, Month, Place, RatingType, Score
 MAX_RATING = 3500
 MAX_K = 200
 EARLIEST_BIRTH = 1880
+LAST_YEAR = 9000
+"""It leaves room to count on from a date."""
 LOWEST_RATING = 100
 """The floor where players have a starting rating and no floor is named."""
 PARAMETERS = {
@@ -151,21 +153,25 @@ def typed_game(text: str) -> tuple[str, str]:
     return opponent, result
 
 
-def parse_month(value: Month | str) -> Month:
+def _day(text: str, layout: str) -> dt.date | None:
     try:
-        return Month.of(dt.datetime.strptime(re.sub("[./]", "-", str(value)), "%Y-%m"))
+        day = dt.datetime.strptime(re.sub("[./]", "-", text), layout).date()
     except ValueError:
-        raise InputError(f"{quote(value)} is not a month", "Write it like 2026-03") from None
+        return None
+    return day if day.year <= LAST_YEAR else None
+
+
+def parse_month(value: Month | str) -> Month:
+    if day := _day(str(value), "%Y-%m"):
+        return Month.of(day)
+    raise InputError(f"{quote(value)} is not a month", "Write it like 2026-03")
 
 
 def parse_date(value: dt.date | str) -> dt.date:
     if isinstance(value, dt.date):
         return dt.date(value.year, value.month, value.day)
-    for layout in ("%Y-%m-%d", "%Y-%m"):
-        try:
-            return dt.datetime.strptime(re.sub("[./]", "-", value), layout).date()
-        except ValueError:
-            continue
+    if day := _day(value, "%Y-%m-%d") or _day(value, "%Y-%m"):
+        return day
     raise InputError(f"{quote(value)} is not a date", "Write it like 2026-03-14")
 
 

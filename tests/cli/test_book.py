@@ -125,3 +125,14 @@ def test_long_work_shows_progress_on_standard_error(run, monkeypatch):
     monkeypatch.setattr(progress, "_PATIENCE_SECONDS", 0)
     result = run("book", "check")
     assert ("Computing" in result.stderr, "Computing" in result.stdout) == (True, False)
+
+
+def test_a_dry_run_of_add_shows_the_live_ratings(run, tmp_path):
+    book = "--book", tmp_path / "dry.arpad"
+    run("book", "init", "--list", EXAMPLES / "book/members.csv", "--month", "2026-03", *book)
+    result = run("book", "add", HARBOUR, "--dry-run", *book)
+    assert ["Lindqvist,", "Saga", "standard", "1874", "1920"] in map(
+        str.split, result.stdout.split("\n")
+    )
+    assert "Nothing was changed" in result.stderr
+    assert "no events" in run("book", "events", *book).stdout

@@ -245,3 +245,18 @@ def test_a_small_parquet_file_of_endless_text_is_refused(tmp_path, kind):
     pl.select(white=pl.repeat(cell, 6000), result=1).write_parquet(tmp_path / "a.parquet")
     with pytest.raises(arpad.InputError, match="500 MB when unpacked"):
         arpad.read(tmp_path / "a.parquet")
+
+
+def test_a_nested_column_is_never_unpacked(tmp_path, monkeypatch):
+    pl.select(white=pl.lit("A"), black=pl.lit("B"), result=1, moves=["e4"]).write_parquet(
+        tmp_path / "a"
+    )
+    collect, seen = pl.LazyFrame.collect, set()
+
+    def watched(frame, **options):
+        seen.update((table := collect(frame, **options)).columns)
+        return table
+
+    monkeypatch.setattr(pl.LazyFrame, "collect", watched)
+    assert len(arpad.read(tmp_path / "a")[0].games) == 1
+    assert ("white" in seen, "moves" in seen) == (True, False)

@@ -2,6 +2,7 @@
 
 import base64
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 from bs4 import BeautifulSoup
@@ -76,7 +77,9 @@ class Visitor(httpx.Client):
         return self
 
     def sign(self, action, files=None, **fields):
-        return self.submit(f"/desk/{action}", files, token=self.token, **fields)
+        return self.submit(
+            f"/desk/{action}", files, **{"token": self.token, "serial": uuid4().hex} | fields
+        )
 
     def publish(self, month, **fields):
         previewed = self.page("/desk/publish", month=month).value("previewed")

@@ -64,7 +64,7 @@ def row(page, name):
 def test_a_player_calculates_by_keyboard_and_shares_it(tab, visitor):
     page = tab(f"{visitor.address}/")
     page.get_by_label("Your rating").fill("1800")
-    for keys in ("", "40", "", "2000", "w", "", "1800", "d", "", "1650", "l", "", "2290", "d"):
+    for keys in ("", "40", "", "2000", "w", "", "1800", "=", "", "1650", "0", "", "2290", "d"):
         page.keyboard.type(keys)
         page.keyboard.press("Tab")
     expect(tile(page, "New rating")).to_have_text("1819")
@@ -112,6 +112,10 @@ def test_a_player_drops_a_report(tab, visitor):
     drop("games.csv", "white,black,result\nAnn,Bob,2-0\n")
     expect(page.get_by_role("alert")).to_contain_text("games.csv, line 2")
     expect(page.get_by_label("Reports")).to_have_value(re.compile("games.csv"))
+
+    drop("two.csv", "date,white,black,result\n03/04/2026,Ann,Bob,1-0\n")
+    expect(page.get_by_role("alert")).to_contain_text("--date-order")
+    expect(page.get_by_label("03/04/2026 is")).to_be_visible()
 
     drop("open.trf", HARBOUR.read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-2.60")
@@ -199,6 +203,7 @@ def test_the_static_site_from_the_disk(tab, club, tmp_path):
 
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
 def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, scheme):
+    club.edit("Varga", name="Wolfeschlegelsteinhausenbergerdorff, Hubert")
     visitor, size = serve(club), {"width": width, "height": 800}
     page = tab(visitor.address + visitor.office.keys.link, viewport=size, color_scheme=scheme)
     for path in (
@@ -209,7 +214,8 @@ def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, sc
         assert page.goto(f"{visitor.address}/{path}").ok
         faults = page.evaluate(
             """() => [
-                document.documentElement.scrollWidth - innerWidth,
+                [document.documentElement, ...document.querySelectorAll(".scroll")]
+                    .filter((box) => box.scrollWidth > box.clientWidth).length,
                 [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
                     .filter((field) => !field.labels.length && !field.ariaLabel).length,
                 getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128,

@@ -55,14 +55,33 @@ def test_a_first_rating(visitor):
 
 
 def test_a_half_typed_game_is_kept_and_not_counted(visitor):
-    page = visitor.page("/calculator", rating=1800, opponent=[2000, "", 1700], result=["½", "", ""])
-    assert (page.tiles["Score"], "Not counted yet: 1 game" in page.text) == ("0.5/1", True)
+    page = visitor.page("/calculator", rating=1800, opponent=[1700, "", 2000], result=["", "", "½"])
+    assert (page.tiles["Score"], "Not counted yet: game 1." in page.text) == ("0.5/1", True)
+    assert page.rows("Games")[0][:3] == ["3", "2000", "draw"]
     assert [each["value"] for each in page.soup.select("[name=opponent]")][:3] == [
-        "2000",
         "1700",
         "",
+        "2000",
     ]
-    assert page.value("result") == "draw"
+
+
+def test_a_bad_opponent_is_named_and_an_unlikely_one_noted(visitor):
+    page = visitor.page("/calculator", rating=1800, opponent=[1700, 19000], result=[1, 1])
+    assert page.problem.startswith("Game 2: '19000' is an impossible rating")
+    assert (
+        "no rating under 1400"
+        in visitor.page("/calculator", rating=1800, opponent=19, result=1).text
+    )
+
+
+def test_a_next_game_that_lowers_k(visitor):
+    page = visitor.page("/calculator", rating=1800, k=40, opponent=[1900] * 17, result=[1] * 17)
+    assert "lowers K to 38 for all of them" in page.text
+
+
+def test_a_date_that_was_used_is_shown_however_it_is_spelt(visitor):
+    field = visitor.page("/calculator", rating=1800, date="2010-1-1").soup.select_one("[name=date]")
+    assert (field["type"], field["value"]) == ("text", "2010-1-1")
 
 
 def test_a_next_game_that_would_not_count(visitor):

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from arpad import Book, Month
 from tests.book.helpers import entry
 from tests.builders import EXAMPLES, HARBOUR
@@ -13,6 +15,8 @@ def test_starting_a_book(visitor):
     assert (refused.value("month"), officer.office.current.path.exists()) == ("2026-03", False)
 
     members = EXAMPLES / "book/members.csv"
+    tried = officer.sign("start", {"list": members}, month="2027-03", dry_run=1)
+    assert ("list of 2027-03" in tried.text, officer.office.current.path.exists()) == (True, False)
     page = officer.sign("start", {"list": members}, month="2026-03", rules="k = 32")
     assert "8 players from members.csv" in page.text
     assert visitor.page("/").rows("Ranking")[0][-2] == "32"
@@ -25,6 +29,8 @@ def test_a_preview_and_a_bad_file_leave_the_book_as_it_was(serve, opening):
     tried = officer.sign("add", {"reports": APRIL}, dry_run=1)
     assert tried.rows("Events")[0][-3:] == ["4", "2026-05", "added"]
     assert "Oisin Brenan (@9) may be Brennan" in tried.text
+    # Two wins as 1874 with K 40, against 2035 (0.29) and an unrated player.
+    assert ["Lindqvist, Saga", "standard", "1874", "1902", "+28"] in tried.rows("New ratings")
     files = {"reports": [HARBOUR, ("C:\\Users\\me\\bad.csv", b"white,black,result\nA,B,7\n")]}
     refused = officer.sign("add", files, reason="From Ann")
     assert refused.problem.startswith("bad.csv, line 2:")
@@ -77,9 +83,11 @@ def test_removing_and_restoring_an_event(serve, club):
 def test_correcting_a_player(serve, club):
     officer = serve(club).as_officer()
     page = officer.page("/desk/player", who="rao")
-    details = {n: page.value(n) for n in ("name", "id", "born", "sex", "federation", "title")}
+    details = {f["name"]: f["value"] for f in page.soup.select("[action$=edit] [name^=was_]")}
+    details |= {n: page.value(n) for n in ("name", "id", "born", "sex", "federation", "title")}
+    club.edit("Rao", federation="ENG")
     saved = officer.sign("player/edit", who="@5", **details | {"title": "CM"})
-    assert ("title none -> CM." in saved.text, club.awaiting) == (True, None)
+    assert ("): title none -> CM." in saved.text, club.awaiting) == (True, None)
     refused = officer.sign("player/edit", who="@5", **details | {"born": "96"})
     assert ("impossible birth year" in refused.problem, refused.value("born")) == (True, "96")
 
@@ -102,3 +110,36 @@ def test_the_books_own_rules(serve, club):
     )
     officer.sign("rules", rules="floor = 1000\r\nk = 32", month="2026-06")
     assert club.rules() == ((Month(2026, 6), "floor = 1000\nk = 32"),)
+
+
+def test_dated_rules_keep_their_month_or_are_named_as_replaced(serve, club):
+    officer = serve(club).as_officer()
+    officer.sign("rules", rules="k = 10", month="2026-05")
+    assert officer.page("/desk/rules").value("month") == "2026-05"
+    page = officer.sign("rules", rules="k = 10\ncap = 350")
+    assert "k FIDE's -> newcomer 10" in page.text
+    assert "They replace the rules from 2026-05" in page.text
+
+
+def test_a_form_sent_twice_acts_once(serve, club):
+    club.add(EXAMPLES / "book/harbour-open-corrected.trf")
+    officer, entries = serve(club).as_officer(), len(club.log())
+    with ThreadPoolExecutor(2) as pool:
+        pages = list(pool.map(lambda _: officer.sign("events/restore", event=1, serial="a"), "12"))
+    assert ([page.status for page in pages], len(club.log())) == ([200, 200], entries + 1)
+    assert not club.preview("2026-04").movers
+    officer.sign("events/restore", event=1, serial="b")
+    assert len(club.log()) == entries + 2
+
+
+def test_a_name_that_was_settled_meanwhile_stays_so(serve, club):
+    assert "settled meanwhile" in serve(club).as_officer().sign("settle", player="@9").problem
+    assert club.find("@9").number == 6
+
+
+def test_a_merge_shows_both_players_first(serve, club):
+    officer = serve(club).as_officer()
+    links = officer.page("/desk/player", who="@8", into="m").soup.select(".directory a")
+    assert [link.text for link in links] == ["Moreau, Étienne", "Tanaka, Mio"]
+    page = officer.page(links[1]["href"])
+    assert ("Are these one person?" in page.text, page.value("into")) == (True, "@7")

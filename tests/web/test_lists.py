@@ -144,8 +144,10 @@ def test_readers_during_a_publish_see_the_old_list_or_the_new(serve, club):
     before = ratings()
     with ThreadPoolExecutor(8) as pool:
         readers = [pool.submit(read) for _ in range(8)]
-        club.publish("2026-05")
-        stop.set()
+        try:
+            club.publish("2026-05")
+        finally:
+            stop.set()
     after = "2026-05", tuple(each.rating for each in club.list().players)
     assert set().union(*(reader.result() for reader in readers)) - {before} == {after}
 
@@ -172,3 +174,38 @@ def test_a_damaged_book_leaves_the_last_pages_up(serve, club, caplog):
     assert (page.status, len(names(page)), "The book has changed" in page.text) == (200, 7, True)
     assert "not a book of Arpad's" in caplog.text
     assert str(club.path) not in page.html
+
+
+def test_provisional_players_are_pointed_to(serve, tmp_path, write):
+    rules = write("r.toml", "starting_rating = 1000\nminimum_games = 3\nminimum_minutes = 15")
+    book = Book.create(tmp_path / "b", rules=rules)
+    book.add(EXAMPLES / "book/juniors.csv")
+    visitor = serve(book)
+    link = visitor.page("/live").soup.select_one(".empty a")
+    assert (words(link), len(names(visitor.page(link["href"])))) == (
+        "Inactive or provisional: 4 players",
+        4,
+    )
+
+
+def test_forfeits_say_who_won_and_a_pool_is_shown_once(serve, club, write):
+    rows = "Cup,2026-04-03,Kiran Rao,Mio Tanaka,-/+\nCup,2026-04-03,Duarte Silva,Kiran Rao,1-0\n"
+    club.add(write("a.csv", f"event,date,white,black,result\n{rows}"))
+    visitor = serve(club)
+    assert ["Rao, Kiran", "– + forfeit", "Tanaka, Mio"] in visitor.page("/events/3").rows("Games")
+    assert visitor.page("/players/8").text.count("Harbour Open") == 1
+
+
+def test_a_mistyped_year_leaves_the_juniors_on_the_live_list(serve, club):
+    before = [each.name for each in club.live(juniors=True).players]
+    club.add(play("2062-04-20", ("Varga, Tibor", "Rao, Kiran", 1)))
+    assert names(serve(club).page("/live", juniors=1)) == before != []
+    assert [each.name for each in club.live(juniors=True).players] == before
+
+
+def test_a_blitz_book_opens_on_blitz(serve, tmp_path):
+    book = Book.create(tmp_path / "b", EXAMPLES / "book/members.csv", month="2026-03", type="blitz")
+    book.set("Rao", rating=1500, reason="A slip")
+    officer = serve(book).as_officer()
+    assert "Blitz, March 2026" in officer.page("/").text
+    assert officer.page("/desk/player", who="Varga").value("type") == "blitz"

@@ -1,7 +1,9 @@
 import io
+import sys
 import zipfile
 
 import pytest
+import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 from arpad.web.routes import report
@@ -15,7 +17,7 @@ def test_changes_working_and_downloads(visitor, run):
     rows = {row[0]: row[1:] for row in page.rows("Everyone’s change")}
     assert rows["Moreau, Étienne"] == ["2035", "10", "4", "2.0", "-1.30", "2034", "1997"]
     assert rows["Tanaka, Mio"][-2] == "1854"
-    assert len(page.soup.select("details[id^=player]")) == 8
+    assert len(page.soup.select("details [id^=player]")) == 8
     assert "-538 as -400" in page.text
 
     command = run("rate", HARBOUR, "--list", PLAYERS, "--format", "csv")
@@ -58,6 +60,39 @@ def test_a_bad_file_gets_the_commands_message(visitor, run, write, monkeypatch, 
     assert (page.value("time_control"), page.value("kind")) == ("90+30", "zonal")
 
 
+def test_a_list_among_the_reports_is_taken_for_one_and_named(visitor):
+    page = visitor.submit("/report", {"reports": [PLAYERS, HARBOUR]})
+    assert "from harbour-open.trf, with the list players.csv" in page.text
+    assert page.rows("Everyone’s change")[2][-3] == "-1.30"
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"date": "9999-12-31"}, "is not a date"),
+        ({"encoding": "undefined"}, "is not an encoding"),
+        ({"host": "Norway"}, "not checked: 'NORWAY' is no federation"),
+        (
+            {"time_control": "45+30", "fast_classic": 1},
+            "as if the minimum time had not been waived",
+        ),
+    ],
+)
+def test_odd_options(visitor, fields, message):
+    page = visitor.submit("/report", {"reports": EXAMPLES / "fjord-masters.trf"}, **fields)
+    assert message in page.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+def test_a_small_workbook_that_repeats_a_long_text_is_stopped(visitor, monkeypatch):
+    monkeypatch.setattr(report, "MAX_MEMORY", 200_000_000)
+    with xlsxwriter.Workbook(packed := io.BytesIO()) as workbook:
+        workbook.add_worksheet().write_column(0, 0, ["x" * 32_000] * 20_000)
+    page = visitor.submit("/report", {"reports": ("a.xlsx", packed.getvalue())})
+    assert "too large" in page.problem
+    assert visitor.submit("/report", {"reports": HARBOUR}).status == 200
+
+
 def test_no_file(visitor):
     assert "nothing to rate" in visitor.submit("/report").problem
 
@@ -76,14 +111,14 @@ def test_a_workbook_is_limited_after_unpacking(visitor):
 
 
 def test_too_many_players(visitor):
-    rows = "".join(f"2026-03-01,W{n},B{n},1-0\n" for n in range(5001))
+    rows = "".join(f"2026-03-01,W{n},B{n},1-0\n" for n in range(2501))
     table = "a.csv", f"date,white,black,result\n{rows}".encode()
-    assert "at most 10,000 players" in visitor.submit("/report", {"reports": table}).problem
+    assert "at most 5,000 players" in visitor.submit("/report", {"reports": table}).problem
 
 
 def test_work_is_stopped_in_time_and_only_a_few_run_at_once(visitor, monkeypatch):
     monkeypatch.setattr(report, "MAX_SECONDS", 0)
     assert "was stopped" in visitor.submit("/report", {"reports": HARBOUR}).problem
-    while visitor.office.rating.acquire(blocking=False):
+    while visitor.office.turns.acquire(blocking=False):
         pass
     assert visitor.submit("/report", {"reports": HARBOUR}).status == 429

@@ -2,21 +2,15 @@ import csv
 import http.client
 import io
 import re
-import signal
-import socket
-import subprocess
-import sys
-import tempfile
 
-import httpx
 import pytest
 from python_calamine import CalamineWorkbook
 
 from arpad import Book
 from arpad.web.routes import corrections, desk
 from arpad.web.site import write_site
-from tests.builders import HARBOUR, trf, trf_line
-from tests.web.helpers import HOSTILE, Page, attached
+from tests.builders import trf, trf_line
+from tests.web.helpers import HOSTILE, Page
 
 DESK = [
     (method, route.path.replace("{action}", "remove" if "events" in route.path else "edit"))
@@ -67,7 +61,7 @@ def test_another_site_cannot_use_the_officers_cookie(serve, club, headers, signe
 
 
 def test_only_known_host_names_are_answered(serve, club):
-    visitor = serve(club, hosts=["Ratings.example"])
+    visitor = serve(club, hosts=["Ratings.example:8443"])
 
     def status(host):
         return visitor.get("/list", headers={"Host": host}).status_code
@@ -88,17 +82,6 @@ def test_a_large_upload_is_refused_before_it_is_sent(visitor):
         connection.close()
 
 
-def test_uploads_and_copies_of_the_book_are_not_kept(serve, club, tmp_path, monkeypatch):
-    officer = serve(club).as_officer()
-    officer.submit("/report")  # The first child process leaves a socket there.
-    monkeypatch.setattr(tempfile, "tempdir", str(scratch := tmp_path / "scratch"))
-    scratch.mkdir()
-    large = {"reports": ("a.trf", HARBOUR.read_bytes() + b"\n" * 2_000_000)}
-    assert officer.submit("/report", large).status == officer.sign("add", large).status == 200
-    officer.publish("2026-05")
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["club.arpad", "scratch"]
-
-
 def test_no_date_of_birth_is_shown(serve, tmp_path):
     lines = [
         trf_line(1, "Ann", 1800, "2 w 1", born="2011/07/23"),
@@ -112,8 +95,13 @@ def test_no_date_of_birth_is_shown(serve, tmp_path):
     more = ["/api/players/1", "/api/lists/latest", "/download/list.csv"]
     shown = [officer.get(path).text for path in PUBLIC + more]
     assert ("2011" in shown[0], "1980" in shown[0]) == (True, True)
+    write_site(tmp_path / "b", tmp_path / "site")
+    shown += [path.read_text("utf-8") for path in (tmp_path / "site").rglob("*.html")]
+    for data in (rated.download("changes.xlsx"), officer.get("/download/list.xlsx").content):
+        excel = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown += [str(excel.get_sheet_by_name(name).to_python()) for name in excel.sheet_names]
     for text in (*shown, rated.text, rated.download("changes.csv").decode()):
-        assert not re.search(r"07\D23|23\D07", text)
+        assert not re.search(r"0?7\D{1,2}23\b|23\D0?7\D", text)
 
 
 def test_names_stay_text_everywhere(serve, tmp_path):
@@ -147,27 +135,3 @@ def test_names_stay_text_everywhere(serve, tmp_path):
         assert f"'{HOSTILE[2]}" in text
     excel = CalamineWorkbook.from_filelike(io.BytesIO(officer.get("/download/list.xlsx").content))
     assert set(HOSTILE) < {row[1] for row in excel.get_sheet_by_index(0).to_python()}
-
-
-def test_the_command_listens_on_the_loopback_and_prints_the_link(club):
-    command = [sys.executable, "-m", "arpad", "serve", "--book", club.path, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as p:
-        try:
-            link = [p.stdout.readline() for _ in range(3)][2].strip()
-            assert re.fullmatch(r"http://127\.0\.0\.1:\d+/desk/enter\?key=[\w-]{43}", link)
-            with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as officer:
-                desk = officer.get(link)
-                form = {"token": Page(desk.text).value("token")}
-                added = officer.post(f"{desk.url}/add", data=form, files=attached(reports=HARBOUR))
-                assert "unchanged" in added.text
-        finally:
-            p.send_signal(signal.SIGINT)
-        out, err = p.communicate(timeout=30)
-    assert (p.returncode, out, err) == (0, "", "Ctrl+C stops the server.\n")
-
-
-def test_the_command_refuses_a_missing_book_and_a_taken_port(run, tmp_path):
-    assert "no such book" in run("serve", "--port", 0, "--book", tmp_path / "typo").stderr
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = run("serve", "--port", taken.getsockname()[1])
-    assert (result.exit_code, "another --port" in result.stderr) == (1, True)

@@ -116,7 +116,9 @@ def test_a_record_cannot_reach_outside(club, site, write):
     site.mkdir()
     empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
     other = write("other.txt", "")
-    (site / folder.RECORD).write_text(json.dumps({"arpad_site": {"../other.txt": [empty]}}))
+    (site / folder.RECORD).write_text(
+        json.dumps({"arpad_site": {"files": {"../other.txt": [empty]}, "title": None}})
+    )
     with pytest.raises(InputError, match="not the record"):
         write_site(club.path, site)
     assert other.exists()
@@ -135,3 +137,10 @@ def test_a_run_that_broke_off_can_be_repeated(site, monkeypatch):
         with pytest.raises(InputError, match="cannot be written"):
             folder.keep_in_step(site, [("a.html", "2"), ("b.html", "2")])
     assert folder.keep_in_step(site, [("a.html", "3"), ("b.html", "3")]).written == 2
+
+
+def test_the_title_is_remembered(club, site):
+    write_site(club.path, site, "Harbour Club")
+    assert write_site(club.path, site).written == 0
+    write_site(club.path, site, "")
+    assert "Harbour Club" not in (site / "index.html").read_text("utf-8")

@@ -67,7 +67,7 @@ def test_one_at_a_time_with_progress(visitor, monkeypatch):
         ({}, "need one source"),
         ({"pgn": "1. e4", "user": "saga"}, "need one source"),
         ({"pgn": "1. e4", "limit": 201}, "from 1 to 200"),
-        ({"pgn": "1. e4 " * 200_000}, "1 MB of text"),
+        ({"pgn": "1. e4 " * 200_000}, "Paste fewer games"),
     ],
 )
 def test_refusals(visitor, fields, message):
@@ -78,3 +78,10 @@ def test_without_the_extra(visitor, monkeypatch):
     monkeypatch.setitem(sys.modules, "chess", None)
     page = Page(visitor.get("/strength").text)
     assert ("cannot estimate strength" in page.text, page.soup.form) == (True, None)
+
+
+def test_bare_moves_and_a_game_to_mend(visitor, stockfish):
+    moves = PGN.split("\n\n")[1]
+    assert list(outcome(visitor, start(visitor, pgn=moves)).tiles) == ["White", "Black"]
+    page = outcome(visitor, start(visitor, pgn="1. e4 e5 2. Sf3 d6"))
+    assert ("move 2 is illegal" in page.text, page.value("pgn")) == (True, "1. e4 e5 2. Sf3 d6")

@@ -15,7 +15,7 @@ from arpad.book.facts.doubts import Doubt
 from arpad.book.facts.players import Member
 from arpad.book.facts.reports import Terms
 from arpad.book.facts.store import LogEntry, Store
-from arpad.book.intake import amending, founding, preparing, removing
+from arpad.book.intake import amending, founding, outlook, preparing, removing
 from arpad.book.intake.adding import Intake
 from arpad.book.intake.receipts import Added
 from arpad.book.lists import audit, publishing, views
@@ -124,6 +124,7 @@ class Book:
             else:
                 added = batch.replace(catalogue.find(store, replaces), reason)
             if dry_run:
+                added = replace(added, steps=outlook.live_steps(store))
                 store.db.rollback()
         return replace(added, notes=(*chain(*notes), *added.notes))
 

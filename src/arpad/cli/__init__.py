@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import Any
 
@@ -65,6 +66,8 @@ def arpad() -> None:
 def main() -> None:
     # A command makes millions of small records and no cycles, so collecting only costs time.
     gc.disable()
+    # Worker processes would import from the current folder, where anyone's files may lie.
+    os.environ["PYTHONSAFEPATH"] = "1"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,5 +1,6 @@
 """`arpad serve`."""
 
+import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from arpad.cli.book import common
 
 @click.command(short_help="Open Arpad in the browser.")
 @common.path
+@click.option("--new", is_flag=True, help="That book is yet to be started, at the desk.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -32,7 +34,9 @@ from arpad.cli.book import common
     help="Answer to this host name too. May be repeated.",
 )
 @click.option("--title", metavar="TEXT", help="The club's name, for the head of each page.")
-def serve(path: str, port: int, host: str, names: tuple[str, ...], title: str | None) -> None:
+def serve(
+    path: str, new: bool, port: int, host: str, names: tuple[str, ...], title: str | None
+) -> None:
     """Serve the calculator, the report page and, if there is a book, its lists.
 
     Anyone who can reach the server may read. Changing the book takes the secret link that is
@@ -46,8 +50,9 @@ def serve(path: str, port: int, host: str, names: tuple[str, ...], title: str | 
     from arpad.web import server
 
     named = click.get_current_context().get_parameter_source("path") is not ParameterSource.DEFAULT
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up then too.
     with server.listening(host, port) as listener:
-        office = server.opened(Path(path), named, title, progress.bar)
+        office = server.opened(Path(path), named and not new, title, progress.bar)
         address = server.address(listener)
         book = f"the book {path}" if office.current.get() else "no book"
         click.echo(f"Arpad is at {address}/ with {book}.")

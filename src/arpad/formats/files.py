@@ -110,7 +110,7 @@ def encoding_of(data: bytes, source: str, given: str | None) -> str:
     try:
         "a".encode(name)
         return codecs.lookup(name).name
-    except LookupError:
+    except (LookupError, ValueError):
         raise InputError(f"{quote(name)} is not an encoding", "Try utf-8 or cp1250") from None
 
 

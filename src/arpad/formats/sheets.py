@@ -195,6 +195,7 @@ def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:
         scan = pl.scan_parquet(io.BytesIO(data))
         if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > MAX_CELLS:
             raise too_large(source, f"{MAX_CELLS:,} cells")
+        scan = scan.drop(name for name, kind in scan.collect_schema().items() if kind.is_nested())
         sizes = scan.select(
             pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String).str.len_bytes(),
             pl.col(pl.Binary).bin.size(),
@@ -203,7 +204,6 @@ def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:
         if sum(map(sum, sizes.collect(engine="streaming").rows())) > MAX_UNPACKED_BYTES:
             raise too_large(source, f"{MAX_UNPACKED_BYTES // MB} MB when unpacked")
         table = scan.collect()
-        table = table.drop(name for name, kind in table.schema.items() if kind.is_nested())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise _damaged("Parquet table", source) from None
     return [table.columns, *table.iter_rows()]

@@ -1,7 +1,7 @@
 """Every player's norms in one report."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Unpack
 
@@ -92,21 +92,29 @@ def norms(
 
 def norms_by_event(
     reports: Sequence[Report],
-    named: Collection[str],
+    rated: Iterable[RatedEvent],
     kind: str | None = None,
     host: str | None = None,
+    system: str | None = None,
     **reading: Unpack[Reading],
 ) -> Iterator[tuple[str, Norms | InputError]]:
-    """Each event of these names, or why it cannot be checked. A list is read only once."""
+    """Each of the reports' `rated` events that can have norms, or why it cannot be checked."""
+    # Rating takes a long event month by month, and norms need it whole.
+    if not (named := {event.name for event in rated if _has_norms(event)}):
+        return
     events = [each for each in tournaments_in(reports, reading) if each.name in named]
     players = [player for event in events for player in event.players]
     given, month = reading.get("rating_list"), reading.get("list_month")
     reading["rating_list"] = rating.lists_for(players, given, month, reading.get("encoding"))
     for event in events:
         try:
-            yield event.name, norms(event, kind=kind, host=host, **reading)
+            yield event.name, norms(event, kind=kind, host=host, system=system, **reading)
         except InputError as error:
             yield event.name, error
+
+
+def _has_norms(event: RatedEvent) -> bool:
+    return event.type is RatingType.STANDARD and not event.site
 
 
 class Judge:
@@ -116,7 +124,7 @@ class Judge:
         self, settled: Settled, kind: str | None, host: str | None, system: str | None
     ) -> None:
         event, tournament = settled.event, settled.tournament
-        if event.type is not RatingType.STANDARD or event.site:
+        if not _has_norms(event):
             raise InputError(
                 f"{values.quote(event.name)} is {event.site or event.type} chess, with no norms",
                 "Give a standard event, or correct it with --time-control or --type",
@@ -129,7 +137,10 @@ class Judge:
         rounds = max(rounds, tournament.rounds or 0, *(g.round or 0 for g in tournament.games))
         # An odd round robin has a round more than its players have games.
         rounds = cycles * (len(self._players) - 1) or rounds
-        host = values.parse_federation(host) or tournament.federation
+        host = values.parse_federation(host)
+        if host and len(host) != 3 and all(p.federation != host for p in self._players.values()):
+            raise InputError(f"{values.quote(host)} is no federation", "Write --host like NOR")
+        host = host or tournament.federation
         control, days = tournament.time_control, (tournament.end or event.start) - event.start
         self.setting = Setting(
             rounds,

@@ -10,6 +10,7 @@ from arpad.book.facts.store import LogEntry
 from arpad.book.intake.receipts import Added
 from arpad.book.lists.audit import Check, Figures, Mover
 from arpad.book.lists.publishing import Publication, span
+from arpad.book.lists.steps import Step
 from arpad.model import Month, RatingType
 from arpad.report.records import Record
 from arpad.report.text import paragraph, table
@@ -75,8 +76,17 @@ def added_text(added: Added) -> str:
             "\n".join(changes),
             paragraph(f"New to the book: {some(new, 10)}.") if new else "",
             doubts_text(added.doubts) if added.doubts else "",
+            _steps_text(added.steps) if added.steps else "",
         ]
     )
+
+
+def _steps_text(steps: Sequence[Step]) -> str:
+    rows = [
+        [s.player.name, s.type, *(str(rating or "unrated") for rating in (s.previous, s.rating))]
+        for s in steps
+    ]
+    return table(["Player", "List", "Published", "Live"], rows, "<<>>")
 
 
 def added_record(added: Added) -> Record:

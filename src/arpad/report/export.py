@@ -32,7 +32,8 @@ def to_csv(rows: Sequence[Record], header: bool = True) -> str:
 
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerows([list(row) for row in rows[:header]])
+    if header and rows:
+        writer.writerow(rows[0])
     writer.writerows([cell(value) for value in row.values()] for row in rows)
     return out.getvalue()
 

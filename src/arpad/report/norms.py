@@ -101,7 +101,7 @@ def _summary(norm: Norm) -> Iterator[str]:
         for each in norm.conditions
         if each.verdict is norm.verdict and each.remark
     ]
-    yield from (paragraph(each, "    - ", "      ") for each in (*_choice(norm), *deciding))
+    yield from (paragraph(each, "    - ", "      ") for each in (*choice(norm), *deciding))
 
 
 def _against(condition: Condition) -> str:
@@ -109,7 +109,7 @@ def _against(condition: Condition) -> str:
     return f" {condition.reached}, against {condition.required}" if shown else ""
 
 
-def _choice(norm: Norm) -> Iterator[str]:
+def choice(norm: Norm) -> Iterator[str]:
     if norm.ignored:
         last = max(game.round or 0 for game in norm.games)
         later = not norm.entry.setting.cycles and any((g.round or 0) > last for g in norm.ignored)
@@ -150,12 +150,8 @@ def conditions_table(norm: Norm) -> str:
         for c in norm.conditions
     ]
     header = ["Condition", "Article", "Required", "Reached", "Verdict"]
-    lines = (paragraph(remark, "- ", "  ") for remark in remarks(norm))
-    return "\n".join([table(header, rows, "<<>><"), *lines])
-
-
-def remarks(norm: Norm) -> list[str]:
-    return [*_choice(norm), *(f"{c.name}: {c.remark}" for c in norm.conditions if c.remark)]
+    remarks = [*choice(norm), *(f"{c.name}: {c.remark}" for c in norm.conditions if c.remark)]
+    return "\n".join([table(header, rows, "<<>><"), *(paragraph(r, "- ", "  ") for r in remarks)])
 
 
 def _sheet(norm: Norm) -> Iterator[str]:

@@ -26,7 +26,12 @@ def working(calculation: Calculation, whole_history: bool = False) -> str:
 
 def steps(calculation: Calculation, whole_history: bool = False) -> Iterator[str]:
     rated = calculation.rating is not None
-    return _change(calculation) if rated else _first_rating(calculation, whole_history)
+    yield from _change(calculation) if rated else _first_rating(calculation, whole_history)
+    for event in calculation.events:
+        floor = event.card.edition.floor or 0
+        if any(not game.left_out and (game.opponent or floor) < floor for game in event.games):
+            yield f"The list has no rating under {floor}, but an opponent's is taken as given."
+            break
 
 
 def brief(calculation: Calculation) -> str:

@@ -18,7 +18,7 @@ _KEPT, _KEPT_SECONDS = 20, 3600
 @dataclass
 class Analysis:
     form: Fields
-    """Emptied once there is a result, so that the games are not kept."""
+    """Emptied once every game is judged. Until then they may need mending."""
     limit: int
     done: int = 0
     total: int = 0
@@ -54,7 +54,8 @@ class Analyses:
         result, error = None, InputError("the analysis broke off", "See the server's terminal")
         try:
             result = work(analysis.follow)
-            analysis.form = Fields()
+            if not any(game.reason for game in result.games):
+                analysis.form = Fields()
         except InputError as fault:
             error = fault
         finally:

@@ -6,12 +6,15 @@ reader that crashes on a damaged file would take the server with it.
 
 import gc
 import multiprocessing
+import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import TypeVar
 
 from arpad.model import InputError
@@ -24,11 +27,19 @@ else:
     _PROCESSES = multiprocessing.get_context("forkserver")
     _PROCESSES.set_forkserver_preload(["arpad.web.app", "arpad.cli", "chardet", "xlsxwriter"])
 
+_NAME = "arpad-work"
+_TOO_MUCH = (
+    "the work broke off: a file is too large when unpacked, or damaged",
+    "Send less at a time, or save the file again",
+)
 
-def run(work: Callable[[], Result], seconds: float | None = None) -> Result:
-    """`work` and its result must be fit for pickling."""
+
+def run(
+    work: Callable[[], Result], seconds: float | None = None, memory: int | None = None
+) -> Result:
+    """`work` and its result must be fit for pickling. Only Linux holds it to `memory` bytes."""
     ours, theirs = _PROCESSES.Pipe(duplex=False)
-    child = _PROCESSES.Process(target=_do, args=(work, theirs), daemon=True)
+    child = _PROCESSES.Process(None, _do, _NAME, (work, theirs, memory), daemon=True)
     with ours, theirs:
         child.start()
         theirs.close()
@@ -37,9 +48,11 @@ def run(work: Callable[[], Result], seconds: float | None = None) -> Result:
                 cause = f"the work was stopped after {seconds} seconds"
                 raise InputError(cause, "Send less at a time, or use the command line")
             outcome: Result | Exception = ours.recv()
-        except EOFError:
-            cause = "the work broke off, for want of memory or on a damaged file"
-            raise InputError(cause, "Send less at a time, or save the file again") from None
+        except (EOFError, OSError):
+            child.join()
+            if child.exitcode in (-signal.SIGINT, -signal.SIGTERM):
+                raise InputError("the server was stopped", "Start it, and try again") from None
+            raise InputError(*_TOO_MUCH) from None
         finally:
             child.kill()
             child.join()
@@ -48,14 +61,37 @@ def run(work: Callable[[], Result], seconds: float | None = None) -> Result:
     return outcome
 
 
-def _do(work: Callable[[], object], parent: Connection) -> None:
+def stop_all() -> None:
+    """The book undoes a change that was not finished."""
+    for child in _PROCESSES.active_children():
+        if child.name == _NAME:
+            child.terminate()
+
+
+def _do(work: Callable[[], object], parent: Connection, memory: int | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
     gc.disable()
+    if memory and sys.platform == "linux":
+        import resource
+
+        # A small workbook can repeat one long text in every cell, which no size in it shows.
+        used = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        with suppress(ValueError):  # A lower limit is in force.
+            resource.setrlimit(resource.RLIMIT_DATA, (used + memory,) * 2)
     try:
         outcome = work()
     except InputError as error:
         outcome = error
+    except MemoryError:
+        outcome = InputError(*_TOO_MUCH)
     except Exception:
         outcome = RuntimeError(traceback.format_exc())
     with suppress(BrokenPipeError):
         parent.send(outcome)
+
+
+def _end_with_the_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)

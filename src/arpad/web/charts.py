@@ -1,4 +1,4 @@
-"""Where a chart's marks go, in percent of its width and height. `chart.html` draws them."""
+"""Where a chart's marks go, in percent of its width and height. `parts.html` draws them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from arpad.fide import expectation
 from arpad.fide.editions import Edition
 from arpad.model import Month
 
-_MOST_TICKS, _MOST_DOTS = 5, 60
+_MOST_TICKS, _MOST_DOTS = 5, 48
 _WIDEST_GAP = 800
 
 Point = tuple[float, float]
@@ -76,7 +76,7 @@ def career_chart(career: Career, latest: Month) -> Chart | None:
     rated = [(mark.at, mark.rating) for mark in marks if mark.rating]
     if len(rated) < 2:
         return None
-    first, last = rated[0][0], rated[-1][0]
+    first, last = rated[0][0], marks[-1].at
     low, high = min(r for _, r in rated) - 1, max(r for _, r in rated) + 1
     step = _step(high - low, (10, 20, 50, 100, 200, 500, 1000))
     bottom, top = low // step * step, -(-high // step) * step
@@ -97,7 +97,7 @@ def career_chart(career: Career, latest: Month) -> Chart | None:
     for change in career.changes:
         peak = change.month == career.peak_month
         kind = "pending" if change.pending else "peak" if peak else "published"
-        if change.rating and (kind != "published" or len(career.changes) <= _MOST_DOTS):
+        if change.rating and (last - first <= _MOST_DOTS or peak or change is career.changes[-1]):
             x, y = chart.x(change.month.since(_ORIGIN)), chart.y(change.rating)
             chart.dots.append(Dot(x, y, kind, f"{change.month}: {change.rating}"))
     return chart

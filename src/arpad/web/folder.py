@@ -5,7 +5,9 @@ A record in the folder lists each file with its digest. A file is ours only whil
 
 import hashlib
 import json
+import os
 import re
+import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,24 +32,33 @@ class Written(NamedTuple):
     """Once ours and now not needed, but changed by someone."""
 
 
-def keep_in_step(folder: Path, files: Iterable[tuple[str, str]]) -> Written:
+class Record(NamedTuple):
+    files: Digests
+    title: str | None
+
+
+def keep_in_step(
+    folder: Path, files: Iterable[tuple[str, str]], title: str | None = None
+) -> Written:
     """Nothing is changed if any file of someone else's is in the way."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        old = _recorded(folder / RECORD)
-        with TemporaryDirectory(prefix=".arpad-", dir=folder) as scratch:
+        old = recorded(folder).files
+        # Made elsewhere, so that a run that is killed leaves no pages to be uploaded unawares.
+        with TemporaryDirectory(prefix="arpad-") as scratch:
             drafts, new = Path(scratch), {}
             for name, content in files:
                 data = content.encode(errors="replace")
-                (drafts / name).parent.mkdir(exist_ok=True)
-                (drafts / name).write_bytes(data)
                 new[name] = hashlib.sha256(data).hexdigest()
-            return _install(folder, drafts, old, new)
+                (drafts / new[name]).write_bytes(data)
+            return _install(folder, drafts, old, new, title)
     except OSError as error:
         raise unwritable(folder, error) from None
 
 
-def _install(folder: Path, drafts: Path, old: Digests, new: Mapping[str, str]) -> Written:
+def _install(
+    folder: Path, drafts: Path, old: Digests, new: Mapping[str, str], title: str | None
+) -> Written:
     found = {name: digest for name in {*old, *new} if (digest := _digest(folder, name))}
     ours = {name for name, digest in found.items() if digest in old.get(name, ())}
     # Another's file that is already what we would write does no harm, and stays theirs.
@@ -60,14 +71,13 @@ def _install(folder: Path, drafts: Path, old: Digests, new: Mapping[str, str]) -
         )
     kept = {name: [digest] for name, digest in new.items() if name not in theirs}
     both = {name: [found[name], *kept.get(name, ())] for name in ours}
-    _record(folder, drafts, kept | both)
+    _record(folder, Record(kept | both, title))
     changed = [name for name in kept if found.get(name) != new[name]]
     for name in changed:
-        (folder / name).parent.mkdir(exist_ok=True)
-        (drafts / name).replace(folder / name)
+        _put(folder / name, (drafts / new[name]).read_bytes())
     for name in (stale := ours - new.keys()):
         (folder / name).unlink()
-    _record(folder, drafts, kept)
+    _record(folder, Record(kept, title))
     return Written(len(new), len(changed), len(stale), tuple(sorted(theirs - new.keys())))
 
 
@@ -83,20 +93,33 @@ def _digest(folder: Path, name: str) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _recorded(path: Path) -> Digests:
-    if not (path.exists() or path.is_symlink()):
-        return {}
+def recorded(folder: Path) -> Record:
+    path = folder / RECORD
+    if not os.path.lexists(path):
+        return Record({}, None)
     try:
-        files: Digests = json.loads(path.read_bytes())["arpad_site"]
+        files, title = record = Record(**json.loads(path.read_bytes())["arpad_site"])
         digests = (digest for each in files.values() for digest in each)
-        if all(map(_NAME.fullmatch, files)) and all(len(each) == 64 for each in digests):
-            return files
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        sound = all(map(_NAME.fullmatch, files)) and all(len(each) == 64 for each in digests)
+        if sound and isinstance(title, str | None):
+            return record
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     remedy = "Nothing was changed. Name another folder"
     raise InputError("this is not the record that Arpad wrote", remedy, Place(str(path)))
 
 
-def _record(folder: Path, drafts: Path, files: Digests) -> None:
-    (drafts / RECORD).write_text(json.dumps({"arpad_site": files}, indent=0, sort_keys=True))
-    (drafts / RECORD).replace(folder / RECORD)
+def _record(folder: Path, record: Record) -> None:
+    text = json.dumps({"arpad_site": record._asdict()}, indent=0, sort_keys=True)
+    _put(folder / RECORD, text.encode())
+
+
+def _put(path: Path, data: bytes) -> None:
+    """In one step, by way of a name that nobody else can have."""
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

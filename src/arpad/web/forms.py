@@ -1,5 +1,6 @@
 """What a form sent, as the library's arguments and for filling the form in again."""
 
+import hashlib
 from collections.abc import AsyncIterator, Iterable
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
@@ -7,12 +8,13 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from arpad.formats.files import MB, Upload
 from arpad.values import clean
 
 MAX_FILES, MAX_FIELDS = 2500, 100
-MAX_TEXT_BYTES = MB
+MAX_TEXT_BYTES = 10 * MB
 _LONGEST_NAME = 200
 
 
@@ -34,16 +36,24 @@ class Fields:
         """Those that were filled in. The library reads numbers from text, as for a command."""
         return {name: value for name in names if (value := self.get(name))}
 
-    @property
-    def filled(self) -> set[str]:
-        return {key for key, value in self._items if isinstance(value, str) and value}
-
     def texts(self) -> "Fields":
         return Fields((key, value) for key, value in self._items if isinstance(value, str))
 
+    def digest(self) -> bytes:
+        digest = hashlib.sha256()
+        for key, value in self._items:
+            content = value if isinstance(value, str) else (value.filename, hash(_data(value)))
+            digest.update(ascii((key, content)).encode())
+        return digest.digest()
+
     def uploads(self, name: str) -> list[Upload]:
         files = (v for key, v in self._items if key == name and isinstance(v, UploadFile))
-        return [Upload(_name(f), f.file.read()) for f in files if f.filename or f.size]
+        return [Upload(_name(f), _data(f)) for f in files if f.filename or f.size]
+
+
+def _data(file: UploadFile) -> bytes:
+    file.file.seek(0)
+    return file.file.read()
 
 
 def _name(file: UploadFile) -> str:
@@ -60,10 +70,9 @@ async def _posted(request: Request) -> AsyncIterator[Fields]:
         form = await request.form(
             max_files=MAX_FILES, max_fields=MAX_FIELDS, max_part_size=MAX_TEXT_BYTES
         )
-    except HTTPException as error:
-        limits = f"{MAX_FILES:,} files, and {MAX_TEXT_BYTES // MB} MB of text in a field"
-        message = f"The form cannot be read: {error.detail.rstrip('.')}. It may hold {limits}."
-        raise HTTPException(400, message) from None
+    except (HTTPException, ClientDisconnect):
+        limits = f"{MAX_FILES:,} files, or {MAX_TEXT_BYTES // MB} MB of text in a field"
+        raise HTTPException(400, f"The form is damaged, or holds over {limits}.") from None
     try:
         yield Fields(form.multi_items())
     finally:

@@ -1,5 +1,6 @@
 """What every request must pass, and the headers of every answer."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -27,7 +28,7 @@ class Guard:
         self, app: ASGIApp, hosts: Iterable[str], refuse: Callable[[Request, int, str], Response]
     ) -> None:
         self._app, self._refuse = app, refuse
-        self._hosts = {"localhost", "127.0.0.1", "::1", *map(str.lower, hosts)} - {"0.0.0.0", "::"}
+        self._hosts = {"localhost", "127.0.0.1", "::1", *map(_bare, hosts)} - {"0.0.0.0", "::"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, answer = Request(scope), self._app
@@ -41,17 +42,17 @@ class Guard:
             await send(message)
 
         # Another site may point its own name at this address, and so read the pages as its own.
-        if _host_name(request.headers) not in {*self._hosts, scope["server"][0]}:
+        if _bare(request.headers.get("host", "")) not in {*self._hosts, scope["server"][0]}:
             answer = PlainTextResponse(_FOREIGN_HOST, 400)
         elif request.method not in ("GET", "HEAD") and (fault := _fault(request.headers)):
             answer = self._refuse(request, *fault)
         await answer(scope, receive, with_headers)
 
 
-def _host_name(headers: Headers) -> str:
-    host = headers.get("host", "").lower()
-    name, _, port = host.rpartition(":")
-    return (name if port.isdigit() else host).removeprefix("[").removesuffix("]")
+def _bare(host: str) -> str:
+    """Without its port, and an IPv6 address without its brackets."""
+    found = re.fullmatch(r"\[(.*)\](?::\d+)?|([^:]*):\d+", host)
+    return (found[1] or found[2] or "" if found else host).lower()
 
 
 def _fault(headers: Headers) -> tuple[int, str] | None:

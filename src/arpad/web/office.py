@@ -1,20 +1,25 @@
 """What one server keeps between requests."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from threading import BoundedSemaphore
+from threading import BoundedSemaphore, Lock
 from typing import Annotated, Any
 
+from cachetools import LRUCache
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
 from arpad.book.reading.snapshot import Snapshot
 from arpad.web.analyses import Analyses
+from arpad.web.changes import Changes
 from arpad.web.current import Current
 from arpad.web.keys import Keys
 from arpad.web.links import Links, ServerLinks
 from arpad.web.rendering import render
 
-REPORTS_AT_ONCE = 4
+HEAVY_AT_ONCE = 4
+_KEPT_CHARACTERS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,29 @@ class Office:
     title: str | None = None
     keys: Keys = field(default_factory=Keys)
     analyses: Analyses = field(default_factory=Analyses)
-    rating: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(REPORTS_AT_ONCE))
+    turns: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(HEAVY_AT_ONCE))
+    changes: Changes = field(default_factory=Changes)
+    _pages: LRUCache[object, str] = field(default_factory=lambda: LRUCache(_KEPT_CHARACTERS, len))
+    _making: Lock = field(default_factory=Lock)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """For heavy work that any visitor may ask for."""
+        if not self.turns.acquire(blocking=False):
+            raise HTTPException(429, "The server is busy with others' files. Try again shortly.")
+        try:
+            yield
+        finally:
+            self.turns.release()
+
+    def kept(self, key: object, make: Callable[[], str]) -> str:
+        """A page that is slow to make, made once however many ask for it."""
+        with self._making:
+            if (page := self._pages.get(key)) is None:
+                page = make()
+                with suppress(ValueError):  # It is larger than the whole cache.
+                    self._pages[key] = page
+            return page
 
     @property
     def links(self) -> Links:

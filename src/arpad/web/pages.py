@@ -52,6 +52,7 @@ def ranking(book: Snapshot, links: Links, choice: Choice, number: int = 1, searc
     paging = Paging(number, page.total)
     if number > paging.last:
         return ranking(book, links, choice, paging.last, search)
+    wider = choice._replace(request=replace(choice.request, inactive=True))
     return render(
         "list.html",
         links,
@@ -61,6 +62,8 @@ def ranking(book: Snapshot, links: Links, choice: Choice, number: int = 1, searc
         paging=paging,
         search=search,
         views=VIEWS,
+        wider=wider,
+        unranked=not page.total and book.page(wider, limit=0).total,
         junior_age=JUNIOR_AGE,
     )
 

@@ -1,5 +1,6 @@
 """The templates. Every value is escaped, and none is ever marked as safe."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -49,6 +50,8 @@ _TEMPLATES.filters.update(
     signed=_signed,
     some=values.some,
 )
+# A browser's date field would blank any other spelling.
+_TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\d-\d\d", text))
 # The commands' sentences, so that both fronts say the same.
 _TEMPLATES.globals.update(
     say={

@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from arpad.model import Colour, RatingType
+from arpad.values import MAX_K
 
 MAX_GAMES, MAX_SEARCH, MAX_ROWS = 300, 200, 1000
 
@@ -31,7 +32,7 @@ class Rules(Strict):
 
 class CalcQuery(Rules, Games):
     rating: str = Field(description="A rating, or unrated", examples=["1800"])
-    k: int | None = Field(None, description="Derived, unless given")
+    k: int | None = Field(None, ge=1, le=MAX_K, description="Derived, unless given")
     born: int | None = Field(None, description="To derive K: the year of birth")
     games_played: int | None = Field(None, description="To derive K: rated games so far")
     peak: int | None = Field(None, description="To derive K: the highest published rating")
@@ -48,7 +49,7 @@ class Category(Strict):
     type: RatingType | None = Field(None, description="By default standard, if in use")
     women: bool = False
     juniors: bool = False
-    revision: int | None = Field(None, description="1 is the list as first published")
+    revision: int | None = Field(None, ge=1, description="1 is the list as first published")
 
 
 class ListQuery(Category):

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import uvicorn
 
-from arpad.model import InputError
+from arpad.model import InputError, Place
 from arpad.progress import Progress, silent
+from arpad.web import apart
 from arpad.web.app import create_app
 from arpad.web.current import Current
 from arpad.web.office import Office
@@ -41,9 +42,18 @@ def address(listener: socket.socket) -> str:
 def opened(book: Path, required: bool, title: str | None, progress: Progress = silent) -> Office:
     """A book that is not `required` may be started later, at the desk."""
     current = Current(book)
-    if required or book.exists():
+    if book.exists():
         current.load(progress)
+    elif required:
+        remedy = "Check the name or, to start this book in the browser, add --new"
+        raise InputError("there is no such book", remedy, Place(str(book)))
     return Office(current, title)
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        apart.stop_all()
+        await super().shutdown(sockets)
 
 
 def configured(office: Office, hosts: Iterable[str] = ()) -> uvicorn.Server:
@@ -59,4 +69,4 @@ def configured(office: Office, hosts: Iterable[str] = ()) -> uvicorn.Server:
         timeout_graceful_shutdown=5,
         timeout_keep_alive=75,  # Longer than a proxy keeps a connection, or a request may be lost.
     )
-    return uvicorn.Server(config)
+    return _Server(config)

@@ -12,7 +12,7 @@ from arpad.model import InputError, Place
 from arpad.progress import Progress, silent
 from arpad.rankings import Request
 from arpad.web import pages
-from arpad.web.folder import Written, keep_in_step
+from arpad.web.folder import Written, keep_in_step, recorded
 from arpad.web.links import VIEWS, SiteLinks
 from arpad.web.pages import Paging
 from arpad.web.rendering import render
@@ -24,11 +24,13 @@ _NAMES_A_PAGE = 2000
 def write_site(
     book: Path, folder: Path, title: str | None = None, progress: Progress = silent
 ) -> Written:
+    """Without a `title`, that of the last run holds."""
+    title = recorded(folder).title if title is None else title
     snapshot = Snapshot.of(book, progress)
     if snapshot.size > MAX_PLAYERS:
         cause = f"a static site holds at most {MAX_PLAYERS:,} players"
         raise InputError(cause, "Use: arpad serve", Place(str(book)))
-    return keep_in_step(folder, progress(_files(snapshot, title), "Writing", "pages"))
+    return keep_in_step(folder, progress(_files(snapshot, title), "Writing", "pages"), title)
 
 
 def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
@@ -38,7 +40,7 @@ def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
     for asset in files(__package__).joinpath("static").iterdir():
         yield f"static/{asset.name}", asset.read_text("utf-8")
 
-    main = Choice(book.types[0], book.latest)
+    main = Choice(book.main_type, book.latest)
     yield top.to("list"), pages.ranking(book, top, main)
     yield top.to("live"), pages.ranking(book, top, main._replace(month=None))
     yield top.to("federations"), pages.federations(book, top, main)

@@ -1,24 +1,27 @@
 """Changing the rules of a book that is in use."""
 
-import datetime as dt
 from dataclasses import replace
 
 from arpad.book.facts import placing, reports
 from arpad.book.facts.store import LogEntry, Store
 from arpad.book.rules import Rules
 from arpad.model import Month
+from arpad.values import some
 
 
 def amend(store: Store, rules: Rules, since: Month | None, reason: str | None) -> LogEntry:
     """Apply `rules` from a month on, or from the beginning."""
-
-    before = store.rules.at(since or Month.of(dt.date.max))
+    first = since or store.opening
+    before = store.rules.at(first)
+    later = [month for month, _ in store.rules.in_force() if month and month > first]
     store.insert("rules", [(store.next_entry, since, rules.toml)], 3)
     store.rules = store.rules_as_of(store.next_entry)
-    store.touch(since or store.opening)
+    store.touch(first)
     if any(each.places_events for _, each in store.rules.entries):
         _place_again(store)
     changes = "; ".join(rules.changes_from(before)) or "no change"
+    if later:
+        changes += f". They replace the rules from {some(later)}"
     return store.log("rules", f"Rules from {since or 'the beginning'}: {changes}", reason)
 
 

@@ -9,7 +9,9 @@ from arpad.book.facts import placing
 from arpad.book.facts.reports import Part, Terms
 from arpad.book.facts.store import Store, among
 from arpad.book.intake.matching import Match
+from arpad.book.lists import views
 from arpad.book.lists.period import NOBODY_RATED
+from arpad.book.lists.steps import Step, steps
 from arpad.book.lists.stored import Lists
 from arpad.fide import eligibility
 from arpad.model import Month, Player, RatingType
@@ -41,6 +43,13 @@ def remarks(store: Store, filed: Sequence[Filed]) -> Iterator[str]:
     yield from (f"{some(dict.fromkeys(names), 3)}: {note}" for note, names in events.items())
     if filed and store.opening_assumed and store.value("SELECT 1 FROM opening"):
         yield f"The book was given no month, so it is assumed to open in {store.opening}"
+
+
+def live_steps(store: Store) -> tuple[Step, ...]:
+    """Of the players in the reports that this command has saved."""
+    sql = "SELECT player FROM entrant JOIN report USING (report) WHERE entry = ?"
+    numbers = set(map(store.person, store.column(sql, store.next_entry)))
+    return steps(*views.ahead(store)[:2], numbers) if numbers else ()
 
 
 def _ratings(

@@ -1,11 +1,12 @@
 """What adding reports did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from arpad.book.facts.catalogue import BookEvent
 from arpad.book.facts.doubts import Doubt
+from arpad.book.lists.steps import Step
 from arpad.model import Month
 from arpad.values import some
 
@@ -45,3 +46,5 @@ class Added:
     notes: tuple[str, ...]
     corrects: Month | None
     """The first published list that awaits correction."""
+    steps: tuple[Step, ...] = field(default=(), repr=False, compare=False)
+    """Only in a dry run: the live ratings of these reports' players."""

@@ -82,6 +82,8 @@ class History:
     """That of the latest published list."""
     careers: tuple[Career, ...]
     notes: tuple[str, ...] = field(repr=False)
+    merged: tuple[Member, ...] = field(default=(), repr=False)
+    """Those who turned out to be this player."""
 
     def career(self, type: RatingType | str = RatingType.STANDARD) -> Career | None:
         return next((each for each in self.careers if each.type == type), None)
@@ -122,7 +124,7 @@ def history(store: Store, player: Member, ahead: Lists | None = None) -> History
         )
     if merged := [players.member(store, number) for number in store.aliases(player.number)[1:]]:
         notes.append(f"Merged into this player: {some(merged)}")
-    return History(player, store.latest, tuple(careers), tuple(notes))
+    return History(player, store.latest, tuple(careers), tuple(notes), tuple(merged))
 
 
 def _career(

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.facts import doubts, placing, players
+from arpad.book.facts import doubts, placing
 from arpad.book.facts.doubts import Doubt
-from arpad.book.facts.players import Member
 from arpad.book.facts.store import Store
 from arpad.book.lists import audit, period
 from arpad.book.lists.audit import Mover
 from arpad.book.lists.replay import replay
-from arpad.book.lists.stored import FIGURES, Draft, Lists
+from arpad.book.lists.steps import Step, steps
+from arpad.book.lists.stored import FIGURES
 from arpad.model import InputError, Month, RatingType
 from arpad.values import count, some
 
@@ -23,15 +23,6 @@ class NewList(NamedTuple):
     month: Month
     events: int
     games: int
-
-
-class Step(NamedTuple):
-    """A rating that the new lists change, from the latest published list to the last new one."""
-
-    player: Member
-    type: RatingType
-    previous: int | None
-    rating: int | None
 
 
 @dataclass(frozen=True)
@@ -48,7 +39,7 @@ class Publication:
     notes: tuple[str, ...] = field(default=(), repr=False)
     applied: bool = False
     steps: tuple[Step, ...] = field(default=(), repr=False)
-    """Only in a preview: those who join or leave, then the largest changes first."""
+    """Only in a preview: what the new lists change."""
     entry: int = field(default=0, repr=False)
     """The last entry of the log that it rests on."""
 
@@ -128,7 +119,8 @@ def publish(
     if since > last:
         return result
     if not consent(result):
-        return replace(result, steps=tuple(sorted(_steps(draft, last), key=_size)))
+        drafted = store.column("SELECT DISTINCT player FROM draft WHERE month > ?", store.latest)
+        return replace(result, steps=steps(draft, last, drafted))
 
     store.db.execute(
         """UPDATE standing SET withdrawn = ? WHERE rowid IN (
@@ -147,22 +139,6 @@ def publish(
     )
     store.log("publish", _summary(result), reason)
     return replace(result, applied=True)
-
-
-def _steps(draft: Draft, last: Month) -> Iterator[Step]:
-    store, sql = draft.store, "SELECT DISTINCT player FROM draft WHERE type = ? AND month > ?"
-    for kind in RatingType:
-        numbers = store.column(sql, kind, store.latest)
-        was, now = (
-            Lists(store).ratings(kind, store.latest, numbers),
-            draft.ratings(kind, last, numbers),
-        )
-        for player in players.members(store, [n for n in numbers if was.get(n) != now.get(n)]):
-            yield Step(player, kind, was.get(player.number), now.get(player.number))
-
-
-def _size(step: Step) -> tuple[int, str]:
-    return -abs((step.rating or 0) - (step.previous or 0)), step.player.name
 
 
 def span(first: Month, last: Month) -> str:

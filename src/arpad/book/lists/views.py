@@ -1,5 +1,6 @@
 """The book's lists as rankings: published, as first published, and live."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -33,6 +34,11 @@ class Issue(NamedTuple):
     def active_in(self) -> Month:
         """Pending games make nobody inactive."""
         return min(self.month, self.lists.store.latest)
+
+    @property
+    def dated(self) -> Month:
+        """What ages are reckoned by. A game with a mistyped year must not end everyone's youth."""
+        return min(self.month, max(self.lists.store.latest, Month.of(dt.date.today())).plus(1))
 
     def entries(self, numbers: Sequence[int]) -> Iterator[Entry]:
         lists, kind, month = self
@@ -80,7 +86,7 @@ class Issue(NamedTuple):
 
 def _ranked(now: Issue, before: Issue | None, request: Request) -> Ranking:
     previous = (before.by_rating(request), before.month) if before else (None, None)
-    return rankings.rank(now.month, now.kind, request, now.by_rating(request), *previous)
+    return rankings.rank(now.dated, now.kind, request, now.by_rating(request), *previous)
 
 
 def revisions(store: Store, month: Month) -> list[int]:

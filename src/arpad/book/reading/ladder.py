@@ -26,7 +26,7 @@ class Ladder:
     """The rated players from the highest down, then the unrated."""
 
     def __init__(self, index: Index, issue: Issue) -> None:
-        self._index, self._year = index, issue.month.year
+        self._index, self._year = index, issue.dated.year
         standings, players = _in_force(index, issue), index.players
         games = np.where(standings["month"] == digits(issue.month), standings["games"], 0)
         if isinstance(issue.lists, Draft):
@@ -126,7 +126,7 @@ class Ladders:
         if (key := (_key(now), before and _key(before), category)) not in self._tables:
             earlier = (self.of(before).teams(category), before.month) if before else (None, None)
             request, teams = Request(category, federations=True), self.of(now).teams(category)
-            self._tables[key] = rank(now.month, now.kind, request, teams, *earlier)
+            self._tables[key] = rank(now.dated, now.kind, request, teams, *earlier)
         return self._tables[key]
 
 

@@ -23,6 +23,10 @@ class Line(NamedTuple):
     """This event's share of the player's period, which is rounded only as a whole."""
     rating_assumed: bool
 
+    @property
+    def k_assumed(self) -> bool:
+        return self.calculation.k_assumed
+
 
 @dataclass(frozen=True)
 class Section:

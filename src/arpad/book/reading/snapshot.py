@@ -59,6 +59,7 @@ class Prepared(NamedTuple):
     arrays: Index
     since: Month
     last: Month
+    main_type: RatingType
 
 
 def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
@@ -68,14 +69,14 @@ def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
         store = Store(db, progress)
         draft, last, _ = views.ahead(store)
         draft.keep()
-        return Prepared(stamp, Index(store, draft), draft.since, last)
+        return Prepared(stamp, Index(store, draft), draft.since, last, views.main_type(store))
 
 
 class Snapshot:
     """Threads may share it. It takes over the folder, and deletes it."""
 
     def __init__(self, folder: Path, prepared: Prepared) -> None:
-        self.stamp, self._index, since, self._last = prepared
+        self.stamp, self._index, since, self._last, self.main_type = prepared
         uri = f"{(folder / _COPY).absolute().as_uri()}?immutable=1"
         db = sqlite3.connect(uri, uri=True, check_same_thread=False)
         self._store, self._lock = Store(db, silent), threading.RLock()
@@ -88,8 +89,8 @@ class Snapshot:
         self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
         self.federations: Sequence[str] = list(self._index.federations)
         self.size = len(self._index.players)
-        used = [kind for kind in RatingType if len(self._index.standings[kind])]
-        self.types: Sequence[RatingType] = used or [RatingType.STANDARD]
+        standings = self._index.standings
+        self.types = [kind for kind in RatingType if len(standings[kind]) or kind is self.main_type]
         self._ladders = Ladders(self._index)
 
     @classmethod
@@ -144,8 +145,9 @@ class Snapshot:
 
     def _paged(self, choice: Choice, ranking: Ranking, total: int) -> Page:
         month, store = choice.month, self._store
-        notes = [f"The book was given no month, and is assumed to open in {self.opening}"]
-        notes *= store.opening_assumed
+        notes = []
+        if store.opening_assumed:
+            notes.append(f"The book was given no month, and is assumed to open in {self.opening}")
         if self.awaiting and month is None:
             notes.append("These figures include a correction that awaits publishing")
         elif self.awaiting and month and self.awaiting <= month:

@@ -129,7 +129,7 @@ def import_(folder: str, path: str) -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--title", metavar="TEXT", help="The club's name, for the head of each page.")
+@click.option("--title", metavar="TEXT", help="The club's name, for each page. It is remembered.")
 @common.path
 def site(folder: Path, title: str | None, path: str) -> None:
     """Write the public pages as a static site.

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from arpad import calculator, values
 from arpad.book.reading.snapshot import Page
+from arpad.model import InputError
 from arpad.questions.performance import performance
 from arpad.report import history, need, rankings, records
 from arpad.report.records import Record
@@ -74,6 +75,8 @@ def ranking(
     """A page of a published or live list. Its players' numbers lead to their histories."""
     book = office.snapshot()
     choice = chosen(book, _fields(asked), month)
+    if asked.revision and not choice.month:
+        raise InputError("the live list has no revisions", "Name a month")
     return _record(office, book.page(choice, asked.offset, asked.limit, asked.search))
 
 

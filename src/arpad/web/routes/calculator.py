@@ -1,6 +1,5 @@
 """The calculator, and the page on how the rating works."""
 
-from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -8,9 +7,11 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from arpad import calculator, values
-from arpad.model import InputError, Player
+from arpad.fide.working import Card, Exclusion
+from arpad.model import InputError, Place, Player, Score
 from arpad.questions import remaining
 from arpad.questions.performance import performance
+from arpad.questions.remaining import Worth
 from arpad.web import pages
 from arpad.web.forms import Asked, Fields
 from arpad.web.office import TheOffice
@@ -26,17 +27,39 @@ class Row(NamedTuple):
     result: str = ""
 
 
-def _rows(form: Fields) -> Iterator[Row]:
+def _rows(form: Fields) -> list[Row]:
+    """Up to the last that holds anything, so that each keeps its number."""
+    rows = []
     for opponent, result in zip_longest(form.every("opponent"), form.every("result"), fillvalue=""):
-        if opponent or result:
-            score = values.score_of(result)
-            yield Row(opponent, result if score is None else score.name.lower())
+        score = values.score_of(result)
+        rows.append(Row(opponent, result if score is None else score.name.lower()))
+    while rows and not any(rows[-1]):
+        rows.pop()
+    return rows
+
+
+class NextGame(NamedTuple):
+    opponent: int | None
+    why_not: Exclusion | None
+    worths: tuple[Worth, ...]
+    k: int | None
+    """For all the games, once there is one more."""
+
+
+def _next_game(card: Card, typed: str | None) -> NextGame:
+    opponent = Player("", values.parse_rating(typed or card.rating, Place("Next opponent")))
+    k = remaining.after(card, [(opponent, Score.DRAW)]).k
+    why_not = remaining.why_not(card, opponent)
+    return NextGame(opponent.rating, why_not, remaining.worths(card, opponent), k)
 
 
 def _answer(form: Fields, rows: list[Row]) -> dict[str, Any]:
     if len(rows) > MAX_GAMES:
         raise InputError(f"there are over {MAX_GAMES} games", "Give one month's")
-    games = list(filter(all, rows))
+    whole = {number: row for number, row in enumerate(rows, 1) if all(row)}
+    for number, row in whole.items():
+        values.parse_rating(row.opponent, Place(f"Game {number}"))
+    games = list(whole.values())
     result = calculator.calculate(
         form.get("rating"),
         games,
@@ -46,19 +69,18 @@ def _answer(form: Fields, rows: list[Row]) -> dict[str, Any]:
         **form.options("k", "born", "games_played", "peak", "type", "date", "rules"),
     )
     card, rated = result.events[0].card, any(game.opponent for game in result.working)
-    opponent = Player("", values.parse_rating(form.get("next") or card.rating))
     return {
         "result": result,
-        "unfinished": [row for row in rows if not all(row)],
+        "numbers": list(whole),
+        "unfinished": [n for n, row in enumerate(rows, 1) if any(row) and not all(row)],
         "performance": rated and performance(games),
-        "next": (form.get("next") or card.rating)
-        and (opponent, remaining.why_not(card, opponent), remaining.worths(card, opponent)),
+        "next": (form.get("next") or card.rating) and _next_game(card, form.get("next")),
     }
 
 
 @router.get("/calculator")
 def calculate(office: TheOffice, form: Asked) -> HTMLResponse:
-    rows = list(_rows(form))
+    rows = _rows(form)
     shown = {"form": form, "rows": [*rows[: MAX_GAMES + 1], *[Row()] * _SPARE_ROWS]}
     try:
         answer = _answer(form, rows) if rows or form.get("rating") else None

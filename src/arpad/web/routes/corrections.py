@@ -7,12 +7,14 @@ from fastapi.responses import HTMLResponse
 
 from arpad import names
 from arpad.book.facts.store import LogEntry
+from arpad.book.lists.history import History
+from arpad.book.reading.snapshot import Choice
 from arpad.formats.files import Upload
 from arpad.model import InputError
 from arpad.web.forms import Asked, Fields
 from arpad.web.pages import Paging
 from arpad.web.routes.lists import page_and_search
-from arpad.web.routes.officer import Desk, Signed, TheDesk, done
+from arpad.web.routes.officer import Desk, Signed, TheDesk, changing, done
 
 _DETAILS = ("name", "id", "born", "sex", "federation", "title")
 
@@ -33,6 +35,7 @@ def events(desk: TheDesk, form: Asked) -> HTMLResponse:
 
 
 @router.post("/events/{action}")
+@changing
 def change_event(desk: TheDesk, form: Signed, action: Literal["remove", "restore"]) -> Response:
     book, event, reason = desk.book, form.get("event") or "", form.get("reason")
     try:
@@ -45,14 +48,41 @@ def change_event(desk: TheDesk, form: Signed, action: Literal["remove", "restore
     return done(book.log()[-1].entry)
 
 
+def _events_of(history: History) -> dict[int, str]:
+    return {
+        source.event: f"{event.card.event}, {event.card.start}"
+        for career in history.careers
+        for change in career.changes
+        if change.calculation
+        for source, event in zip(change.sources, change.calculation.events, strict=True)
+        if source.event
+    }
+
+
 def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLResponse:
-    shown = {"form": form, "action": action, "player": None}
+    book, player, into, candidates = desk.office.current.get(), None, None, None
     try:
-        player = desk.do(desk.book.find, who) if (who := form.get("who")) else None
+        player = desk.do(desk.book.find, text) if (text := form.get("who")) else None
+        into = desk.do(desk.book.find, text) if player and (text := form.get("into")) else None
     except InputError as error:
-        return desk.page("player", error=error, **shown)
-    details = Fields((name, str(getattr(player, name, None) or "")) for name in _DETAILS)
-    return desk.page("player", **shown | {"player": player, "details": details} | context)
+        if book:
+            candidates = book.page(Choice(book.main_type, None), search=text or "").ranking.players
+        context.setdefault("error", None if candidates else error)
+    history = book.player(player.number) if book and player else None
+    shown = {name: str(getattr(player, name, None) or "") for name in _DETAILS}
+    return desk.page(
+        "player",
+        form=form,
+        action=action,
+        player=player,
+        into=into,
+        candidates=candidates,
+        history=history,
+        events=list(_events_of(history).items())[::-1] if history else [],
+        main_type=book and book.main_type,
+        details=Fields([*shown.items(), *((f"was_{name}", was) for name, was in shown.items())]),
+        **context,
+    )
 
 
 @router.get("/player")
@@ -63,9 +93,8 @@ def player(desk: TheDesk, form: Asked) -> HTMLResponse:
 def _changed(desk: Desk, form: Fields, action: str) -> LogEntry:
     book, who, reason = desk.book, form.get("who") or "", form.get("reason")
     if action == "edit":
-        # Only what was changed: to restate a birth year would count as vouching for it.
-        was, typed = book.find(who), {name: form.get(name) or "" for name in _DETAILS}
-        changed = {n: text for n, text in typed.items() if text != str(getattr(was, n) or "")}
+        # Only what was typed over, since the rest may have changed while the form was open.
+        changed = {n: form.get(n) or "" for n in _DETAILS if form.get(n) != form.get(f"was_{n}")}
         return desk.do(book.edit, who, reason=reason, **changed)
     if action == "set":
         figures = form.options("rating", "k", "month", "type")
@@ -78,6 +107,7 @@ def _changed(desk: Desk, form: Fields, action: str) -> LogEntry:
 
 
 @router.post("/player/{action}")
+@changing
 def change_player(
     desk: TheDesk, form: Signed, action: Literal["edit", "set", "unset", "merge", "separate"]
 ) -> Response:
@@ -91,11 +121,13 @@ def change_player(
 @router.get("/rules")
 def rules(desk: TheDesk) -> HTMLResponse:
     in_force = desk.book.rules()
-    form = Fields(("rules", toml) for _, toml in in_force[-1:])
+    since, toml = in_force[-1] if in_force else (None, "")
+    form = Fields([("rules", toml), ("month", str(since or ""))])
     return desk.page("rules", form=form, in_force=in_force)
 
 
 @router.post("/rules")
+@changing
 def change_rules(desk: TheDesk, form: Signed) -> Response:
     text = Upload("the rules", (form.get("rules") or "").encode())
     try:

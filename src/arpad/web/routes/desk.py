@@ -1,6 +1,9 @@
 """The officer's month: start the book, add reports, settle names, preview and publish."""
 
 import datetime as dt
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -13,7 +16,7 @@ from arpad.model import InputError, Month
 from arpad.web.forms import Asked, Fields
 from arpad.web.keys import fits
 from arpad.web.office import TheOffice
-from arpad.web.routes.officer import LOCKED, Desk, Signed, TheDesk, cookie_name, done
+from arpad.web.routes.officer import LOCKED, Desk, Signed, TheDesk, changing, cookie_name, done
 
 _MOST_SHOWN = 300
 
@@ -60,22 +63,26 @@ def home(desk: TheDesk, form: Asked) -> HTMLResponse:
 
 
 @router.post("/start")
+@changing
 def start(desk: TheDesk, form: Signed) -> Response:
-    rules = form.get("rules")
+    rules, path = form.get("rules"), desk.office.current.path
+    create = partial(
+        Book.create,
+        rating_list=next(iter(form.uploads("list")), None),
+        rules=Upload("the rules", rules.encode()) if rules else None,
+        **form.options("month", "type", "federation", "encoding"),
+    )
     try:
-        book = desk.do(
-            Book.create,
-            desk.office.current.path,
-            next(iter(form.uploads("list")), None),
-            rules=Upload("the rules", rules.encode()) if rules else None,
-            **form.options("month", "type", "federation", "encoding"),
-        )
+        if not form.ticked("dry_run") or path.exists():
+            return done(desk.do(create, path).log()[0].entry)
+        with TemporaryDirectory(prefix="arpad-") as folder:
+            return _home(desk, form=form, done=desk.do(create, Path(folder, "book")).log()[0])
     except InputError as error:
         return _home(desk, form=form, error=error)
-    return done(book.log()[0].entry)
 
 
 @router.post("/add")
+@changing
 def add(desk: TheDesk, form: Signed) -> HTMLResponse:
     options = form.options("type", "month", "date", "time_control", "match_games", "replaces")
     options |= form.options("reason", "encoding", "date_order")
@@ -89,9 +96,12 @@ def add(desk: TheDesk, form: Signed) -> HTMLResponse:
 
 
 @router.post("/settle")
+@changing
 def settle(desk: TheDesk, form: Signed) -> Response:
     book, player, same_as = desk.book, form.get("player") or "", form.get("same_as")
     try:
+        if all(doubt.player.handle != player for doubt in book.doubts()):
+            raise InputError("that name has been settled meanwhile", "See the log")
         entry = desk.do(book.merge, player, same_as) if same_as else desk.do(book.separate, player)
     except InputError as error:
         return _home(desk, error=error)
@@ -115,6 +125,7 @@ def preview(desk: TheDesk, form: Asked) -> HTMLResponse:
 
 
 @router.post("/publish")
+@changing
 def publish(desk: TheDesk, form: Signed) -> Response:
     try:
         published = desk.do(

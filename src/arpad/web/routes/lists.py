@@ -1,5 +1,6 @@
 """The book's public pages."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Request, Response
@@ -10,7 +11,7 @@ from arpad.book.lists.publishing import span
 from arpad.book.reading.snapshot import Choice, Snapshot
 from arpad.model import InputError
 from arpad.report import export
-from arpad.web import pages
+from arpad.web import apart, pages
 from arpad.web.forms import Asked, Fields
 from arpad.web.office import TheOffice
 from arpad.web.schemas import MAX_SEARCH
@@ -36,7 +37,7 @@ def chosen(book: Snapshot, form: Fields, month: str | None = None) -> Choice:
         all=form.ticked("inactive"),
     )
     return Choice(
-        values.parse_type(form.get("type") or book.types[0]),
+        values.parse_type(form.get("type") or book.main_type),
         found,
         request,
         values.bounded(revision, "revision", 1, 1_000_000) if revision and found else None,
@@ -89,8 +90,9 @@ def download(office: TheOffice, form: Asked, suffix: Literal["csv", "xlsx"]) -> 
     if size > MAX_EXCEL_ROWS:
         cause = f"an Excel download holds at most {MAX_EXCEL_ROWS:,} players"
         raise InputError(cause, "Choose one federation, or take the CSV")
-    sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
-    return Response(export.to_xlsx(sheets), 200, headers, export.XLSX_TYPE)
+    with office.turn():
+        sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
+        return Response(apart.run(partial(export.to_xlsx, sheets)), 200, headers, export.XLSX_TYPE)
 
 
 @router.get("/players/{number}")
@@ -108,7 +110,10 @@ def events(office: TheOffice, form: Asked) -> HTMLResponse:
 
 @router.get("/events/{number}")
 def event(office: TheOffice, number: Number) -> HTMLResponse:
-    book = office.snapshot()
-    if not (results := book.event(number)):
-        raise HTTPException(404, "There is no such event, or it has been removed.")
-    return HTMLResponse(pages.event(book, office.links, results))
+    def made() -> str:
+        if not (results := book.event(number)):
+            raise HTTPException(404, "There is no such event, or it has been removed.")
+        return pages.event(book, links, results)
+
+    book, links = office.snapshot(), office.links
+    return HTMLResponse(office.kept((book.stamp, links, number), made))

@@ -1,13 +1,15 @@
 """Who may use the desk, and what its pages share."""
 
+import secrets
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Annotated, Any, ParamSpec, TypeVar
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.book.book import Book
+from arpad.formats.files import MB
 from arpad.web import apart
 from arpad.web.forms import Fields, Posted
 from arpad.web.keys import fits
@@ -16,6 +18,7 @@ from arpad.web.office import Office, TheOffice
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+MAX_MEMORY = 4000 * MB
 LOCKED = (
     "The desk is for the rating officer. Open the link that arpad serve printed when it last "
     "started."
@@ -46,12 +49,14 @@ class Desk:
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Call one of the book's methods, and let the public pages catch up."""
-        result = apart.run(partial(work, *args, **kwargs))
+        result = apart.run(partial(work, *args, **kwargs), memory=MAX_MEMORY)
         self.office.current.get()
         return result
 
     def page(self, name: str, **context: Any) -> HTMLResponse:
-        shown = {"token": self.office.keys.token, "form": Fields(), "done": None} | context
+        # The serial number tells a form sent twice from one that was loaded and sent again.
+        signature = {"token": self.office.keys.token, "serial": secrets.token_hex(8)}
+        shown = {"signature": signature, "form": Fields(), "done": None} | context
         status = 422 if context.get("error") else 200
         return self.office.page(f"desk/{name}.html", status, **shown)
 
@@ -73,3 +78,14 @@ async def _signed(desk: TheDesk, form: Posted) -> Fields:
 
 Signed = Annotated[Fields, Depends(_signed)]
 """A form from the desk's own page. A stranger's is refused before it is read."""
+
+
+def changing(route: Callable[..., Response]) -> Callable[..., Response]:
+    """For a route that takes `desk` and `form`, and changes the book."""
+
+    @wraps(route)
+    def once(desk: Desk, form: Fields, **path: str) -> Response:
+        office, sent = desk.office, (route, path, form.digest())
+        return office.changes.once(sent, office.current.path, partial(route, desk, form, **path))
+
+    return once

@@ -9,10 +9,12 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from arpad.fide.norms.facts import Kind
-from arpad.formats.files import Upload
-from arpad.model import InputError, RatingType
+from arpad.formats.files import MB, Upload
+from arpad.formats.reports import OnlyPlayersError, read
+from arpad.model import InputError
 from arpad.period.rating import rate
 from arpad.period.results import RatedPeriod
+from arpad.questions.event import SYSTEMS
 from arpad.questions.norms import Norms, norms_by_event
 from arpad.report import export, records, standings
 from arpad.report import norms as norms_report
@@ -22,33 +24,41 @@ from arpad.web.links import Links
 from arpad.web.office import TheOffice
 from arpad.web.rendering import render
 
-MAX_PLAYERS, MAX_GAMES, MAX_SECONDS = 10_000, 60_000, 120
+MAX_PLAYERS, MAX_GAMES = 5000, 30_000
+MAX_SECONDS, MAX_MEMORY = 120, 1500 * MB
 
 router = APIRouter()
-_EMPTY = {"kinds": list(Kind), "period": None}
+_MENUS = {"kinds": list(Kind), "systems": SYSTEMS}
 
 
 @router.get("/report")
 def ask(office: TheOffice) -> HTMLResponse:
-    return office.page("report.html", form=Fields(), **_EMPTY)
+    return office.page("report.html", form=Fields(), period=None, **_MENUS)
 
 
 @router.post("/report")
 def answer(office: TheOffice, form: Posted) -> HTMLResponse:
-    if not office.rating.acquire(blocking=False):
-        busy = "Other reports are being rated. Try again in a minute."
-        return office.page("report.html", 429, form=form, error=busy, **_EMPTY)
     try:
-        files = form.uploads("reports"), form.uploads("lists")
-        work = partial(_rated, office.links, form.texts(), *files)
-        return HTMLResponse(apart.run(work, MAX_SECONDS))
+        with office.turn():
+            files = form.uploads("reports"), form.uploads("lists")
+            work = partial(_rated, office.links, form.texts(), *files)
+            return HTMLResponse(apart.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
-        return office.page("report.html", 422, form=form, error=error, **_EMPTY)
-    finally:
-        office.rating.release()
+        return office.page("report.html", 422, form=form, error=error, period=None, **_MENUS)
 
 
-def _rated(links: Links, form: Fields, reports: list[Upload], lists: list[Upload]) -> str:
+def _is_a_list(file: Upload, encoding: str | None) -> bool:
+    """FIDE's lists come zipped, and no report does."""
+    try:
+        read(file, encoding=encoding)
+    except InputError as error:
+        return isinstance(error, OnlyPlayersError) or file.name.lower().endswith(".zip")
+    return False
+
+
+def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload]) -> str:
+    strays = [each for each in dropped if dropped[1:] and _is_a_list(each, form.get("encoding"))]
+    reports, lists = [each for each in dropped if each not in strays], [*lists, *strays]
     reading: dict[str, Any] = {"rating_list": lists, "floor": not form.ticked("no_floor")}
     reading |= form.options("list_month", "type", "date", "time_control", "encoding", "date_order")
     period = rate(
@@ -63,21 +73,22 @@ def _rated(links: Links, form: Fields, reports: list[Upload], lists: list[Upload
     if len(period.players) > MAX_PLAYERS or games > MAX_GAMES:
         cause = f"a page shows at most {MAX_PLAYERS:,} players and {MAX_GAMES:,} games"
         raise InputError(cause, "Use: arpad rate FILE --output changes.xlsx")
-    named = {e.name for e in period.events if e.type is RatingType.STANDARD and not e.site}
-    options = form.options("kind", "host") | reading
-    checked = list(norms_by_event(reports, named, **options)) if named else []
+    options = form.options("kind", "host", "system") | reading
+    checked = list(norms_by_event(reports, period.events, **options))
     norms = [found for _, found in checked if isinstance(found, Norms)]
     notes = standings.notes(period)
     return render(
         "report.html",
         links,
         form=form,
-        kinds=list(Kind),
+        reports=reports,
+        lists=lists,
         period=period,
         notes=notes,
         norms=norms,
         unchecked=[(name, why) for name, why in checked if isinstance(why, InputError)],
         downloads=_downloads(period, notes, norms),
+        **_MENUS,
     )
 
 

@@ -13,7 +13,7 @@ from arpad.web.analyses import Analysis
 from arpad.web.forms import Asked, Fields, Posted
 from arpad.web.office import Office, TheOffice
 
-MAX_GAMES = 200
+MAX_GAMES, MAX_PASTED = 200, 1_000_000
 
 router = APIRouter()
 
@@ -36,6 +36,8 @@ def start(office: TheOffice, form: Posted) -> Response:
     try:
         if len(source) != 1:
             raise InputError("the games need one source", "Paste them, or give a user name")
+        if len(source.get("pgn", "")) > MAX_PASTED:
+            raise InputError(f"the text has over {MAX_PASTED:,} characters", "Paste fewer games")
         limit = values.bounded(form.get("limit") or RECENT_GAMES, "limit", 1, MAX_GAMES)
     except InputError as error:
         return _page(office, form, 422, error=error)

@@ -15,6 +15,7 @@ async function swapIn(address, options = {}) {
   answer.ariaBusy = "true";
   try {
     const response = await fetch(address, { ...options, signal });
+    if (response.redirected && options.body) return location.assign(response.url);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!page.getElementById("answer")) throw new Error("not one of Arpad's pages");
     for (const part of all("[data-swap]", page)) {
@@ -30,14 +31,27 @@ async function swapIn(address, options = {}) {
     answer.replaceChildren(problem);
   }
   answer.ariaBusy = null;
+  pointAt(answer.querySelector(".problem")?.textContent ?? "");
   const spoken = document.querySelector("[data-spoken]")?.textContent ?? "";
   const region = document.getElementById("spoken");
   if (region.textContent !== spoken) region.textContent = spoken;
 }
 
+// Shows the fields that a message names: an option such as --month, or one of the games.
+function pointAt(message) {
+  for (const flag of all("form details code")) {
+    if (message.includes(flag.textContent)) flag.closest("details").open = true;
+  }
+  all("[data-row] input").forEach((field, index) => {
+    field.ariaInvalid = message.includes(`Game ${index + 1}:`) ? "true" : null;
+  });
+}
+
 function ask(form) {
-  // A game's two fields stay together, since their order is what pairs them.
-  const inGame = (field) => field.closest("[data-row]") && isFilled(field.closest("[data-row]"));
+  // The games' fields all go, up to the last that is filled: their order pairs and numbers them.
+  const rows = all("[data-row]", form);
+  const games = rows.slice(0, rows.findLastIndex(isFilled) + 1);
+  const inGame = (field) => games.includes(field.closest("[data-row]"));
   const sent = all("[name]:not([type=checkbox], [type=radio]), input:checked", form)
     .filter((field) => field.value || inGame(field));
   const address = new URL(form.action);
@@ -47,10 +61,11 @@ function ask(form) {
 }
 
 async function post(form, submitter) {
-  if (form.ariaBusy) return;
+  // A newer report takes the place of one under way, but a change to the book runs to its end.
+  if (form.ariaBusy && form.dataset.drop !== "submit") return;
   form.ariaBusy = "true";
   await swapIn(form.action, { method: "POST", body: new FormData(form, submitter) });
-  form.ariaBusy = null;
+  form.ariaBusy = document.getElementById("answer").ariaBusy;
   if (document.querySelector("[data-reset]")) form.reset();
   document.getElementById("answer").firstElementChild?.scrollIntoView({ block: "nearest" });
 }
@@ -86,6 +101,12 @@ for (const rows of all("[data-rows]")) {
     });
   };
   rows.addEventListener("input", tidy);
+  rows.addEventListener("keydown", ({ target, key }) => {
+    const result = { 1: "win", 5: "draw", "=": "draw", "½": "draw", 0: "loss" }[key];
+    if (!(result && target.matches("select"))) return;
+    target.value = result;
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+  });
   rows.addEventListener("click", ({ target }) => {
     if (!target.matches("[data-remove]")) return;
     target.parentElement.nextElementSibling.querySelector("input").focus();
@@ -107,6 +128,12 @@ for (const form of all("form[data-drop]")) {
   });
 }
 
+// Nothing is kept, so whoever comes back to a report has it rated again.
+addEventListener("pageshow", () => {
+  const form = document.querySelector("form[data-drop=submit]");
+  if (form?.checkValidity() && !document.getElementById("answer").children.length) form.requestSubmit();
+});
+
 // The static site's list of players.
 for (const sieve of all("[data-sieve]")) {
   const words = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’`]/gu, "").split(/[\s,.-]+/);
@@ -121,8 +148,8 @@ for (const sieve of all("[data-sieve]")) {
 }
 
 function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
-  if (target?.matches("details")) target.open = true;
+  const fold = document.getElementById(hash.slice(1))?.closest("details");
+  if (fold) fold.open = true;
 }
 addEventListener("click", ({ target }) => reveal(target.closest("a[href^='#']")?.hash ?? ""));
 reveal(location.hash);
@@ -133,3 +160,9 @@ reveal(location.hash);
     await swapIn(location.href);
   }
 })();
+
+// Whoever has been at the desk gets a link back to it. It grants nothing.
+if (document.querySelector(".officer")) {
+  if (document.querySelector(".officer[aria-current]")) sessionStorage.officer = 1;
+  document.body.classList.toggle("at-work", "officer" in sessionStorage);
+}
