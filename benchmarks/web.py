@@ -137,7 +137,6 @@ def _pages(players: int) -> dict[str, Callable[[random.Random], str]]:
         "search, an id": lambda r: search(str(FIRST_ID + anyone(r))),
         "player, with pending games": lambda r: f"/players/{r.choice(played)}",
         "federations": lambda r: "/federations",
-        "event": lambda r: f"/events/{r.randint(1, 2 * SIZES[players])}",
     }
 
 
@@ -150,6 +149,11 @@ def timed(book: Path, players: int) -> dict[str, list[float]]:
             answers = [get(draw(chance)) for _ in range(REQUESTS)]
             assert all(status == 200 for status, _, _ in answers), label
             times[label] = [1000 * seconds for _, _, seconds in answers]
+        for label, path in (
+            ("an event", "/events/1"),
+            ("an older list", f"/list?month={OPENING}&revision=1"),
+        ):
+            print(f"{label}: {1000 * get(path)[2]:.0f} ms at first, then {1000 * get(path)[2]:.1f}")
         print(f"{players:,} players: ready in {ready:.1f} s; {server.megabytes} MB")
     return times
 

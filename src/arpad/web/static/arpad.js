@@ -114,6 +114,7 @@ for (const rows of all("[data-rows]")) {
     rows.dispatchEvent(new Event("input", { bubbles: true }));
   });
   tidy();
+  pointAt(document.querySelector(".problem")?.textContent ?? "");
 }
 
 // A file dropped anywhere goes to the field under it, or else to the first.
