@@ -86,6 +86,17 @@ def test_a_change_under_way_ends_with_the_server(opening, tmp_path, stop):
     assert ("Traceback" in err, opening.events()) == (False, ())
 
 
+def test_an_analysis_ends_quietly_with_the_server(tmp_path, stockfish, shared):
+    games = (shared / "games/lichess-dump-2021-head.pgn").read_text("utf-8")
+    with served(tmp_path) as (process, visitor):
+        address = visitor.post("/strength", data={"pgn": games, "limit": 60}).url
+        while not re.search("Analysed [1-9]", visitor.get(address).text):
+            time.sleep(0.1)
+        process.terminate()
+        _, err = process.communicate(timeout=30)
+    assert (process.returncode, err) == (0, "Ctrl+C stops the server.\n")
+
+
 def test_a_missing_book_and_a_taken_port(tmp_path):
     def refusal(*arguments):
         result = subprocess.run([ARPAD, "serve", *arguments], capture_output=True, text=True)

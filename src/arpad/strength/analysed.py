@@ -60,6 +60,8 @@ def _fill(
     work = (joblib.delayed(engine.analyse)(path, [games[key] for key in lot]) for lot in lots)
     done = joblib.Parallel(max(1, min(cores, len(lots))), return_as="generator")(work)
     counted = progress(keys, "Analysing", "games")
-    for key, found in zip(counted, chain.from_iterable(done), strict=True):
-        with cache:
-            cache.execute("insert or replace into analysis values (?, ?)", (key, json.dumps(found)))
+    with closing(done):  # After an error it stops the workers, which exit would else wait for.
+        for key, found in zip(counted, chain.from_iterable(done), strict=True):
+            with cache:
+                row = key, json.dumps(found)
+                cache.execute("insert or replace into analysis values (?, ?)", row)

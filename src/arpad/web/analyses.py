@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from arpad.strength.results import Strength
 from arpad.web.forms import Fields
 
 _KEPT, _KEPT_SECONDS = 20, 3600
+_STOPPING_SECONDS = 10
 
 
 @dataclass
@@ -24,10 +26,13 @@ class Analysis:
     total: int = 0
     result: Strength | None = None
     error: InputError | None = None
+    stopped: bool = False
 
     def follow(self, items: Iterable[Item], label: str, unit: str, /) -> Iterator[Item]:
         self.total = len(items) if isinstance(items, Sized) else 0
         for item in items:
+            if self.stopped:
+                raise InputError("the server was stopped", "Start it, and try again")
             yield item
             self.done += 1
 
@@ -50,6 +55,14 @@ class Analyses:
         with self._lock:
             return self._kept.get(ticket)
 
+    def stop(self) -> None:
+        """End the one under way, and give its engines a moment to close."""
+        warnings.filterwarnings("ignore", module="joblib")  # It would count the games left.
+        with self._lock:
+            for analysis in self._kept.values():
+                analysis.stopped = True
+        self._busy.acquire(timeout=_STOPPING_SECONDS)
+
     def _run(self, analysis: Analysis, work: Callable[[Progress], Strength]) -> None:
         result, error = None, InputError("the analysis broke off", "See the server's terminal")
         try:
@@ -57,7 +70,9 @@ class Analyses:
             if not any(game.reason for game in result.games):
                 analysis.form = Fields()
         except InputError as fault:
-            error = fault
+            error = fault.with_traceback(None)
+        except KeyboardInterrupt:  # Ctrl+C reaches the workers too, and they hand it on.
+            pass
         finally:
             self._busy.release()  # Before the outcome shows, so that the next may start at once.
             analysis.result, analysis.error = result, None if result else error

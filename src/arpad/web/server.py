@@ -51,8 +51,13 @@ def opened(book: Path, required: bool, title: str | None, progress: Progress = s
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, office: Office) -> None:
+        super().__init__(config)
+        self._office = office
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         apart.stop_all()
+        self._office.analyses.stop()
         await super().shutdown(sockets)
 
 
@@ -69,4 +74,4 @@ def configured(office: Office, hosts: Iterable[str] = ()) -> uvicorn.Server:
         timeout_graceful_shutdown=5,
         timeout_keep_alive=75,  # Longer than a proxy keeps a connection, or a request may be lost.
     )
-    return _Server(config)
+    return _Server(config, office)
