@@ -64,7 +64,7 @@ def row(page, name):
 def test_a_player_calculates_by_keyboard_and_shares_it(tab, visitor):
     page = tab(f"{visitor.address}/")
     page.get_by_label("Your rating").fill("1800")
-    for keys in ("", "40", "", "2000", "w", "", "1800", "=", "", "1650", "0", "", "2290", "d"):
+    for keys in ("", "40", "", "2000", "1-0", "", "1800", "1/2", "", "1650", "0", "", "2290", "d"):
         page.keyboard.type(keys)
         page.keyboard.press("Tab")
     expect(tile(page, "New rating")).to_have_text("1819")
@@ -119,8 +119,7 @@ def test_a_player_drops_a_report(tab, visitor):
 
     drop("open.trf", HARBOUR.read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-2.60")
-    page.get_by_label("Rating list").set_input_files(EXAMPLES / "players.csv")
-    press(page, "Rate")
+    drop("players.csv", (EXAMPLES / "players.csv").read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-1.30")
     follow(page, "Lindqvist, Saga")
     expect(page.locator("details[open]").get_by_text("-538 as -400")).to_be_visible()
@@ -158,6 +157,9 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
     desk.get_by_label("In force in").fill("2026-03")
     press(desk, "Start the book")
     add(HARBOUR)
+    desk.get_by_label("Reports").set_input_files(HARBOUR)
+    press(desk, "Add to the book")
+    expect(row(desk, "Harbour Open")).to_contain_text("unchanged")
     press(desk, "Preview the list")
     expect(row(desk, "Lindqvist")).to_contain_text("1920")
     publish("Published the list of 2026-04")

@@ -75,7 +75,8 @@ def test_a_change_under_way_ends_with_the_server(opening, tmp_path, stop):
         closing(sqlite3.connect(opening.path)) as other_writer,
         ThreadPoolExecutor(1) as pool,
     ):
-        officer.page("/desk/publish")  # The first child process is slow to start.
+        if stop == signal.SIGKILL:  # For the other, the first child process is still starting.
+            officer.page("/desk/publish")
         other_writer.execute("BEGIN IMMEDIATE")
         adding = pool.submit(officer.sign, "add", {"reports": HARBOUR})
         time.sleep(0.5)

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from arpad import Book, Month
-from tests.book.helpers import entry
+from tests.book.helpers import entry, play
 from tests.builders import EXAMPLES, HARBOUR
 
 APRIL = EXAMPLES / "book/april.csv"
@@ -17,6 +17,7 @@ def test_starting_a_book(visitor):
     members = EXAMPLES / "book/members.csv"
     tried = officer.sign("start", {"list": members}, month="2027-03", dry_run=1)
     assert ("list of 2027-03" in tried.text, officer.office.current.path.exists()) == (True, False)
+    assert tried.soup.select_one("[name=list]").has_attr("required")
     page = officer.sign("start", {"list": members}, month="2026-03", rules="k = 32")
     assert "8 players from members.csv" in page.text
     assert visitor.page("/").rows("Ranking")[0][-2] == "32"
@@ -143,3 +144,16 @@ def test_a_merge_shows_both_players_first(serve, club):
     assert [link.text for link in links] == ["Moreau, Étienne", "Tanaka, Mio"]
     page = officer.page(links[1]["href"])
     assert ("Are these one person?" in page.text, page.value("into")) == (True, "@7")
+
+
+def test_a_namesakes_events_are_those_of_the_facts(serve, club):
+    def offered():
+        return [
+            o.text for o in officer.page("/desk/player", who="@4").soup.select("[name=event] *")
+        ]
+
+    club.add(play("2026-03-20", ("Saga Lindqvist", "Kiran Rao", 1), name="Late"), month="2026-04")
+    officer = serve(club).as_officer()
+    assert offered()[:2] == ["Choose", "Late, 2026-03-20"]
+    officer.sign("player/separate", who="@4", event=3)
+    assert offered() == ["Choose", "Spring Cup, 2026-04-14", "Harbour Open, 2026-03-06"]

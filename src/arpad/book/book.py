@@ -226,10 +226,11 @@ class Book:
         with self._open() as store:
             return players.find(store, name_or_id)
 
-    def events(self, *, all: bool = False) -> tuple[BookEvent, ...]:
-        """The events in the book; with `all`, the removed ones too."""
+    def events(self, *, all: bool = False, player: Who | None = None) -> tuple[BookEvent, ...]:
+        """The events in the book, or one player's; with `all`, the removed ones too."""
         with self._open() as store:
-            return catalogue.events(store, all)
+            number = None if player is None else players.find(store, player).number
+            return catalogue.events(store, all, number)
 
     def doubts(self) -> tuple[Doubt, ...]:
         """The near matches and namesakes that await `merge` or `separate`."""

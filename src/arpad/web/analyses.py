@@ -11,6 +11,7 @@ from cachetools import TTLCache
 from arpad.model import InputError
 from arpad.progress import Item, Progress
 from arpad.strength.results import Strength
+from arpad.web.apart import stopped
 from arpad.web.forms import Fields
 
 _KEPT, _KEPT_SECONDS = 20, 3600
@@ -32,7 +33,7 @@ class Analysis:
         self.total = len(items) if isinstance(items, Sized) else 0
         for item in items:
             if self.stopped:
-                raise InputError("the server was stopped", "Start it, and try again")
+                raise stopped()
             yield item
             self.done += 1
 

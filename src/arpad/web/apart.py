@@ -28,6 +28,7 @@ else:
     _PROCESSES.set_forkserver_preload(["arpad.web.app", "arpad.cli", "chardet", "xlsxwriter"])
 
 _NAME = "arpad-work"
+_stopping = threading.Event()
 _TOO_MUCH = (
     "the work broke off: a file is too large when unpacked, or damaged",
     "Send less at a time, or save the file again",
@@ -41,9 +42,14 @@ def run(
     ours, theirs = _PROCESSES.Pipe(duplex=False)
     child = _PROCESSES.Process(None, _do, _NAME, (work, theirs, memory), daemon=True)
     with ours, theirs:
-        child.start()
+        try:
+            child.start()
+        except (EOFError, BrokenPipeError):  # Ctrl+C came while the first one was starting.
+            raise stopped() from None
         theirs.close()
         try:
+            if _stopping.is_set():
+                raise stopped()
             if not ours.poll(seconds):
                 cause = f"the work was stopped after {seconds} seconds"
                 raise InputError(cause, "Send less at a time, or use the command line")
@@ -51,7 +57,7 @@ def run(
         except (EOFError, OSError):
             child.join()
             if child.exitcode in (-signal.SIGINT, -signal.SIGTERM):
-                raise InputError("the server was stopped", "Start it, and try again") from None
+                raise stopped() from None
             raise InputError(*_TOO_MUCH) from None
         finally:
             child.kill()
@@ -61,8 +67,17 @@ def run(
     return outcome
 
 
+def stopped() -> InputError:
+    return InputError("the server was stopped", "Start it, and try again")
+
+
+def allow() -> None:
+    _stopping.clear()
+
+
 def stop_all() -> None:
     """The book undoes a change that was not finished."""
+    _stopping.set()
     for child in _PROCESSES.active_children():
         if child.name == _NAME:
             child.terminate()

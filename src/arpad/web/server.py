@@ -54,6 +54,7 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, office: Office) -> None:
         super().__init__(config)
         self._office = office
+        apart.allow()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         apart.stop_all()

@@ -42,8 +42,12 @@ def described(store: Store, heading: Heading) -> BookEvent:
     )
 
 
-def events(store: Store, removed: bool) -> tuple[BookEvent, ...]:
-    headings = reports.headings(store, LATEST if removed else "withdrawn IS NULL")
+def events(store: Store, removed: bool, player: int | None = None) -> tuple[BookEvent, ...]:
+    condition = LATEST if removed else "withdrawn IS NULL"
+    if player is not None:
+        numbers = ", ".join(map(str, store.aliases(player)))
+        condition += f" AND report IN (SELECT report FROM entrant WHERE player IN ({numbers}))"
+    headings = reports.headings(store, condition)
     return tuple(
         described(store, heading) for heading in sorted(headings, key=lambda each: each.event)
     )

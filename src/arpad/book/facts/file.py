@@ -40,7 +40,9 @@ def _connected(path: Path, shown: Path) -> Iterator[sqlite3.Connection]:
     """Closing the connection rolls back whatever was not committed."""
     try:
         uri = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+        with closing(
+            sqlite3.connect(uri, timeout=WAIT_SECONDS, isolation_level=None, uri=True)
+        ) as db:
             yield db
     except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF

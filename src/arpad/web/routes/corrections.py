@@ -7,7 +7,6 @@ from fastapi.responses import HTMLResponse
 
 from arpad import names
 from arpad.book.facts.store import LogEntry
-from arpad.book.lists.history import History
 from arpad.book.reading.snapshot import Choice
 from arpad.formats.files import Upload
 from arpad.model import InputError
@@ -48,37 +47,28 @@ def change_event(desk: TheDesk, form: Signed, action: Literal["remove", "restore
     return done(book.log()[-1].entry)
 
 
-def _events_of(history: History) -> dict[int, str]:
-    return {
-        source.event: f"{event.card.event}, {event.card.start}"
-        for career in history.careers
-        for change in career.changes
-        if change.calculation
-        for source, event in zip(change.sources, change.calculation.events, strict=True)
-        if source.event
-    }
-
-
 def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLResponse:
     book, player, into, candidates = desk.office.current.get(), None, None, None
     try:
         player = desk.do(desk.book.find, text) if (text := form.get("who")) else None
         into = desk.do(desk.book.find, text) if player and (text := form.get("into")) else None
     except InputError as error:
-        if book:
-            candidates = book.page(Choice(book.main_type, None), search=text or "").ranking.players
+        page = book and book.page(Choice(book.main_type, None), search=text or "")
+        found = page.ranking.players if page else ()
+        candidates = [each for each in found if not player or each.number != player.number]
         context.setdefault("error", None if candidates else error)
     history = book.player(player.number) if book and player else None
+    events = desk.book.events(player=player.handle) if player else ()
     shown = {name: str(getattr(player, name, None) or "") for name in _DETAILS}
     return desk.page(
         "player",
         form=form,
         action=action,
         player=player,
-        into=into,
+        into=None if into == player else into,
         candidates=candidates,
         history=history,
-        events=list(_events_of(history).items())[::-1] if history else [],
+        events=[(each.number, f"{each.name}, {each.start}") for each in reversed(events)],
         main_type=book and book.main_type,
         details=Fields([*shown.items(), *((f"was_{name}", was) for name, was in shown.items())]),
         **context,

@@ -44,7 +44,8 @@ def answer(office: TheOffice, form: Posted) -> HTMLResponse:
             work = partial(_rated, office.links, form.texts(), *files)
             return HTMLResponse(apart.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
-        return office.page("report.html", 422, form=form, error=error, period=None, **_MENUS)
+        shown = {"error": error, "only_players": isinstance(error, OnlyPlayersError)}
+        return office.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
 
 
 def _is_a_list(file: Upload, encoding: str | None) -> bool:

@@ -6,7 +6,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isFilled = (row) => all("[name]", row).some((field) => field.value);
 const TYPING_MS = 150;
 const POLLING_MS = 700;
-let request;
+let request, changed, displaced;
 
 async function swapIn(address, options = {}) {
   request?.abort();
@@ -21,6 +21,7 @@ async function swapIn(address, options = {}) {
     for (const part of all("[data-swap]", page)) {
       document.getElementById(part.id)?.replaceChildren(...part.childNodes);
     }
+    for (const field of all("form[data-live] [name=serial]")) field.value = page.querySelector("[name=serial]")?.value ?? "";
     if (response.ok) document.title = page.title;
   } catch {
     if (signal.aborted) return;
@@ -61,11 +62,18 @@ function ask(form) {
 }
 
 async function post(form, submitter) {
-  // A newer report takes the place of one under way, but a change to the book runs to its end.
-  if (form.ariaBusy && form.dataset.drop !== "submit") return;
+  if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  await swapIn(form.action, { method: "POST", body: new FormData(form, submitter) });
-  form.ariaBusy = document.getElementById("answer").ariaBusy;
+  do {
+    changed = false;
+    await swapIn(form.action, { method: "POST", body: new FormData(form, submitter) });
+    // What was dropped turned out to be a list, so it goes with the report from before.
+    if (displaced?.length && document.querySelector("[data-only-players]")) {
+      [form.lists.files, form.reports.files, changed] = [form.reports.files, displaced, true];
+    }
+    displaced = null;
+  } while (changed && form.dataset.drop === "submit"); // The answer must be that of the files shown.
+  form.ariaBusy = null;
   if (document.querySelector("[data-reset]")) form.reset();
   document.getElementById("answer").firstElementChild?.scrollIntoView({ block: "nearest" });
 }
@@ -78,12 +86,11 @@ for (const form of all("form[data-live]")) {
     if (form.method === "post") post(form, event.submitter);
     else ask(form);
   });
-  if (form.method === "get") {
-    form.addEventListener("input", () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => ask(form), TYPING_MS);
-    });
-  }
+  form.addEventListener("input", () => {
+    changed = true;
+    clearTimeout(timer);
+    if (form.method === "get") timer = setTimeout(() => ask(form), TYPING_MS);
+  });
 }
 
 // The calculator's games: there is always an empty row at the end.
@@ -101,9 +108,14 @@ for (const rows of all("[data-rows]")) {
     });
   };
   rows.addEventListener("input", tidy);
-  rows.addEventListener("keydown", ({ target, key }) => {
-    const result = { 1: "win", 5: "draw", "=": "draw", "½": "draw", 0: "loss" }[key];
-    if (!(result && target.matches("select"))) return;
+  // A result may be typed as 1, 0, =, 0.5, 1/2 or 1-0. What follows a dash is the opponent's.
+  let previous = "";
+  rows.addEventListener("keydown", ({ target, key, ctrlKey, metaKey, altKey }) => {
+    if (ctrlKey || metaKey || altKey || key.length > 1 || !target.matches("select")) return;
+    const result = { 1: "win", 0: "loss", 5: "draw", "/": "draw", "=": "draw", "½": "draw" }[key];
+    const theirs = previous === "-";
+    previous = key;
+    if (!result || theirs) return;
     target.value = result;
     target.dispatchEvent(new Event("input", { bubbles: true }));
   });
@@ -123,8 +135,11 @@ for (const form of all("form[data-drop]")) {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    const field = (event.target.closest(".drop") ?? form).querySelector("[type=file]");
-    field.files = event.dataTransfer.files;
+    const { files } = event.dataTransfer;
+    const zipped = files.length === 1 && /\.zip$/i.test(files[0].name) && form.lists;
+    const field = zipped || (event.target.closest(".drop") ?? form).querySelector("[type=file]");
+    [displaced, changed] = [field === form.reports ? field.files : null, true];
+    field.files = files;
     if (form.dataset.drop === "submit") form.requestSubmit();
   });
 }
