@@ -23,13 +23,13 @@ ARPAD = Path(sys.executable).with_name("arpad")
 
 
 @contextmanager
-def served(folder, *arguments):
-    """Gives the process and its officer. The system's temporary folder is `folder`/scratch."""
-    (folder / "scratch").mkdir()
+def served(folder, *arguments, scratch="scratch"):
+    """Gives the process and its officer. The system's temporary folder is `folder`/`scratch`."""
+    (folder / scratch).mkdir()
     with subprocess.Popen(
         [ARPAD, "serve", "--port", "0", *arguments],
         cwd=folder,
-        env=os.environ | {"TMPDIR": "scratch", "PYTHONSAFEPATH": ""},
+        env=os.environ | {"TMPDIR": scratch, "PYTHONSAFEPATH": ""},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -96,6 +96,11 @@ def test_an_analysis_ends_quietly_with_the_server(tmp_path, stockfish, shared):
         process.terminate()
         _, err = process.communicate(timeout=30)
     assert (process.returncode, err) == (0, "Ctrl+C stops the server.\n")
+
+
+def test_a_temporary_folder_with_a_long_path(tmp_path):
+    with served(tmp_path, scratch="x" * 100) as (_, visitor):
+        assert "+46.40" in visitor.submit("/report", {"reports": HARBOUR}).text
 
 
 def test_a_missing_book_and_a_taken_port(tmp_path):

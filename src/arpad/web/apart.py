@@ -9,22 +9,23 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from arpad.model import InputError
 
 Result = TypeVar("Result")
 
-if sys.platform == "win32":
-    _PROCESSES = multiprocessing.get_context("spawn")
-else:
-    _PROCESSES = multiprocessing.get_context("forkserver")
+# A fork server starts a child much sooner, but its socket's path must be short.
+_FORKS = sys.platform != "win32" and len(os.fsencode(tempfile.gettempdir())) < 70
+_PROCESSES: Any = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
+if _FORKS:
     _PROCESSES.set_forkserver_preload(["arpad.web.app", "arpad.cli", "chardet", "xlsxwriter"])
 
 _NAME = "arpad-work"

@@ -6,7 +6,9 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isFilled = (row) => all("[name]", row).some((field) => field.value);
 const TYPING_MS = 150;
 const POLLING_MS = 700;
-let request, changed, displaced;
+let request; // The latest, which alone is shown.
+let changed; // Whether the form has changed since it was posted.
+let displaced; // The reports that a drop replaced.
 
 async function swapIn(address, options = {}) {
   request?.abort();
@@ -21,7 +23,8 @@ async function swapIn(address, options = {}) {
     for (const part of all("[data-swap]", page)) {
       document.getElementById(part.id)?.replaceChildren(...part.childNodes);
     }
-    for (const field of all("form[data-live] [name=serial]")) field.value = page.querySelector("[name=serial]")?.value ?? "";
+    const serial = page.querySelector("[name=serial]")?.value ?? "";
+    for (const field of all("form[data-live] [name=serial]")) field.value = serial;
     if (response.ok) document.title = page.title;
   } catch {
     if (signal.aborted) return;
