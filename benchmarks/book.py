@@ -54,13 +54,16 @@ def events_of(month: Month, players: int, number: int) -> Iterator[Event]:
         yield Event(f"Open {month} {event}", f"{month}-{1 + event % 25:02}", field, games)
 
 
+def list_line(n: int, name: str, federation: str = "NOR", sex: str = "M", flag: str = "") -> str:
+    figures = f"{rating_of(n):<6}0   20 " if rating_of(n) else " " * 13
+    fast = figures if n % 3 == 0 else " " * 13
+    who = f"{FIRST_ID + n:<15}{name:61}{federation} {sex}{'':32}"
+    return f"{who}{figures}{fast}{fast}{born_of(n)}  {flag:4}\n"
+
+
 def _list(players: int) -> Iterator[str]:
     yield LIST_HEADER
-    for n in range(1, players + 1):
-        figures = f"{rating_of(n):<6}0   20 " if rating_of(n) else " " * 13
-        fast = figures if n % 3 == 0 else " " * 13
-        who = f"{FIRST_ID + n:<15}{f'Player {n}':61}NOR M{'':32}"
-        yield f"{who}{figures}{fast}{fast}{born_of(n)}      \n"
+    yield from (list_line(n, f"Player {n}") for n in range(1, players + 1))
 
 
 def _write_trf(path: Path, event: Event) -> Path:

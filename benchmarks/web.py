@@ -28,7 +28,7 @@ import httpx
 
 import arpad
 from arpad import Month
-from benchmarks.book import born_of, events_of, rating_of, write_csv
+from benchmarks.book import events_of, list_line, write_csv
 from benchmarks.speed import ARPAD, FIRST_ID, LIST_HEADER, write_list
 
 SIZES = {1000: 2, 1_700_000: 2000}
@@ -60,10 +60,8 @@ def federation_of(n: int) -> str:
 def _list(players: int) -> Iterator[str]:
     yield LIST_HEADER
     for n in range(1, players + 1):
-        figures = f"{rating_of(n):<6}0   20 " if rating_of(n) else " " * 13
-        fast = figures if n % 3 == 0 else " " * 13
-        who = f"{FIRST_ID + n:<15}{name_of(n):61}{federation_of(n)} {'FM'[bool(n % 9)]}{'':32}"
-        yield f"{who}{figures}{fast}{fast}{born_of(n)}  {'i' if n % 4 == 0 else '':4}\n"
+        sex, flag = "M" if n % 9 else "F", "" if n % 4 else "i"
+        yield list_line(n, name_of(n), federation_of(n), sex, flag)
 
 
 def made(folder: Path, players: int) -> Path:

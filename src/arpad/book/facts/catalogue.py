@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arpad import names, values
 from arpad.book.facts import reports
 from arpad.book.facts.reports import LATEST, Heading
-from arpad.book.facts.store import Store
+from arpad.book.facts.store import Store, among
 from arpad.model import InputError, Month, RatingType
 from arpad.values import quote, some
 
@@ -43,11 +43,12 @@ def described(store: Store, heading: Heading) -> BookEvent:
 
 
 def events(store: Store, removed: bool, player: int | None = None) -> tuple[BookEvent, ...]:
-    condition = LATEST if removed else "withdrawn IS NULL"
+    condition, parameters = LATEST if removed else "withdrawn IS NULL", []
     if player is not None:
-        numbers = ", ".join(map(str, store.aliases(player)))
-        condition += f" AND report IN (SELECT report FROM entrant WHERE player IN ({numbers}))"
-    headings = reports.headings(store, condition)
+        condition += """ AND report IN (
+            SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?)))"""
+        parameters.append(among(store.aliases(player)))
+    headings = reports.headings(store, condition, *parameters)
     return tuple(
         described(store, heading) for heading in sorted(headings, key=lambda each: each.event)
     )

@@ -122,14 +122,16 @@ def pooled(
     ]
 
 
-def recalled(rows: Sequence[Row], position: int, rules: ListRules) -> Sequence[Filed]:
-    """The cards that one of a player's stored rows was calculated from, in its order."""
-    working = rows[position].working
-    before = rows[position - 1].standing if position else None
+def recalled(
+    rows: Sequence[Row], position: int, rules: ListRules
+) -> tuple[list[Filed], list[Filed]]:
+    """A stored row's own cards, and all that it was calculated from, in the calculation's order."""
+    if not (working := rows[position].working):
+        return [], []
+    own, before = decode(working, rules), rows[position - 1].standing if position else None
     since = before and before.pool_since
     earlier = [row for row in rows[:position] if since and row.standing.month >= since]
-    pool = pooled(earlier, decode(working, rules), before, rules) if working else []
-    return sorted(pool, key=lambda each: each.card.start)
+    return own, sorted(pooled(earlier, own, before, rules), key=lambda each: each.card.start)
 
 
 def calculate(cards: Sequence[Card], before: Standing | None, rules: ListRules) -> Calculation:

@@ -188,8 +188,7 @@ class _Reader:
                 continue
             before = standings[position - 1] if position else None
             rules = ListRules(rulebook, kind, standing.month)
-            pool = cards.recalled(rows, position, rules)
-            filed = cards.decode(rows[position].working or "[]", rules)
+            filed, pool = cards.recalled(rows, position, rules)
             named = [self._named(each, standings, rules) for each in pool]
             calculation = cards.calculate(named, before, rules) if pool else None
             notes = (

@@ -119,8 +119,7 @@ def publish(
     if since > last:
         return result
     if not consent(result):
-        drafted = store.column("SELECT DISTINCT player FROM draft WHERE month > ?", store.latest)
-        return replace(result, steps=steps(draft, last, drafted))
+        return replace(result, steps=steps(draft, last, draft.pending_players()))
 
     store.db.execute(
         """UPDATE standing SET withdrawn = ? WHERE rowid IN (

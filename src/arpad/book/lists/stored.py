@@ -94,6 +94,11 @@ class Draft(Lists):
         self.store.db.execute("DROP TABLE temp.draft")
         self.store.db.execute(f"CREATE UNIQUE INDEX {_BY_PLAYER}")
 
+    def pending_players(self) -> list[int]:
+        """Those who have a standing on a list that is not published yet."""
+        sql = "SELECT DISTINCT player FROM draft WHERE month > ?"
+        return self.store.column(sql, self.store.latest)
+
     def pending_games(self, kind: RatingType, players: Collection[int]) -> dict[int, int]:
         # A first rating's games include the pool, so the unrated months before it are left out.
         rows = self.store.db.execute(

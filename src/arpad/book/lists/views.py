@@ -140,9 +140,13 @@ def published(
     return replace(ranking, label=version, notes=tuple(notes))
 
 
-def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
+def assumptions(store: Store) -> Iterator[str]:
     if store.opening_assumed:
         yield f"The book was given no month, and is assumed to open in {store.opening}"
+
+
+def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
+    yield from assumptions(store)
     if not (ranking.players or ranking.federations):
         yield "Nobody is shown. See --all for inactive players, --unrated and --type"
 

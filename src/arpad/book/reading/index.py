@@ -45,7 +45,7 @@ class Index:
         """Where each player's number stands in `players`."""
         self.seats[self.players["number"]] = np.arange(len(self.players))
         self.standings = {kind: _standings(store, draft, kind) for kind in RatingType}
-        drafted = store.column("SELECT DISTINCT player FROM draft WHERE month > ?", store.latest)
+        drafted = draft.pending_players()
         self.pending = {kind: draft.pending_games(kind, drafted) for kind in RatingType}
         self.names = Names(_names(store))
 

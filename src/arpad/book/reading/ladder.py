@@ -71,9 +71,8 @@ class Ladder:
     def among(self, numbers: NDArray[np.integer], category: Category) -> Rungs:
         """Where those of these players stand who are of the category."""
         rungs = np.sort(self._rungs[numbers])
-        rungs = rungs[
-            np.diff(rungs, prepend=np.int32(-1)) > 0
-        ]  # Each once, and none who is off it.
+        # Each once, and none who is off the ladder.
+        rungs = rungs[np.diff(rungs, prepend=np.int32(-1)) > 0]
         return rungs if category == Category() else rungs[self._holds(category, rungs)]
 
     def places(self, numbers: Sequence[int], category: Category, ranked: Rungs) -> list[Place]:

@@ -69,7 +69,7 @@ def _lines(lists: Lists, first: Booked, month: Month, members: Sequence[Member])
     rules = ListRules(lists.store.rules, first.part.type, month)
     for member in members:
         rows = [row for row in lists.rows(rules.kind, member.number) if row.standing.month <= month]
-        pool = cards.recalled(rows, len(rows) - 1, rules)
+        _, pool = cards.recalled(rows, len(rows) - 1, rules)
         before = rows[-2].standing if len(rows) > 1 else None
         whole = cards.calculate([each.card for each in pool], before, rules)
         for filed, working in zip(pool, whole.events, strict=True):

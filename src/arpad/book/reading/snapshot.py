@@ -145,9 +145,7 @@ class Snapshot:
 
     def _paged(self, choice: Choice, ranking: Ranking, total: int) -> Page:
         month, store = choice.month, self._store
-        notes = []
-        if store.opening_assumed:
-            notes.append(f"The book was given no month, and is assumed to open in {self.opening}")
+        notes = list(views.assumptions(store))
         if self.awaiting and month is None:
             notes.append("These figures include a correction that awaits publishing")
         elif self.awaiting and month and self.awaiting <= month:

@@ -84,7 +84,7 @@ def download(office: TheOffice, form: Asked, suffix: Literal["csv", "xlsx"]) -> 
     choice = chosen(book, form)
     name = f"{choice.type}-{choice.month or 'live'}.{suffix}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    size = book.page(choice, limit=0).total
+    size = book.page(choice, limit=0).total  # It also refuses a bad choice before a stream starts.
     if suffix == "csv":
         return StreamingResponse(pages.csv(book, choice), 200, headers, "text/csv")
     if size > MAX_EXCEL_ROWS:

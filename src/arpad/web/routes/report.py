@@ -96,12 +96,9 @@ def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload
 def _downloads(period: RatedPeriod, notes: list[str], norms: Sequence[Norms]) -> dict[str, str]:
     sheets = records.period_sheets(period, notes)
     sheets["Games"] = records.period_sheets(period, notes, period.players)["Games"]
+    of_events = [(found.event.name, norms_report.sheets(found)) for found in norms]
     for name in ("Norms", "Conditions"):
-        sheets[name] = [
-            {"event": found.event.name} | row
-            for found in norms
-            for row in norms_report.sheets(found)[name]
-        ]
+        sheets[name] = [{"event": event} | row for event, its in of_events for row in its[name]]
     files = {
         export.XLSX_TYPE: export.to_xlsx(sheets),
         "text/csv;charset=utf-8": export.to_csv(sheets["Players"]).encode(errors="replace"),

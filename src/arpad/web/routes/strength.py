@@ -1,5 +1,6 @@
 """Strength from the moves, and conversion between pools."""
 
+from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
@@ -58,16 +59,14 @@ def follow(office: TheOffice, ticket: str) -> HTMLResponse:
     if analysis.error:
         return _page(office, analysis.form, 422, error=analysis.error)
     # The other thread goes on, and the page must show one moment.
-    return _page(office, analysis.form, analysis=Analysis(**vars(analysis)))
+    return _page(office, analysis.form, analysis=replace(analysis))
 
 
 @router.get("/convert")
 def convert(office: TheOffice, form: Asked) -> HTMLResponse:
     shown = {"form": form, "levels": conversion.LEVELS, "source": conversion.SOURCE}
-    rating, pools = (
-        form.get("rating"),
-        (form.get("from") or "lichess-blitz", form.get("to") or "fide"),
-    )
+    rating = form.get("rating")
+    pools = form.get("from") or "lichess-blitz", form.get("to") or "fide"
     try:
         result = conversion.convert(rating, *pools) if rating else None
     except InputError as error:
