@@ -4,14 +4,18 @@ The book is that of the officer's guide, with a rapid league under way, a doubt,
 removal that awaits publishing.
 """
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import arpad
-from arpad import Book, Month
+from arpad import Book, Month, RatingType
 from arpad.book.facts.file import FORMAT
+from arpad.book.lists import cards
+from arpad.book.lists.standing import ListRules
+from arpad.book.rules import Rulebook
 from tests.book.helpers import entry, play, ratings
 
 FROZEN = Path(__file__).with_name("frozen")
@@ -57,3 +61,11 @@ def test_it_goes_on(book):
     assert not book.publish("2026-07", confirm=True).movers
     assert entry(book, "Lindqvist, Saga").rating == 1945 + 17
     assert ratings(book.list(type="rapid"))["Okafor, Adaeze"] == 2197
+
+
+def test_the_stored_working_is_written_as_it_was_read():
+    lines = (FROZEN / "format-1/standing.jsonl").read_text("utf-8").splitlines()
+    stored = [row["working"] for row in map(json.loads, lines) if "working" in row]
+    rules = ListRules(Rulebook([]), RatingType.STANDARD, Month(2026, 4))
+    assert len(stored) > 10
+    assert [cards.encode(cards.decode(working, rules)) for working in stored] == stored

@@ -7,8 +7,8 @@ import datetime as dt
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum, auto
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from arpad.book.lists.standing import ListRules, Standing
 from arpad.fide.change import rate_period
@@ -19,15 +19,15 @@ from arpad.model import Colour, Month, Score
 
 
 class Basis(StrEnum):
-    """Where a player's rating in an event comes from."""
+    """Where a player's rating in an event comes from. Books store these values."""
 
-    LIST = auto()
-    OPENING = auto()
+    LIST = "list"
+    OPENING = "opening"
     """The event began before the opening list, which stands in."""
-    STANDARD = auto()
-    REPORT = auto()
-    START = auto()
-    UNRATED = auto()
+    STANDARD = "standard"
+    REPORT = "report"
+    START = "start"
+    UNRATED = "unrated"
 
 
 class Filed(NamedTuple):
@@ -44,36 +44,62 @@ class Row(NamedTuple):
 
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_COLOUR_CODES = {Colour.WHITE: "white", Colour.BLACK: "black", None: None}
+_COLOURS = {code: colour for colour, code in _COLOUR_CODES.items()}
 
 
 def encode(cards: Sequence[Filed]) -> str:
+    """The `working` column, whose layout is part of the book's format.
+
+    It is a JSON list of cards. A card is [event, basis, first day, rating, [K, assumed], games].
+    A game is [opponent's rating, score, opponent, round, colour, [reason, article]].
+    """
     return _encode(
         [
-            (event, basis, str(c.start), c.rating, c.k and (c.k.value, c.k.assumed), c.encounters)
-            for event, basis, c in cards
+            (
+                event,
+                basis.value,
+                card.start.isoformat(),
+                card.rating,
+                card.k and (card.k.value, card.k.assumed),
+                list(map(_encode_game, card.encounters)),
+            )
+            for event, basis, card in cards
         ]
     )
+
+
+def _encode_game(game: Encounter) -> tuple[object, ...]:
+    why = game.left_out and (game.left_out.reason, game.left_out.article)
+    colour = _COLOUR_CODES[game.colour]
+    return game.opponent_rating, game.score, game.opponent, game.round, colour, why
 
 
 def decode(working: str, rules: ListRules) -> list[Filed]:
     cards = []
     for event, basis, day, rating, k, games in json.loads(working):
         start = dt.date.fromisoformat(day)
-        encounters = tuple(
-            Encounter(
-                opponent_rating,
-                None if score is None else Score(score),
-                opponent,
-                round,
-                colour and Colour(colour),
-                left_out and Exclusion(*left_out),
-            )
-            for opponent_rating, score, opponent, round, colour, left_out in games
+        card = Card(
+            edition=rules.rulebook.edition(rules.kind, start),
+            start=start,
+            rating=rating,
+            k=k and KFactor(value=k[0], reason="", assumed=k[1]),
+            encounters=tuple(map(_decode_game, games)),
         )
-        edition = rules.rulebook.edition(rules.kind, start)
-        card = Card(edition, start, rating, k and KFactor(k[0], "", k[1]), encounters)
         cards.append(Filed(event, Basis(basis), card))
     return cards
+
+
+def _decode_game(stored: list[Any]) -> Encounter:
+    opponent_rating, score, opponent, round, colour, why = stored
+    return Encounter(
+        opponent_rating=opponent_rating,
+        score=None if score is None else Score(score),
+        opponent=opponent,
+        round=round,
+        colour=_COLOURS[colour],
+        left_out=why and Exclusion(reason=why[0], article=why[1]),
+    )
 
 
 def without_wording(working: str | None) -> object:
