@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from scipy.optimize import minimize
 
-from arpad.questions.forecast import odds
-from arpad.questions.forecast.odds import Model
+from arpad.tournament.forecast import odds
+from arpad.tournament.forecast.odds import Model
 
 EARLIER_SHARE = 0.8
 _NOT_STANDARD = (

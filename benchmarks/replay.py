@@ -22,7 +22,7 @@ import numpy as np
 import polars as pl
 
 import arpad
-from arpad.bulk.corpus import Corpus, over_the_board
+from arpad.bulk.loading import Corpus, over_the_board
 from arpad.bulk.run import started
 from arpad.bulk.systems import System
 from arpad.fide.tables import expected_score

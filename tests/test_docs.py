@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from arpad import calculator, conversion
 from arpad.glicko import calculation
-from arpad.questions import need, performance
+from arpad.rating import calculator
+from arpad.strength import conversion
+from arpad.tournament import need, performance
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -9,7 +9,6 @@ players ask during an event. `explain` puts a result into words.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arpad.calculator import Event, calculate, calculate_period, expect
 from arpad.fide.working import Calculation
 from arpad.model import (
     Game,
@@ -22,6 +21,7 @@ from arpad.model import (
     TimeControl,
     Tournament,
 )
+from arpad.rating.calculator import Event, calculate, calculate_period, expect
 
 __all__ = [
     "Book",
@@ -77,57 +77,57 @@ if TYPE_CHECKING:
     from arpad.bulk.arrays import replay_arrays
     from arpad.bulk.comparing import Comparison, compare
     from arpad.bulk.replaying import Replay, replay
-    from arpad.conversion import Conversion, convert
     from arpad.fide.norms.norm import Norm
     from arpad.formats.rating_list import RatingList, read_list
     from arpad.formats.reports import read
     from arpad.glicko.calculation import GlickoCalculation, calculate_glicko
-    from arpad.period.rating import rate
-    from arpad.period.results import PlayerResult, RatedPeriod
-    from arpad.questions.forecast.forecast import Forecast, forecast
-    from arpad.questions.need import Need, need, need_in
-    from arpad.questions.norms import Norms, norms
-    from arpad.questions.performance import Performance, performance
-    from arpad.rankings import Ranking, top
-    from arpad.report.explain import explain
-    from arpad.report.plots import plot
+    from arpad.output.explain import explain
+    from arpad.output.plots import plot
+    from arpad.rating.period import rate
+    from arpad.rating.rankings import Ranking, top
+    from arpad.rating.results import PlayerResult, RatedPeriod
+    from arpad.strength.conversion import Conversion, convert
     from arpad.strength.estimate import estimate_strength
     from arpad.strength.results import Strength
+    from arpad.tournament.forecast.forecast import Forecast, forecast
+    from arpad.tournament.need import Need, need, need_in
+    from arpad.tournament.norms import Norms, norms
+    from arpad.tournament.performance import Performance, performance
 else:
     # The readers load on first use, so that the calculator starts at once.
     _HOMES = {
         "Book": "book.book",
         "Comparison": "bulk.comparing",
         "GlickoCalculation": "glicko.calculation",
-        "PlayerResult": "period.results",
-        "Ranking": "rankings",
-        "RatedPeriod": "period.results",
+        "PlayerResult": "rating.results",
+        "Ranking": "rating.rankings",
+        "RatedPeriod": "rating.results",
         "RatingList": "formats.rating_list",
         "Replay": "bulk.replaying",
         "calculate_glicko": "glicko.calculation",
         "compare": "bulk.comparing",
-        "explain": "report.explain",
-        "plot": "report.plots",
-        "rate": "period.rating",
+        "explain": "output.explain",
+        "plot": "output.plots",
+        "rate": "rating.period",
         "read": "formats.reports",
         "read_list": "formats.rating_list",
         "replay": "bulk.replaying",
         "replay_arrays": "bulk.arrays",
-        "top": "rankings",
-        "Conversion": "conversion",
-        "convert": "conversion",
+        "top": "rating.rankings",
+        "Conversion": "strength.conversion",
+        "convert": "strength.conversion",
         "Strength": "strength.results",
         "estimate_strength": "strength.estimate",
-        "Forecast": "questions.forecast.forecast",
-        "forecast": "questions.forecast.forecast",
-        "Need": "questions.need",
-        "need": "questions.need",
-        "need_in": "questions.need",
-        "Norms": "questions.norms",
-        "norms": "questions.norms",
+        "Forecast": "tournament.forecast.forecast",
+        "forecast": "tournament.forecast.forecast",
+        "Need": "tournament.need",
+        "need": "tournament.need",
+        "need_in": "tournament.need",
+        "Norms": "tournament.norms",
+        "norms": "tournament.norms",
         "Norm": "fide.norms.norm",
-        "Performance": "questions.performance",
-        "performance": "questions.performance",
+        "Performance": "tournament.performance",
+        "performance": "tournament.performance",
     }
 
     def __getattr__(name: str) -> object:

@@ -12,10 +12,10 @@ import pytest
 
 import arpad
 from arpad import Book, Month, RatingType
-from arpad.book.facts.file import FORMAT
-from arpad.book.lists import cards
+from arpad.book.lists import stored_cards
 from arpad.book.lists.standing import ListRules
 from arpad.book.rules import Rulebook
+from arpad.book.storage.file import FORMAT
 from tests.book.helpers import entry, play, ratings
 
 FROZEN = Path(__file__).with_name("frozen")
@@ -68,4 +68,6 @@ def test_the_stored_working_is_written_as_it_was_read():
     stored = [row["working"] for row in map(json.loads, lines) if "working" in row]
     rules = ListRules(Rulebook([]), RatingType.STANDARD, Month(2026, 4))
     assert len(stored) > 10
-    assert [cards.encode(cards.decode(working, rules)) for working in stored] == stored
+    assert [
+        stored_cards.encode(stored_cards.decode(working, rules)) for working in stored
+    ] == stored

@@ -1,7 +1,7 @@
 import pytest
 
 from arpad import Book, InputError, Player
-from arpad.book.intake import founding
+from arpad.book.importing import create
 from tests.book.helpers import entry, notes, play, ratings
 from tests.builders import fide_list
 
@@ -232,7 +232,7 @@ def test_edits(start):
 
 
 def test_absence_from_fides_whole_list_means_unrated(start, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(founding, "WHOLE_LIST", 1)
+    monkeypatch.setattr(create, "WHOLE_LIST", 1)
     book = Book.create(
         tmp_path / "book",
         write("list.txt", fide_list((1, "Ann", 1800, 20, 1980))),

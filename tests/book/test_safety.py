@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from arpad import Book, InputError
-from arpad.book.facts import file
+from arpad.book.storage import file
 from tests.book.helpers import equals, figures, play, ratings
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")

@@ -7,8 +7,8 @@ from decimal import Decimal
 import pytest
 
 from arpad import Month, RatingType
-from arpad.book.reading.snapshot import Choice, Snapshot
-from arpad.rankings import Request
+from arpad.book.snapshot.snapshot import Choice, Snapshot
+from arpad.rating.rankings import Request
 from tests.book.helpers import against, equals, play
 
 STANDARD = RatingType.STANDARD

@@ -11,7 +11,7 @@ import arpad
 from tests.builders import EXAMPLES, pgn_game
 
 pytest.importorskip("httpx", reason="the strength extra is not installed")
-from arpad.strength import sites
+from arpad.sources import playing_sites
 
 GAME = pgn_game("Ann", "Bob")
 LICHESS, CHESSCOM = "/api/games/user/Ann", "/pub/player/ann/games/"
@@ -43,9 +43,11 @@ def site(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
         server.answers, server.seen = {}, []
         address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr(sites, "ADDRESSES", dict.fromkeys(sites.ADDRESSES, address))
-        monkeypatch.setattr(sites, "WAIT_SECONDS", 0.3)
-        monkeypatch.setattr(sites, "BACK_OFF_SECONDS", 0.1)
+        monkeypatch.setattr(
+            playing_sites, "ADDRESSES", dict.fromkeys(playing_sites.ADDRESSES, address)
+        )
+        monkeypatch.setattr(playing_sites, "WAIT_SECONDS", 0.3)
+        monkeypatch.setattr(playing_sites, "BACK_OFF_SECONDS", 0.1)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("LICHESS_TOKEN", raising=False)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -60,7 +62,7 @@ def month(*games):
 
 def test_lichess_is_asked_for_a_set_number_and_left_alone_after_429(site):
     site.answers[LICHESS] = [429, GAME]
-    assert sites.lichess("Ann", 7) == GAME
+    assert playing_sites.lichess("Ann", 7) == GAME
     (path, headers, first), (*_, second) = site.seen
     assert ("max=7" in path, headers["Accept"]) == (True, "application/x-chess-pgn")
     assert second - first >= 0.1
@@ -75,7 +77,7 @@ def test_chesscom_is_paged_from_the_newest_month_until_there_are_enough(site):
             {"pgn": "a"}, {"pgn": "b"}, {"pgn": "x", "time_class": "bullet"}
         ),
     }
-    assert sites.chesscom("Ann", 3).split() == ["d", "c", "b"]
+    assert playing_sites.chesscom("Ann", 3).split() == ["d", "c", "b"]
     assert len(site.seen) == 3
 
 
@@ -92,14 +94,14 @@ def test_chesscom_is_paged_from_the_newest_month_until_there_are_enough(site):
     ],
     ids=range(7),
 )
-@pytest.mark.parametrize("fetch", [sites.lichess, sites.chesscom])
+@pytest.mark.parametrize("fetch", [playing_sites.lichess, playing_sites.chesscom])
 def test_a_failure_is_named(site, fetch, answer, message):
     site.answers |= {LICHESS: [answer], f"{CHESSCOM}archives": [answer]}
     with pytest.raises(arpad.InputError, match=message):
         fetch("Ann", 5)
 
 
-@pytest.mark.parametrize("fetch", [sites.lichess, sites.chesscom])
+@pytest.mark.parametrize("fetch", [playing_sites.lichess, playing_sites.chesscom])
 def test_no_games_and_names_that_are_not_names(site, fetch):
     site.answers |= {LICHESS: [""], f"{CHESSCOM}archives": ['{"archives": []}']}
     with pytest.raises(arpad.InputError, match="no recent blitz or rapid games"):

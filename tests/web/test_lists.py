@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 
 from arpad import Book
-from arpad.web import current
+from arpad.web import snapshot_cache
 from tests.book.helpers import members, play
 from tests.builders import EXAMPLES
 from tests.web.helpers import words
@@ -153,9 +153,9 @@ def test_readers_during_a_publish_see_the_old_list_or_the_new(serve, club):
 
 
 def test_a_slow_renewal_leaves_the_old_pages_and_says_so(serve, club, monkeypatch):
-    visitor, go_on, run = serve(club), Event(), current.apart.run
-    monkeypatch.setattr(current, "_QUICK_SECONDS", 0)
-    monkeypatch.setattr(current.apart, "run", lambda work: go_on.wait(30) and run(work))
+    visitor, go_on, run = serve(club), Event(), snapshot_cache.apart.run
+    monkeypatch.setattr(snapshot_cache, "_QUICK_SECONDS", 0)
+    monkeypatch.setattr(snapshot_cache.apart, "run", lambda work: go_on.wait(30) and run(work))
     club.publish("2026-05")
     text = visitor.page("/list").text
     assert "as it was, until the change has been read. Standard, April 2026" in text

@@ -6,7 +6,7 @@ from urllib.parse import urldefrag
 import pytest
 
 from arpad import Book, InputError
-from arpad.web import folder
+from arpad.web import site_sync
 from arpad.web.site import write_site
 from tests.book.helpers import members, play
 from tests.web.helpers import Page
@@ -41,7 +41,7 @@ def test_it_has_the_servers_figures_and_no_broken_link(serve, club, site, run):
     club.add(play("2026-04-20", ("Varga, Tibor", "Guest", 1), control="15+10"))
     result = run("book", "site", site, "--book", club.path, "--title", "Harbour Club")
     assert result.exit_code == 0
-    assert crawled(site) == {path for path in site.rglob("*.*") if path.name != folder.RECORD}
+    assert crawled(site) == {path for path in site.rglob("*.*") if path.name != site_sync.RECORD}
 
     visitor = serve(club)
     for name, address, table in [
@@ -81,7 +81,7 @@ def test_a_second_run_touches_only_what_changed(club, site):
     assert (site / "history.html").read_text() == "ours"
 
 
-@pytest.mark.parametrize("name", ["index.html", "players/4.html", "players", folder.RECORD])
+@pytest.mark.parametrize("name", ["index.html", "players/4.html", "players", site_sync.RECORD])
 def test_a_strangers_file_in_the_way_stops_it(club, site, name):
     (site / name).parent.mkdir(parents=True)
     (site / name).write_text("ours")
@@ -116,7 +116,7 @@ def test_a_record_cannot_reach_outside(club, site, write):
     site.mkdir()
     empty = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
     other = write("other.txt", "")
-    (site / folder.RECORD).write_text(
+    (site / site_sync.RECORD).write_text(
         json.dumps({"arpad_site": {"files": {"../other.txt": [empty]}, "title": None}})
     )
     with pytest.raises(InputError, match="not the record"):
@@ -130,13 +130,13 @@ def test_a_run_that_broke_off_can_be_repeated(site, monkeypatch):
             raise OSError(28, os.strerror(28))
         return replace(draft, target)
 
-    folder.keep_in_step(site, [("a.html", "1"), ("b.html", "1")])
+    site_sync.keep_in_step(site, [("a.html", "1"), ("b.html", "1")])
     replace = Path.replace
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", failing)
         with pytest.raises(InputError, match="cannot be written"):
-            folder.keep_in_step(site, [("a.html", "2"), ("b.html", "2")])
-    assert folder.keep_in_step(site, [("a.html", "3"), ("b.html", "3")]).written == 2
+            site_sync.keep_in_step(site, [("a.html", "2"), ("b.html", "2")])
+    assert site_sync.keep_in_step(site, [("a.html", "3"), ("b.html", "3")]).written == 2
 
 
 def test_the_title_is_remembered(club, site):

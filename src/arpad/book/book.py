@@ -8,26 +8,32 @@ from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
-from arpad import values
-from arpad.book.facts import archive, catalogue, doubts, file, players, settings
-from arpad.book.facts.catalogue import BookEvent
-from arpad.book.facts.doubts import Doubt
-from arpad.book.facts.players import Member
-from arpad.book.facts.reports import Terms
-from arpad.book.facts.store import LogEntry, Store
-from arpad.book.intake import amending, founding, outlook, preparing, removing
-from arpad.book.intake.adding import Intake
-from arpad.book.intake.receipts import Added
+from arpad.book.importing import change_rules, create, import_warnings, preparing, removing
+from arpad.book.importing.adding import Intake
+from arpad.book.importing.import_results import Added
 from arpad.book.lists import audit, publishing, views
 from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History, history
 from arpad.book.lists.publishing import Publication
 from arpad.book.rules import Rules, read_rules
+from arpad.book.storage import (
+    catalogue,
+    file,
+    officer_figures,
+    plain_files,
+    players,
+    possible_duplicates,
+)
+from arpad.book.storage.catalogue import BookEvent
+from arpad.book.storage.players import Member
+from arpad.book.storage.possible_duplicates import Doubt
+from arpad.book.storage.reports import Terms
+from arpad.book.storage.store import LogEntry, Store
 from arpad.formats.files import FilePath, Readable
-from arpad.model import InputError, Month, RatingType
-from arpad.period.rating import Report, flattened
+from arpad.model import InputError, Month, RatingType, values
 from arpad.progress import Progress, silent
-from arpad.rankings import Ranking, Request, Shown
+from arpad.rating.period import Report, flattened
+from arpad.rating.rankings import Ranking, Request, Shown
 
 Who = str | int
 """A player's id, name or part of it, or number as in "@12"; an event's number or name."""
@@ -74,7 +80,7 @@ class Book:
         own = read_rules(rules) if rules else Rules()
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
-            founding.found(db, progress, rating_list, *choices, own, encoding)
+            create.found(db, progress, rating_list, *choices, own, encoding)
         return cls(path, progress=progress)
 
     @classmethod
@@ -83,13 +89,13 @@ class Book:
     ) -> "Book":
         """Make a new book from what `export` wrote."""
         with file.creation(Path(path)) as db:
-            archive.load(db, Path(folder), progress)
+            plain_files.load(db, Path(folder), progress)
         return cls(path, progress=progress)
 
     def export(self, folder: FilePath) -> dict[str, int]:
         """Write the whole book as plain files in a new folder, and return each one's rows."""
         with self._open() as store:
-            return archive.export(store, Path(folder))
+            return plain_files.export(store, Path(folder))
 
     def add(
         self,
@@ -124,7 +130,7 @@ class Book:
             else:
                 added = batch.replace(catalogue.find(store, replaces), reason)
             if dry_run:
-                added = replace(added, steps=outlook.live_steps(store))
+                added = replace(added, steps=import_warnings.live_steps(store))
                 store.db.rollback()
         return replace(added, notes=(*chain(*notes), *added.notes))
 
@@ -235,7 +241,7 @@ class Book:
     def doubts(self) -> tuple[Doubt, ...]:
         """The near matches and namesakes that await `merge` or `separate`."""
         with self._open() as store:
-            return doubts.open_doubts(store)
+            return possible_duplicates.open_doubts(store)
 
     def log(self) -> tuple[LogEntry, ...]:
         with self._open() as store:
@@ -282,10 +288,10 @@ class Book:
         """
         with self._open(write=True) as store:
             if event is not None:
-                return doubts.reassign(
+                return possible_duplicates.reassign(
                     store, players.find(store, player), catalogue.find(store, event), reason
                 )
-            return doubts.keep_apart(
+            return possible_duplicates.keep_apart(
                 store, players.find(store, player, follow_merges=False), reason
             )
 
@@ -304,7 +310,7 @@ class Book:
             found, kind = players.find(store, player), values.parse_type(type)
             if k is not None and rating is None:
                 views.require_rating(store, found, kind, _month(month))
-            return settings.set_figures(store, found, kind, _month(month), rating, k, reason)
+            return officer_figures.set_figures(store, found, kind, _month(month), rating, k, reason)
 
     def unset(
         self,
@@ -317,7 +323,7 @@ class Book:
         """Withdraw the latest `set` for a player."""
         with self._open(write=True) as store:
             found, kind = players.find(store, player), values.parse_type(type)
-            return settings.unset(store, found, kind, _month(month), reason)
+            return officer_figures.unset(store, found, kind, _month(month), reason)
 
     def rules(self) -> tuple[tuple[Month | None, str], ...]:
         """The book's own rules as TOML, each with the month from which it holds."""
@@ -330,7 +336,7 @@ class Book:
         """Take new rules from a TOML file: from `month` on, or else from the beginning."""
         rules = read_rules(path)
         with self._open(write=True) as store:
-            return amending.amend(store, rules, _month(month), reason)
+            return change_rules.amend(store, rules, _month(month), reason)
 
     @property
     def latest(self) -> Month:

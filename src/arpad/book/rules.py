@@ -8,11 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from arpad import values
 from arpad.fide import editions, lists
 from arpad.fide.editions import Edition, FirstRatingRules, KValues
 from arpad.formats import files
-from arpad.model import InputError, Month, Place, RatingType
+from arpad.model import InputError, Month, Place, RatingType, values
 
 MAX_BYTES = 20_000
 

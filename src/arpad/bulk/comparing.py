@@ -7,12 +7,11 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from arpad import values
 from arpad.bulk import frames, run
-from arpad.bulk.corpus import Corpus, Source
+from arpad.bulk.loading import Corpus, Source
 from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, System
-from arpad.model import InputError
+from arpad.model import InputError, values
 from arpad.progress import Progress, silent
 
 EARLIER_SHARE = 0.7

@@ -9,17 +9,16 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from arpad import values
 from arpad.bulk import fide_kernels as kernels
 from arpad.bulk.fide_kernels import CAREER, MONTH, RULES
 from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.rater import Figures, Rater, in_words
 from arpad.bulk.spool import Games
-from arpad.bulk.starting import Starter
+from arpad.bulk.starting_list import Starter
 from arpad.fide import editions, first_rating, k_factor, lists, tables
 from arpad.fide.editions import Edition, KValues
 from arpad.formats.stream.times import EPOCH
-from arpad.model import Month, Player, RatingType
+from arpad.model import Month, Player, RatingType, values
 
 _CHAPTERS = RatingType.STANDARD, RatingType.RAPID
 _NEVER = 1_000_000_000

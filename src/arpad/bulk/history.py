@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from arpad import names
 from arpad.bulk.kernels import Players
 from arpad.bulk.rater import Figures
 from arpad.bulk.roster import Roster
+from arpad.identity import names
 from arpad.model import InputError
+from arpad.model.values import quote, some
 from arpad.saving import replacing
-from arpad.values import quote, some
 
 _ROWS_A_PART = 2_000_000
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import Games
-from arpad.bulk.starting import Starter
+from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import Period, System
 from arpad.formats.stream.times import DAY, EPOCH
 

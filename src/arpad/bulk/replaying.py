@@ -8,16 +8,16 @@ from typing import Unpack
 import polars as pl
 
 from arpad.bulk import frames, history, resuming, run
-from arpad.bulk.corpus import Corpus, Source
 from arpad.bulk.history import History
+from arpad.bulk.loading import Corpus, Source
 from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, System
 from arpad.fide.lists import COMPRESSION
 from arpad.formats.files import FilePath
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import Month
+from arpad.model.values import count
 from arpad.progress import Progress, silent, weighed
-from arpad.values import count
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ import numpy as np
 import polars as pl
 
 from arpad.bulk.rater import day_of
-from arpad.bulk.starting import Starter
+from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import System
 from arpad.model import InputError
-from arpad.values import count
+from arpad.model.values import count
 
 FORMAT = 1
 _WIDTHS = {"elo": 2, "fide": 12, "glicko": 6, "glicko2": 6, "lichess": 6}

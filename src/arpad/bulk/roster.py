@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad import names, values
 from arpad.formats import fields
 from arpad.formats.stream.rows import APART
+from arpad.identity import names
+from arpad.model import values
 
 Id = int | str | None
 

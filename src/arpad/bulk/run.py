@@ -5,9 +5,9 @@ from contextlib import closing, contextmanager
 from itertools import chain
 from os import PathLike
 
-from arpad.bulk import corpus, frames, resuming, starting
-from arpad.bulk.corpus import Corpus, Source
+from arpad.bulk import frames, loading, resuming, starting_list
 from arpad.bulk.fide_rater import FideRater
+from arpad.bulk.loading import Corpus, Source
 from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.systems import System
@@ -41,14 +41,14 @@ def loaded(
     progress: Progress,
 ) -> Iterator[Corpus]:
     found, order = Corpus(), dates.parse_order(date_order)
-    starters = iter(()) if rating_list is None else starting.starters(rating_list, encoding)
+    starters = iter(()) if rating_list is None else starting_list.starters(rating_list, encoding)
     if first := next(starters, None):
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):
             starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
             found.note(f"For the one pool, only the list's {first.pool} ratings are used")
-    reading = Reading(corpus.over_the_board, encoding, order, one_pool)
-    with closing(found.spool), closing(corpus.batches(games, reading, cluster)) as batches:
+    reading = Reading(loading.over_the_board, encoding, order, one_pool)
+    with closing(found.spool), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,
             weighed(progress, batches, lambda batch: len(batch.halves), "Reading", "games"),

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import TypedDict
 
-from arpad import values
 from arpad.glicko import systems as glicko
-from arpad.model import InputError
+from arpad.model import InputError, values
 
 
 class Period(StrEnum):

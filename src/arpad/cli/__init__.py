@@ -10,14 +10,14 @@ import click
 
 from arpad.cli.book import book
 from arpad.cli.calc import calc, expect
-from arpad.cli.questions import forecast, need, norms, performance
 from arpad.cli.rate import rate
 from arpad.cli.replay import compare, replay
 from arpad.cli.serve import serve
 from arpad.cli.strength import convert, strength
 from arpad.cli.top import top
+from arpad.cli.tournament import forecast, need, norms, performance
 from arpad.model import InputError
-from arpad.values import clean
+from arpad.model.values import clean
 
 
 class _Commands(click.Group):

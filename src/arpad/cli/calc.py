@@ -6,12 +6,12 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from arpad import calculator
 from arpad.cli import options
 from arpad.cli.output import Output
-from arpad.report import records, working
-from arpad.report.text import figure
-from arpad.values import typed_game
+from arpad.model.values import typed_game
+from arpad.output import records, working
+from arpad.output.text import figure
+from arpad.rating import calculator
 
 _type = click.option(
     "--type", type=options.TYPES, default="standard", show_default=True, help="The rating list."
@@ -41,7 +41,7 @@ def _glicko(
     rating: str, games: tuple[str, ...], system: str, out: Output, choices: dict[str, Any]
 ) -> None:
     from arpad.glicko.calculation import calculate_glicko
-    from arpad.report import glicko
+    from arpad.output import glicko
 
     played = [(opponent, *rest.split(":", 1)) for opponent, rest in map(typed_game, games)]
     result = calculate_glicko(rating, played, system=system, **choices)

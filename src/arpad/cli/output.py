@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from arpad.model import InputError, Place
-from arpad.report import export
-from arpad.report.records import Record
-from arpad.report.text import note
+from arpad.output import export
+from arpad.output.records import Record
+from arpad.output.text import note
 from arpad.saving import replacing
 
 _SUFFIXES = {".txt": "table", ".csv": "csv", ".json": "json", ".xlsx": "xlsx"}

@@ -7,7 +7,7 @@ import click
 
 from arpad.cli import options
 from arpad.cli.output import Output
-from arpad.report import records
+from arpad.output import records
 
 
 @click.command(short_help="Rate tournament reports.")
@@ -50,21 +50,21 @@ def rate(
       arpad rate games.csv --month 2026-03 --no-floor
     """
     # Imported here, so that the calculator starts without the readers.
-    from arpad.period import rating
-    from arpad.report import standings
+    from arpad.output import rated_period
+    from arpad.rating.period import rate
 
     if base is not None and player is None:
         raise click.UsageError("--base needs --player.")
     out = Output(format, output, [*files, *lists])
     bases: dict[str | int, int] = {player: base} if player and base is not None else {}
-    period = rating.rate(*files, rating_list=lists, base=bases, **choices)
+    period = rate(*files, rating_list=lists, base=bases, **choices)
     only = None if player is None else period.results_of(player)
-    notes = standings.notes(period) if only is None else list(period.notes)
+    notes = rated_period.notes(period) if only is None else list(period.notes)
 
     def text() -> str:
         if only is None:
-            return standings.standings(period)
-        return "\n\n".join(standings.player_sheet(result, period.events) for result in only)
+            return rated_period.standings(period)
+        return "\n\n".join(rated_period.player_sheet(result, period.events) for result in only)
 
     out.write(
         text,

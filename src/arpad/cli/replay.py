@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from arpad import values
 from arpad.cli import options, progress
 from arpad.cli.output import Output, require_writable
+from arpad.model import values
 
 _SYSTEMS = click.Choice(["elo", "fide", "glicko", "glicko2", "lichess"], case_sensitive=False)
 _PARQUET = {".parquet": "parquet"}
@@ -55,7 +55,7 @@ def _prepare(
         require_writable(path, inputs)
         inputs.append(str(path))
     if plot:
-        from arpad.report.plots import require_picture
+        from arpad.output.plots import require_picture
 
         require_picture(plot)
     return inputs
@@ -103,7 +103,7 @@ def replay(
       arpad replay games.pgn --player Carlsen --plot carlsen.svg
     """
     from arpad.bulk import replaying
-    from arpad.report import replay as report
+    from arpad.output import replay as report
 
     if bool(plot) != bool(choices["follow"]):
         raise click.UsageError("--plot and --player go together.")
@@ -118,7 +118,7 @@ def replay(
     most = None if limit is None else values.bounded(limit, "limit", 0, 1_000_000_000)
     result = replaying.replay(*files, progress=progress.bar, **choices)
     if plot:
-        from arpad.report import plots
+        from arpad.output import plots
 
         plots.plot(result, plot)
     if out.format == "parquet":
@@ -162,12 +162,12 @@ def compare(
       arpad compare "league/*.pgn" --tune --period game
     """
     from arpad.bulk import comparing
-    from arpad.report import replay as report
+    from arpad.output import replay as report
 
     out = Output(format, output, _prepare(files, choices["rating_list"], plot))
     result = comparing.compare(*files, progress=progress.bar, **choices)
     if plot:
-        from arpad.report import plots
+        from arpad.output import plots
 
         plots.plot(result, plot)
     record = report.comparison_record(result)

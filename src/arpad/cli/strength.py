@@ -38,13 +38,13 @@ def strength(
       arpad strength games.pgn --player Lindqvist --plot form.png
       arpad strength --lichess USER --limit 30
     """
-    from arpad.report import strength as report
+    from arpad.output import strength as report
     from arpad.strength import estimate
 
     inputs = list(filter(None, [file]))
     out = Output(format, output, [*inputs, *map(str, filter(None, [plot]))])
     if plot:
-        from arpad.report import plots
+        from arpad.output import plots
 
         require_writable(plot, inputs)
         plots.require_picture(plot)
@@ -80,8 +80,8 @@ def convert(
     Examples:
       arpad convert 1800 --from lichess-blitz --to fide
     """
-    from arpad import conversion
-    from arpad.report import strength as report
+    from arpad.output import strength as report
+    from arpad.strength import conversion
 
     out, result = Output(format, output), conversion.convert(rating, from_pool, to_pool)
     out.write(

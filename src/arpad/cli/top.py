@@ -28,8 +28,8 @@ def top(rating_list: str, format: str | None, output: Path | None, **choices: An
       arpad top standard_mar26frl.zip --federations
       arpad top standard_mar26frl.zip --previous standard_feb26frl.zip
     """
-    from arpad import rankings
-    from arpad.report import rankings as report
+    from arpad.output import rankings as report
+    from arpad.rating import rankings
 
     out = Output(format, output, [rating_list, choices["previous"] or rating_list])
     ranking = rankings.top(rating_list, progress=progress.bar, **choices)

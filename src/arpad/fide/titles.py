@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arpad.fide.exact import half_up
 from arpad.fide.working import Calculation
 from arpad.model import InputError, Player
-from arpad.values import quote
+from arpad.model.values import quote
 
 RATINGS = {
     "GM": 2500,

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from arpad.identity.names import words
 from arpad.model import InputError, Place
-from arpad.names import words
-from arpad.values import some
+from arpad.model.values import some
 
 
 def _aliases(spellings: dict[str, str]) -> dict[str, str]:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arpad import values
 from arpad.formats import dates, time_control
 from arpad.formats.fields import is_dummy
 from arpad.formats.files import ReadOptions
@@ -13,8 +12,8 @@ from arpad.formats.pairings import Cell, Row, reconcile
 from arpad.formats.player_table import players_in
 from arpad.formats.results import HALF_IN_CYRILLIC
 from arpad.formats.sheets import Line, Sheet
-from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament, name_from
-from arpad.values import quote
+from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament, name_from, values
+from arpad.model.values import quote
 
 _HALF = re.compile(rf"½|{HALF_IN_CYRILLIC}|1/2|0?[.,]5")
 _SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs]) ?([1=0+-]?)")

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
+from arpad.identity.names import words
 from arpad.model import InputError, Place
-from arpad.names import words
-from arpad.values import quote
+from arpad.model.values import quote
 
 ORDERS = ("dmy", "ymd", "mdy")
 

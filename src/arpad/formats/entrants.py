@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
 
-from arpad import names
 from arpad.formats.pairings import shared_id
+from arpad.identity import names
 from arpad.model import InputError, Place, Player
-from arpad.values import quote, some
+from arpad.model.values import quote, some
 
 # One person's ratings for one day may come from different lists, but hardly differ by more.
 _SAME_DAY_GAP = 100

@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from arpad import values
 from arpad.formats import dates
-from arpad.model import Place, Player
+from arpad.model import Place, Player, values
 
 _TITLES = {
     title + suffix: (title + "m").upper()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from arpad.model import InputError, Place
-from arpad.values import quote
+from arpad.model.values import quote
 
 FilePath = str | PathLike[str]
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from arpad.model import Colour, Game, InputError, Place, Player, Score, Status
-from arpad.values import quote
+from arpad.model.values import quote
 
 
 class Cell(NamedTuple):

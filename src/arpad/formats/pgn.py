@@ -10,7 +10,7 @@ from arpad.formats.records import GameRecord, Pace, gather
 from arpad.formats.results import parse_result, qualified
 from arpad.formats.sites import site_named
 from arpad.model import InputError, Place, Player, Score, Status, Tournament
-from arpad.values import clean, quote
+from arpad.model.values import clean, quote
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s+"|[0-9*{;]))\s*')
 _TAG_LINE = re.compile(r'^[ \t\ufeff]*\[ *(?:Event|Site|Date|White|Black|Result) +"', re.M | re.I)

@@ -10,13 +10,13 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import IO, NamedTuple, TextIO
 
-from arpad import names, values
 from arpad.formats import fide_list, fields, files, sheets
 from arpad.formats.columns import Kind
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.player_table import players_in
-from arpad.model import InputError, Month, Place, Player, RatingType
+from arpad.identity import names
+from arpad.model import InputError, Month, Place, Player, RatingType, values
 
 _HEAD_BYTES = 200_000
 _TYPES = (*RatingType,)

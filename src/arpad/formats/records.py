@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arpad.formats.entrants import Appearance, identify
 from arpad.formats.fields import is_dummy
+from arpad.identity.names import words
 from arpad.model import (
     Game,
     InputError,
@@ -20,8 +21,7 @@ from arpad.model import (
     Tournament,
     name_from,
 )
-from arpad.names import words
-from arpad.values import count, is_blank, quote, some, types_named
+from arpad.model.values import count, is_blank, quote, some, types_named
 
 # Games further apart than this are not one event, and are taken month by month.
 LONGEST_NAMED = dt.timedelta(366)

@@ -2,7 +2,6 @@
 
 import datetime as dt
 
-from arpad import values
 from arpad.formats import dates, files, sheets
 from arpad.formats.columns import Kind
 from arpad.formats.crosstable import read_crosstable
@@ -11,7 +10,7 @@ from arpad.formats.files import Readable, ReadOptions
 from arpad.formats.game_table import read_games
 from arpad.formats.pgn import is_pgn, read_pgn
 from arpad.formats.trf import is_trf, read_trf
-from arpad.model import InputError, Place, Tournament
+from arpad.model import InputError, Place, Tournament, values
 
 
 def read(

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from arpad.model import InputError, Place, Score, Status
-from arpad.values import quote, score_of
+from arpad.model.values import quote, score_of
 
 _WORDS: dict[str, tuple[Status, Score | None]] = {
     **dict.fromkeys(["", "*", "?", "-", "adj", "adjourned"], (Status.UNFINISHED, None)),

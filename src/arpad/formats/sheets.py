@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arpad.formats import columns
 from arpad.formats.files import MB, Text, too_large
 from arpad.model import InputError, Place
-from arpad.values import clean
+from arpad.model.values import clean
 
 MAX_CELLS = 20_000_000
 MAX_UNPACKED_BYTES = 500 * MB

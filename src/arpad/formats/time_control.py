@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arpad.model import TimeControl
-from arpad.values import quote
+from arpad.model.values import quote
 
 MOVES = 60
 """FIDE measures a rate of play over a game of this length (1.1)."""

@@ -7,12 +7,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from arpad import values
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions, Text, truncated
 from arpad.formats.pairings import Cell, Row, reconcile
-from arpad.model import Colour, InputError, Place, Player, Tournament, name_from
-from arpad.values import clean, quote
+from arpad.model import Colour, InputError, Place, Player, Tournament, name_from, values
+from arpad.model.values import clean, quote
 
 # Offsets into record 001. The specification counts from 1.
 _NAME = slice(14, 47)

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arpad import values
 from arpad.glicko import formulas, systems
 from arpad.glicko.formulas import CENTRE, GLICKO, LICHESS, SCALE, Constants, State
 from arpad.glicko.systems import Parameters
-from arpad.model import Colour, InputError, Score
+from arpad.model import Colour, InputError, Score, values
 
 OPPONENT_DEVIATION = 50
 """Assumed where none is given: that of someone who plays often."""

@@ -3,10 +3,9 @@
 from dataclasses import replace
 from itertools import islice
 
-from arpad import values
 from arpad.formats import files
 from arpad.formats.files import FilePath
-from arpad.model import InputError, Place
+from arpad.model import InputError, Place, values
 from arpad.progress import Progress, silent
 from arpad.strength.results import Strength
 
@@ -29,8 +28,9 @@ def estimate_strength(
 ) -> Strength:
     """Judge a PGN file, PGN text, or a user's recent games. The options are `arpad strength`'s."""
     try:
+        from arpad.sources import playing_sites
         from arpad.strength import engine as stockfish
-        from arpad.strength import games, judging, sites
+        from arpad.strength import games, judging
     except ModuleNotFoundError as error:
         remedy = 'Install the extra: pip install ".[strength]"'
         raise InputError(f"strength needs the package {error.name}", remedy) from None
@@ -42,7 +42,9 @@ def estimate_strength(
     most = MAX_GAMES if user is None else MAX_FETCHED
     limit = None if limit is None else values.bounded(limit, "limit", 1, most)
     if user is not None:
-        pgn = (sites.chesscom if lichess is None else sites.lichess)(user, limit or RECENT_GAMES)
+        pgn = (playing_sites.chesscom if lichess is None else playing_sites.lichess)(
+            user, limit or RECENT_GAMES
+        )
     text = (
         files.Text("\n".join((pgn or "").splitlines()), ())
         if path is None

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import chess
 
-from arpad import values
 from arpad.fide import eligibility
 from arpad.formats import pgn, sites, time_control
 from arpad.formats.results import ORTHODOX
+from arpad.model import values
 
 FEWEST_MOVES = 12
 """For each side."""

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from arpad import names, values
-from arpad.model import InputError
+from arpad.identity import names
+from arpad.model import InputError, values
 from arpad.progress import Progress
 from arpad.strength import analysed, engine, games, model
 from arpad.strength.results import JudgedGame, Level, Strength

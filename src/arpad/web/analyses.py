@@ -11,8 +11,8 @@ from cachetools import TTLCache
 from arpad.model import InputError
 from arpad.progress import Item, Progress
 from arpad.strength.results import Strength
-from arpad.web.apart import stopped
 from arpad.web.forms import Fields
+from arpad.web.worker import stopped
 
 _KEPT, _KEPT_SECONDS = 20, 3600
 _STOPPING_SECONDS = 10

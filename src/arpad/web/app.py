@@ -10,9 +10,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arpad.model import InputError
-from arpad.values import clean
+from arpad.model.values import clean
+from arpad.web.app_state import Office
 from arpad.web.guard import Guard
-from arpad.web.office import Office
 from arpad.web.routes import api, calculator, corrections, desk, lists, report, strength
 
 _NOT_FOUND = "There is no such page."

@@ -6,7 +6,7 @@ from threading import Lock
 
 from fastapi import Response
 
-from arpad.book.facts import file
+from arpad.book.storage import file
 
 
 class Changes:

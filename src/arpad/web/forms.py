@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from arpad.formats.files import MB, Upload
-from arpad.values import clean
+from arpad.model.values import clean
 
 MAX_FILES, MAX_FIELDS = 2500, 100
 MAX_TEXT_BYTES = 10 * MB

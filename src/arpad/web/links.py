@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 from urllib.parse import urlencode
 
-from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
-from arpad.rankings import Request
+from arpad.rating.rankings import Request
 
 VIEWS = {
     "open": Request(Category()),

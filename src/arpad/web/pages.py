@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arpad import calculator, names
 from arpad.book.lists.history import History
-from arpad.book.reading.results import EventResults
-from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.book.snapshot.event_results import EventResults
+from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide import editions, k_factor, tables, titles
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category
+from arpad.identity import names
 from arpad.model import RatingType
-from arpad.rankings import Request
-from arpad.report import export, rankings
-from arpad.report.records import Record
+from arpad.output import export, rankings
+from arpad.output.records import Record
+from arpad.rating import calculator
+from arpad.rating.rankings import Request
 from arpad.web import charts
 from arpad.web.links import VIEWS, Links
 from arpad.web.rendering import render

@@ -7,10 +7,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from arpad import values
 from arpad.fide.exact import decimal
-from arpad.model import Month, RatingType
-from arpad.report import book, need, norms, standings, strength, text, working
+from arpad.model import Month, RatingType, values
+from arpad.output import book, need, norms, rated_period, strength, text, working
 from arpad.web.forms import Fields
 from arpad.web.links import Links
 
@@ -56,7 +55,7 @@ _TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\
 _TEMPLATES.globals.update(
     say={
         module.__name__.rpartition(".")[2]: module
-        for module in (book, need, norms, standings, strength, working)
+        for module in (book, need, norms, rated_period, strength, working)
     },
     pairs=_pairs,
     TYPES=list(RatingType),

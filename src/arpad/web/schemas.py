@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from arpad.model import Colour, RatingType
-from arpad.values import MAX_K
+from arpad.model.values import MAX_K
 
 MAX_GAMES, MAX_SEARCH, MAX_ROWS = 300, 200, 1000
 

@@ -10,10 +10,10 @@ import uvicorn
 
 from arpad.model import InputError, Place
 from arpad.progress import Progress, silent
-from arpad.web import apart
+from arpad.web import worker
 from arpad.web.app import create_app
-from arpad.web.current import Current
-from arpad.web.office import Office
+from arpad.web.app_state import Office
+from arpad.web.snapshot_cache import Current
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -54,10 +54,10 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, office: Office) -> None:
         super().__init__(config)
         self._office = office
-        apart.allow()
+        worker.allow()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        apart.stop_all()
+        worker.stop_all()
         self._office.analyses.stop()
         await super().shutdown(sockets)
 

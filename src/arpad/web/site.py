@@ -5,17 +5,17 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from arpad import names
-from arpad.book.reading.snapshot import Choice, Snapshot
+from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
+from arpad.identity import names
 from arpad.model import InputError, Place
 from arpad.progress import Progress, silent
-from arpad.rankings import Request
+from arpad.rating.rankings import Request
 from arpad.web import pages
-from arpad.web.folder import Written, keep_in_step, recorded
 from arpad.web.links import VIEWS, SiteLinks
 from arpad.web.pages import Paging
 from arpad.web.rendering import render
+from arpad.web.site_sync import Written, keep_in_step, recorded
 
 MAX_PLAYERS = 200_000
 _NAMES_A_PAGE = 2000

@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from arpad.book.facts import players
-from arpad.book.facts.players import Member
-from arpad.book.facts.store import Store, month_of
-from arpad.book.lists import cards
-from arpad.book.lists.replay import replay
+from arpad.book.lists import stored_cards
+from arpad.book.lists.recompute import replay
 from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored import Draft, Lists
+from arpad.book.storage import players
+from arpad.book.storage.players import Member
+from arpad.book.storage.store import Store, month_of
 from arpad.model import Month, RatingType
 
 
@@ -94,7 +94,8 @@ def compare(store: Store, draft: Draft) -> tuple[Mover, ...]:
     changed = {
         (player, kind, month)
         for player, kind, month, same_figures, was, now in differing
-        if not same_figures or cards.without_wording(was) != cards.without_wording(now)
+        if not same_figures
+        or stored_cards.without_wording(was) != stored_cards.without_wording(now)
     }
     store.insert("changed", changed, 3)
     return _movers(store, draft)

@@ -6,19 +6,19 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from arpad.book.facts import catalogue, players
-from arpad.book.facts.players import Member
-from arpad.book.facts.store import Store, among
-from arpad.book.lists import cards, views
-from arpad.book.lists.cards import Basis, Filed, Row
+from arpad.book.lists import stored_cards, views
 from arpad.book.lists.standing import ListRules, Standing, derived_k
 from arpad.book.lists.stored import Lists
+from arpad.book.lists.stored_cards import Basis, Filed, Row
 from arpad.book.rules import Rulebook
+from arpad.book.storage import catalogue, players
+from arpad.book.storage.players import Member
+from arpad.book.storage.store import Store, among
 from arpad.fide import lists as list_rules
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card
 from arpad.model import Month, RatingType
-from arpad.values import some
+from arpad.model.values import some
 
 _K_SOURCES = {
     Basis.STANDARD: "the player is new to this list",
@@ -188,9 +188,9 @@ class _Reader:
                 continue
             before = standings[position - 1] if position else None
             rules = ListRules(rulebook, kind, standing.month)
-            filed, pool = cards.recalled(rows, position, rules)
+            filed, pool = stored_cards.recalled(rows, position, rules)
             named = [self._named(each, standings, rules) for each in pool]
-            calculation = cards.calculate(named, before, rules) if pool else None
+            calculation = stored_cards.calculate(named, before, rules) if pool else None
             notes = (
                 *_bases(filed, before, rules),
                 *self._steps(standing, before, calculation, rules),
@@ -298,7 +298,7 @@ def _bases(filed: Sequence[Filed], before: Standing | None, rules: ListRules) ->
     if Basis.STANDARD in bases:
         article = articles.standard_rating
         yield f"No {rules.kind} rating, so the standard rating counts (art. {article})"
-    if not rated and (base := cards.compressed_base([each.card for each in filed], rules)):
+    if not rated and (base := stored_cards.compressed_base([each.card for each in filed], rules)):
         yield f"The change is added to {base}, the rating after the compression of March 2024"
     if Basis.START in bases:
         yield "The player had no rating, and began at the book's starting rating"

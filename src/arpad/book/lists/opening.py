@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from arpad.book.facts.settings import Setting
-from arpad.book.facts.store import Store
-from arpad.book.lists.cards import Row
 from arpad.book.lists.standing import ListRules, Standing, derived_k
+from arpad.book.lists.stored_cards import Row
+from arpad.book.storage.officer_figures import Setting
+from arpad.book.storage.store import Store
 from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
 from arpad.model import Month, Player, RatingType

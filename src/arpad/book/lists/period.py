@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.facts import placing, reports
-from arpad.book.facts.reports import Heading, Part
-from arpad.book.facts.store import Store
-from arpad.book.lists.cards import Filed
-from arpad.book.lists.seating import Seat, Seating
+from arpad.book.lists.starting_ratings import Seat, Seating
+from arpad.book.lists.stored_cards import Filed
+from arpad.book.storage import list_assignment, reports
+from arpad.book.storage.reports import Heading, Part
+from arpad.book.storage.store import Store
+from arpad.events import joining
 from arpad.fide.working import Exclusion
 from arpad.model import Month, Player, RatingType, Status
-from arpad.period import overlap
-from arpad.period.cards import deal
-from arpad.period.events import RatedEvent
-from arpad.values import count, some
+from arpad.model.values import count, some
+from arpad.rating.cards import deal
+from arpad.rating.selection import RatedEvent
 
 NOBODY_RATED = (
     "Nobody in it has a rating, and only games against rated players count (art. 8.3.1), so it "
@@ -77,7 +77,7 @@ def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
     groups = defaultdict(list)
     for each in sorted(booked, key=order):
         tournament = each.heading.tournament
-        whole = None if placing.is_long(tournament) else overlap.whole(tournament)
+        whole = None if list_assignment.is_long(tournament) else joining.whole(tournament)
         groups[Month.of(each.part.first_day), whole or each.part.id].append(each)
     return list(groups.values())
 
@@ -94,23 +94,23 @@ def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent,
         whole = replace(heading.tournament, start=part.first_day, end=part.last_day)
         tournaments.append(replace(whole, players=players, games=games))
     booked = {id(tournament): each for tournament, each in zip(tournaments, alike, strict=True)}
-    for group in overlap.grouped(tournaments):
+    for group in joining.grouped(tournaments):
         tournament, parts = group[0], [booked[id(each)] for each in group]
         if len(group) > 1:
             players = tuple(dict.fromkeys(player for each in group for player in each.players))
             games = tuple(game for each in group for game in each.games)
             tournament = replace(tournament, players=players, games=games)
-        event = placing.rated_as(tournament, parts[0].heading.terms, store.rules)
+        event = list_assignment.rated_as(tournament, parts[0].heading.terms, store.rules)
         kind = parts[0].part.type
         yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
 
 
 def rated_together(store: Store, heading: Heading, part: Part, month: Month) -> list[Booked]:
     """The parts that are one event with this one. Their cards are filed under the first."""
-    whole = overlap.whole(heading.tournament)
+    whole = joining.whole(heading.tournament)
 
     def may_belong(other: Heading) -> bool:
-        return other.id == heading.id or bool(whole and whole == overlap.whole(other.tournament))
+        return other.id == heading.id or bool(whole and whole == joining.whole(other.tournament))
 
     booked = booked_on(store, month, may_belong)[part.type]
     groups = (parts for alike in _alike(booked) for _, parts in _events(store, alike))

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.facts import doubts, placing
-from arpad.book.facts.doubts import Doubt
-from arpad.book.facts.store import Store
 from arpad.book.lists import audit, period
 from arpad.book.lists.audit import Mover
-from arpad.book.lists.replay import replay
-from arpad.book.lists.steps import Step, steps
+from arpad.book.lists.rating_changes import Step, steps
+from arpad.book.lists.recompute import replay
 from arpad.book.lists.stored import FIGURES
+from arpad.book.storage import list_assignment, possible_duplicates
+from arpad.book.storage.possible_duplicates import Doubt
+from arpad.book.storage.store import Store
 from arpad.model import InputError, Month, RatingType
-from arpad.values import count, some
+from arpad.model.values import count, some
 
 MONTHS_AHEAD = 1200
 
@@ -101,7 +101,7 @@ def publish(
     last = max(until, store.latest)
     draft, tally = replay(store, since, last)
     months = [store.latest.plus(n + 1) for n in range(last.since(store.latest))]
-    open_list = placing.due(store.rules, today + dt.timedelta(1))
+    open_list = list_assignment.due(store.rules, today + dt.timedelta(1))
     result = Publication(
         store.latest,
         tuple(
@@ -111,7 +111,7 @@ def publish(
             for m in months
         ),
         audit.compare(store, draft),
-        doubts.open_doubts(store),
+        possible_duplicates.open_doubts(store),
         tuple(month for month in months if month >= open_list),
         (*period.remarks(tally), *_waiting(store, last)),
         entry=store.next_entry - 1,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from arpad.book.facts.settings import Setting
 from arpad.book.rules import Rulebook, Rules
+from arpad.book.storage.officer_figures import Setting
 from arpad.fide import k_factor, lists
 from arpad.fide.editions import Edition
 from arpad.fide.k_factor import KFactor

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any
 
-from arpad.book.facts.store import Store, among, month_of
-from arpad.book.lists.cards import Row
 from arpad.book.lists.standing import Standing
+from arpad.book.lists.stored_cards import Row
+from arpad.book.storage.store import Store, among, month_of
 from arpad.model import Month, RatingType
 
 FIGURES = ", ".join(Standing._fields)

@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from arpad import rankings
-from arpad.book.facts import players
-from arpad.book.facts.players import PRESENT, Member
-from arpad.book.facts.store import Store, month_of
 from arpad.book.lists import period, publishing
 from arpad.book.lists.period import Tally
-from arpad.book.lists.replay import replay
+from arpad.book.lists.recompute import replay
 from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored import Draft, Lists
+from arpad.book.storage import players
+from arpad.book.storage.players import PRESENT, Member
+from arpad.book.storage.store import Store, month_of
 from arpad.fide.ranking import Entry
 from arpad.model import InputError, Month, RatingType
-from arpad.rankings import Ranking, Request
-from arpad.values import count
+from arpad.model.values import count
+from arpad.rating import rankings
+from arpad.rating.rankings import Ranking, Request
 
 _BATCH = 5000
 

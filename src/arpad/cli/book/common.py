@@ -11,7 +11,7 @@ from arpad.cli.output import Output
 
 if TYPE_CHECKING:
     from arpad.book.book import Book
-    from arpad.book.facts.store import LogEntry
+    from arpad.book.storage.store import LogEntry
 
 path = click.option(
     "--book",
@@ -46,7 +46,7 @@ def opened(
 
 
 def write_entry(out: Output, book: "Book", entry: "LogEntry", notes: Iterable[str] = ()) -> None:
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     record = entry._asdict()
     notes = [*notes, *report.awaiting(book.awaiting)]

@@ -11,7 +11,7 @@ from arpad.cli.output import Output
 from arpad.model import InputError, Place
 
 if TYPE_CHECKING:
-    from arpad.book.intake.receipts import Added
+    from arpad.book.importing.import_results import Added
     from arpad.book.lists.publishing import Publication
 
 
@@ -36,7 +36,7 @@ def init(path: str, format: str | None, output: Path | None, **choices: Any) -> 
 
 
 def _write_added(out: Output, added: "Added") -> None:
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     record = report.added_record(added)
     out.write(
@@ -114,7 +114,7 @@ def publish(
     New lists go up to the given month, or else this one. A correction reaches every published
     list that it bears on, after showing who would move and asking.
     """
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     book, out = common.opened(path, format, output)
     on_screen = out.format == "table" and not out.path
@@ -149,7 +149,7 @@ def publish(
 @common.command()
 def check(path: str, format: str | None, output: Path | None) -> None:
     """Recompute every list from the facts, and compare."""
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     book, out = common.opened(path, format, output)
     result = book.check()

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arpad import values
 from arpad.cli import options, progress
 from arpad.cli.book import common
 from arpad.cli.output import Output
+from arpad.model import values
 
 if TYPE_CHECKING:
-    from arpad.rankings import Ranking
+    from arpad.rating.rankings import Ranking
 
 _LAYOUTS, _XML = ("fide-txt", "fide-xml"), {".xml": "fide-xml"}
 _type = click.option(
@@ -22,7 +22,7 @@ _unrated = click.option("--unrated", is_flag=True, help="Include players without
 
 
 def _write_ranking(out: Output, ranking: "Ranking") -> None:
-    from arpad.report import rankings as report
+    from arpad.output import rankings as report
 
     out.write(
         lambda: report.text(ranking),
@@ -69,7 +69,7 @@ def list_(
             raise click.UsageError("--combined needs --format fide-txt or fide-xml.")
         _write_ranking(out, book.list(month, revision=revision, **shown))
         return
-    from arpad.report import fide_layouts
+    from arpad.output import fide_layouts
 
     if shown["federations"] or (
         combined and any(shown[o] for o in ("women", "juniors", "girls", "limit"))
@@ -109,7 +109,7 @@ def player(
     output: Path | None,
 ) -> None:
     """Show a player's history, with the working."""
-    from arpad.report import history as report
+    from arpad.output import history as report
 
     book, out = common.opened(path, format, output)
     only = None if month is None else values.parse_month(month)
@@ -127,7 +127,7 @@ def player(
 @click.option("--all", is_flag=True, help="Include removed events.")
 def events(all: bool, path: str, format: str | None, output: Path | None) -> None:
     """Show the events, with their numbers."""
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     book, out = common.opened(path, format, output)
     found = book.events(all=all)
@@ -139,7 +139,7 @@ def events(all: bool, path: str, format: str | None, output: Path | None) -> Non
 @common.command()
 def doubts(path: str, format: str | None, output: Path | None) -> None:
     """Show the players who may be entered twice."""
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     book, out = common.opened(path, format, output)
     found = book.doubts()
@@ -151,7 +151,7 @@ def doubts(path: str, format: str | None, output: Path | None) -> None:
 @common.command()
 def log(path: str, format: str | None, output: Path | None) -> None:
     """Show what was changed, when and why."""
-    from arpad.report import book as report
+    from arpad.output import book as report
 
     book, out = common.opened(path, format, output)
     entries = book.log()

@@ -7,7 +7,7 @@ import click
 
 from arpad.cli import progress
 from arpad.cli.book import common
-from arpad.values import count, some
+from arpad.model.values import count, some
 
 
 @common.command()
@@ -136,7 +136,7 @@ def site(folder: Path, title: str | None, path: str) -> None:
 
     Run it again after each list. Files that it did not write are never touched.
     """
-    from arpad.report.text import note
+    from arpad.output.text import note
     from arpad.web.site import write_site
 
     done = write_site(Path(path), folder, title, progress.bar)

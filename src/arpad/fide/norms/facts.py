@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from arpad.model import InputError, Player, Score
-from arpad.values import quote
+from arpad.model.values import quote
 
 NO_FEDERATION = "FID"
 """Its players' games count, but it is not a federation (1.4.2a)."""

@@ -15,7 +15,7 @@ from arpad.formats.stream import pools
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
 from arpad.formats.stream.times import Calendar
 from arpad.model import InputError, Place, Score, Status, TimeControl
-from arpad.values import is_blank
+from arpad.model.values import is_blank
 
 EXAMPLES = 3
 

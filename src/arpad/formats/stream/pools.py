@@ -8,7 +8,7 @@ from arpad.formats import sites, time_control
 from arpad.formats.results import ORTHODOX
 from arpad.formats.time_control import Origin
 from arpad.model import RatingType, TimeControl
-from arpad.values import clean, quote, types_named
+from arpad.model.values import clean, quote, types_named
 
 ALL = "all"
 SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")

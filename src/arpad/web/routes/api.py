@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Path, Query, Request
 from fastapi.responses import HTMLResponse
 
-from arpad import calculator, values
-from arpad.book.reading.snapshot import Page
-from arpad.model import InputError
-from arpad.questions.performance import performance
-from arpad.report import history, need, rankings, records
-from arpad.report.records import Record
+from arpad.book.snapshot.snapshot import Page
+from arpad.model import InputError, values
+from arpad.output import history, need, rankings, records
+from arpad.output.records import Record
+from arpad.rating import calculator
+from arpad.tournament.performance import performance
 from arpad.web import schemas
+from arpad.web.app_state import Office, TheOffice
 from arpad.web.forms import Fields
-from arpad.web.office import Office, TheOffice
 from arpad.web.routes.lists import Number, chosen
 
 router = APIRouter(prefix="/api", responses={422: {"model": schemas.Error}})

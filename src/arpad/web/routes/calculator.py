@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from arpad import calculator, values
 from arpad.fide.working import Card, Exclusion
-from arpad.model import InputError, Place, Player, Score
-from arpad.questions import remaining
-from arpad.questions.performance import performance
-from arpad.questions.remaining import Worth
+from arpad.model import InputError, Place, Player, Score, values
+from arpad.rating import calculator
+from arpad.tournament import remaining
+from arpad.tournament.performance import performance
+from arpad.tournament.remaining import Worth
 from arpad.web import pages
+from arpad.web.app_state import TheOffice
 from arpad.web.forms import Asked, Fields
-from arpad.web.office import TheOffice
 from arpad.web.schemas import MAX_GAMES
 
 _SPARE_ROWS = 3

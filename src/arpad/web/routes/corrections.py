@@ -5,10 +5,10 @@ from typing import Any, Literal
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
-from arpad import names
-from arpad.book.facts.store import LogEntry
-from arpad.book.reading.snapshot import Choice
+from arpad.book.snapshot.snapshot import Choice
+from arpad.book.storage.store import LogEntry
 from arpad.formats.files import Upload
+from arpad.identity import names
 from arpad.model import InputError
 from arpad.web.forms import Asked, Fields
 from arpad.web.pages import Paging

@@ -9,13 +9,12 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from arpad import values
 from arpad.book.book import Book
 from arpad.formats.files import Upload
-from arpad.model import InputError, Month
+from arpad.model import InputError, Month, values
+from arpad.web.app_state import TheOffice
 from arpad.web.forms import Asked, Fields
 from arpad.web.keys import fits
-from arpad.web.office import TheOffice
 from arpad.web.routes.officer import LOCKED, Desk, Signed, TheDesk, changing, cookie_name, done
 
 _MOST_SHOWN = 300

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
 
-from arpad import rankings, values
 from arpad.book.lists.publishing import span
-from arpad.book.reading.snapshot import Choice, Snapshot
-from arpad.model import InputError
-from arpad.report import export
-from arpad.web import apart, pages
+from arpad.book.snapshot.snapshot import Choice, Snapshot
+from arpad.model import InputError, values
+from arpad.output import export
+from arpad.rating import rankings
+from arpad.web import pages, worker
+from arpad.web.app_state import TheOffice
 from arpad.web.forms import Asked, Fields
-from arpad.web.office import TheOffice
 from arpad.web.schemas import MAX_SEARCH
 
 MAX_EXCEL_ROWS = 50_000
@@ -92,7 +92,7 @@ def download(office: TheOffice, form: Asked, suffix: Literal["csv", "xlsx"]) -> 
         raise InputError(cause, "Choose one federation, or take the CSV")
     with office.turn():
         sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
-        return Response(apart.run(partial(export.to_xlsx, sheets)), 200, headers, export.XLSX_TYPE)
+        return Response(worker.run(partial(export.to_xlsx, sheets)), 200, headers, export.XLSX_TYPE)
 
 
 @router.get("/players/{number}")

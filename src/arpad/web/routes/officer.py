@@ -10,10 +10,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.book.book import Book
 from arpad.formats.files import MB
-from arpad.web import apart
+from arpad.web import worker
+from arpad.web.app_state import Office, TheOffice
 from arpad.web.forms import Fields, Posted
 from arpad.web.keys import fits
-from arpad.web.office import Office, TheOffice
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -49,7 +49,7 @@ class Desk:
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Call one of the book's methods, and let the public pages catch up."""
-        result = apart.run(partial(work, *args, **kwargs), memory=MAX_MEMORY)
+        result = worker.run(partial(work, *args, **kwargs), memory=MAX_MEMORY)
         self.office.current.get()
         return result
 

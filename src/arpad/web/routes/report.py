@@ -12,16 +12,16 @@ from arpad.fide.norms.facts import Kind
 from arpad.formats.files import MB, Upload
 from arpad.formats.reports import OnlyPlayersError, read
 from arpad.model import InputError
-from arpad.period.rating import rate
-from arpad.period.results import RatedPeriod
-from arpad.questions.event import SYSTEMS
-from arpad.questions.norms import Norms, norms_by_event
-from arpad.report import export, records, standings
-from arpad.report import norms as norms_report
-from arpad.web import apart
+from arpad.output import export, rated_period, records
+from arpad.output import norms as norms_report
+from arpad.rating.period import rate
+from arpad.rating.results import RatedPeriod
+from arpad.tournament.norms import Norms, norms_by_event
+from arpad.tournament.single_event import SYSTEMS
+from arpad.web import worker
+from arpad.web.app_state import TheOffice
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
-from arpad.web.office import TheOffice
 from arpad.web.rendering import render
 
 MAX_PLAYERS, MAX_GAMES = 5000, 30_000
@@ -42,7 +42,7 @@ def answer(office: TheOffice, form: Posted) -> HTMLResponse:
         with office.turn():
             files = form.uploads("reports"), form.uploads("lists")
             work = partial(_rated, office.links, form.texts(), *files)
-            return HTMLResponse(apart.run(work, MAX_SECONDS, MAX_MEMORY))
+            return HTMLResponse(worker.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
         shown = {"error": error, "only_players": isinstance(error, OnlyPlayersError)}
         return office.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
@@ -77,7 +77,7 @@ def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload
     options = form.options("kind", "host", "system") | reading
     checked = list(norms_by_event(reports, period.events, **options))
     norms = [found for _, found in checked if isinstance(found, Norms)]
-    notes = standings.notes(period)
+    notes = rated_period.notes(period)
     return render(
         "report.html",
         links,

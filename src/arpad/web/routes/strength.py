@@ -7,12 +7,12 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from arpad import conversion, values
-from arpad.model import InputError
+from arpad.model import InputError, values
+from arpad.strength import conversion
 from arpad.strength.estimate import RECENT_GAMES, estimate_strength
 from arpad.web.analyses import Analysis
+from arpad.web.app_state import Office, TheOffice
 from arpad.web.forms import Asked, Fields, Posted
-from arpad.web.office import Office, TheOffice
 
 MAX_GAMES, MAX_PASTED = 200, 1_000_000
 

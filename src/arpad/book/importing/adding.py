@@ -1,0 +1,262 @@
+"""Adding reports to the book."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from arpad.book.importing import create, import_warnings, register_players, versions
+from arpad.book.importing.comparison import Comparison
+from arpad.book.importing.import_results import Added, Outcome, Receipt
+from arpad.book.importing.matching import Match, Register
+from arpad.book.importing.preparing import inheriting, prepared
+from arpad.book.importing.versions import Shelf, Verdict
+from arpad.book.storage import catalogue, list_assignment, possible_duplicates, reports
+from arpad.book.storage.reports import Heading, Report, Terms
+from arpad.book.storage.store import Store
+from arpad.model import InputError, Player, Tournament
+
+_SAME = Verdict.VERSION, Verdict.UNCLEAR
+
+
+class Intake:
+    """One command's reports. A file's events are compared with the book as it was before it."""
+
+    def __init__(self, store: Store, files: Sequence[Sequence[Tournament]], terms: Terms) -> None:
+        self._store, self._terms = store, terms
+        self._files = [[prepared(tournament) for tournament in file] for file in files]
+        everything = [tournament for file in self._files for tournament in file]
+        self._register = Register(store, [player for t in everything for player in t.players])
+        self._shelf = Shelf(store, everything)
+        self._receipts: list[Receipt] = []
+        self._notes: list[str] = []
+        self._filed: dict[int, import_warnings.Filed] = {}
+        self._seen: set[int] = set()  # The events that this command's reports are of.
+        # Of the file in hand: what it has saved, what that replaced, and its own earlier reports.
+        self._this_file: list[tuple[Report, Sequence[Comparison]]] = []
+        self._replaced: dict[int, Comparison] = {}
+        self._edited: list[Heading] = []
+        self._first_player: int = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
+        self._events = itertools.count(
+            store.value("SELECT coalesce(max(event), 0) + 1 FROM report")
+        )
+
+    def add(self, new: bool, reason: str | None) -> Added:
+        """With `new`, no report is taken for a version of an event."""
+        work = [(file, tournament) for file in self._files for tournament in file]
+        for file, tournament in self._store.progress(work, "Adding", "events"):
+            matches = self._register.match(tournament)
+            olds = [] if new else self._versions(tournament, matches, file)
+            earlier = (both.old.heading for both in olds)
+            self._edited += (h for h in earlier if h.tournament.source == tournament.source != "")
+            if kept := self._kept(olds, alone=len(work) == 1):
+                self._seen.add(kept.event)
+                outcome = Outcome.REMOVED if kept.withdrawn else Outcome.UNCHANGED
+                self._receipts.append(Receipt(outcome, catalogue.described(self._store, kept)))
+            else:
+                self._file(tournament, matches, olds, inherit=True)
+            if tournament is file[-1]:
+                self._shelve()
+        return self._finished("add", reason)
+
+    def replace(self, event: Heading, reason: str | None, restoring: bool = False) -> Added:
+        tournament, *others = (tournament for file in self._files for tournament in file)
+        if others:
+            cause = "--replaces is for one event, and these are several"
+            raise InputError(cause, "Add that one by itself")
+        matches = self._register.match(tournament)
+        if restoring:
+            self._require_unheld(event, tournament, matches)
+        old = Comparison(reports.load(self._store, event), tournament, matches)
+        self._file(tournament, matches, [old], inherit=not restoring)
+        self._shelve()
+        return self._finished("restore" if restoring else "add", reason)
+
+    def _require_unheld(
+        self, event: Heading, report: Tournament, matches: Mapping[Player, Match]
+    ) -> None:
+        removed = self._store.value("SELECT withdrawn FROM report WHERE report = ?", event.id)
+        for both, verdict in self._shelf.compared(report, self._terms, matches, ()):
+            other = both.old.heading
+            rival = (
+                not other.withdrawn and other.event != event.event and other.entry >= (removed or 0)
+            )
+            if rival and verdict in _SAME and both.identical:
+                cause = f"event {other.event} now holds games of event {event.event}"
+                raise InputError(cause, "Remove that one first, or add the report again with --new")
+
+    def _versions(
+        self, new: Tournament, matches: Mapping[Player, Match], file: Sequence[Tournament]
+    ) -> list[Comparison]:
+        """The events that a report replaces. A removed one comes into it only if no other does."""
+        found = list(self._shelf.compared(new, self._terms, matches, file))
+        standing = [(both, verdict) for both, verdict in found if not both.old.heading.withdrawn]
+        for both, verdict in standing:
+            if verdict in _SAME and (self._is_earlier_stage(both) or both.is_a_copy()):
+                return [both]
+        olds = _apart([both for both, verdict in standing if verdict is Verdict.VERSION])
+        for both, verdict in standing:
+            if verdict is Verdict.UNCLEAR:
+                raise versions.unclear(both)
+            if verdict is Verdict.ALIKE and not olds:
+                event = both.old.heading.event
+                self._notes.append(f"{new.name}: It resembles event {event}, and both count")
+        return olds or _apart(
+            [
+                both
+                for both, verdict in found
+                if verdict is Verdict.VERSION
+                or (verdict is Verdict.UNCLEAR and both.old.tournament.source == new.source)
+            ]
+        )
+
+    def _is_earlier_stage(self, both: Comparison) -> bool:
+        """Among several files, one that holds only part of an event leaves the event as it is."""
+        old = both.old.tournament
+        fewer = len(both.new.played) < len(old.played) and old.source != both.new.source
+        return len(self._files) > 1 and fewer and both.only_repeats()
+
+    def _kept(self, olds: Sequence[Comparison], alone: bool) -> Heading | None:
+        """The stored report, if the new one is to leave it as it is."""
+        for both in olds:
+            heading = both.old.heading
+            if self._is_earlier_stage(both):
+                return heading
+            if (
+                heading.event in self._seen
+                and heading.id not in self._replaced
+                and not both.keeps_results()
+            ):
+                raise versions.contradiction(both)
+        if len(olds) != 1 or olds[0].old.heading.id in self._replaced:
+            return None
+        both, heading = olds[0], olds[0].old.heading
+        terms = inheriting(both.new, self._terms, heading)[1]
+        unchanged = terms == heading.terms and not both.changes()
+        return heading if unchanged and not (heading.withdrawn and alone) else None
+
+    def _file(
+        self,
+        tournament: Tournament,
+        matches: Mapping[Player, Match],
+        olds: Sequence[Comparison],
+        inherit: bool,
+    ) -> None:
+        store, terms = self._store, self._terms
+        heir = next((each for each in olds if each.old.heading.id not in self._replaced), None)
+        outcome, changes = Outcome.ADDED, []
+        if heir:
+            was = heir.old.heading
+            if inherit:
+                tournament, terms = inheriting(tournament, terms, was)
+            outcome = Outcome.RESTORED if was.withdrawn or not inherit else Outcome.REPLACED
+            changes = [*heir.changes(), *_other_changes(heir, terms, olds)]
+
+        earlier = [part for each in olds for part in each.old.parts]
+        split = list_assignment.split(store, tournament, terms, earlier)
+        renamed = list(self._register.renamed(matches))
+        numbers = register_players.entered(store, self._register, matches, olds)
+        register_players.require_apart(store, tournament, numbers)
+        for each in olds:
+            self._withdraw(each)
+        event = heir.old.heading.event if heir else next(self._events)
+        report = Report(
+            reports.save(store, event, tournament, terms, numbers), tournament, numbers, split
+        )
+        reports.save_games(store, report.heading.id, tournament.players, split)
+        reports.touch_changes(store, [each.old for each in olds], report)
+
+        rated = list_assignment.rated_as(tournament, terms, store.rules)
+        people = {player: store.person(number) for player, number in numbers.items()}
+        self._filed[report.heading.id] = import_warnings.Filed(
+            rated, terms, report.parts, people, matches, renamed
+        )
+        self._this_file.append((report, olds))
+        self._seen.add(event)
+        described = catalogue.described(store, report.heading)
+        self._receipts.append(Receipt(outcome, described, tuple(changes)))
+
+    def _withdraw(self, both: Comparison) -> None:
+        self._replaced[both.old.heading.id] = both
+        self._filed.pop(both.old.heading.id, None)
+        reports.withdraw(self._store, both.old.heading.id)
+
+    def _vanished(self) -> None:
+        """Events that an edited file used to hold. One goes if its games have moved to another."""
+        store, entries = self._store, {heading.entry for heading in self._edited}
+        gained: Counter[object] = Counter()
+        for report, olds in self._this_file:
+            gained.update(report.results(store))
+            for both in olds:
+                gained.subtract(both.old.results(store))
+        for heading in self._shelf.others_from(self._edited[0].tournament.source):
+            days = (
+                list_assignment.overlap(heading.tournament, r.tournament)
+                for r, _ in self._this_file
+            )
+            absent = heading.event not in self._seen and heading.id not in self._replaced
+            if not (absent and (heading.entry in entries or any(days))):
+                continue
+            gone = reports.load(store, heading)
+            if (games := gone.results(store)) and games <= +gained:
+                gained.subtract(games)
+                reports.withdraw(store, heading.id)
+                reports.touch_changes(store, [gone], None)
+                self._shelf.take(heading)
+                event = catalogue.described(store, heading._replace(withdrawn=True))
+                self._receipts.append(Receipt(Outcome.REMOVED, event, ("its games have moved",)))
+            elif heading.entry in entries:
+                self._notes.append(
+                    f"{heading.tournament.source} no longer holds event {heading.event}, which "
+                    f"still counts. To take it out: arpad book remove {heading.event}"
+                )
+
+    def _shelve(self) -> None:
+        """Let later files see what this one did."""
+        if self._edited:
+            self._vanished()
+        for report, _ in self._this_file:
+            self._shelf.put(report.heading, set(map(self._store.person, report.numbers.values())))
+        for each in self._replaced.values():
+            self._shelf.take(each.old.heading)
+            register_players.forget_absent(self._store, self._register, each.old.numbers.values())
+            # Or each round of an event would store all those before it again.
+            if each.old.heading.event in self._seen and each.only_grew():
+                reports.delete(self._store, each.old.heading.id)
+        self._replaced.clear()
+        self._this_file.clear()
+        self._edited.clear()
+
+    def _finished(self, action: str, reason: str | None) -> Added:
+        store = self._store
+        if changed := [each for each in self._receipts if each.is_change]:
+            store.log(action, "\n".join(map(str, changed)), reason)
+            create.settle_opening(store)
+        return Added(
+            tuple(self._receipts),
+            tuple(store.column("SELECT name FROM player WHERE number >= ?", self._first_player)),
+            possible_duplicates.open_doubts(store, self._first_player),
+            (*self._notes, *import_warnings.remarks(store, list(self._filed.values()))),
+            store.stale_from,
+        )
+
+
+def _apart(versions: Sequence[Comparison]) -> list[Comparison]:
+    """A game of the new report stands for one old game only. The closest event has first claim."""
+    kept, claimed = [], set[int]()
+    for both in sorted(
+        versions, key=lambda b: (b.old.tournament.source != b.new.source, -b.identical)
+    ):
+        games = {id(new) for _, new in both.shared}
+        if claimed.isdisjoint(games):
+            kept.append(both)
+            claimed |= games
+    return kept
+
+
+def _other_changes(heir: Comparison, terms: Terms, olds: Sequence[Comparison]) -> Iterator[str]:
+    for field, now, was in zip(Terms._fields, terms, heir.old.heading.terms, strict=True):
+        if now != was:
+            yield f"{field.replace('_', ' ')} given as {now}"
+    for each in olds:
+        if each is not heir:
+            yield f"it takes in event {each.old.heading.event}"

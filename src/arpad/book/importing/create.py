@@ -1,0 +1,174 @@
+"""Starting a book: empty, from FIDE's list, or from a table of members."""
+
+import datetime as dt
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice
+from pathlib import PurePath
+
+from arpad.book.lists import publishing
+from arpad.book.rules import Rules
+from arpad.book.storage.players import COLUMNS
+from arpad.book.storage.possible_duplicates import Likeness
+from arpad.book.storage.store import Store
+from arpad.fide.k_factor import NEWCOMER_GAMES
+from arpad.formats.files import Readable
+from arpad.formats.pairings import require_distinct_ids
+from arpad.formats.rating_list import WHOLE_LIST, Listed, ListReader, open_list
+from arpad.model import InputError, Month, Place, Player, RatingType
+from arpad.model.values import count, quote
+from arpad.progress import Progress
+
+_BATCH = 20_000
+
+
+def found(
+    db: sqlite3.Connection,
+    progress: Progress,
+    rating_list: Readable | None,
+    month: Month | None,
+    kind: RatingType | None,
+    federation: str | None,
+    rules: Rules,
+    encoding: str | None,
+) -> None:
+    if federation and not rating_list:
+        raise InputError("--federation chooses from a list, and there is none", "Give --list")
+    with (
+        open_list(rating_list, encoding=encoding, federation=federation)
+        if rating_list
+        else nullcontext() as reader
+    ):
+        source = reader and reader.list
+        named = month or (source.month if source else None)
+        first = named or Month.of(dt.date.today())
+        db.execute(
+            "INSERT INTO book VALUES (?, ?, ?, 0, ?, NULL)",
+            (first, named is None, bool(source and source.from_fide), federation),
+        )
+        store = Store(db, progress)
+        if rules.toml:
+            store.insert("rules", [(store.next_entry, None, rules.toml)], 3)
+        lines = [
+            f"Opened with the list of {first}"
+            if named
+            else "Opened, in the month of its earliest event"
+        ]
+        if reader:
+            size = _enter(store, reader, kind)
+            lines[0] += f": {count(size, 'player')} from {PurePath(reader.list.source).name}"
+    publishing.open_with(store)
+    if reader:
+        lines += _remarks(store, reader, kind)
+    store.log("init", "\n".join(lines))
+
+
+def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
+    """Store a list's players and figures, and return how many players there were."""
+    source = reader.list
+    unnamed = kind or source.type or RatingType.STANDARD
+    vouched = int(source.has_ratings or bool(source.named_types))
+    if not vouched and (
+        labels := [x for x in source.unused if re.search("rating|elo|rtg", x, re.I)]
+    ):
+        cause = f"the column {quote(labels[0])} is not understood, so nobody would have a rating"
+        raise InputError(cause, "Rename it to rating, or delete it", Place(source.source))
+    numbered = enumerate(store.progress(reader.entries, "Reading the list", "players"), 1)
+    lines: list[int | None] = []
+    while batch := list(islice(numbered, _BATCH)):
+        lines += (listed.line for _, listed in batch)
+        players = (_player(number, listed, vouched) for number, listed in batch)
+        store.insert(f"player ({COLUMNS}, born_given, member, vouched)", players, 11)
+        store.insert("opening", (row for each in batch for row in _figures(*each, unnamed)), 9)
+    if not lines:
+        cause = f"the list has no players of {store.federation}"
+        raise InputError(
+            cause, "Give a federation's three letters, as in NOR", Place(source.source)
+        )
+    if id := store.value("SELECT id FROM player WHERE id NOTNULL GROUP BY id HAVING count(*) > 1"):
+        bearers = store.db.execute("SELECT number, name FROM player WHERE id = ?", [id])
+        require_distinct_ids(
+            (Player(name, id=id), Place(source.source, lines[n - 1])) for n, name in bearers
+        )
+    if not source.from_fide:
+        _doubt_twins(store, source.entries)
+    whole = source.from_fide and reader.size >= WHOLE_LIST
+    store.db.execute("UPDATE book SET whole_list = ?", [whole])
+    return len(lines)
+
+
+def _doubt_twins(store: Store, entries: Iterable[Listed]) -> None:
+    """Two rows that differ in nothing may be one member typed twice."""
+    first: dict[Player, int] = {}
+    for number, listed in enumerate(
+        (e for e in entries if store.federation in (None, e.player.federation)), 1
+    ):
+        if listed.player.id is None and first.setdefault(listed.player, number) != number:
+            store.insert("doubt", [(number, first[listed.player], Likeness.NAMESAKE, None)], 4)
+
+
+def _player(number: int, listed: Listed, vouched: int) -> tuple[object, ...]:
+    p = listed.player
+    details = p.name, p.id, p.title, listed.women_title, p.federation, p.sex, p.born
+    return number, *details, int(bool(p.born)), 1, vouched
+
+
+def _figures(number: int, listed: Listed, unnamed: RatingType) -> Iterator[tuple[object, ...]]:
+    player = listed.player
+    # A table has one column of games and one of peaks, which go with its first type.
+    history = player.games, player.peak
+    for kind in dict.fromkeys((unnamed, *listed.standings)):
+        if (found := listed.standing(kind, unnamed)) and found.rating:
+            yield number, str(kind), *found, *history, player.title, int(listed.active)
+        history = None, None
+
+
+def _remarks(store: Store, reader: ListReader, kind: RatingType | None) -> Iterator[str]:
+    source = reader.list
+    rated = store.db.execute(
+        "SELECT type, count(*) FROM standing WHERE rating GROUP BY type ORDER BY type DESC"
+    )
+    yield f"Rated: {', '.join(f'{size:,} in {name}' for name, size in rated) or 'nobody'}"
+    yield from source.notes
+    if not (source.has_ratings or source.named_types):
+        yield "The list has no column called rating"
+    if twins := store.value("SELECT count(*) FROM doubt"):
+        yield f"Listed twice, it may be: {count(twins, 'player')}; see: arpad book doubts"
+    if store.rules.at(store.opening).k and store.value(
+        "SELECT 1 FROM standing JOIN opening USING (player, type) WHERE standing.k != opening.k"
+    ):
+        yield "The book's own K values overrule some of the list's"
+    if source.has_ratings and not (kind or source.type):
+        yield "The list does not name its type, and is assumed to be standard; see --type"
+    if source.month and source.month != store.opening:
+        yield f"The list is that of {source.month}, and is assumed to hold in {store.opening}"
+    if few := store.value(
+        """SELECT count(*) FROM standing JOIN opening USING (player, type)
+        WHERE standing.total_games = 0 AND opening.total_games IS NULL"""
+    ):
+        yield (
+            f"A newcomer's K and no count of games: {count(few, 'rating')}. The {NEWCOMER_GAMES} "
+            "games that end it are assumed to start now"
+        )
+    if under := store.value("SELECT count(*) FROM standing WHERE rating IS NULL"):
+        yield (
+            f"Under the floor, and so unrated: {count(under, 'player')}. To keep them, put a line "
+            "such as floor = 100 in a file, and run: arpad book rules FILE"
+        )
+
+
+def settle_opening(store: Store) -> None:
+    """A book that was given no month opens with its earliest event, until it publishes a list."""
+    if not store.opening_assumed:
+        return
+    earliest = store.value("SELECT min(first_day) FROM report WHERE withdrawn IS NULL")
+    month = Month.of(min(dt.date.today(), dt.date.fromisoformat(earliest or str(dt.date.max))))
+    if month != store.opening:
+        store.db.execute(
+            "UPDATE setting SET month = ?1 WHERE NOT month_given OR month < ?1", [month]
+        )
+        store.db.execute("UPDATE book SET opening = ?", [month])
+        store.opening = store.latest = month
+        publishing.open_with(store)

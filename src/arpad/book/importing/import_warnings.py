@@ -1,0 +1,109 @@
+"""What an officer should hear about reports when adding them, before anything is rated."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from arpad.book.importing.matching import Match
+from arpad.book.lists import views
+from arpad.book.lists.period import NOBODY_RATED
+from arpad.book.lists.rating_changes import Step, steps
+from arpad.book.lists.stored import Lists
+from arpad.book.storage import list_assignment
+from arpad.book.storage.reports import Part, Terms
+from arpad.book.storage.store import Store, among
+from arpad.fide import eligibility
+from arpad.model import Month, Player, RatingType
+from arpad.model.values import some
+from arpad.rating.selection import RatedEvent
+
+
+class Filed(NamedTuple):
+    event: RatedEvent
+    terms: Terms
+    parts: Sequence[Part]
+    numbers: Mapping[Player, int]
+    matches: Mapping[Player, Match]
+    renamed: Sequence[str]
+
+
+def remarks(store: Store, filed: Sequence[Filed]) -> Iterator[str]:
+    """Each remark once, with its events. Ratings are those of the latest list that can apply."""
+    by_list = defaultdict(list)
+    for each in filed:
+        month = min(store.latest, max(store.opening, Month.of(each.event.start)))
+        by_list[each.event.type, month].append(each)
+    events = defaultdict(list)
+    for (kind, month), group in by_list.items():
+        ratings = _ratings(store, kind, month, {n for each in group for n in each.numbers.values()})
+        for each in group:
+            for note in chain(_of_event(store, each), _of_ratings(store, each, ratings, month)):
+                events[note].append(each.event.name)
+    yield from (f"{some(dict.fromkeys(names), 3)}: {note}" for note, names in events.items())
+    if filed and store.opening_assumed and store.value("SELECT 1 FROM opening"):
+        yield f"The book was given no month, so it is assumed to open in {store.opening}"
+
+
+def live_steps(store: Store) -> tuple[Step, ...]:
+    """Of the players in the reports that this command has saved."""
+    sql = "SELECT player FROM entrant JOIN report USING (report) WHERE entry = ?"
+    numbers = set(map(store.person, store.column(sql, store.next_entry)))
+    return steps(*views.ahead(store)[:2], numbers) if numbers else ()
+
+
+def _ratings(
+    store: Store, kind: RatingType, month: Month, numbers: set[int]
+) -> dict[int, int | None]:
+    """The ratings of those about whom the book has the last word."""
+    sql = "SELECT number FROM player WHERE vouched AND number IN (SELECT value FROM json_each(?))"
+    ratings: dict[int, int | None] = dict.fromkeys(store.column(sql, among(numbers)))
+    if kind is not RatingType.STANDARD:
+        standard = Lists(store).ratings(RatingType.STANDARD, month, numbers)
+        ratings |= {number: rating for number, rating in standard.items() if rating}
+    for number, rating in Lists(store).ratings(kind, month, numbers).items():
+        ratings[number] = rating or ratings.get(number)
+    sql = "SELECT player, rating FROM setting WHERE withdrawn IS NULL AND rating AND type = ?"
+    return ratings | {
+        n: rating for n, rating in store.db.execute(sql, [kind]) if not ratings.get(n)
+    }
+
+
+def _of_event(store: Store, filed: Filed) -> Iterator[str]:
+    event = filed.event
+    yield from event.tournament.notes
+    if event.type_assumed:
+        yield f"Rated as {event.type} ({event.type_basis}); see --type and --time-control"
+    yield from list_assignment.remarks(store, event, filed.terms, filed.parts)
+    found = [(player, match) for player, match in filed.matches.items() if match.number]
+    if renamed := filed.renamed:
+        yield f"Found by id, under another name: {some(renamed)}"
+    if store.from_fide and (unnumbered := [player.name for player, _ in found if not player.id]):
+        yield f"Found by name alone: {some(unnumbered)}"
+
+
+def _of_ratings(
+    store: Store, filed: Filed, ratings: Mapping[int, int | None], month: Month
+) -> Iterator[str]:
+    event, rules = filed.event, store.rules.at(Month.of(filed.event.start))
+    floor = event.edition.floor or 1
+    shown = {n: p.rating for p, n in filed.numbers.items() if p.rating and not event.site}
+    brought = [rating for n, rating in shown.items() if n not in ratings and rules.report_ratings]
+    usable = [rating for rating in brought if rating >= floor]
+    if event.site:
+        yield f"The report's ratings are {event.site}'s, and are not used"
+    if usable:
+        yield "Players new to the book are assumed to have the ratings that the report gives"
+    if len(usable) < len(brought):
+        yield f"A rating under {floor} counts as none. To lower that floor: arpad book rules FILE"
+    if month == Month.of(event.start) and any(ratings.get(n, r) != r for n, r in shown.items()):
+        yield "Some of the report's ratings differ from the book's, which are the ones used"
+
+    known = (ratings.get(number) or 0 for number in filed.numbers.values())
+    highest = max([*known, *usable, rules.starting_rating or 0])
+    if not highest and event.tournament.played:
+        in_doubt = any(match.like and not match.number for match in filed.matches.values())
+        yield "Nobody in it has a rating until the doubts are settled" if in_doubt else NOBODY_RATED
+    control = event.time_control
+    if control and (why := eligibility.too_fast(control, highest, event.edition)):
+        yield f"Some or all of its games do not count: {why}"

@@ -1,0 +1,93 @@
+"""A report as the book takes it: dated, and with what was said of its event before."""
+
+import datetime as dt
+from dataclasses import replace
+from pathlib import PurePath
+from typing import NamedTuple
+
+from arpad.book.storage import list_assignment
+from arpad.book.storage.reports import Heading, Terms
+from arpad.events.joining import combined
+from arpad.formats.files import Readable
+from arpad.formats.reports import read
+from arpad.model import InputError, Place, Tournament, values
+from arpad.model.values import quote
+from arpad.rating.period import at_rate_of_play
+
+
+class Reading(NamedTuple):
+    """What the officer has said about the files."""
+
+    day: dt.date | None
+    time_control: str | None
+    match_games: int | None
+    encoding: str | None
+    date_order: str | None
+
+    @classmethod
+    def of(
+        cls,
+        date: dt.date | str | None,
+        time_control: str | None,
+        match_games: int | None,
+        encoding: str | None,
+        date_order: str | None,
+    ) -> "Reading":
+        day = None if date is None else values.parse_date(date)
+        length = None if match_games is None else values.parse_match_length(match_games)
+        return cls(day, time_control, length, encoding, date_order)
+
+    def events_in(self, report: Readable | Tournament) -> tuple[list[Tournament], list[str]]:
+        """A file's events, and notes on what its sheets repeat. The book parts long ones itself."""
+        if isinstance(report, Tournament):
+            found = [report]
+        else:
+            found = read(
+                report,
+                encoding=self.encoding,
+                date_order=self.date_order,
+                date=self.day,
+                by_month=False,
+            )
+        found, notes = combined([found])
+        # A day supplies a file's missing dates. A file of one event it overrules.
+        found = [self._dated(t) if len(found) == 1 or t.start is None else t for t in found]
+        found = [replace(t, rounds=self.match_games) if self.match_games else t for t in found]
+        return at_rate_of_play(found, self.time_control), notes
+
+    def _dated(self, tournament: Tournament) -> Tournament:
+        if self.day is None:
+            return tournament
+        if tournament.start and list_assignment.is_long(tournament):
+            cause = f"{quote(tournament.name)} has its own dates, over more than 30 days"
+            raise InputError(cause, "Leave out --date", Place(tournament.source))
+        games = tuple(replace(game, date=self.day) for game in tournament.games)
+        return replace(tournament, start=self.day, end=self.day, round_dates=(), games=games)
+
+
+def prepared(tournament: Tournament) -> Tournament:
+    """With both days, with each game's day where its round has one, and without its folder."""
+    start, end = list_assignment.days(tournament)
+    days, games = dict(enumerate(tournament.round_dates, 1)), tournament.games
+    if days and list_assignment.is_long(tournament):
+        games = tuple(replace(game, date=days.get(game.round or 0)) for game in games)
+    source = PurePath(tournament.source).name
+    return replace(tournament, start=start, end=end, games=games, source=source)
+
+
+def inheriting(tournament: Tournament, terms: Terms, old: Heading) -> tuple[Tournament, Terms]:
+    """What the officer or an earlier report said about an event holds until it is unsaid."""
+    was = old.tournament
+    tournament = replace(
+        tournament,
+        name=was.name if tournament.unnamed and not was.unnamed else tournament.name,
+        unnamed=tournament.unnamed and was.unnamed,
+        time_control=tournament.time_control or was.time_control,
+        stated_type=tournament.stated_type or was.stated_type,
+        rounds=tournament.rounds or was.rounds,
+    )
+    fits = old.terms.month and list_assignment.days(tournament)[1] < old.terms.month.first_day
+    month = terms.month or (old.terms.month if fits else None)
+    return tournament, Terms(
+        terms.type or old.terms.type, month, terms.fast_classic or old.terms.fast_classic
+    )

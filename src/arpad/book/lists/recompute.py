@@ -1,0 +1,182 @@
+"""From the facts to the lists, month by month."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from arpad.book.lists import opening, period, stored_cards
+from arpad.book.lists.period import Booked, Tally
+from arpad.book.lists.standing import ListRules, Standing
+from arpad.book.lists.starting_ratings import Seat, Seating
+from arpad.book.lists.stored import Draft
+from arpad.book.lists.stored_cards import Basis, Filed, Row
+from arpad.book.storage.officer_figures import Setting, settings_for
+from arpad.book.storage.store import Store, among
+from arpad.fide.eligibility import countable
+from arpad.fide.k_factor import JUNIOR_AGE, games_behind
+from arpad.fide.working import Calculation
+from arpad.model import Month, RatingType
+
+_BATCH = 50_000
+
+
+def replay(store: Store, since: Month, until: Month) -> tuple[Draft, Tally]:
+    """Draft the lists of these months on top of those published before them."""
+    draft, tally = Draft.begin(store, since), Tally()
+    months = [since.plus(n) for n in range(until.since(since) + 1)]
+    for month in store.progress(months, "Computing", "lists") if len(months) > 1 else months:
+        booked = period.booked_on(store, month)
+        for kind in RatingType:
+            rules, settings = ListRules(store.rules, kind, month), settings_for(store, kind, month)
+            if month == store.opening:
+                draft.write(kind, opening.rows(store, rules, settings))
+                continue
+            rows = dict(_played(draft, rules, booked.pop(kind, []), settings, tally))
+            draft.write(kind, sorted(rows.items()))
+            for batch in _others(draft, rules, settings):
+                idle = [number for number in batch if number not in rows]
+                draft.write(kind, list(_idle(draft, rules, idle, settings)))
+    return draft, tally
+
+
+def _played(
+    draft: Draft,
+    rules: ListRules,
+    booked: Sequence[Booked],
+    settings: Mapping[int, Setting],
+    tally: Tally,
+) -> Iterator[tuple[int, Row]]:
+    if not booked:
+        return
+    store, month = draft.store, rules.month
+    seating = Seating(draft, rules.kind, month, {n for b in booked for n in b.players.values()})
+    dealt = period.dealt_cards(store, month, booked, seating, tally)
+    reported_born = _reported_births(store, booked)
+    for number, entries in store.progress(dealt.items(), f"Rating {month}", "players"):
+        before = seating.before.get(number)
+        filed = stored_cards.as_they_count([each for each, _ in entries], before)
+        earlier = (
+            before and before.pool_since and draft.rows(rules.kind, number, before.pool_since)
+        ) or []
+        calculation = stored_cards.calculate(
+            [each.card for each in stored_cards.pooled(earlier, filed, before, rules)],
+            before,
+            rules,
+        )
+
+        if not (before and before.rating):
+            before = _entering(before, entries, calculation, rules)
+        born = seating.born.get(number) or before.born or reported_born.get(number)
+        setting = settings.get(number)
+        standing = _after(before, calculation, filed, born, rules)
+        if not standing.rating and calculation.falls_off_list and not (setting and setting.rating):
+            standing = standing.delisted()
+        yield number, Row(rules.close(standing, before, setting), stored_cards.encode(filed))
+
+
+def _reported_births(store: Store, booked: Sequence[Booked]) -> dict[int, int]:
+    """A birth year that only a report gives counts from the list that the report goes on."""
+    rows = store.db.execute(
+        """SELECT player, born FROM entrant
+        WHERE report IN (SELECT value FROM json_each(?)) AND born NOTNULL ORDER BY born DESC""",
+        [among(each.heading.id for each in booked)],
+    )
+    return {store.person(player): born for player, born in rows}
+
+
+def _entering(
+    before: Standing | None,
+    entries: Sequence[tuple[Filed, Seat]],
+    calculation: Calculation,
+    rules: ListRules,
+) -> Standing:
+    """What a player who is not on the list starts the period from."""
+    blank = before or Standing(rules.month)
+    if calculation.rating is None:
+        return blank
+    seat = next(seat for _, seat in reversed(entries) if seat.rating)
+    if (player := seat.reported) and seat.k:
+        return Standing(
+            rules.month,
+            active_until=rules.active_until,
+            rating=calculation.rating,
+            k=seat.k.value,
+            total_games=games_behind(
+                replace(player, k=seat.k.value), rules.month.year, rules.edition
+            ),
+            peak=max(player.peak or 0, calculation.rating),
+            born=player.born,
+            k_assumed=seat.k.assumed,
+            entered_at=seat.rating,
+        )
+    return blank._replace(provisional=seat.basis is Basis.START)
+
+
+def _after(
+    before: Standing,
+    calculation: Calculation,
+    filed: Sequence[Filed],
+    born: int | None,
+    rules: ListRules,
+) -> Standing:
+    """The standing with the period's games in it."""
+    month, rating, games = rules.month, calculation.new_rating, calculation.games
+    if not (rating or calculation.rating) or not (games or before.rating):
+        games = sum(len(countable(each.card)) for each in filed)
+        pool_since = before.pool_since or (month if games else None)
+        return Standing(
+            month, None, pool_since, games=games, born=born, entered_at=before.entered_at
+        )
+    standing = Standing(
+        month,
+        rules.active_until if games else rules.carry(before).active_until,
+        None,
+        rating,
+        before.k,
+        games,
+        None if before.total_games is None else before.total_games + games,
+        before.peak,
+        born,
+        before.provisional,
+        any(each.basis in (Basis.REPORT, Basis.OPENING) for each in filed),
+        before.k_assumed,
+        before.entered_at,
+    )
+    return (
+        standing._replace(provisional=rules.is_provisional(standing))
+        if before.provisional
+        else standing
+    )
+
+
+def _others(draft: Draft, rules: ListRules, settings: Mapping[int, Setting]) -> Iterator[list[int]]:
+    """The players whose figures may change without a game, in batches."""
+    numbers = set(settings)
+    if rules.concerns_everyone:
+        numbers.update(draft.store.column("SELECT number FROM player"))
+    elif rules.month.month == 1:
+        numbers |= draft.born_in(rules.month.year - JUNIOR_AGE - 1)
+    remaining = iter(draft.store.progress(sorted(numbers), f"Updating {rules.month}", "players"))
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def _idle(
+    draft: Draft, rules: ListRules, players: Sequence[int], settings: Mapping[int, Setting]
+) -> Iterator[tuple[int, Row]]:
+    found = draft.standings(rules.kind, rules.month.plus(-1), players)
+    for number in players:
+        before = found.get(number)
+        if before or number in settings:
+            carried = (
+                rules.carry(before)
+                if before
+                else opening.unlisted(draft.store, number, rules.month)
+            )
+            standing = rules.close(carried, before, settings.get(number))
+            if standing != carried or (before and _differs(before, carried)):
+                yield number, Row(standing, None)
+
+
+def _differs(before: Standing, carried: Standing) -> bool:
+    return (before.active_until, before.provisional) != (carried.active_until, carried.provisional)

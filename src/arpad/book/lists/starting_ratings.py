@@ -1,0 +1,130 @@
+"""Each player's rating and K in an event, from the book's list in force on its first day."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from arpad.book.lists.standing import Standing
+from arpad.book.lists.stored import Lists
+from arpad.book.lists.stored_cards import Basis
+from arpad.book.storage import reports
+from arpad.book.storage.store import among
+from arpad.fide import k_factor
+from arpad.fide.k_factor import KFactor
+from arpad.model import Month, Player, RatingType
+from arpad.rating.selection import RatedEvent
+from arpad.rating.starting_ratings import Entrant
+
+
+class Seat(NamedTuple):
+    basis: Basis
+    rating: int | None = None
+    k: KFactor | None = None
+    reported: Player | None = None
+    """The player as the report shows them, where its rating is used."""
+
+    def entrant(self, name: str) -> Entrant:
+        on_this_list = self.basis is not Basis.STANDARD
+        return Entrant(Player(name, self.rating), self.k, on_this_list, False, (), False)
+
+
+_UNRATED = Seat(Basis.UNRATED)
+
+
+@cache
+def _k(value: int, assumed: bool = False) -> KFactor:
+    return KFactor(value, "", bool(assumed))
+
+
+class Seating:
+    """Seats the events of one type that go on one list, in the order of their first days."""
+
+    def __init__(
+        self, lists: Lists, kind: RatingType, month: Month, players: Collection[int]
+    ) -> None:
+        self._lists, self._store, self._kind = lists, lists.store, kind
+        self._month_before = month.plus(-1)
+        self.before = lists.standings(kind, self._month_before, players)
+        """Everyone's standing on the list before."""
+        self.born: dict[int, int] = {}
+        """The birth years that the opening list or the officer gave."""
+        self._guests: set[int] = set()
+        self._entered: dict[int, Seat] = {}
+        for number, born, vouched in self._store.db.execute(
+            """SELECT number, CASE WHEN born_given THEN born END, vouched FROM player
+            WHERE number IN (SELECT value FROM json_each(?))""",
+            [among(players)],
+        ):
+            if born:
+                self.born[number] = born
+            if not vouched:
+                self._guests.add(number)
+        self._guests -= {self._store.person(each) for each in self._vouched_aliases()}
+
+    def _vouched_aliases(self) -> list[int]:
+        return self._store.column("SELECT number FROM player WHERE merged_into NOTNULL AND vouched")
+
+    def seat(
+        self, event: RatedEvent, players: Collection[int], sources: Sequence[int]
+    ) -> dict[int, Seat]:
+        """`sources` are the event's reports."""
+        began = Month.of(event.start)
+        month = max(began, self._store.opening)
+        basis = Basis.LIST if month == began else Basis.OPENING
+        listed = (
+            self.before
+            if month == self._month_before
+            else self._lists.standings(self._kind, month, players)
+        )
+        seats = {
+            number: Seat(basis, found.rating, _k(found.k, found.k_assumed))
+            for number in players
+            if (found := listed.get(number)) and found.rating and found.k
+        }
+        newcomer = _k(event.edition.k.newcomer)
+        if self._kind is not RatingType.STANDARD:
+            # 7.2.1 for rapid and blitz: a standard rating stands in.
+            others = [number for number in players if number not in seats]
+            for number, found in self._lists.standings(RatingType.STANDARD, month, others).items():
+                if found.rating:
+                    seats[number] = Seat(Basis.STANDARD, found.rating, newcomer)
+        rules = self._store.rules.at(began)
+        guests = {n for n in players if n not in seats and n not in listed and n in self._guests}
+        if guests and rules.report_ratings:
+            seats |= self._from_reports(event, guests, sources)
+        rest = (
+            Seat(Basis.START, rules.starting_rating, newcomer)
+            if rules.starting_rating
+            else _UNRATED
+        )
+        return {number: seats.get(number, rest) for number in players}
+
+    def _from_reports(
+        self, event: RatedEvent, guests: set[int], sources: Sequence[int]
+    ) -> dict[int, Seat]:
+        """Players whom the book did not know on the first day bring their rating with them."""
+        seats = {}
+        for report in sources:
+            shown = zip(
+                reports.seats(self._store, report),
+                reports.reported(self._store, report),
+                strict=True,
+            )
+            for number, player in shown:
+                if number in guests and (seat := self._guest(event, number, player)):
+                    seats[number] = self._entered[number] = seat
+        return seats
+
+    def _guest(self, event: RatedEvent, number: int, player: Player) -> Seat | None:
+        before: Standing | None = self.before.get(number)
+        if before and not before.entered_at:
+            return None
+        if event.site or (player.rating or 0) < (event.edition.floor or 1):
+            if not before:
+                return self._entered.get(number)
+            player = replace(player, rating=before.entered_at)
+        player = replace(player, born=self.born.get(number, player.born))
+        given = self._store.rules.at(Month.of(event.start)).supplied(player.k, event.edition)
+        k = _k(given) if given else k_factor.derive(player, event.start.year, event.edition)
+        return Seat(Basis.REPORT, player.rating, k, player)

@@ -1,0 +1,82 @@
+"""One event of the book: its games, and what they did for each player."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arpad.book.lists import period, stored_cards
+from arpad.book.lists.period import Booked
+from arpad.book.lists.standing import ListRules
+from arpad.book.lists.stored import Lists
+from arpad.book.lists.stored_cards import Basis
+from arpad.book.storage import catalogue, players, reports
+from arpad.book.storage.catalogue import BookEvent
+from arpad.book.storage.players import Member
+from arpad.book.storage.reports import Heading
+from arpad.fide.working import Calculation
+from arpad.model import Game, Month, Player
+
+
+class Line(NamedTuple):
+    player: Member
+    calculation: Calculation
+    """This event's share of the player's period, which is rounded only as a whole."""
+    rating_assumed: bool
+
+    @property
+    def k_assumed(self) -> bool:
+        return self.calculation.k_assumed
+
+
+@dataclass(frozen=True)
+class Section:
+    """The games that go on one list. Only a long event has several."""
+
+    month: Month | None
+    """None for games that the opening list is taken to include."""
+    games: tuple[Game, ...] = field(repr=False)
+    """A player's `number` is the book's."""
+    lines: tuple[Line, ...] = field(repr=False)
+    rated_with: tuple[int, ...]
+    """The events that hold other rounds of this one, and whose games are in the lines too."""
+
+
+@dataclass(frozen=True)
+class EventResults:
+    event: BookEvent
+    time_control: str | None
+    sections: tuple[Section, ...]
+
+
+def results(lists: Lists, heading: Heading) -> EventResults:
+    store, control = lists.store, heading.tournament.time_control
+    members = players.members(store, reports.seats(store, heading.id))
+    seated = {seat: Player(m.name, number=m.number) for seat, m in enumerate(members)}
+    sections = []
+    for part in reports.parts(store, heading.id):
+        games = sorted(reports.games(store, part.id, seated), key=lambda game: game.round or 0)
+        playing = {side.number for game in games for side in (game.white, game.black) if side}
+        present = list(dict.fromkeys(each for each in members if each.number in playing))
+        group = period.rated_together(store, heading, part, part.month) if part.month else []
+        lines = _lines(lists, group[0], part.month, present) if part.month else ()
+        others = tuple(each.heading.event for each in group if each.part != part)
+        sections.append(Section(part.month, tuple(games), tuple(sorted(lines, key=_order)), others))
+    described = catalogue.described(store, heading)
+    return EventResults(described, control.text if control else None, tuple(sections))
+
+
+def _lines(lists: Lists, first: Booked, month: Month, members: Sequence[Member]) -> Iterator[Line]:
+    rules = ListRules(lists.store.rules, first.part.type, month)
+    for member in members:
+        rows = [row for row in lists.rows(rules.kind, member.number) if row.standing.month <= month]
+        _, pool = stored_cards.recalled(rows, len(rows) - 1, rules)
+        before = rows[-2].standing if len(rows) > 1 else None
+        whole = stored_cards.calculate([each.card for each in pool], before, rules)
+        for filed, working in zip(pool, whole.events, strict=True):
+            if (filed.event, filed.card.start) == (first.heading.event, first.part.first_day):
+                share = Calculation(working.card.rating, (working,), whole.edition)
+                yield Line(member, share, filed.basis in (Basis.REPORT, Basis.OPENING))
+
+
+def _order(line: Line) -> tuple[int, str]:
+    return -(line.calculation.rating or 0), line.player.name

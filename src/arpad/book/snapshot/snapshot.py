@@ -1,0 +1,201 @@
+"""The whole book at one moment. Its readers never wait for a writer, or make one wait."""
+
+import shutil
+import sqlite3
+import threading
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arpad.book.lists import views
+from arpad.book.lists.history import History, history
+from arpad.book.lists.stored import Draft, Lists
+from arpad.book.lists.views import Issue
+from arpad.book.snapshot.event_results import EventResults, results
+from arpad.book.snapshot.index import Index
+from arpad.book.snapshot.rank_index import Ladders
+from arpad.book.storage import catalogue, file, players, reports
+from arpad.book.storage.catalogue import BookEvent
+from arpad.book.storage.players import LISTED, Member
+from arpad.book.storage.store import Store
+from arpad.fide.ranking import Category
+from arpad.identity import names
+from arpad.model import Month, RatingType, values
+from arpad.progress import Progress, silent
+from arpad.rating.rankings import Ranking, Request
+
+_COPY = "book"
+
+
+class Choice(NamedTuple):
+    """One of the book's rankings."""
+
+    type: RatingType
+    month: Month | None
+    """None for the live list."""
+    request: Request = Request(Category())
+    revision: int | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    ranking: Ranking
+    total: int
+    """The players on all its pages."""
+    revisions: int
+
+
+class Prepared(NamedTuple):
+    """What goes with the copy."""
+
+    stamp: object
+    arrays: Index
+    since: Month
+    last: Month
+    main_type: RatingType
+
+
+def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
+    """Copy a book into an empty private folder, and index it. This is the slow part."""
+    stamp = file.copy(path, folder / _COPY)
+    with file.transaction(folder / _COPY, write=True) as db:
+        store = Store(db, progress)
+        draft, last, _ = views.ahead(store)
+        draft.keep()
+        return Prepared(stamp, Index(store, draft), draft.since, last, views.main_type(store))
+
+
+class Snapshot:
+    """Threads may share it. It takes over the folder, and deletes it."""
+
+    def __init__(self, folder: Path, prepared: Prepared) -> None:
+        self.stamp, self._index, since, self._last, self.main_type = prepared
+        uri = f"{(folder / _COPY).absolute().as_uri()}?immutable=1"
+        db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        self._store, self._lock = Store(db, silent), threading.RLock()
+        # Where an open file can be deleted, not even a crash then leaves the copy behind.
+        shutil.rmtree(folder, ignore_errors=True)
+        weakref.finalize(self, _discard, db, folder)
+
+        store = self._store
+        self._draft, self._published = Draft(store, since), Lists(store)
+        self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
+        self.federations: Sequence[str] = list(self._index.federations)
+        self.size = len(self._index.players)
+        standings = self._index.standings
+        self.types = [kind for kind in RatingType if len(standings[kind]) or kind is self.main_type]
+        self._ladders = Ladders(self._index)
+
+    @classmethod
+    def of(cls, path: Path, progress: Progress = silent) -> "Snapshot":
+        with TemporaryDirectory(prefix="arpad-", ignore_cleanup_errors=True) as folder:
+            return cls(Path(folder), prepare(path, Path(folder), progress))
+
+    @property
+    def months(self) -> list[Month]:
+        """Those with a list, the latest first."""
+        return [self.latest.plus(-n) for n in range(self.latest.since(self.opening) + 1)]
+
+    def _issues(self, choice: Choice) -> tuple[Issue, Issue | None]:
+        kind, month, _, revision = choice
+        if month is None:
+            return Issue(self._draft, kind, self._last), Issue(self._published, kind, self.latest)
+        return views.issued(self._store, kind, month, revision)
+
+    def page(self, choice: Choice, offset: int = 0, limit: int = 100, search: str = "") -> Page:
+        """Part of a ranking. A search finds the inactive and the unrated too."""
+        category = choice.request.category
+        with self._lock:
+            now, before = self._issues(choice)
+            ladder = self._ladders.of(now)
+            if search := values.clean(search):
+                rungs = ladder.among(self._found(search), category)
+            else:
+                rungs = self._ladders.shown(now, choice.request)
+            numbers = ladder.numbers[rungs[offset : offset + limit]].tolist()
+            earlier = self._ladders.places(before, numbers, category)
+            entries = tuple(
+                entry._replace(rank=rank, previous_rating=was, previous_rank=was_at)
+                for entry, (_, rank), (was, was_at) in zip(
+                    now.entries(numbers),
+                    self._ladders.places(now, numbers, category),
+                    earlier,
+                    strict=True,
+                )
+            )
+            ranking = Ranking(now.month, now.kind, category, entries, compared=bool(before))
+            return self._paged(choice, ranking, len(rungs))
+
+    def _found(self, text: str) -> NDArray[np.integer]:
+        if identified := players.identified(self._store, text):
+            return np.array([*identified, *map(self._store.person, identified)])
+        return self._index.names.fitting(text)
+
+    def federation_table(self, choice: Choice) -> Page:
+        with self._lock:
+            ranking = self._ladders.federations(*self._issues(choice), choice.request.category)
+            return self._paged(choice, ranking, len(ranking.federations or ()))
+
+    def _paged(self, choice: Choice, ranking: Ranking, total: int) -> Page:
+        month, store = choice.month, self._store
+        notes = list(views.assumptions(store))
+        if self.awaiting and month is None:
+            notes.append("These figures include a correction that awaits publishing")
+        elif self.awaiting and month and self.awaiting <= month:
+            notes.append("A correction to this list awaits publishing")
+        label = views.label(store, month, choice.revision) if month else "live"
+        ranking = replace(ranking, month=month or self.latest, label=label, notes=tuple(notes))
+        return Page(ranking, total, len(views.revisions(store, month)) if month else 0)
+
+    def rank(self, number: int, kind: RatingType, category: Category) -> int | None:
+        """On the latest list."""
+        with self._lock:
+            issue = Issue(self._published, kind, self.latest)
+            return self._ladders.places(issue, [number], category)[0][1]
+
+    def player(self, number: int) -> History | None:
+        """Of a merged player, the one who was kept. None for one whom no list or event shows."""
+        with self._lock:
+            store = self._store
+            sql = f"""SELECT 1 FROM player WHERE number = ?
+                AND ({LISTED} OR EXISTS (SELECT 1 FROM standing WHERE player = number))"""
+            if not (0 < number < len(self._index.seats) and store.value(sql, number)):
+                return None
+            return history(store, players.member(store, store.person(number)), self._draft)
+
+    def everyone(self) -> list[Member]:
+        """In alphabetical order."""
+        sql = f"SELECT {players.COLUMNS} FROM player WHERE merged_into IS NULL AND {LISTED}"
+        with self._lock:
+            found = map(Member._make, self._store.db.execute(sql))
+            return sorted(found, key=lambda each: (names.words(each.name), each.number))
+
+    def person(self, number: int) -> int:
+        """Who a player has become by merges."""
+        with self._lock:
+            return self._store.person(number)
+
+    @cached_property
+    def events(self) -> Sequence[BookEvent]:
+        """The latest first."""
+        with self._lock:
+            found = catalogue.events(self._store, removed=False)
+        return sorted(found, key=lambda event: (event.start, event.number), reverse=True)
+
+    def event(self, number: int) -> EventResults | None:
+        """With the figures that the facts give, which for a pending event are live."""
+        with self._lock:
+            found = reports.headings(self._store, "event = ? AND withdrawn IS NULL", number)
+            return results(self._draft, found[0]) if found else None
+
+
+def _discard(db: sqlite3.Connection, folder: Path) -> None:
+    db.close()
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,76 @@
+"""The book's events, as the officer refers to them."""
+
+import datetime as dt
+from pathlib import PurePath
+from typing import NamedTuple
+
+from arpad.book.storage import reports
+from arpad.book.storage.reports import LATEST, Heading
+from arpad.book.storage.store import Store, among
+from arpad.identity import names
+from arpad.model import InputError, Month, RatingType, values
+from arpad.model.values import quote, some
+
+
+class BookEvent(NamedTuple):
+    number: int
+    name: str
+    source: str
+    start: dt.date | None
+    end: dt.date | None
+    type: RatingType
+    games: int
+    """Those played."""
+    lists: tuple[Month, ...]
+    removed: bool
+
+
+def described(store: Store, heading: Heading) -> BookEvent:
+    t, parts = heading.tournament, reports.parts(store, heading.id)
+    lists = tuple(sorted({part.month for part in parts if part.month}))
+    games = sum(part.played for part in parts)
+    return BookEvent(
+        heading.event,
+        t.name,
+        t.source,
+        t.start,
+        t.end,
+        parts[0].type,
+        games,
+        lists,
+        heading.withdrawn,
+    )
+
+
+def events(store: Store, removed: bool, player: int | None = None) -> tuple[BookEvent, ...]:
+    condition, parameters = LATEST if removed else "withdrawn IS NULL", []
+    if player is not None:
+        condition += """ AND report IN (
+            SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?)))"""
+        parameters.append(among(store.aliases(player)))
+    headings = reports.headings(store, condition, *parameters)
+    return tuple(
+        described(store, heading) for heading in sorted(headings, key=lambda each: each.event)
+    )
+
+
+def find(store: Store, number_or_name: int | str, removed: bool = False) -> Heading:
+    """One event by its number, its name or part of it, or its file's name.
+
+    Where several fit, those that are `removed`, or else those that are not, come first.
+    """
+    text = values.clean(str(number_or_name))
+    found = reports.headings(store, f"event = ? AND {LATEST}", values.whole_number(text))
+    if not found:
+        everything = reports.headings(store, LATEST)
+        found = [each for each in everything if each.tournament.source == PurePath(text).name]
+        found = found or names.fitting(text, ((each.tournament.name, each) for each in everything))
+        found = [each for each in found if each.withdrawn == removed] or found
+    if not found:
+        raise InputError(f"no event is {quote(text)}", "See: arpad book events")
+    if len(found) > 1:
+        labels = (
+            f"{each.event} ({each.tournament.name}, {each.tournament.start})" for each in found
+        )
+        raise InputError(f"{quote(text)} could be event {some(labels)}", "Give its number")
+    return found[0]

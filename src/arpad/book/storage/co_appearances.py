@@ -1,0 +1,55 @@
+"""What shows two names to be two people: they met, or sat at two boards at once."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cache, cached_property
+from itertools import combinations
+
+from arpad.book.storage import reports
+from arpad.book.storage.reports import Heading
+from arpad.book.storage.store import Store, among
+from arpad.model import Player, Tournament
+
+
+class Meetings:
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament = tournament
+
+    @cached_property
+    def _sittings(self) -> dict[Player, set[object]]:
+        sittings: dict[Player, set[object]] = defaultdict(set)
+        for position, game in enumerate(self._tournament.games):
+            for player in filter(None, (game.white, game.black)):
+                sittings[player].add((game.round, game.date) if game.round else position)
+        return sittings
+
+    def are_several(self, entries: Collection[Player]) -> bool:
+        """A report with a line for each player has no room for a second spelling."""
+        if len(entries) < 2 or not self._tournament.by_game:
+            return len(entries) > 1
+        pairs = combinations((self._sittings[player] for player in entries), 2)
+        return any(not mine.isdisjoint(theirs) for mine, theirs in pairs)
+
+
+class Witnesses:
+    """The book's events, each read once however many players are asked about."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._read = store, cache(self._load)
+
+    def _load(self, heading: Heading) -> tuple[Meetings, dict[int, list[Player]]]:
+        report, entries = reports.load(self._store, heading), defaultdict(list)
+        for player, number in report.numbers.items():
+            entries[self._store.person(number)].append(player)
+        return Meetings(report.tournament), entries
+
+    def against(self, one: int, other: int) -> str | None:
+        """The name of an event that shows these to be two people."""
+        theirs = "SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?))"
+        both = f"withdrawn IS NULL AND report IN ({theirs} INTERSECT {theirs})"
+        aliases = (among(self._store.aliases(number)) for number in (one, other))
+        for heading in reports.headings(self._store, both, *aliases):
+            meetings, entries = self._read(heading)
+            if meetings.are_several(entries[one] + entries[other]):
+                return heading.tournament.name
+        return None

@@ -1,0 +1,173 @@
+"""Which of the book's lists an event's games go on."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from arpad.book.rules import Rulebook
+from arpad.book.storage.reports import Part, Terms
+from arpad.book.storage.store import Store
+from arpad.fide import editions, lists
+from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
+from arpad.model.values import quote
+from arpad.rating import selection
+from arpad.rating.selection import Choices, RatedEvent
+
+
+def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
+    if tournament.start is None:
+        cause = f"{quote(tournament.name)} has no date, so it belongs to no list"
+        raise InputError(cause, "Give its first day with --date", Place(tournament.source))
+    return tournament.start, max(tournament.start, tournament.end or tournament.start)
+
+
+def overlap(one: Tournament, other: Tournament) -> bool:
+    (first, last), (start, end) = days(one), days(other)
+    return first <= end and start <= last
+
+
+def is_long(tournament: Tournament) -> bool:
+    first, last = days(tournament)
+    return last - first > lists.LONG_EVENT
+
+
+def is_sliced(tournament: Tournament) -> bool:
+    """4.1: a long event is rated month by month. So are games of no event and no round."""
+    games = tournament.games
+    loose = tournament.unnamed and tournament.by_game and not any(game.round for game in games)
+    return (loose or is_long(tournament)) and any(game.date for game in games)
+
+
+def rated_as(tournament: Tournament, terms: Terms, rulebook: Rulebook) -> RatedEvent:
+    """The event's type and edition as `rate` finds them, amended by the book's own rules."""
+    start, _ = days(tournament)
+    # The edition is the book's to choose, so any month in which all three types exist will do.
+    any_rules = editions.earliest(RatingType.BLITZ)
+    event = selection.placed(
+        tournament, Choices(terms.type, None, any_rules, None, terms.fast_classic)
+    )
+    minutes, control = rulebook.at(Month.of(start)).minimum_minutes, event.time_control
+    slow_enough = minutes is not None and control and control.seconds >= 60 * minutes
+    kind = RatingType.STANDARD if slow_enough and not terms.type else event.type
+    if Month.of(start) < editions.earliest(kind):
+        raise InputError(
+            f"{quote(tournament.name)} starts on {start}, before the earliest {kind} rules that "
+            f"Arpad knows ({editions.earliest(kind)})",
+            "Correct the date, or leave the event out",
+            Place(tournament.source),
+        )
+    return replace(event, type=kind, edition=rulebook.edition(kind, start))
+
+
+def split(
+    store: Store, tournament: Tournament, terms: Terms, earlier: Sequence[Part]
+) -> list[tuple[Part, Sequence[Game]]]:
+    """An event's parts. Games keep the standing of the `earlier` parts that first reported them."""
+    kind = rated_as(tournament, terms, store.rules).type
+    slices = list(_slices(tournament, store.rules))
+    reported = [part for part in earlier if part.played]
+    grown = len(tournament.played) > sum(part.played for part in reported)
+    still_open = store.latest.plus(1) if store.latest > store.opening else None
+    parts = []
+    for first, last, games in slices:
+        # An earlier report stood for every day up to its last game.
+        forerunners = [part for part in reported if first <= part.last_day]
+        if not forerunners and (len(slices) == len(earlier) == 1 or not grown):
+            forerunners = reported[-1:]
+        dates = [part.received for part in forerunners] or [still_open]
+        received = None if None in dates else min(filter(None, dates))
+        if terms.month and len(slices) > 1:  # As if the report had come in time for that list.
+            received = min(terms.month, received or terms.month) if forerunners else terms.month
+        month = _month(store, last, received, terms.month, alone=len(slices) == 1)
+        played = sum(game.status is Status.PLAYED for game in games)
+        parts.append((Part(first, last, kind, received, month, played), games))
+    _require_a_list(store, tournament, terms, [part for part, _ in parts])
+    return parts
+
+
+def due(rulebook: Rulebook, last_day: dt.date) -> Month:
+    return lists.due(last_day, rulebook.at(Month.of(last_day)).closing_days)
+
+
+def _month(
+    store: Store, last_day: dt.date, received: Month | None, given: Month | None, alone: bool
+) -> Month | None:
+    month = due(store.rules, last_day)
+    if given and last_day < given.first_day and (alone or given < month):
+        return given
+    if month <= store.opening and not store.opening_assumed:
+        return None
+    return max(month, received or month)
+
+
+def _slices(
+    tournament: Tournament, rulebook: Rulebook
+) -> Iterator[tuple[dt.date, dt.date, Sequence[Game]]]:
+    """Each month's games are an event, and each game has its own closing date."""
+    first, last = days(tournament)
+    if not is_sliced(tournament):
+        yield first, last, tournament.games
+        return
+    groups = defaultdict(list)
+    for game in tournament.games:
+        day = game.date or last
+        groups[Month.of(day), due(rulebook, day)].append(game)
+    for _, games in sorted(groups.items()):
+        dates = [game.date or last for game in games]
+        yield min(dates), max(dates), games
+
+
+def _require_a_list(store: Store, tournament: Tournament, terms: Terms, parts: list[Part]) -> None:
+    name, place = quote(tournament.name), Place(tournament.source)
+    if terms.month and terms.month <= store.opening and not store.opening_assumed:
+        cause = f"the book opens with the list of {store.opening}"
+        raise InputError(cause, "Give a later --month", place)
+    if terms.month and terms.month.first_day <= parts[0].last_day:
+        cause = f"{name} ends on {tournament.end}, too late for the list of {terms.month}"
+        raise InputError(cause, "Give a later --month, or leave it out", place)
+    if not any(part.month for part in parts):
+        raise InputError(
+            f"{name} ended on {tournament.end}, so the opening list of {store.opening} may already "
+            "include it",
+            f"If it does not, rate it on a later list: --month {store.latest.plus(1)}",
+            place,
+        )
+
+
+def remarks(store: Store, event: RatedEvent, terms: Terms, parts: Sequence[Part]) -> Iterator[str]:
+    """What the officer should know about where an event went."""
+    tournament = event.tournament
+    if is_long(tournament):
+        undated = sum(game.date is None for game in tournament.played)
+        if not any(game.date for game in tournament.games):
+            yield (
+                "It lasts over 30 days, but its rounds have no dates. It is rated as one event, on "
+                "the ratings of its first day"
+            )
+        elif not tournament.unnamed:
+            yield "It lasts over 30 days, so each month's games are rated apart (art. 4.1)"
+            if undated:
+                yield "Games without a date are assumed to be of its last day"
+    for part in parts:
+        yield from _of_part(store, part, month_given=terms.month is not None)
+
+
+def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
+    if part.month is None:
+        yield "Its games from before the opening list are assumed to be in it, and are not rated"
+        return
+    began, on_time = Month.of(part.first_day), due(store.rules, part.last_day)
+    if part.first_day > dt.date.today() and part.played:
+        yield "It has results for days still to come; check its dates"
+    if began < store.opening:
+        yield "It began before the opening list, whose ratings are assumed to have held then"
+    if part.month > on_time and not month_given:
+        yield f"It is late for the list of {on_time}. To correct that list, add --month {on_time}"
+    elif part.month == on_time and on_time.since(Month.of(part.last_day)) > 1:
+        yield f"Play went past the closing date for {on_time.plus(-1)} (art. 7.1.3); see --month"
+    if lists.too_late(part.last_day, part.month):
+        yield "It has missed three lists, so FIDE would not rate it (art. 9.1). Here it counts"
+    compressed = store.rules.at(lists.COMPRESSION).compresses(lists.COMPRESSION)
+    if compressed and store.opening <= began < lists.COMPRESSION < part.month:
+        yield "It uses ratings from before the compression of March 2024, as FIDE is assumed to do"

@@ -1,0 +1,87 @@
+"""Ratings and K values that the officer sets."""
+
+from typing import NamedTuple
+
+from arpad.book.storage.players import Member
+from arpad.book.storage.store import LogEntry, Store, among, month_of
+from arpad.model import InputError, Month, RatingType, values
+
+_STANDING = "withdrawn IS NULL AND type = ?"
+
+
+class Setting(NamedTuple):
+    """An officer's figure. A rating of 0 is none, and a K of 0 is the one that the rules give."""
+
+    entry: int
+    rating: int | None
+    k: int | None
+
+
+def settings_for(store: Store, kind: RatingType, month: Month) -> dict[int, Setting]:
+    """A later setting overrules an earlier one, figure by figure."""
+    found: dict[int, Setting] = {}
+    for player, entry, rating, k in store.db.execute(
+        f"""SELECT player, entry, rating, k FROM setting
+        WHERE {_STANDING} AND month = ? ORDER BY entry""",
+        (kind, month),
+    ):
+        was = found.get(store.person(player), Setting(0, None, None))
+        setting = Setting(
+            entry, was.rating if rating is None else rating, was.k if k is None else k
+        )
+        found[store.person(player)] = setting
+    return found
+
+
+def set_figures(
+    store: Store,
+    player: Member,
+    kind: RatingType,
+    month: Month | None,
+    rating: int | str | None,
+    k: int | str | None,
+    reason: str,
+) -> LogEntry:
+    if rating is None and k is None:
+        raise InputError("there is nothing to set", "Give --rating or --k")
+    if not values.clean(reason):
+        raise InputError("a figure is set only with a reason", "Give --reason")
+    month_given, month = month is not None, month or store.latest
+    if month < store.opening:
+        raise InputError(f"the book opens with the list of {store.opening}", "Give a later --month")
+    changes = []
+    if rating is not None:
+        rating = values.parse_rating(rating) or 0
+        floor = store.rules.edition(kind, month).floor or 1
+        if 0 < rating < floor:
+            remedy = "Set a higher one, or lower the floor with: arpad book rules FILE"
+            raise InputError(f"{rating} is under the floor of {floor}", remedy)
+        changes.append(f"rating {rating}" if rating else "unrated")
+    if k is not None:
+        k = 0 if str(k).lower() == "auto" else values.parse_k(k)
+        changes.append(f"K {k or 'by the rules'}")
+    row = store.next_entry, player.number, kind, month, month_given, rating, k, None
+    store.insert("setting", [row], len(row))
+    store.touch(month)
+    return store.log("set", f"{player}: {', '.join(changes)} on the {kind} list of {month}", reason)
+
+
+def unset(
+    store: Store, player: Member, kind: RatingType, month: Month | None, reason: str | None
+) -> LogEntry:
+    """Withdraw the latest setting for a player, or the latest for one month."""
+    found = store.row(
+        f"""SELECT entry, month FROM setting WHERE {_STANDING} AND month = coalesce(?, month)
+        AND player IN (SELECT value FROM json_each(?)) ORDER BY entry DESC""",
+        kind,
+        month,
+        among(store.aliases(player.number)),
+    )
+    if not found:
+        cause = f"nothing is set for {player} on the {kind} list{f' of {month}' if month else ''}"
+        raise InputError(cause, "See: arpad book log")
+    store.db.execute(
+        "UPDATE setting SET withdrawn = ? WHERE entry = ?", (store.next_entry, found[0])
+    )
+    store.touch(month_of(found[1]))
+    return store.log("unset", f"{player}: entry {found[0]} of this log is withdrawn", reason)

@@ -1,0 +1,296 @@
+"""Tournament reports in and out of the book's tables."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
+from functools import cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from arpad.book.storage.store import Store, month_of
+from arpad.model import (
+    Game,
+    InputError,
+    Month,
+    Player,
+    RatingType,
+    Score,
+    Status,
+    TimeControl,
+    Tournament,
+)
+
+LATEST = """report = (SELECT report FROM report AS version WHERE version.event = report.event
+    ORDER BY withdrawn NOTNULL, withdrawn DESC LIMIT 1)"""
+"""The version of each event that stands, or else the last to be withdrawn."""
+
+_STATUSES = {status.name.lower(): status for status in Status}
+_STATUS_NAMES = {status: name for name, status in _STATUSES.items()}
+_SCORES: dict[int | None, Score | None] = {None: None} | {each.value: each for each in Score}
+_SHOWN = ("name", "rating", "id", "k", "born", "games", "peak", "sex", "federation", "title")
+_shown = attrgetter(*_SHOWN)
+_outcome = attrgetter("score", "status", "round", "colours_known")
+_day = cache(dt.date.fromisoformat)
+_day_text = cache(dt.date.isoformat)
+
+
+class Terms(NamedTuple):
+    """What the officer has said about an event."""
+
+    type: RatingType | None = None
+    month: Month | None = None
+    fast_classic: bool = False
+
+
+class Part(NamedTuple):
+    """The games of a report that go on one list."""
+
+    first_day: dt.date
+    last_day: dt.date
+    type: RatingType
+    received: Month | None
+    month: Month | None
+    """None for games that the opening list is taken to include."""
+    played: int
+    id: int = 0
+
+
+class Heading(NamedTuple):
+    """A stored report without its players and games."""
+
+    id: int
+    event: int
+    tournament: Tournament
+    terms: Terms
+    entry: int
+    withdrawn: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    heading: Heading
+    tournament: Tournament
+    numbers: Mapping[Player, int]
+    """Who each of its players was taken for, before any merge."""
+    split: Sequence[tuple[Part, Sequence[Game]]]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part, _ in self.split]
+
+    def results(self, store: Store) -> Counter[object]:
+        return results(self.tournament, {p: store.person(n) for p, n in self.numbers.items()})
+
+    def signatures(self) -> dict[object, Month | None]:
+        """All that decides how each part is rated, with its list."""
+        t, shown = self.tournament, {p: (n, _shown(p)) for p, n in self.numbers.items()}
+        event = replace(self.heading.tournament, start=None, end=None), self.heading.terms
+        whole = self.heading.event, event, len(t.players) == 2, len(self.split) == 1
+        return {
+            (
+                whole,
+                part._replace(id=0),
+                tuple((shown[g.white], g.black and shown[g.black], _outcome(g)) for g in games),
+            ): part.month
+            for part, games in self.split
+        }
+
+
+def results(tournament: Tournament, who: Mapping[Player, int | None]) -> Counter[object]:
+    """Who scored what against whom, whenever it was."""
+    return Counter((who[g.white], g.black and who[g.black], g.score) for g in tournament.played)
+
+
+def headings(store: Store, condition: str, *parameters: object) -> list[Heading]:
+    rows = store.db.execute(f"SELECT * FROM report WHERE {condition} ORDER BY report", parameters)
+    return [_heading(row) for row in rows]
+
+
+def _heading(row: Sequence[Any]) -> Heading:
+    id, event, name, unnamed, source, first_day, last_day, seconds, moves, equal, control, *rest = (
+        row
+    )
+    stated, rounds, round_robin, by_game, site, kind, month, fast_classic, entry, withdrawn = rest
+    tournament = Tournament(
+        name,
+        (),
+        (),
+        _day(first_day),
+        _day(last_day),
+        None if seconds is None else TimeControl(seconds, moves, bool(equal), control),
+        stated and RatingType(stated),
+        rounds,
+        bool(round_robin),
+        bool(by_game),
+        site,
+        source,
+        unnamed=bool(unnamed),
+    )
+    terms = Terms(kind and RatingType(kind), month and month_of(month), bool(fast_classic))
+    return Heading(id, event, tournament, terms, entry, withdrawn is not None)
+
+
+def parts(store: Store, report: int) -> list[Part]:
+    return [
+        Part(
+            _day(first),
+            _day(last),
+            RatingType(kind),
+            received and month_of(received),
+            month and month_of(month),
+            played,
+            id,
+        )
+        for id, _, first, last, kind, received, month, played in store.db.execute(
+            "SELECT * FROM part WHERE report = ? ORDER BY part", [report]
+        )
+    ]
+
+
+def _numbers(store: Store, report: int) -> list[int]:
+    return store.column("SELECT player FROM entrant WHERE report = ? ORDER BY seat", report)
+
+
+def seats(store: Store, report: int) -> list[int]:
+    """The book's player in each seat."""
+    return list(map(store.person, _numbers(store, report)))
+
+
+def reported(store: Store, report: int) -> list[Player]:
+    """The player in each seat as the report shows them."""
+    rows = store.db.execute(
+        f"SELECT {', '.join(_SHOWN)}, seat FROM entrant WHERE report = ? ORDER BY seat", [report]
+    )
+    return [Player(*row) for row in rows]
+
+
+def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
+    rows = store.db.execute(
+        """SELECT white, black, score, status, round, day, colours_known
+        FROM game WHERE part = ? ORDER BY position""",
+        [part],
+    )
+    return [
+        Game(
+            players[white],
+            None if black is None else players[black],
+            _SCORES[score],
+            _STATUSES[status],
+            round,
+            day and _day(day),
+            colours_known == 1,
+        )
+        for white, black, score, status, round, day, colours_known in rows
+    ]
+
+
+def load(store: Store, heading: Heading) -> Report:
+    players = reported(store, heading.id)
+    seated = dict(enumerate(players))
+    split = [(part, games(store, part.id, seated)) for part in parts(store, heading.id)]
+    all_games = tuple(game for _, its_games in split for game in its_games)
+    tournament = replace(heading.tournament, players=tuple(players), games=all_games)
+    numbers = dict(zip(players, _numbers(store, heading.id), strict=True))
+    return Report(heading, tournament, numbers, split)
+
+
+def save(
+    store: Store, event: int, t: Tournament, terms: Terms, numbers: Mapping[Player, int]
+) -> Heading:
+    """Store a report's heading and players."""
+    id = store.value("SELECT coalesce(max(report), 0) + 1 FROM report")
+    control = astuple(t.time_control) if t.time_control else (None,) * 4
+    row = (
+        *(
+            id,
+            event,
+            t.name,
+            t.unnamed,
+            t.source,
+            str(t.start),
+            str(t.end),
+            *control,
+            t.stated_type,
+        ),
+        *(t.rounds, t.round_robin, t.by_game, t.site, *terms, store.next_entry, None),
+    )
+    store.insert("report", [row], len(row))
+    entrants = ((id, seat, numbers[p], *_shown(p)) for seat, p in enumerate(t.players))
+    store.insert("entrant", entrants, 3 + len(_SHOWN))
+    return _heading(row)
+
+
+def save_games(
+    store: Store,
+    report: int,
+    players: Sequence[Player],
+    split: Iterable[tuple[Part, Sequence[Game]]],
+) -> None:
+    seat = {player: number for number, player in enumerate(players)}
+    for part, its_games in split:
+        id = store.db.execute(
+            "INSERT INTO part VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                report,
+                str(part.first_day),
+                str(part.last_day),
+                part.type,
+                part.received,
+                part.month,
+                part.played,
+            ),
+        ).lastrowid
+        rows = (
+            (
+                id,
+                position,
+                seat[game.white],
+                game.black and seat[game.black],
+                None if game.score is None else int(game.score),
+                _STATUS_NAMES[game.status],
+                game.round,
+                game.date and _day_text(game.date),
+                int(game.colours_known),
+            )
+            for position, game in enumerate(its_games)
+        )
+        try:
+            store.insert("game", rows, 9)
+        except KeyError as stranger:
+            cause = f"{stranger.args[0].name!r} has a game but is not among the players"
+            raise InputError(cause, "Add them to the tournament") from None
+
+
+def delete_games(store: Store, report: int) -> None:
+    store.db.execute(
+        "DELETE FROM game WHERE part IN (SELECT part FROM part WHERE report = ?)", [report]
+    )
+    store.db.execute("DELETE FROM part WHERE report = ?", [report])
+
+
+def delete(store: Store, report: int) -> None:
+    delete_games(store, report)
+    store.db.execute("DELETE FROM entrant WHERE report = ?", [report])
+    store.db.execute("DELETE FROM report WHERE report = ?", [report])
+
+
+def withdraw(store: Store, report: int) -> None:
+    store.db.execute(
+        "UPDATE report SET withdrawn = ? WHERE report = ? AND withdrawn IS NULL",
+        (store.next_entry, report),
+    )
+
+
+def touch_changes(store: Store, olds: Sequence[Report], new: Report | None) -> None:
+    """Mark the lists of the parts that differ, so that a growing league corrects nothing."""
+    before = {
+        k: v for old in olds if not old.heading.withdrawn for k, v in old.signatures().items()
+    }
+    if before and new:
+        after = new.signatures()
+        both = before | after
+        months = [both[key] for key in before.keys() ^ after.keys()]
+    else:
+        months = [part.month for part in new.parts] if new else list(before.values())
+    store.touch(min(filter(None, months), default=None))

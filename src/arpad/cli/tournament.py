@@ -1,0 +1,200 @@
+"""`arpad performance`, `norms`, `need` and `forecast`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arpad.cli import options, progress
+from arpad.cli.output import Output
+from arpad.model.values import typed_game
+
+_TITLES = click.Choice(["GM", "IM", "WGM", "WIM"], case_sensitive=False)
+_SYSTEMS = "swiss", "round-robin", "double-round-robin", "knockout"
+_KINDS = "ordinary", "national-final", "national-team", "zonal", "team-championship", "world-cup"
+_OF_A_FILE = (
+    "rating_list",
+    "list_month",
+    "event",
+    "time_control",
+    "encoding",
+    "date_order",
+    "host",
+    "system",
+)
+_OF_A_PLAYER = "k", "born", "games_played", "peak", "federation"
+
+_event = options.bundle(
+    click.option(
+        "--list",
+        "rating_list",
+        metavar="FILE",
+        multiple=True,
+        help="Ratings, K, titles, federations and sex: FIDE's list or a table. May be repeated.",
+    ),
+    click.option("--list-month", metavar="YYYY-MM", help="The month of a list that names none."),
+    click.option("--event", metavar="NAME", help="Which of a file's events."),
+    click.option("--type", type=options.TYPES, help="The event's type."),
+    click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
+    click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
+    options.reading,
+)
+_setting = options.bundle(
+    click.option(
+        "--kind",
+        type=click.Choice(_KINDS, case_sensitive=False),
+        metavar="KIND",
+        help=f"For exemptions: {', '.join(_KINDS)}.",
+    ),
+    click.option("--host", metavar="FED", help="The federation that registered the event."),
+    click.option(
+        "--system",
+        type=click.Choice(_SYSTEMS, case_sensitive=False),
+        metavar="SYSTEM",
+        help=f"How it is paired: {', '.join(_SYSTEMS)}.",
+    ),
+)
+
+
+@click.command(short_help="Average opponent, TPR and PTP from typed results.")
+@click.argument("games", nargs=-1, required=True, metavar="OPPONENT:RESULT...")
+@options.output
+def performance(games: tuple[str, ...], format: str | None, output: Path | None) -> None:
+    """The performance ratings of FIDE's tie-break rules.
+
+    \b
+    Examples:
+      arpad performance 1750:1 1900:1 2200:0 1450:1 2100:1
+    """
+    from arpad.output import need as report
+    from arpad.tournament.performance import performance
+
+    out, result = Output(format, output), performance(map(typed_game, games))
+    record = report.performance_record(result)
+    out.write(lambda: report.performance_text(result), lambda: record, lambda: {"Result": [record]})
+
+
+@click.command(short_help="Check a report for title norms.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--player", metavar="NAME_OR_ID", help="Show this player's conditions and games.")
+@click.option("--title", type=_TITLES, help="Check only this title.")
+@_setting
+@_event
+@options.output
+def norms(files: tuple[str, ...], format: str | None, output: Path | None, **choices: Any) -> None:
+    """Check every player of one event for GM, IM, WGM and WIM norms.
+
+    \b
+    Examples:
+      arpad norms open.trf --kind ordinary
+      arpad norms open.pgn --list standard_mar26frl.zip --player Lindqvist
+    """
+    from arpad.output import norms as report
+    from arpad.tournament.norms import norms
+
+    out = Output(format, output, [*files, *choices["rating_list"]])
+    found = norms(*files, **choices)
+    out.write(
+        lambda: report.text(found),
+        lambda: report.record(found),
+        lambda: report.sheets(found),
+        found.notes,
+    )
+
+
+def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[str, Any]:
+    for option in click.get_current_context().command.params:
+        if option.name in names and choices[option.name]:
+            raise click.UsageError(f"{option.opts[0]} {why}.")
+    return {name: value for name, value in choices.items() if name not in names}
+
+
+@click.command(short_help="The score needed for a rating or a norm.")
+@click.argument("start", metavar="RATING|FILE")
+@click.argument("games", nargs=-1, metavar="[OPPONENT[:RESULT]]...")
+@click.option("--target", metavar="RATING", help="Reach this rating.")
+@click.option("--norm", type=_TITLES, help="Make this norm.")
+@click.option("--remaining", metavar="N", help="Games to play, if not all opponents are known.")
+@options.k_factor
+@click.option("--federation", metavar="FED", help="For a norm: yours.")
+@click.option("--player", metavar="NAME_OR_ID", help="With a FILE: who is asking.")
+@_setting
+@_event
+@options.floor
+@options.output
+def need(
+    start: str,
+    games: tuple[str, ...],
+    player: str | None,
+    format: str | None,
+    output: Path | None,
+    **choices: Any,
+) -> None:
+    """What to score in the games that remain, and what the next is worth.
+
+    An opponent without a result is still to be played. For a norm, write one like 2450/GM/NOR.
+    Without --target or --norm, the goal is to keep the rating, or to earn a first one.
+
+    \b
+    Examples:
+      arpad need 1800 2000:win 1750:loss 1850 1900 --target 1820 --k 20
+      arpad need unrated 1500:1 1620:0 --remaining 3
+      arpad need open.trf --player Lindqvist --norm WIM
+    """
+    from arpad.output import need as report
+    from arpad.tournament import need as question
+
+    out = Output(format, output, [start, *choices["rating_list"]])
+    played, coming = [typed_game(g) for g in games if ":" in g], [g for g in games if ":" not in g]
+    if (player is None and Path(start).suffix[1:].isalpha()) or (player and played):
+        raise click.UsageError("A FILE goes with --player, and with opponents but no results.")
+    if player is None:
+        choices = _without(choices, _OF_A_FILE, "needs a FILE and --player")
+        choices["type"] = choices["type"] or "standard"
+        result = question.need(start, played, coming, **choices)
+    else:
+        choices = _without(choices, _OF_A_PLAYER, "does not go with a FILE; use --list")
+        result = question.need_in(start, player, coming, **choices)
+    out.write(
+        lambda: report.text(result),
+        lambda: report.record(result),
+        lambda: report.sheets(result),
+        result.notes,
+    )
+
+
+@click.command(short_help="How a round robin or a match may end.")
+@click.argument("file")
+@click.option(
+    "--cycles",
+    "--games",
+    "cycles",
+    metavar="N",
+    help="How often each pair meets; a match's length.",
+)
+@click.option("--runs", metavar="N", default="200000", show_default=True, help="Simulations.")
+@click.option("--seed", metavar="N", default="0", show_default=True, help="For the simulations.")
+@_event
+@options.floor
+@options.output
+def forecast(file: str, format: str | None, output: Path | None, **choices: Any) -> None:
+    """Expected scores, chances of first place, and rating changes.
+
+    FILE is a table of players, or a part-played report.
+
+    \b
+    Examples:
+      arpad forecast players.csv --cycles 2
+      arpad forecast match.pgn --games 14 --seed 7
+    """
+    from arpad.output import forecast as report
+    from arpad.tournament.forecast.forecast import forecast
+
+    out = Output(format, output, [file, *choices["rating_list"]])
+    result = forecast(file, progress=progress.bar, **choices)
+    out.write(
+        lambda: report.text(result),
+        lambda: report.record(result),
+        lambda: {"Players": report.players(result)},
+        result.notes,
+    )

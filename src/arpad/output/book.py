@@ -1,0 +1,264 @@
+"""What the book's commands did, as text and as plain data."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from arpad.book.importing.import_results import Added
+from arpad.book.lists.audit import Check, Figures, Mover
+from arpad.book.lists.publishing import Publication, span
+from arpad.book.lists.rating_changes import Step
+from arpad.book.storage.catalogue import BookEvent
+from arpad.book.storage.players import Member
+from arpad.book.storage.possible_duplicates import Doubt, Likeness
+from arpad.book.storage.store import LogEntry
+from arpad.model import Month, RatingType
+from arpad.model.values import count, some
+from arpad.output.records import Record
+from arpad.output.text import paragraph, table
+
+# The part of a name that the table of events is sure to show.
+_NAME_WIDTH = 12
+LIKENESS = {
+    Likeness.NAMESAKE: "has the name of",
+    Likeness.NEAR: "may be",
+    Likeness.ID: "is reported with the id of",
+}
+
+
+def _blocks(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def awaiting(month: Month | None) -> list[str]:
+    if month is None:
+        return []
+    return [
+        f"The lists from {month} on stay as published for now. To see who would move, and to "
+        "correct them: arpad book publish"
+    ]
+
+
+def _lists(event: BookEvent) -> str:
+    first, last = event.lists[:1], event.lists[1:][-1:]
+    return " to ".join(map(str, (*first, *last)))
+
+
+def events_text(events: Sequence[BookEvent], outcomes: Sequence[str] = ()) -> str:
+    if not events:
+        return "There are no events. To add one: arpad book add FILE"
+    outcomes = outcomes or ["removed" if event.removed else "" for event in events]
+    bearers = Counter(event.name[:_NAME_WIDTH] for event in events)
+    rows = []
+    for e, outcome in zip(events, outcomes, strict=True):
+        rows.append([str(e.number), e.name, str(e.start), e.type, str(e.games), _lists(e), outcome])
+        if bearers[e.name[:_NAME_WIDTH]] > 1:
+            rows.append(["", f"({e.source})"])
+    return table(
+        ["No.", "Event", "First day", "Type", "Games", "List", ""], rows, "><<<><<", name=1
+    )
+
+
+def event_record(event: BookEvent) -> Record:
+    days = {"start": str(event.start), "end": str(event.end)}
+    return event._asdict() | days | {"lists": [str(month) for month in event.lists]}
+
+
+def added_text(added: Added) -> str:
+    receipts, new = added.receipts, added.new_players
+    changes = (
+        paragraph(f"Event {each.event.number}: {some(each.changes, 20)}.", "", "  ")
+        for each in receipts
+        if each.changes
+    )
+    return _blocks(
+        [
+            events_text([each.event for each in receipts], [each.outcome for each in receipts]),
+            "\n".join(changes),
+            paragraph(f"New to the book: {some(new, 10)}.") if new else "",
+            doubts_text(added.doubts) if added.doubts else "",
+            _steps_text(added.steps) if added.steps else "",
+        ]
+    )
+
+
+def _steps_text(steps: Sequence[Step]) -> str:
+    rows = [
+        [s.player.name, s.type, *(str(rating or "unrated") for rating in (s.previous, s.rating))]
+        for s in steps
+    ]
+    return table(["Player", "List", "Published", "Live"], rows, "<<>>")
+
+
+def added_record(added: Added) -> Record:
+    return {
+        "events": [
+            event_record(each.event) | {"outcome": each.outcome, "changes": list(each.changes)}
+            for each in added.receipts
+        ],
+        "new_players": list(added.new_players),
+        "doubts": [doubt_record(doubt) for doubt in added.doubts],
+        "corrects": added.corrects and str(added.corrects),
+        "notes": list(added.notes),
+    }
+
+
+def _doubt(doubt: Doubt) -> str:
+    rated = f", rated {doubt.other_rating}" if doubt.other_rating else ""
+    return f"{doubt.player} {LIKENESS[doubt.kind]} {doubt.other}{rated}"
+
+
+def doubts_text(doubts: Sequence[Doubt]) -> str:
+    if not doubts:
+        return "No player is in doubt."
+    player, other, *_ = doubts[0]
+    return "\n".join(
+        [
+            "Kept apart until you settle it:",
+            *(paragraph(_doubt(doubt), "- ", "  ") for doubt in doubts),
+            f"If they are one person: arpad book merge {player.handle} {other.handle}",
+            f"If the first is new:    arpad book separate {player.handle}",
+        ]
+    )
+
+
+def _who(player: Member, prefix: str = "") -> Record:
+    return {f"{prefix}{field}": getattr(player, field) for field in ("name", "id", "number")}
+
+
+def doubt_record(doubt: Doubt) -> Record:
+    return {**_who(doubt.player), "kind": doubt.kind, **_who(doubt.other, "other_")}
+
+
+def other_changes(mover: Mover) -> str:
+    """What differs, for a player whose latest rating does not."""
+    for was, now in (
+        (mover.latest_published, mover.latest_corrected),
+        (mover.published, mover.corrected),
+    ):
+        for field in Figures._fields:
+            if getattr(was, field) != getattr(now, field):
+                if field == "active":
+                    return "active" if now.active else "inactive"
+                label = {"rating": "then", "k": "K", "games": "games"}[field]
+                return f"{label} {getattr(was, field) or 0} to {getattr(now, field) or 0}"
+    return ""
+
+
+def _movers_text(movers: Sequence[Mover], latest: Month, title: str) -> str:
+    typed = any(mover.type is not RatingType.STANDARD for mover in movers)
+    rows = []
+    for mover in movers:
+        was, now = mover.latest_published.rating, mover.latest_corrected.rating
+        change = f"{mover.change:+}" if mover.change else "" if was != now else other_changes(mover)
+        figures = str(mover.month), str(was or "unrated"), str(now or "unrated"), change
+        rows.append([mover.player.name, *([mover.type] if typed else []), *figures])
+    header = ["Player", *(["List"] if typed else []), "From", "Published", title, "Change"]
+    first = min(mover.month for mover in movers)
+    return _blocks(
+        [
+            paragraph(
+                f"Players who move in {span(first, latest)}, with their ratings of {latest}:"
+            ),
+            table(header, rows, "<<<>>>" if typed else "<<>>>"),
+        ]
+    )
+
+
+def mover_record(mover: Mover) -> Record:
+    return {
+        **_who(mover.player),
+        "type": mover.type,
+        "rating": mover.latest_published.rating,
+        "new_rating": mover.latest_corrected.rating,
+        "change": mover.change,
+        "k": mover.latest_published.k,
+        "new_k": mover.latest_corrected.k,
+        "first_month": str(mover.month),
+        "first_rating": mover.published.rating,
+        "first_new_rating": mover.corrected.rating,
+    }
+
+
+def preview_text(publication: Publication) -> str:
+    """What the officer should weigh before publishing."""
+    early = publication.early
+    return _blocks(
+        [
+            _movers_text(publication.movers, publication.latest, "Corrected")
+            if publication.movers
+            else "",
+            doubts_text(publication.doubts) if publication.doubts and publication.lists else "",
+            paragraph(f"The closing date has not passed for {span(early[0], early[-1])}.")
+            if early
+            else "",
+        ]
+    )
+
+
+def publication_text(publication: Publication) -> str:
+    lines, lists = [], publication.lists
+    if first := publication.revised_from:
+        verb = "Revised" if publication.applied else "Would revise"
+        lines.append(f"{verb} {span(first, publication.latest)}.")
+    if lists:
+        verb = "Published" if publication.applied else "Would publish"
+        events = count(sum(each.events for each in lists), "event")
+        games = count(sum(each.games for each in lists), "game")
+        lines.append(f"{verb} {span(lists[0].month, lists[-1].month)}: {events}, {games}.")
+    return (
+        "\n".join(map(paragraph, lines))
+        or f"No list is due or changed. The latest is that of {publication.latest}."
+    )
+
+
+def publication_record(publication: Publication) -> Record:
+    return {
+        "applied": publication.applied,
+        "lists": [each._asdict() | {"month": str(each.month)} for each in publication.lists],
+        "revised_from": publication.revised_from and str(publication.revised_from),
+        "moved": [mover_record(mover) for mover in publication.movers],
+        "doubts": [doubt_record(doubt) for doubt in publication.doubts],
+        "notes": list(publication.notes),
+    }
+
+
+def check_text(check: Check) -> str:
+    lists = span(check.first, check.last)
+    if not check.differing:
+        return paragraph(f"The book is sound: recomputing {lists} gives the published figures.")
+    verdict = f"Recomputing {lists} differs in {count(check.differing, 'place')}."
+    if check.ok:
+        verdict = (
+            f"The book is sound, but for a correction to the lists from {check.awaiting} on. To "
+            "apply it: arpad book publish"
+        )
+    return _blocks(
+        [
+            _movers_text(check.movers, check.last, "Recomputed") if check.movers else "",
+            paragraph(verdict),
+        ]
+    )
+
+
+def check_record(check: Check) -> Record:
+    return {
+        "ok": check.ok,
+        "first": str(check.first),
+        "last": str(check.last),
+        "differing": check.differing,
+        "awaiting": check.awaiting and str(check.awaiting),
+        "moved": [mover_record(mover) for mover in check.movers],
+    }
+
+
+def entry_text(entry: LogEntry, indent: str = "") -> str:
+    lines = [*entry.text.split("\n"), *([f"Reason: {entry.reason}"] if entry.reason else [])]
+    return "\n".join(
+        paragraph(f"{line.removesuffix('.')}.", indent, f"{indent}  ") for line in lines
+    )
+
+
+def log_text(entries: Sequence[LogEntry]) -> str:
+    return "\n".join(
+        f"{e.entry}  {e.time} UTC  {e.action}\n{entry_text(e, '   ')}" for e in entries
+    )

@@ -1,0 +1,65 @@
+"""Records as the bytes of a JSON, CSV or Excel file."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+
+from arpad.model import InputError
+from arpad.output.records import Record
+
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_EXCEL_ROWS = 1 << 20
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_json(record: Record) -> str:
+    return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
+
+
+def _flat(value: object) -> object:
+    return "; ".join(value) if isinstance(value, list) else value
+
+
+def to_csv(rows: Sequence[Record], header: bool = True) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def cell(value: object) -> object:
+        value = _flat(value)
+        return (
+            f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+        )
+
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    if header and rows:
+        writer.writerow(rows[0])
+    writer.writerows([cell(value) for value in row.values()] for row in rows)
+    return out.getvalue()
+
+
+def to_xlsx(sheets: Mapping[str, Sequence[Record]]) -> bytes:
+    import xlsxwriter
+
+    out = io.BytesIO()
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(out, options) as workbook:
+        bold = workbook.add_format({"bold": True})
+        for name, rows in sheets.items():
+            if not rows:
+                continue
+            if len(rows) >= _EXCEL_ROWS:
+                cause = f"{len(rows):,} rows do not fit in an Excel sheet"
+                raise InputError(cause, "Write a .csv file, or choose fewer")
+            sheet = workbook.add_worksheet(name)
+            sheet.write_row(0, 0, list(rows[0]), bold)
+            for number, row in enumerate(rows, 1):
+                for column, value in enumerate(map(_flat, row.values())):
+                    if isinstance(value, int) and abs(value) >= 10**15:  # Excel keeps 15 digits.
+                        value = str(value)
+                    # `write` would still take "{=...}" for an array formula.
+                    write = sheet.write_string if isinstance(value, str) else sheet.write
+                    write(number, column, value)
+            sheet.freeze_panes(1, 0)
+            sheet.autofit(400)
+    return out.getvalue()

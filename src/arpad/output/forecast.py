@@ -1,0 +1,61 @@
+"""A forecast as a table and as plain data."""
+
+from arpad.model.values import count
+from arpad.output.records import Record, plain
+from arpad.output.text import figure, marked, paragraph, table
+from arpad.tournament.forecast.forecast import Forecast, Prospects
+
+
+def _percent(chance: float) -> str:
+    """Only a certainty, as far as the runs show, reads 0 or 100."""
+    return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"
+
+
+def _range(row: Prospects) -> str:
+    ends = (
+        figure(end, 0, sign=True) for end in (row.change_low, row.change_high) if end is not None
+    )
+    return " to ".join(dict.fromkeys(ends))
+
+
+def text(result: Forecast) -> str:
+    event, assumed = result.event, " (assumed; see --cycles)" * result.cycles_assumed
+    meetings = {1: "once", 2: "twice"}.get(result.cycles, f"{result.cycles} times")
+    lines = (
+        f"Every pair meets {meetings}{assumed}; {count(result.remaining, 'game')} to play",
+        f"{event.type.capitalize()} ({event.type_basis}); {result.runs:,} runs, seed {result.seed}",
+    )
+    rows = [
+        [
+            row.name,
+            marked(row.rating, row.rating_assumed),
+            marked(row.k or "", row.k_assumed),
+            figure(row.score, 1),
+            f"{row.expected_score:.2f}",
+            _percent(row.first_place),
+            _range(row),
+        ]
+        for row in result.players
+    ]
+    legend = "A tie for first is split equally. The rating change is in its range 9 times in 10."
+    if any(row.k_assumed or row.rating_assumed for row in result.players):
+        legend += " * assumed; see --list."
+    header = ["Player", "Rating ", "K ", "Score", "Expected", "First", "Change"]
+    heading = [paragraph(event.name), *(paragraph(line, "  ", "    ") for line in lines)]
+    return "\n\n".join(["\n".join(heading), table(header, rows, "<>>>>>>"), paragraph(legend)])
+
+
+def players(result: Forecast) -> list[Record]:
+    return [plain(row._asdict()) for row in result.players]
+
+
+def record(result: Forecast) -> Record:
+    return {
+        "cycles": result.cycles,
+        "cycles_assumed": result.cycles_assumed,
+        "remaining": result.remaining,
+        "runs": result.runs,
+        "seed": result.seed,
+        "players": players(result),
+        "notes": list(result.notes),
+    }

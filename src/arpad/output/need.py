@@ -1,0 +1,154 @@
+"""What a player needs, and a performance, as text and as plain data."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from arpad.fide.norms.facts import Verdict
+from arpad.model.values import count
+from arpad.output.records import Record, number
+from arpad.output.text import figure, paragraph, table
+from arpad.output.working import missing
+from arpad.tournament.need import Need, Step
+from arpad.tournament.performance import Performance
+
+
+def performance_text(result: Performance) -> str:
+    return "\n".join(paragraph(line, "", "  ") for line in performance_lines(result))
+
+
+def performance_lines(result: Performance) -> list[str]:
+    games, ptp = count(len(result.opponents), "game"), result.ptp
+    why = (
+        f"the lowest rating that is expected to score {result.score}: it expects "
+        f"{result.expected(ptp)}, and {ptp - 1} expects {result.expected(ptp - 1)}"
+    )
+    return [
+        f"Average opponent: {result.average_opponent}, over {games} (C.07 art. 10.1)",
+        f"TPR: {result.tpr}. A score of {result.score} is {result.percent}%, which is worth "
+        f"{result.difference:+} on the average (art. 10.2)",
+        f"PTP: {ptp}, {why if result.score else 'with no points 800 under the lowest opponent'} "
+        "(art. 10.3)",
+        *[f"Left out: {count(result.unrated, 'game')} against the unrated"] * bool(result.unrated),
+    ]
+
+
+def performance_record(result: Performance) -> Record:
+    return {
+        "average_opponent": result.average_opponent,
+        "tpr": result.tpr,
+        "ptp": result.ptp,
+        "games": len(result.opponents),
+        "score": number(result.score),
+        "left_out": result.unrated,
+    }
+
+
+def _change(change: Decimal | None) -> str:
+    return "" if change is None else figure(change, sign=True)
+
+
+def _answer(need: Need) -> str:
+    games, last = count(len(need.remaining), "game"), need.steps[-1]
+    if need.needed is None:
+        lacking = (
+            [c for c in last.norm.conditions if c.verdict is Verdict.MISSED] if last.norm else []
+        )
+        best = (
+            f"gives {last.new_rating}"
+            if last.new_rating
+            else f"leaves the player unrated ({missing(need.best)})"
+        )
+        best = f"misses: {'; '.join(each.name for each in lacking)}" if lacking else best
+        return f"Out of reach: to {need.goal}, even winning the {games} to play {best}."
+    norm = need.deciding.norm
+    caveat = ", if the conditions marked unknown are met" if norm and not norm.achieved else ""
+    if not need.needed:
+        return f"Any score in the {games} to play is enough to {need.goal}{caveat}."
+    return f"To {need.goal}: {need.needed} from the {games} to play{caveat}."
+
+
+def _outcome(step: Step) -> list[str]:
+    enough = "enough" if step.enough else "in some orders" if step.may_do else ""
+    if step.norm:
+        return [str(step.norm.performance), str(len(step.norm.games)), enough]
+    return [_change(step.change), str(step.new_rating or "unrated"), enough]
+
+
+def _blocks(need: Need) -> Iterator[str]:
+    so_far, card = need.so_far, need.so_far.events[0].card
+    k = f", K {card.k.value} ({'assumed: ' * card.k.assumed}{card.k.reason})" if card.k else ""
+    change = f", {_change(so_far.change)}" if so_far.games and so_far.rating else ""
+    opponents = ", ".join(str(each.rating or "unrated") for each in need.remaining)
+    lines = (
+        so_far.edition.name,
+        f"Rating {so_far.rating or 'none'}{k}",
+        f"So far: {so_far.score} from {count(so_far.games, 'rated game')}{change}",
+        f"To play: {opponents}",
+        *need.assumed,
+    )
+    yield "\n".join(paragraph(line, "", "  ") for line in lines)
+    shown = need.deciding
+    header = ["Performance", "Games"] if shown.norm else ["Change", "Rating"]
+    rows = [[figure(step.score, 1), *_outcome(step)] for step in need.steps]
+    yield table(["Score", *header, ""], rows, ">>><")
+    if shown.norm:
+        from arpad.output.norms import conditions_table
+
+        yield f"With {shown.score}:\n\n{conditions_table(shown.norm)}"
+    rows = [
+        [each.result.name.lower(), _change(each.change), str(each.new_rating or "unrated")]
+        for each in need.next_game
+    ]
+    yield table(
+        [f"Next, against {need.next_opponent.rating or 'unrated'}", "Change", "Rating then"],
+        rows,
+        "<>>",
+    )
+    yield paragraph(_answer(need))
+
+
+def text(need: Need) -> str:
+    return "\n\n".join(_blocks(need))
+
+
+def _steps(need: Need) -> list[Record]:
+    return [
+        {
+            "score": number(step.score),
+            "enough": step.enough,
+            "in_some_orders": step.may_do,
+            "change": number(step.change),
+            "new_rating": step.new_rating,
+            "performance": step.norm and step.norm.performance,
+            "norm": step.norm and step.norm.verdict,
+        }
+        for step in need.steps
+    ]
+
+
+def _next_game(need: Need) -> list[Record]:
+    return [
+        {"result": result.name.lower(), "change": number(change), "new_rating": rating}
+        for result, change, rating in need.next_game
+    ]
+
+
+def record(need: Need) -> Record:
+    norm = need.deciding.norm
+    open = [c for c in norm.conditions if c.verdict is not Verdict.MET] if norm else []
+    return {
+        "goal": need.goal,
+        "needed": number(need.needed),
+        "reachable": need.reachable,
+        "remaining": [each.rating for each in need.remaining],
+        "k": need.so_far.k,
+        "k_assumed": need.so_far.k_assumed,
+        "open_conditions": [f"{each.name}: {each.remark}" for each in open],
+        "scores": _steps(need),
+        "next_game": _next_game(need),
+        "notes": [*need.assumed, *need.notes],
+    }
+
+
+def sheets(need: Need) -> dict[str, list[Record]]:
+    return {"Scores": _steps(need), "Next game": _next_game(need)}

@@ -1,0 +1,287 @@
+"""Norms as a list of results, as one player's certificate figures, and as plain data."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from arpad.fide import titles
+from arpad.fide.norms.conditions import Condition, Figure
+from arpad.fide.norms.facts import NO_FEDERATION, NormGame, Verdict
+from arpad.fide.norms.norm import Norm
+from arpad.model import Player, points
+from arpad.model.values import count
+from arpad.output.records import Record, number, plain
+from arpad.output.text import paragraph, table
+from arpad.tournament.norms import Norms, Reached
+
+HEADINGS = {
+    Verdict.MET: "Norms",
+    Verdict.UNKNOWN: "Not settled by the file",
+    Verdict.MISSED: "Near misses",
+}
+_COUNTED_TITLES = "GM", "IM", "FM", "WGM", "WIM", "WFM"
+
+
+def text(found: Norms) -> str:
+    title, *facts = heading(found)
+    lines = [paragraph(title, "", "  "), *(paragraph(fact, "  ", "    ") for fact in facts)]
+    blocks = ["\n".join(lines), *(_of_player(found) if found.player else _of_everyone(found))]
+    for label, listed in (
+        ("Ratings that reach a title", reached(found)),
+        ("Unknown, since the sex is missing; give --list", [] if found.player else if_women(found)),
+    ):
+        if listed:
+            blocks.append("\n".join([label, *(paragraph(each, "  ", "      ") for each in listed)]))
+    return "\n\n".join(blocks)
+
+
+def heading(found: Norms) -> Iterator[str]:
+    tournament, setting = found.event.tournament, found.setting
+    days = " to ".join(map(str, dict.fromkeys(filter(None, (tournament.start, tournament.end)))))
+    yield f"{tournament.name}, {days or 'no date'}"
+    yield (
+        f"{found.system}, {count(setting.rounds, 'round')}; "
+        f"{setting.kind or 'kind of event not given'}; host {setting.host or 'not given'}"
+    )
+    if control := tournament.time_control:
+        yield f"{control.text}: {control.minutes} minutes"
+
+
+def reached(found: Norms) -> list[str]:
+    return [
+        _reached(each)
+        for each in found.ratings
+        if found.player or not _if_woman(each.player, each.threshold.title)
+    ]
+
+
+def notable(found: Norms) -> list[Norm]:
+    return [n for n in found.norms if _is_notable(n) and not _if_woman(n.player, n.title)]
+
+
+def _is_notable(norm: Norm) -> bool:
+    return norm.verdict is not Verdict.MISSED or norm.near
+
+
+def _if_woman(player: Player, title: str) -> bool:
+    return title.startswith("W") and not titles.is_woman(player)
+
+
+def if_women(found: Norms) -> list[str]:
+    """Where a file gives no sex, these would crowd out the rest."""
+    names = defaultdict(list)
+    for norm in found.norms:
+        if _if_woman(norm.player, norm.title) and norm.verdict is not Verdict.MISSED:
+            names[f"{norm.title} norm"].append(norm.name)
+    for player, threshold, _ in found.ratings:
+        if _if_woman(player, threshold.title):
+            names[f"{threshold.title} rating"].append(player.name)
+    return [f"{what}: {'; '.join(who)}" for what, who in names.items()]
+
+
+def _of_everyone(found: Norms) -> Iterator[str]:
+    shown = notable(found)
+    if not found.achieved:
+        yield "No norm is confirmed."
+    for verdict, label in HEADINGS.items():
+        lines = [line for norm in shown if norm.verdict is verdict for line in _summary(norm)]
+        if lines:
+            yield "\n".join([label, *lines])
+    if shown:
+        yield "--player NAME shows every condition, and the certificate's figures"
+
+
+def outline(norm: Norm) -> str:
+    return f"{norm.score}/{len(norm.games)}, average {norm.average}, performance {norm.performance}"
+
+
+def _summary(norm: Norm) -> Iterator[str]:
+    yield paragraph(f"{norm.title}: {norm.name}. {outline(norm)}", "  ", "      ")
+    deciding = [
+        f"{each.name}{_against(each)}: {each.remark}"
+        for each in norm.conditions
+        if each.verdict is norm.verdict and each.remark
+    ]
+    yield from (paragraph(each, "    - ", "      ") for each in (*choice(norm), *deciding))
+
+
+def _against(condition: Condition) -> str:
+    shown = condition.verdict is not Verdict.MET and condition.reached is not None
+    return f" {condition.reached}, against {condition.required}" if shown else ""
+
+
+def choice(norm: Norm) -> Iterator[str]:
+    if norm.ignored:
+        last = max(game.round or 0 for game in norm.games)
+        later = not norm.entry.setting.cycles and any((g.round or 0) > last for g in norm.ignored)
+        article = "1.4.1e and f" if later else "1.4.1f"
+        yield f"Ignoring {'; '.join(map(_game, norm.ignored))} (art. {article})"
+    if any(game.forfeited for game in norm.games):
+        yield "The last round's forfeit is taken as a loss that could be afforded (art. 1.4.2c)"
+
+
+def _game(game: NormGame) -> str:
+    return f"round {game.round}" if game.round else f"the win over {game.opponent.name}"
+
+
+def _of_player(found: Norms) -> Iterator[str]:
+    player = found.player
+    assert player is not None
+    details = {"Title": player.title, "rating": player.rating, "FIDE id": player.fide_id}
+    details |= {"federation": player.federation, "sex": player.sex, "born": player.born}
+    known = ", ".join(f"{label} {value or '-'}" for label, value in details.items())
+    yield f"{paragraph(player.name)}\n{paragraph(known, '  ', '    ')}"
+    if not found.norms:
+        yield "The player holds every title that has norms."
+    for norm in found.norms:
+        if not _is_notable(norm) and len(found.norms) > 1:
+            yield "\n".join([f"{norm.title} norm: missed", *list(_summary(norm))[1:]])
+        else:
+            yield from _sheet(norm)
+
+
+def conditions_table(norm: Norm) -> str:
+    rows = [
+        [
+            c.name,
+            c.article,
+            *("" if f is None else str(f) for f in (c.required, c.reached)),
+            c.verdict,
+        ]
+        for c in norm.conditions
+    ]
+    header = ["Condition", "Article", "Required", "Reached", "Verdict"]
+    remarks = [*choice(norm), *(f"{c.name}: {c.remark}" for c in norm.conditions if c.remark)]
+    return "\n".join([table(header, rows, "<<>><"), *(paragraph(r, "- ", "  ") for r in remarks)])
+
+
+def _sheet(norm: Norm) -> Iterator[str]:
+    outcome = f"achieved, as {norm.length} games" if norm.achieved else norm.verdict
+    yield f"{norm.title} norm: {outcome}"
+    yield conditions_table(norm)
+    rows = [
+        [str("" if cell is None else cell) for cell in row.values()] for row in game_records(norm)
+    ]
+    if rows:
+        header = ["Rd", "Opponent", "Id", "Fed", "Rating", "1.4.6", "Title", "Score"]
+        yield table(header, rows, "><><>><>", name=1)
+        figures = [[label, "-" if n is None else str(n)] for label, n in certificate(norm).items()]
+        yield table(["For the IT1 certificate", ""], figures, "<>")
+
+
+def game_records(norm: Norm) -> list[Record]:
+    return [
+        {
+            "round": game.round,
+            "opponent": game.opponent.name,
+            "fide_id": game.opponent.fide_id,
+            "federation": game.opponent.federation,
+            "rating": game.opponent.rating,
+            "counted_rating": rating,
+            "title": game.opponent.title,
+            "score": points(game.score),
+        }
+        for game, rating in zip(norm.games, norm.ratings, strict=True)
+    ]
+
+
+def certificate(norm: Norm) -> dict[str, Figure]:
+    opponents, setting = [game.opponent for game in norm.games], norm.entry.setting
+    own, required = norm.player.federation, norm.score_required
+    met, held = Counter(p.federation for p in opponents), Counter(p.title for p in opponents)
+    foreign = len(opponents) - sum(met[each] for each in {own, NO_FEDERATION})
+    figures: dict[str, Figure] = {
+        "Games": len(opponents),
+        "Not from own federation": foreign if own and not met[None] else None,
+        "From the host federation": met[setting.host] if setting.host and not met[None] else None,
+        "Rated opponents": sum(bool(each.rating) for each in opponents),
+        "Titled opponents": sum(held[each] for each in titles.TITLED),
+        **{f"{title}s": held[title] for title in _COUNTED_TITLES},
+        "Rating average": norm.average,
+        "Score required": required,
+        "Score achieved": norm.score,
+        "Exceeded by": None if required is None or norm.score < required else norm.score - required,
+    }
+    if setting.host and setting.foreigners:
+        labels = (
+            "rated players from abroad",
+            "their federations",
+            "their GM, IM, WGM and WIM titles",
+        )
+        figures |= {
+            f"1.4.3d: {label}": n for label, n in zip(labels, setting.foreigners[0], strict=True)
+        }
+    return figures
+
+
+def _reached(threshold: Reached) -> str:
+    player, (title, rating, game, round), k_assumed = threshold
+    when = f"round {round}" if round else f"game {game}"
+    terms = [
+        "with norms" if title in titles.NORMS else f"with {titles.RATED_GAMES} rated games",
+        *["if a woman"] * _if_woman(player, title),
+        *["K assumed"] * k_assumed,
+    ]
+    return f"{title}: {player.name}. {rating} after {when} ({'; '.join(terms)})"
+
+
+def condition_records(norm: Norm) -> list[Record]:
+    return [
+        plain(c._asdict())
+        | {"met": None if c.verdict is Verdict.UNKNOWN else c.verdict is Verdict.MET}
+        for c in norm.conditions
+    ]
+
+
+def _row(norm: Norm) -> Record:
+    return {
+        "name": norm.name,
+        "fide_id": norm.player.fide_id,
+        "title": norm.title,
+        "achieved": norm.achieved,
+        "verdict": norm.verdict,
+        "games": len(norm.games),
+        "score": number(norm.score),
+        "average_opponent": norm.average or None,
+        "performance": norm.performance,
+        "counts_as": norm.length,
+        "ignored": [_game(game) for game in norm.ignored],
+    }
+
+
+def _ratings(found: Norms) -> list[Record]:
+    return [
+        {"name": player.name, **threshold._asdict(), "k_assumed": k_assumed}
+        for player, threshold, k_assumed in found.ratings
+    ]
+
+
+def record(found: Norms) -> Record:
+    def detail(norm: Norm) -> Record:
+        games = [plain(game) for game in game_records(norm)]
+        return {"opponents": games, "certificate": plain(certificate(norm))}
+
+    return {
+        "event": found.event.name,
+        "system": found.system,
+        "norms": [
+            _row(norm)
+            | {"conditions": condition_records(norm)}
+            | (detail(norm) if found.player else {})
+            for norm in found.norms
+        ],
+        "ratings": _ratings(found),
+        "notes": list(found.notes),
+    }
+
+
+def sheets(found: Norms) -> dict[str, list[Record]]:
+    def who(norm: Norm) -> Record:
+        return {"player": norm.name, "norm": norm.title}
+
+    shown = [n for n in found.norms if found.player or _is_notable(n)]
+    return {
+        "Norms": [_row(norm) for norm in found.norms],
+        "Conditions": [who(n) | each for n in shown for each in condition_records(n)],
+        "Games": [who(n) | plain(game) for n in shown for game in game_records(n)],
+        "Ratings": _ratings(found),
+    }

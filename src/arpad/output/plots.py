@@ -1,0 +1,173 @@
+"""Charts of ratings over time, of calibration and of strength, as PNG or SVG."""
+
+import warnings
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from matplotlib import dates, rc_context
+from matplotlib.figure import Figure
+
+from arpad.bulk import frames
+from arpad.bulk.comparing import Comparison
+from arpad.bulk.replaying import Replay
+from arpad.formats import files
+from arpad.model import InputError, Place
+from arpad.output.glicko import TITLES
+from arpad.saving import replacing
+from arpad.strength.results import Strength
+
+SUFFIXES = (".png", ".svg")
+
+# Okabe and Ito's colours stay apart for colour-blind readers.
+_COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
+_FEWEST_GAMES = 20
+_LINES = "solid", "dashed", "dashdot", "dotted"
+_STYLE = {
+    "text.parse_math": False,  # A name is never a formula.
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.25,
+    "axes.titlelocation": "left",
+    "legend.frameon": False,
+}
+
+
+def require_picture(path: files.FilePath) -> None:
+    if Path(path).suffix.lower() not in SUFFIXES:
+        raise InputError("a chart is PNG or SVG", "End its name in .png or .svg", Place(str(path)))
+
+
+def plot(result: Replay | Comparison | Strength, path: files.FilePath) -> None:
+    """Draw a replay's followed players, a comparison's calibration, or a player's strength."""
+    require_picture(path)
+    with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        if isinstance(result, Replay | Comparison):
+            figure = _ratings(result) if isinstance(result, Replay) else _calibration(result)
+        else:
+            figure = _strength(result)
+        with replacing(Path(path)) as draft:
+            figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=150)
+
+
+def _polars(frame: frames.Frame) -> pl.DataFrame:
+    return frames.to_polars(frame).lazy().collect()
+
+
+def _ratings(replay: Replay) -> Figure:
+    if replay.history is None:
+        raise InputError(
+            "no player was followed, so there is nothing to draw", "Name some with --player"
+        )
+    history = _polars(replay.history)
+    figure = Figure((9, 5), layout="constrained")
+    axes, several = figure.subplots(), history["pool"].n_unique() > 1
+    timed = history["time"].n_unique() > 1
+    curves = history.group_by("name", "pool", "id", maintain_order=True)
+    lines, labels, banded = [], [], False
+    for ((name, pool, _), rows), colour, style in zip(curves, cycle(_COLOURS), cycle(_LINES)):
+        times = rows["time"].to_numpy() if timed else np.arange(1, len(rows) + 1)
+        ratings, deviations = (
+            rows[each].cast(pl.Float64).to_numpy() for each in ("rating", "deviation")
+        )
+        marker = "o" if len(rows) < 30 else ""
+        lines += axes.plot(
+            times,
+            ratings,
+            color=colour,
+            linestyle=style,
+            drawstyle="steps-post",
+            marker=marker,
+            markersize=3,
+            linewidth=1.3,
+        )
+        labels.append(f"{name[:40]} ({pool})" if several else name[:40])
+        if not np.isnan(deviations).all():
+            axes.fill_between(
+                times,
+                ratings - deviations,
+                ratings + deviations,
+                color=colour,
+                alpha=0.12,
+                step="post",
+                linewidth=0,
+            )
+            banded = True
+    if timed:
+        axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(axes.xaxis.get_major_locator()))  # type: ignore[no-untyped-call]
+    title = f"{TITLES[replay.system.name]}, by {replay.system.period}"
+    axes.set(
+        title=title,
+        ylabel="Rating, ± one deviation" if banded else "Rating",
+        xlabel="" if timed else "Update",
+    )
+    figure.legend(lines, labels, loc="outside lower center", ncols=min(4, len(labels) or 1))
+    return figure
+
+
+def _calibration(comparison: Comparison) -> Figure:
+    bins, order = (
+        _polars(comparison.calibration),
+        _polars(comparison.systems)["system"].unique(maintain_order=True),
+    )
+    fewest = min(_FEWEST_GAMES, comparison.scored // 100)
+    across = min(3, len(order))
+    figure = Figure((3.4 * across, 3.4 * -(-len(order) // across) + 0.6), layout="constrained")
+    for number, system in enumerate(order, 1):
+        axes = figure.add_subplot(-(-len(order) // across), across, number, aspect="equal")
+        axes.plot([0, 1], [0, 1], color="grey", linewidth=0.8)
+        for (tuned,), rows in (
+            bins.filter(pl.col("games") >= fewest, system=system)
+            .sort("tuned", maintain_order=True)
+            .group_by("tuned", maintain_order=True)
+        ):
+            margins = [rows["scored"] - rows["low"], rows["high"] - rows["scored"]]
+            look: dict[str, Any] = {
+                "color": _COLOURS[tuned],
+                "fmt": "s" if tuned else "o",
+                "label": "tuned" if tuned else "as given",
+            }
+            axes.errorbar(
+                rows["expected"], rows["scored"], margins, markersize=3.5, linewidth=0.9, **look
+            )
+        axes.set(
+            title=TITLES[system],
+            xlim=(0, 1),
+            ylim=(0, 1),
+            xlabel="White's expected score",
+            ylabel="White's score",
+        )
+        if len(axes.containers) > 1:
+            axes.legend(loc="upper left")
+    figure.suptitle(f"Calibration on {comparison.scored:,} games, with 95% intervals")
+    return figure
+
+
+def _strength(result: Strength) -> Figure:
+    if not (result.player and result.levels):
+        raise InputError("there is no one player's game to draw", "Name one with --player")
+    figure = Figure((9, 5), layout="constrained")
+    axes = figure.subplots()
+    for level, colour, marker in zip(result.levels, _COLOURS, "osD", strict=False):
+        games = [
+            (number, *span)
+            for number, game in enumerate(result.games, 1)
+            if game.side is not None and game.speed == level.speed
+            if (span := (game.white, game.black)[game.side])
+        ]
+        numbers, estimates, lows, highs = np.transpose(games)
+        label = f"{level.speed}: {level.range.low} to {level.range.high} over all games"
+        margins = [estimates - lows, highs - estimates]
+        axes.errorbar(
+            numbers, estimates, margins, fmt=marker, color=colour, linewidth=1, label=label
+        )
+        axes.axhspan(level.range.low, level.range.high, color=colour, alpha=0.12, linewidth=0)
+    axes.locator_params(axis="x", integer=True)
+    title = f"{result.player[:40]}: strength from the moves, not an official rating"
+    axes.set(title=title, xlabel="Game", ylabel="Lichess's scale, with 80% ranges")
+    figure.legend(loc="outside lower center", ncols=3)
+    return figure

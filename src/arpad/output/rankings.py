@@ -1,0 +1,149 @@
+"""A ranking as a table and as plain data."""
+
+from typing import TYPE_CHECKING
+
+from arpad.fide.ranking import TEAM_SIZE, Entry, Federation
+from arpad.output.records import Record, number
+from arpad.output.text import figure, marked, paragraph, table
+
+if TYPE_CHECKING:
+    from arpad.rating.rankings import Ranking
+
+
+def heading(ranking: "Ranking") -> str:
+    category = ranking.category
+    who = {(True, True): "girls", (True, False): "women", (False, True): "juniors"}
+    title = f"{ranking.type.capitalize()} list" + (f" of {ranking.month}" if ranking.month else "")
+    label = "with pending games" if ranking.label == "live" else ranking.label
+    details = who.get((category.women, category.juniors)), category.federation, label
+    return paragraph(", ".join(filter(None, (title, *details))))
+
+
+def text(ranking: "Ranking") -> str:
+    if ranking.federations is not None:
+        blocks = _federations(ranking.federations, ranking.compared)
+    else:
+        blocks = _players(ranking.players, ranking.compared)
+    return "\n\n".join([heading(ranking), *blocks])
+
+
+def _signed(change: int | None) -> str:
+    return f"{change:+}" if change else ""
+
+
+def _players(players: tuple[Entry, ...], compared: bool) -> list[str]:
+    if not players:
+        return []
+
+    def status(entry: Entry) -> str:
+        if entry.rank or not entry.rating:
+            return str(entry.rank or "")
+        return "prov." if entry.active else "inact."
+
+    def change(entry: Entry) -> str:
+        return "new" if entry.rating and not entry.previous_rating else _signed(entry.change)
+
+    columns = {
+        ("Rank", ">"): [status(e) for e in players],
+        ("Move", ">"): [_signed(e.rank_change) for e in players],
+        ("Player", "<"): [e.name or f"(id {e.id})" for e in players],
+        ("Title", "<"): [e.title or "" for e in players],
+        ("Fed", "<"): [(e.federation or "")[:6] for e in players],
+        ("Born", ">"): [str(e.born or "") for e in players],
+        ("Rating ", ">"): [marked(e.rating or "none", e.rating_assumed) for e in players],
+        ("Change", ">"): [change(e) if compared else "" for e in players],
+        ("K ", ">"): [marked(e.k or "", e.k_assumed) for e in players],
+        ("Games", ">"): [str(e.games) for e in players],
+    }
+    columns = {key: cells for key, cells in columns.items() if any(cells)}
+    header = [title for title, _ in columns]
+    rows = list(zip(*columns.values(), strict=True))
+    blocks = [table(header, rows, "".join(side for _, side in columns), header.index("Player"))]
+    if any(entry.k_assumed or entry.rating_assumed for entry in players):
+        blocks.append("* assumed; arpad book player NAME shows why")
+    return blocks
+
+
+def _federations(federations: tuple[Federation, ...], compared: bool) -> list[str]:
+    def movement(each: Federation) -> list[str]:
+        if not compared:
+            return []
+        if each.previous_average is None or each.previous_rank is None:
+            return ["new", ""]
+        change = each.average - each.previous_average
+        return [
+            figure(change, 1, sign=True) if change else "",
+            _signed(each.previous_rank - each.rank),
+        ]
+
+    rows = [
+        [
+            str(f.rank),
+            f.federation,
+            marked(figure(f.average, 1), f.players < TEAM_SIZE),
+            str(f.players),
+            *movement(f),
+        ]
+        for f in federations
+    ]
+    header = [
+        "Rank",
+        "Federation",
+        "Average ",
+        "Players",
+        *(["Change", "Move"] if compared else []),
+    ]
+    blocks = [table(header, rows, "><>>>>", name=1)]
+    if any(each.players < TEAM_SIZE for each in federations):
+        blocks.append(f"* fewer than {TEAM_SIZE} active players; the average is of those there are")
+    return blocks
+
+
+def _player(entry: Entry) -> Record:
+    return {
+        "rank": entry.rank,
+        "name": entry.name,
+        "rating": entry.rating,
+        "k": entry.k,
+        "games": entry.games,
+        "active": entry.active,
+        "id": entry.id,
+        "title": entry.title,
+        "federation": entry.federation,
+        "sex": entry.sex,
+        "born": entry.born,
+        "previous_rating": entry.previous_rating,
+        "change": entry.change,
+        "previous_rank": entry.previous_rank,
+        "total_games": entry.total_games,
+        "peak": entry.peak,
+        "provisional": entry.provisional,
+        "rating_assumed": entry.rating_assumed,
+        "k_assumed": entry.k_assumed,
+        "number": entry.number,
+    }
+
+
+def _federation(each: Federation) -> Record:
+    averages = {"average": number(each.average), "previous_average": number(each.previous_average)}
+    return each._asdict() | averages
+
+
+def record(ranking: "Ranking") -> Record:
+    if ranking.federations is not None:
+        rows = {"federations": [_federation(each) for each in ranking.federations]}
+    else:
+        rows = {
+            "players": [
+                _player(entry) | {"fide_id": entry.id if isinstance(entry.id, int) else None}
+                for entry in ranking.players
+            ]
+        }
+    month = ranking.month and str(ranking.month)
+    return {"month": month, "type": ranking.type, **rows, "notes": list(ranking.notes)}
+
+
+def sheets(ranking: "Ranking") -> dict[str, list[Record]]:
+    if ranking.federations is not None:
+        return {"Federations": [_federation(each) for each in ranking.federations]}
+    return {"Players": [_player(entry) for entry in ranking.players]}

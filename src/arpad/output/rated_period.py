@@ -1,0 +1,140 @@
+"""A rated period as tables, and the notes that go with them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from arpad.fide.working import Calculation
+from arpad.model import Status
+from arpad.model.values import count, some
+from arpad.output import working
+from arpad.output.text import figure, marked, paragraph, table
+from arpad.rating.cards import LeftOut
+from arpad.rating.results import PlayerResult, RatedPeriod
+from arpad.rating.selection import RatedEvent
+
+
+def standings(period: RatedPeriod) -> str:
+    """Everyone's figures, one list after another."""
+    blocks = []
+    for pool, group in groupby(period.players, lambda result: result.pool):
+        results = list(group)
+        blocks.append(_heading([e for e in period.events if e.pool == pool]))
+        if rated := [result for result in results if result.rating]:
+            blocks.append(_rated(rated))
+        if unrated := [result for result in results if not result.rating]:
+            blocks.append(_unrated(unrated))
+    if any(result.k_assumed or result.rating_assumed for result in period.players):
+        blocks.append("* assumed; --player NAME shows why")
+    return "\n\n".join(blocks)
+
+
+def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str:
+    """One player's working, under the headings of those of `events` that they played in."""
+    played = {(event.card.event, event.card.start) for event in result.calculation.events}
+    events = [e for e in events if e.pool == result.pool and (e.name, e.start) in played]
+    who = f"{result.name} ({result.fide_id})" if result.fide_id else result.name
+    kind = f"{result.site} site rating, not FIDE's" if result.site else f"{result.type} rating"
+    blocks = [
+        _heading(events) if events else result.calculation.edition.name,
+        paragraph(f"{who}, {kind}: {result.rating or 'none'}"),
+        working.working(result.calculation),
+        "\n".join(paragraph(f"{note}.", "* ", "  ") for note in result.notes),
+        paragraph(working.summary(result.calculation)),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _heading(events: Sequence[RatedEvent]) -> str:
+    lines = []
+    for titles, rules in headings(events):
+        lines += [paragraph(title, "", "  ") for title in titles]
+        lines += [paragraph(line, "  ", "    ") for line in rules]
+    return "\n".join(lines)
+
+
+def headings(events: Sequence[RatedEvent]) -> Iterator[tuple[list[str], tuple[str, str]]]:
+    """The titles of the events that share their type and rules, and a line for each of those."""
+    by_rules = defaultdict(list)
+    for event in events:
+        by_rules[f"{event.type.capitalize()} ({event.type_basis})", _rules(event)].append(event)
+    for rules, group in by_rules.items():
+        titles = dict.fromkeys(f"{e.name}, {e.tournament.start or 'no date'}" for e in group)
+        yield list(titles), rules
+
+
+def _rules(event: RatedEvent) -> str:
+    if event.site:
+        return f"Not FIDE ratings: {event.site}'s site ratings, put through {event.edition.name}"
+    return f"{event.edition.name}{' (assumed)' if event.edition_assumed else ''}"
+
+
+def _score(result: PlayerResult) -> list[str]:
+    return [str(result.games), figure(result.score, 1)]
+
+
+def _rated(results: Sequence[PlayerResult]) -> str:
+    rows = [
+        [
+            result.name,
+            marked(result.rating, result.rating_assumed),
+            marked(result.k, result.k_assumed),
+            *_score(result),
+            figure(change, sign=True) if (change := result.change) is not None else "",
+            str(result.new_rating or "unrated"),
+            str(result.performance or ""),
+        ]
+        for result in results
+    ]
+    header = ["Player", "Rating ", "K ", "Games", "Score", "Change", "New", "TPR"]
+    return table(header, rows, "<>>>>>>>")
+
+
+def _unrated(results: Sequence[PlayerResult]) -> str:
+    rows = [
+        [
+            result.name,
+            *_score(result),
+            str(result.performance or ""),
+            f"{result.new_rating or working.missing(result.calculation)}"
+            + ("*" if result.rating_assumed else ""),
+        ]
+        for result in results
+    ]
+    return table(["Unrated player", "Games", "Score", "TPR", "First rating"], rows, "<>>><")
+
+
+def notes(period: RatedPeriod) -> list[str]:
+    """What was assumed and left out, with players and games gathered by reason."""
+    by_note = defaultdict(list)
+    for result in period.players:
+        for note in result.notes:
+            by_note[note].append(result.name)
+    lines = [*period.notes, *_left_out(period.left_out)]
+    lines += [f"{note}: {some(names)}" for note, names in by_note.items()]
+    if inferred := sum(result.k_assumed for result in period.players):
+        lines.append(
+            f"K is assumed for {count(inferred, 'player')}. The list in force settles it: --list"
+        )
+    if any(_is_pooling(result.calculation) for result in period.players):
+        lines.append("Unrated players are assumed to have no results but those in these files")
+    return lines
+
+
+def _is_pooling(calculation: Calculation) -> bool:
+    return calculation.first_rating is not None and calculation.performance is not None
+
+
+def _left_out(left_out: Sequence[LeftOut]) -> Iterator[str]:
+    """Counts by reason. Games that someone should look into are named."""
+    suspect = defaultdict(list)
+    for _, game, why in left_out:
+        if game.status in (Status.UNFINISHED, Status.ONE_SIDED):
+            pair = game.white.name + (f" - {game.black.name}" if game.black else "")
+            round = f"round {game.round}" if game.round else ""
+            line = f"line {game.place.line}" if game.place and game.place.line else ""
+            where = ", ".join(filter(None, (round, line)))
+            suspect[why].append(f"{pair} ({where})" if where else pair)
+    for why, number in Counter(entry.why for entry in left_out).items():
+        named = f": {some(suspect[why])}" if why in suspect else ""
+        yield f"Left out, {count(number, 'pairing')}: {why}{named}"

@@ -1,0 +1,177 @@
+"""Results as plain data, for JSON, CSV and spreadsheets."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from arpad.fide.exact import decimal
+from arpad.fide.working import Calculation, Exclusion
+from arpad.output.working import missing
+
+if TYPE_CHECKING:
+    from arpad.rating.results import PlayerResult, RatedPeriod
+
+Record = dict[str, Any]
+
+
+def number(value: Decimal | None) -> float | None:
+    """The nearest float, which prints as the exact figure wherever FIDE's table is used."""
+    return None if value is None else float(value)
+
+
+def plain(record: Record) -> Record:
+    return {
+        key: number(cell) if isinstance(cell, Decimal) else cell for key, cell in record.items()
+    }
+
+
+def _exclusion(why: Exclusion | None) -> Record:
+    return {"reason": why and why.reason, "article": why and why.article}
+
+
+def _totals(calculation: Calculation) -> Record:
+    return {
+        "score": number(calculation.score),
+        "change": number(calculation.change),
+        "new_rating": calculation.new_rating,
+        "performance": calculation.performance,
+    }
+
+
+def _basis(calculation: Calculation) -> Record:
+    k = calculation.events[-1].card.k
+    return {
+        "k_assumed": calculation.k_assumed,
+        "k_reason": k and k.reason,
+        "missing": missing(calculation),
+    }
+
+
+def games(calculation: Calculation) -> list[Record]:
+    return [
+        {
+            "event": event.card.event or None,
+            "round": game.encounter.round,
+            "colour": game.encounter.colour,
+            "opponent_name": game.encounter.opponent or None,
+            "opponent": game.opponent,
+            "score": number(game.score),
+            "difference": game.difference,
+            "counted_difference": game.counted_difference,
+            "expected": number(game.expected),
+            "k": event.k,
+            "change": number(game.change),
+            "counted": game.left_out is None,
+            **_exclusion(game.left_out),
+        }
+        for event in calculation.events
+        for game in event.games
+    ]
+
+
+def calculation_record(calculation: Calculation) -> Record:
+    first = calculation.first_rating
+    return {
+        "rating": calculation.rating,
+        "k": calculation.k,
+        **_totals(calculation),
+        **_basis(calculation),
+        "rules": calculation.edition.name,
+        "first_rating": first
+        and {
+            "games_missing": first.games_missing,
+            "average": first.average and number(decimal(100 * first.average)),
+            "percent": first.percent,
+            "adjustment": first.adjustment,
+            "computed": first.computed,
+        },
+        "games": games(calculation),
+    }
+
+
+def calculation_sheets(calculation: Calculation) -> dict[str, list[Record]]:
+    """The tables of `calculation_record`, each flat."""
+    totals = calculation_record(calculation)
+    del totals["first_rating"]
+    working, totals["games"] = totals["games"], calculation.games
+    return {"Result": [totals], "Games": working}
+
+
+def player_record(result: "PlayerResult") -> Record:
+    return {
+        "name": result.name,
+        "fide_id": result.fide_id,
+        "rating": result.rating,
+        "k": result.k,
+        "games": result.games,
+        **_totals(result.calculation),
+        "type": result.type,
+        "site": result.site,
+        "rules": result.calculation.edition.name,
+        "rating_assumed": result.rating_assumed,
+        **_basis(result.calculation),
+        "notes": list(result.notes),
+    }
+
+
+def period_record(
+    period: "RatedPeriod", notes: list[str], only: Iterable["PlayerResult"] | None = None
+) -> Record:
+    """Everyone, or `only` these results with their working."""
+    if only is None:
+        players = [player_record(result) for result in period.players]
+    else:
+        players = [{**player_record(r), "working": games(r.calculation)} for r in only]
+    record = {
+        "month": period.month and str(period.month),
+        "events": [
+            {
+                "name": event.name,
+                "file": event.tournament.source,
+                "start": event.tournament.start and event.tournament.start.isoformat(),
+                "end": event.tournament.end and event.tournament.end.isoformat(),
+                "start_assumed": event.start_assumed,
+                "type": event.type,
+                "type_basis": event.type_basis,
+                "type_assumed": event.type_assumed,
+                "rules": event.edition.name,
+                "site": event.site,
+            }
+            for event in period.events
+        ],
+        "players": players,
+        "notes": notes,
+    }
+    if only is None:
+        record["left_out"] = [
+            {
+                "event": event,
+                "round": game.round,
+                "white": game.white.name,
+                "black": game.black and game.black.name,
+                **_exclusion(why),
+                "file": game.place and game.place.file,
+                "line": game.place and game.place.line,
+            }
+            for event, game, why in period.left_out
+        ]
+    return record
+
+
+def period_sheets(
+    period: "RatedPeriod", notes: list[str], only: Iterable["PlayerResult"] | None = None
+) -> dict[str, list[Record]]:
+    """The tables of `period_record`, each flat."""
+    record = period_record(period, notes, only)
+    working = [
+        {"name": player["name"], **game}
+        for player in record["players"]
+        for game in player.pop("working", ())
+    ]
+    return {
+        "Players": record["players"],
+        "Games": working,
+        "Left out": record.get("left_out", []),
+        "Events": record["events"],
+        "Notes": [{"note": note} for note in notes],
+    }

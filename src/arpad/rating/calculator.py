@@ -1,0 +1,156 @@
+"""One player's rating from typed numbers."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
+from typing import SupportsFloat
+
+from arpad.fide import eligibility, k_factor
+from arpad.fide.change import rate_period
+from arpad.fide.editions import Edition, in_force
+from arpad.fide.k_factor import KFactor
+from arpad.fide.working import Calculation, Card, Encounter
+from arpad.model import InputError, Month, Player, RatingType, Score, values
+
+Rating = int | str | None
+"""A rating; None, 0 and "unrated" mean that there is none."""
+Result = Score | SupportsFloat | str
+"""1, 0.5 or 0, or a spelling such as "win", "½" or "L"."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """One player's event: their rating on its first day, and (opponent, result) pairs."""
+
+    rating: Rating
+    games: Iterable[tuple[Rating, Result]]
+    _: KW_ONLY
+    k: int | None = None
+    date: dt.date | str | None = None
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "games", tuple(self.games))
+
+
+def calculate(
+    rating: Rating,
+    games: Iterable[tuple[Rating, Result]],
+    *,
+    k: int | None = None,
+    born: int | None = None,
+    games_played: int | None = None,
+    peak: int | None = None,
+    base: int | None = None,
+    type: RatingType | str = RatingType.STANDARD,
+    date: dt.date | str | None = None,
+    rules: Month | str | None = None,
+    formula: bool = False,
+    cap: bool = True,
+    floor: bool = True,
+) -> Calculation:
+    """Rate one player's games in one event. The options are those of `calculate_period`.
+
+    >>> calculate(1800, [(2000, "win"), (1800, "draw"), (1650, "loss")], k=40)
+    <Calculation: 1800 -> 1802 (+2.40 from 1.5/3, K 40)>
+    """
+    return calculate_period(
+        [Event(rating, games, k=k, date=date)],
+        born=born,
+        games_played=games_played,
+        peak=peak,
+        base=base,
+        type=type,
+        rules=rules,
+        formula=formula,
+        cap=cap,
+        floor=floor,
+    )
+
+
+def calculate_period(
+    events: Iterable[Event],
+    *,
+    born: int | None = None,
+    games_played: int | None = None,
+    peak: int | None = None,
+    base: int | None = None,
+    type: RatingType | str = RatingType.STANDARD,
+    rules: Month | str | None = None,
+    formula: bool = False,
+    cap: bool = True,
+    floor: bool = True,
+) -> Calculation:
+    """Rate one player's events of one rating period, or pool an unrated player's events.
+
+    Where an event has no K, it is derived from `born`, `games_played` and `peak`. The change is
+    added to `base` if FIDE has corrected the rating that the events use. `rules` names an edition
+    by month, in place of each event's date. `formula`, `cap=False` and `floor=False` depart from
+    FIDE's table, 400-point rule and rating floor.
+    """
+    kind = values.parse_type(type)
+    rules_day = None if rules is None else values.parse_month(rules).first_day
+    born = None if born is None else values.parse_birth_year(born)
+    games_played = None if games_played is None else values.parse_game_count(games_played)
+    cards = []
+    for event in events:
+        start = values.parse_date(event.date or dt.date.today())
+        edition = in_force(kind, rules_day or start).varied(formula=formula, cap=cap, floor=floor)
+        rating = values.parse_rating(event.rating)
+        player = Player("", rating, born=born, games=games_played, peak=values.parse_rating(peak))
+        cards.append(_card(event, player, start, edition))
+    _require_one_period(sorted(cards, key=lambda card: card.start))
+    if base is not None and all(card.rating is None for card in cards):
+        raise InputError("an unrated player has no rating to start from", "Leave out --base")
+    return rate_period(cards, values.parse_rating(base))
+
+
+def _require_one_period(cards: list[Card]) -> None:
+    if not cards:
+        raise InputError("there are no events", "Give at least one")
+    if all(card.rating is None for card in cards):
+        return
+    # Late reports put events of several months on one list, but not of several years.
+    if cards[-1].rating is None or (cards[-1].start - cards[0].start).days > 366:
+        raise InputError(
+            "the events are not one rating period: they are over a year apart, or the player has "
+            "left the list between them",
+            "Calculate each period by itself",
+        )
+
+
+def _card(event: Event, player: Player, start: dt.date, edition: Edition) -> Card:
+    encounters = []
+    for opponent, result in event.games:
+        ratings = player.rating, values.parse_rating(opponent)
+        left_out = eligibility.mismatch(ratings, ratings, edition)
+        encounters.append(Encounter(ratings[1], values.parse_score(result), left_out=left_out))
+    k = None if event.k is None else KFactor(values.parse_k(event.k), "as given")
+    k = None if player.rating is None else k or k_factor.derive(player, start.year, edition)
+    return Card(edition, start, player.rating, k, tuple(encounters), event.name)
+
+
+def expect(
+    rating: Rating,
+    opponent: Rating,
+    *,
+    type: RatingType | str = RatingType.STANDARD,
+    date: dt.date | str | None = None,
+    rules: Month | str | None = None,
+    formula: bool = False,
+    cap: bool = True,
+) -> Decimal:
+    """The score that FIDE expects of `rating` in one game against `opponent`.
+
+    >>> expect(1500, 1700)
+    Decimal('0.24')
+    """
+    games = [(opponent, Score.DRAW)]
+    game = calculate(
+        rating, games, type=type, date=date, rules=rules, formula=formula, cap=cap
+    ).working[0]
+    if game.expected is None:
+        why = game.left_out or "the player is unrated"
+        raise InputError(f"this game has no expected score: {why}", "Give a game that FIDE rates")
+    return game.expected

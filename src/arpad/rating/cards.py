@@ -1,0 +1,165 @@
+"""An event's games judged one by one, and dealt onto each player's card."""
+
+import datetime as dt
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from arpad.fide import eligibility
+from arpad.fide.working import Card, Encounter, Exclusion
+from arpad.model import Colour, Game, InputError, Player, Score
+from arpad.model.values import count
+from arpad.rating.selection import RatedEvent
+from arpad.rating.starting_ratings import Entrant
+
+_COLOURS = Colour.WHITE, Colour.BLACK
+
+
+class LeftOut(NamedTuple):
+    """A game that does not count, for one side or both."""
+
+    event: str
+    game: Game
+    why: Exclusion
+
+
+class Dealt(NamedTuple):
+    cards: dict[Player, Card]
+    left_out: list[LeftOut]
+    notes: list[str]
+
+
+class _Seat(NamedTuple):
+    entrant: Entrant
+    rating: int | None
+    encounters: list[Encounter]
+
+
+def deal(event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int | None) -> Dealt:
+    notes = _remarks(event, entrants)
+    whole_event = _event_exclusion(event, entrants)
+    surplus = _after_the_decision(event, match_games, notes) if _is_match(event) else set()
+    seats = {
+        player: _Seat(entrant, entrant.player.rating, []) for player, entrant in entrants.items()
+    }
+    judge = _Judge(event)
+    left_out = []
+    for game in event.tournament.games:
+        try:
+            white, black = seats[game.white], seats[game.black] if game.black else None
+        except KeyError as stranger:
+            cause = f"{stranger.args[0].name!r} has a game but is not among the players"
+            raise InputError(cause, "Add them to the tournament", game.place) from None
+        unplayed = eligibility.unplayed(game, event.edition)
+        why = unplayed or whole_event
+        if why is None and black:
+            why = judge.after_decision if id(game) in surplus else judge.exclusion(white, black)
+        if why or not (white.rating and black and black.rating):
+            listed = why or judge.unrated[not (white.rating or (black and black.rating))]
+            left_out.append(LeftOut(event.name, game, listed))
+
+        score = None if unplayed else game.score
+        colours = _COLOURS if game.colours_known else (None, None)
+        white.encounters.append(judge.encounter(black, score, game.round, colours[0], why))
+        if black:
+            score = None if score is None else score.opposite
+            black.encounters.append(judge.encounter(white, score, game.round, colours[1], why))
+    cards = {
+        player: Card(
+            event.edition,
+            event.start,
+            seat.rating,
+            seat.entrant.k,
+            tuple(sorted(seat.encounters, key=lambda encounter: encounter.round or 0)),
+            event.name,
+        )
+        for player, seat in seats.items()
+    }
+    return Dealt(cards, left_out, notes)
+
+
+class _Judge:
+    """Applies one event's rules to single games."""
+
+    def __init__(self, event: RatedEvent) -> None:
+        self._edition, self._control = event.edition, event.time_control
+        self.after_decision = eligibility.decided_match(event.edition)
+        self.unrated = {
+            both: eligibility.unrated_pairing(event.edition, both) for both in (False, True)
+        }
+
+    def exclusion(self, white: _Seat, black: _Seat) -> Exclusion | None:
+        if self._control:
+            higher = max(white.rating or 0, black.rating or 0)
+            if why := eligibility.too_fast(self._control, higher, self._edition):
+                return why
+        if self._edition.mismatch is None:
+            return None
+        own = [side.rating for side in (white, black) if side.entrant.on_this_list]
+        return eligibility.mismatch((white.rating, black.rating), own, self._edition)
+
+    def encounter(
+        self,
+        opponent: _Seat | None,
+        score: Score | None,
+        round: int | None,
+        colour: Colour | None,
+        why: Exclusion | None,
+    ) -> Encounter:
+        if opponent is None:
+            return Encounter(None, score, "", round, colour, why)
+        if why is None and opponent.entrant.under_floor:
+            why = eligibility.opponent_under_floor(self._edition)
+        return Encounter(opponent.rating, score, opponent.entrant.player.name, round, colour, why)
+
+
+def _is_match(event: RatedEvent) -> bool:
+    tournament = event.tournament
+    return len(tournament.players) == 2 and len(tournament.games) > 1 and not event.site
+
+
+def _event_exclusion(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> Exclusion | None:
+    if _is_match(event) and not all(entrant.player.rating for entrant in entrants.values()):
+        return eligibility.unrated_match(event.edition)
+    if event.type_assumed and "armageddon" in event.name.lower():
+        why = "Armageddon, assumed to have unequal clocks (--type rates it)"
+        return eligibility.unequal_clocks(event.edition, why)
+    return None
+
+
+def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str]) -> set[int]:
+    """The identities of a match's surplus games.
+
+    The number of games in the file is no guide to the length: most matches stop once decided.
+    """
+    games = sorted(event.tournament.games, key=lambda g: (g.date or dt.date.max, g.round or 0))
+    length = length or event.tournament.rounds
+    decided = eligibility.games_to_decide(games, length or len(games))
+    if length:
+        return {id(game) for game in games[decided:]}
+    if decided < len(games):
+        notes.append(
+            f"The match's length is not given, so every game is assumed to count. Over "
+            f"{len(games)} games it was decided after {count(decided, 'game')}; see --match-games"
+        )
+    return set()
+
+
+def _remarks(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> list[str]:
+    unrated = sum(entrant.player.rating is None for entrant in entrants.values())
+    notes = []
+    if 0 < unrated < len(entrants) and event.edition.round_robins_differ and _is_round_robin(event):
+        notes.append(
+            "This round robin with unrated players is rated as a Swiss. Before 2022 FIDE also "
+            "counted games against the unrated, so its figures may differ"
+        )
+    if unrated and event.edition.first_rating is None:
+        notes.append("First ratings are not computed for events before July 2014")
+    return notes
+
+
+def _is_round_robin(event: RatedEvent) -> bool:
+    """The report says so, or everyone meets everyone."""
+    players, games = event.tournament.players, event.tournament.games
+    pairs = {frozenset((game.white, game.black)) for game in games if game.black}
+    possible = len(players) * (len(players) - 1) // 2
+    return event.tournament.round_robin or (len(players) > 2 and len(pairs) == possible)

@@ -1,0 +1,140 @@
+"""The outcome of rating a period."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import TypeVar
+
+from arpad.fide.working import Calculation
+from arpad.identity import names
+from arpad.model import InputError, Month, Player, RatingType
+from arpad.model.values import parse_type, quote, some
+from arpad.rating.cards import LeftOut
+from arpad.rating.selection import Pool, RatedEvent
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class PlayerResult:
+    """One player's period on one list. The figures are read off `calculation`."""
+
+    player: Player
+    pool: Pool
+    calculation: Calculation
+    rating_assumed: bool
+    notes: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.player.name
+
+    @property
+    def type(self) -> RatingType:
+        return self.pool.type
+
+    @property
+    def site(self) -> str | None:
+        return self.pool.site
+
+    @property
+    def fide_id(self) -> int | None:
+        return self.player.fide_id
+
+    @property
+    def rating(self) -> int | None:
+        return self.calculation.rating
+
+    @property
+    def k(self) -> int | None:
+        return self.calculation.k
+
+    @property
+    def k_assumed(self) -> bool:
+        return self.calculation.k_assumed
+
+    @property
+    def games(self) -> int:
+        return self.calculation.games
+
+    @property
+    def score(self) -> Decimal:
+        return self.calculation.score
+
+    @property
+    def change(self) -> Decimal | None:
+        return self.calculation.change
+
+    @property
+    def new_rating(self) -> int | None:
+        return self.calculation.new_rating
+
+    @property
+    def performance(self) -> int | None:
+        return self.calculation.performance
+
+    def __str__(self) -> str:
+        pool = f"{self.site} {self.pool.speed or self.type}, not FIDE" if self.site else self.type
+        label = "" if pool is RatingType.STANDARD else f" [{pool}]"
+        return f"{self.name}{label}: {self.calculation}"
+
+    def __repr__(self) -> str:
+        return f"<PlayerResult: {self}>"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class RatedPeriod:
+    """Everyone's results. A player on several lists has a result on each."""
+
+    month: Month | None
+    events: tuple[RatedEvent, ...]
+    players: tuple[PlayerResult, ...]
+    left_out: tuple[LeftOut, ...]
+    notes: tuple[str, ...]
+    """What was assumed or passed over for whole events. Each result has notes of its own."""
+
+    def results_of(self, name_or_id: str | int) -> tuple[PlayerResult, ...]:
+        """One player's results, by id, name, part of a name, or start number as in "#12"."""
+        found = fitting(name_or_id, [(result.player, result) for result in self.players])
+        one_a_list = len({r.pool for r in found}) == len(found)
+        one_name = all(names.compatible(r.name, found[0].name) for r in found)
+        if not (one_a_list and one_name) or len({r.player.id for r in found} - {None}) > 1:
+            raise several(name_or_id, [replace(r.player, rating=r.rating) for r in found])
+        return tuple(found)
+
+    def player(self, name_or_id: str | int, type: RatingType | str | None = None) -> PlayerResult:
+        """One player's result. `type` chooses the list, if they played on several."""
+        results = self.results_of(name_or_id)
+        found = [result for result in results if not type or parse_type(type) is result.type]
+        if len(found) != 1:
+            kinds = " and ".join(result.type for result in results)
+            raise InputError(f"{quote(name_or_id)} played {kinds}", "Choose one with --type")
+        return found[0]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.players))
+
+    def __repr__(self) -> str:
+        events = some(dict.fromkeys(event.name for event in self.events), 3)
+        return f"<RatedPeriod: {events}, {len(self.players)} players>"
+
+
+def fitting(who: str | int, items: Sequence[tuple[Player, Item]]) -> list[Item]:
+    text = str(who).strip()
+    found = [item for player, item in items if text in (_handle(player), f"#{player.number}")]
+    found = found or names.fitting(text, ((player.name, item) for player, item in items))
+    if not found:
+        raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
+    return found
+
+
+def several(who: str | int, players: Sequence[Player]) -> InputError:
+    labels = (f"{p.name}, {p.rating or 'unrated'} ({_handle(p)})" for p in players)
+    return InputError(
+        f"{quote(str(who).strip())} could be {some(dict.fromkeys(labels))}",
+        "Give more of the name, or what stands in brackets",
+    )
+
+
+def _handle(player: Player) -> str:
+    return str(player.id or f"#{player.number}")

@@ -1,0 +1,245 @@
+"""Each player's rating and K on an event's first day, from the report and the lists."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arpad.fide import k_factor
+from arpad.fide.editions import in_force
+from arpad.fide.k_factor import KFactor
+from arpad.formats.rating_list import Listed, Standing
+from arpad.identity import names
+from arpad.model import InputError, Month, Player, RatingType
+from arpad.rating.list_lookup import Directory
+from arpad.rating.selection import RatedEvent
+
+# A list that names no month is taken as the event's if it confirms this share of the ratings.
+_AGREEMENT_PERCENT = 90
+
+
+class Entrant(NamedTuple):
+    """A player as the event is rated for them."""
+
+    player: Player
+    k: KFactor | None
+    on_this_list: bool
+    """False where a standard rating stands in for a rapid or blitz one."""
+    rating_assumed: bool
+    notes: tuple[str, ...]
+    under_floor: bool
+
+
+class _Rating(NamedTuple):
+    rating: int | None
+    on_this_list: bool
+    assumed: bool
+    note: str
+
+
+class _Consulted(NamedTuple):
+    """One list, as it bears on one event."""
+
+    directory: Directory
+    found: dict[Player, Listed]
+    in_force: bool
+
+    @property
+    def month_assumed(self) -> bool:
+        return self.directory.list.from_fide and self.directory.list.month is None
+
+    def standing(self, player: Player, kind: RatingType) -> Standing | None:
+        return self.directory.standing(self.found[player], kind) if player in self.found else None
+
+    def settles(self, kind: RatingType) -> bool:
+        return self.in_force and self.directory.rates(kind)
+
+
+def roster(
+    event: RatedEvent, directories: Sequence[Directory]
+) -> tuple[dict[Player, Entrant], list[str]]:
+    players = event.tournament.players
+    consulted = [] if event.site else [_consult(event, directory) for directory in directories]
+    consulted.sort(key=lambda each: not each.in_force)
+    doubts = dict(event.tournament.doubts)
+    entrants = {p: _entrant(p, event, consulted, doubts.get(p)) for p in players}
+    notes = [note for each in consulted for note in _remarks(each, event)]
+    unrated = any(entrant.player.rating is None for entrant in entrants.values())
+    standard_known = any(each.settles(RatingType.STANDARD) for each in consulted)
+    if unrated and event.type is not RatingType.STANDARD and not (standard_known or event.site):
+        notes.append(
+            "Unrated players are assumed to have no standard rating, which would count here. "
+            "The standard or combined list settles it: --list"
+        )
+    if not any(entrant.player.rating for entrant in entrants.values()):
+        notes.append("Nobody has a rating, so no game counts. Ratings can come from --list")
+    return entrants, notes
+
+
+def _consult(event: RatedEvent, directory: Directory) -> _Consulted:
+    players, rating_list = event.tournament.players, directory.list
+    bearers = Counter(names.key(player.name) for player in players)
+    found = {
+        player: listed
+        for player in players
+        if (listed := directory.find(player, has_namesake=bearers[names.key(player.name)] > 1))
+    }
+    if rating_list.month or not rating_list.from_fide:
+        return _Consulted(directory, found, rating_list.month in (None, Month.of(event.start)))
+    agreed = [
+        standing.rating == player.rating
+        for player, listed in found.items()
+        if player.rating and (standing := directory.standing(listed, event.type))
+        if standing.rating
+    ]
+    return _Consulted(directory, found, 100 * sum(agreed) >= _AGREEMENT_PERCENT * len(agreed))
+
+
+def _remarks(each: _Consulted, event: RatedEvent) -> list[str]:
+    rating_list, source = each.directory.list, each.directory.list.source
+    notes = [f"{source}: {note}" for note in rating_list.notes]
+    if not each.found:
+        return [*notes, f"{source} holds none of the players"]
+    if each.directory.type_assumed and (rating_list.from_fide or event.type != RatingType.STANDARD):
+        notes.append(f"{source} does not name its type, and is assumed to be {each.directory.type}")
+    if rating_list.type not in (None, event.type, RatingType.STANDARD):
+        notes.append(f"{source} is a {rating_list.type} list, so it gives only birth years here")
+    elif not each.in_force and rating_list.month:
+        notes.append(
+            f"{source} is the list of {rating_list.month}, not {Month.of(event.start)}. It settles "
+            "no ratings, and its K values are assumed"
+        )
+    elif not each.in_force:
+        notes.append(
+            f"{source} names no month, and its ratings differ from the file's. It settles no "
+            "ratings, and its K values are assumed. If it was in force, give --list-month"
+        )
+    elif each.month_assumed:
+        notes.append(f"{source} names no month, and is assumed to be in force; see --list-month")
+    return notes
+
+
+def _entrant(
+    reported: Player, event: RatedEvent, consulted: Sequence[_Consulted], doubt: str | None
+) -> Entrant:
+    player = reported
+    for each in reversed(consulted):
+        if reported in each.found:
+            player = _with_details(player, each.found[reported].player, each.in_force)
+    rating, own, assumed, note = _rating(reported, event, consulted)
+    doubts = [doubt] if doubt and not _listed(reported, event.type, consulted) else []
+    if reported.id is None and any(
+        each.directory.list.from_fide and reported in each.found for each in consulted
+    ):
+        doubts.append("Found on FIDE's list by name alone")
+
+    floor = event.edition.floor
+    under_floor = bool(rating and floor and rating < floor)
+    if under_floor:
+        doubts.append(
+            f"A rating under {floor} is not FIDE's, so the player is unrated. A club can count "
+            "such ratings with --no-floor"
+        )
+        rating = None
+    player = replace(player, rating=rating)
+    k = _k(reported, player, own, event, consulted) if rating else None
+    notes = tuple(filter(None, (note, *doubts)))
+    return Entrant(player, k, own, assumed or bool(doubts), notes, under_floor)
+
+
+def _with_details(player: Player, listed: Player, in_force: bool) -> Player:
+    """A birth year holds on any list. Titles, peaks and game counts move with time."""
+    player = replace(
+        player,
+        id=player.id or listed.id,
+        born=listed.born or player.born,
+        sex=player.sex or listed.sex,
+        federation=player.federation or listed.federation,
+    )
+    if not in_force:
+        return player
+    return replace(
+        player,
+        title=listed.title or player.title,
+        peak=listed.peak or player.peak,
+        games=player.games if listed.games is None else listed.games,
+    )
+
+
+def _listed(
+    player: Player, kind: RatingType, consulted: Sequence[_Consulted]
+) -> tuple[_Consulted, int | None] | None:
+    """A list in force and the rating that it gives the player; None if the lists are silent."""
+    settling = [each for each in consulted if each.settles(kind)]
+    for each in settling:
+        if standing := each.standing(player, kind):
+            return each, standing.rating
+    return next(((each, None) for each in settling if each.directory.rules_out(player)), None)
+
+
+def _rating(player: Player, event: RatedEvent, consulted: Sequence[_Consulted]) -> _Rating:
+    own = _listed(player, event.type, consulted)
+    covered = any(each.settles(event.type) for each in consulted)
+    if event.type is not RatingType.STANDARD and not (own and own[1]):
+        # 7.2.1 for rapid and blitz: a standard rating stands in.
+        standard = _listed(player, RatingType.STANDARD, consulted)
+        if standard and standard[1] and (covered or not player.rating):
+            article = event.edition.articles.standard_rating
+            note = f"No {event.type} rating, so the standard rating counts (art. {article})"
+            if not covered:
+                note += f". Give the {event.type} list too, to be sure of that"
+            return _Rating(standard[1], False, standard[0].month_assumed or not covered, note)
+        if own and own[0].directory.list.from_fide and player.rating and not standard:
+            note = f"Not on the {event.type} list; the file's rating is assumed to be standard"
+            return _Rating(player.rating, False, True, note)
+    if own is None:
+        missed = covered and player.rating is not None
+        note = "Not found on the list, so the file's rating stands" if missed else ""
+        return _Rating(player.rating, True, missed, note)
+    source, rating = own
+    if rating == player.rating:
+        return _Rating(rating, True, False, "")
+    note = f"The list overrules the file, and shows {'another' if rating else 'no'} rating"
+    if player.rating is None:
+        note = "The rating is from a list that names no month" if source.month_assumed else ""
+    return _Rating(rating, True, source.month_assumed, note)
+
+
+def _k(
+    reported: Player, player: Player, own: bool, event: RatedEvent, consulted: Sequence[_Consulted]
+) -> KFactor:
+    offers = [
+        (each, standing)
+        for each in consulted
+        if (standing := each.standing(reported, event.type)) and standing.k
+    ]
+    for each, standing in offers:
+        if each.in_force and standing.k:
+            return KFactor(standing.k, "from the list", each.month_assumed)
+    if reported.k:
+        return KFactor(reported.k, "from the file")
+    if not own:
+        newcomer = event.edition.k.newcomer
+        return KFactor(newcomer, f"the player is new to the {event.type} list", assumed=True)
+
+    derived = k_factor.derive(player, event.start.year, event.edition)
+    for each, standing in offers:
+        month = each.directory.list.month
+        if standing.k and _still_holds(standing, month, player, derived, event):
+            return KFactor(standing.k, f"from the list of {month or 'another month'}", assumed=True)
+    certain = None not in (player.born, player.games, player.peak) and not derived.assumed
+    return derived._replace(assumed=not certain)
+
+
+def _still_holds(
+    standing: Standing, month: Month | None, player: Player, now: KFactor, event: RatedEvent
+) -> bool:
+    """Another month's K is void if the rating, the age or the rules have crossed a line since."""
+    try:
+        edition = in_force(event.type, month.first_day) if month else event.edition
+    except InputError:
+        return False
+    if edition.k != event.edition.k or (month is None and standing.k not in edition.k):
+        return False
+    then = replace(player, rating=standing.rating or player.rating)
+    return k_factor.derive(then, (month or event.start).year, edition).value == now.value

@@ -1,0 +1,68 @@
+"""Matching levels of Lichess, Chess.com and FIDE, as a survey found them."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from arpad.model import InputError, values
+
+SOURCE = "the ChessGoals survey of July 2025"
+LEVELS = {
+    "chesscom-blitz": (500, 800, 1000, 1250, 1500, 1750, 2000, 2300, 2600, 3000),
+    "chesscom-rapid": (735, 1035, 1230, 1450, 1655, 1850, 2035, 2190, 2355, 2625),
+    "lichess-blitz": (1030, 1200, 1420, 1605, 1780, 1950, 2100, 2295, 2560, 2850),
+    "lichess-rapid": (1205, 1400, 1615, 1795, 1930, 2055, 2185, 2330, 2510, 2735),
+    "fide": (None, None, 1450, 1570, 1710, 1795, 1925, 2135, 2350, 2590),
+}
+MARGIN = 220
+"""The survey has half of the players within 70 to 115. At 115, four in five are within this."""
+_FIDE_FLOOR = 1400
+
+
+class Conversion(NamedTuple):
+    rating: int
+    from_pool: str
+    to_pool: str
+    estimate: int
+    low: int
+    high: int
+    source: str = SOURCE
+
+    @property
+    def span(self) -> str:
+        """The range in words. FIDE's floor may cut it short."""
+        return f"{self.low} to {self.high}" + ", or unrated" * (self.low > self.estimate - MARGIN)
+
+
+def _pool(text: str) -> str:
+    def plain(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.lower())
+
+    if found := [pool for pool in LEVELS if plain(pool) == plain(text)]:
+        return found[0]
+    raise InputError(f"there is no survey of {values.quote(text)}", f"Use {', '.join(LEVELS)}")
+
+
+def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
+    """The range in which about four in five players of that rating stand in the other pool.
+
+    >>> convert(1500, "chesscom-blitz", "lichess-blitz")[3:6]
+    (1780, 1560, 2000)
+    """
+    start, end = _pool(from_pool), _pool(to_pool)
+    given = values.bounded(rating, "rating", 1, values.MAX_RATING)
+    if start == end:
+        raise InputError("the two pools are the same", "Give another --to")
+    rows = [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
+    if not rows[0][0] <= given <= rows[-1][0]:
+        unrated = given < rows[0][0] if end == "fide" else start == "fide" and given < _FIDE_FLOOR
+        floor = f", and FIDE has no ratings under {_FIDE_FLOOR}" * unrated
+        raise InputError(
+            f"{given} is outside the survey{floor}",
+            f"From {start} to {end} it covers {rows[0][0]} to {rows[-1][0]}",
+        )
+    above = max(1, bisect_left(rows, (given, 0)))
+    (x0, y0), (x1, y1) = rows[above - 1 : above + 1]
+    estimate = 5 * round((y0 + (y1 - y0) * (given - x0) / (x1 - x0)) / 5)
+    low = max(estimate - MARGIN, _FIDE_FLOOR if end == "fide" else 0)
+    return Conversion(given, start, end, estimate, low, estimate + MARGIN)

@@ -1,0 +1,93 @@
+"""Who plays, what they have scored, and which games remain."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from arpad.formats.rating_list import read_list
+from arpad.formats.reports import OnlyPlayersError
+from arpad.model import InputError, Player, Score, Status, Tournament, name_from, values
+from arpad.rating.period import Report
+from arpad.tournament.single_event import Reading, Settled, is_pending, tournaments_in
+
+MAX_PLAYERS = 50
+MAX_GAMES = 5000
+_USUAL_PLAYERS = 16
+
+
+class Pairing(NamedTuple):
+    white: Player
+    black: Player
+    colours_known: bool
+
+
+def events_in(source: Report, reading: Reading) -> list[Tournament]:
+    """A table of players is an event that has not begun."""
+    try:
+        return tournaments_in([source], reading)
+    except OnlyPlayersError:
+        listed = read_list(str(source), encoding=reading.get("encoding"))
+        players = tuple(entry.player for entry in listed.entries)
+        if twice := [player for player, rows in Counter(players).items() if rows > 1]:
+            raise InputError(
+                f"{values.quote(twice[0].name)} is listed twice", "Delete one"
+            ) from None
+        name, file = name_from(str(source)), str(source)
+        return [Tournament(name, players, (), round_robin=True, source=file, notes=listed.notes)]
+
+
+def cycles_of(settled: Settled, given: int | None) -> tuple[int, bool]:
+    """How often each pair meets, and whether that is assumed."""
+    tournament, players = settled.tournament, len(settled.entrants)
+    if not 2 <= players <= MAX_PLAYERS:
+        cause = f"there {'is one player' if players == 1 else f'are {players} players'}"
+        raise InputError(cause, f"Give a match, or a round robin of up to {MAX_PLAYERS}")
+    most = max(settled.meetings.values(), default=1)
+    if given is not None:
+        return values.bounded(
+            given, "number of meetings", most, MAX_GAMES // (players * (players - 1) // 2)
+        ), False
+    if not settled.cycles and (tournament.swiss or 0 < (tournament.rounds or 0) < players - 1):
+        raise InputError(
+            "this is a Swiss, whose later pairings are unknown", "Give a round robin or a match"
+        )
+    if not settled.cycles and players > _USUAL_PLAYERS:
+        raise InputError(
+            f"with {players} players this looks like a Swiss", "If it is not, give --cycles"
+        )
+    if players == 2 and not tournament.rounds:
+        raise InputError("the match's length is not given", "Give it with --games")
+    return cycles_of(settled, settled.cycles_shown)[0], not tournament.rounds
+
+
+def halves_scored(settled: Settled) -> Counter[Player]:
+    """Forfeits count, as in the standings."""
+    scored = Counter[Player]()
+    for game in settled.tournament.games:
+        if game.status is Status.ONE_SIDED:
+            cause = f"a game of {values.quote(game.white.name)} has only one side"
+            raise InputError(cause, "Complete it, or delete it", game.place)
+        if game.black and game.score is not None:
+            scored[game.white] += game.score // Score.DRAW
+            scored[game.black] += game.score.opposite // Score.DRAW
+    return scored
+
+
+def remaining(settled: Settled, cycles: int) -> Iterator[Pairing]:
+    """Each pair's colours even out as far as they can. An odd game's are not known."""
+    games = [game for game in settled.tournament.games if game.black]
+    whites = Counter((game.white, game.black) for game in games if game.colours_known)
+    for game in filter(is_pending, games):
+        assert game.black is not None
+        yield Pairing(game.white, game.black, game.colours_known)
+    for one, other in combinations(settled.entrants, 2):
+        met, lead = (
+            settled.meetings[frozenset((one, other))],
+            whites[one, other] - whites[other, one],
+        )
+        colourless = met > whites[one, other] + whites[other, one]
+        for left in range(settled.unpaired(one, other, cycles), 0, -1):
+            known = not colourless and (lead != 0 or left > 1)
+            yield Pairing(other, one, known) if lead > 0 else Pairing(one, other, known)
+            lead += -1 if lead > 0 else 1

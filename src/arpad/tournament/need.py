@@ -1,0 +1,292 @@
+"""What a player must score in the games that remain."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+from arpad.fide import titles
+from arpad.fide.change import rate_period
+from arpad.fide.norms import search
+from arpad.fide.norms.facts import MAX_GAMES as MAX_NORM_GAMES
+from arpad.fide.norms.facts import UNKNOWN_TITLE, Entry, Kind, NormGame, Setting, Verdict
+from arpad.fide.norms.norm import Norm
+from arpad.fide.performance import average_opponent
+from arpad.fide.working import Calculation, Card
+from arpad.model import InputError, Player, RatingType, Score, Status, points, values
+from arpad.rating import calculator
+from arpad.rating.calculator import Rating, Result
+from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, worths
+
+if TYPE_CHECKING:
+    from arpad.rating.period import Report
+    from arpad.tournament.single_event import Reading
+
+MAX_GAMES = 100
+_EVERY_ORDER_UP_TO = 4
+
+Opponent = Rating | Player
+"""Also text such as "2450/GM/NOR", with a title and a federation."""
+
+
+class Step(NamedTuple):
+    """One total over the remaining games, and what it brings."""
+
+    score: Decimal
+    enough: bool
+    new_rating: int | None
+    change: Decimal | None
+    norm: Norm | None
+    """On the least favourable order of results."""
+    may_do: bool
+    """Whether some order of results is enough."""
+
+
+@dataclass(frozen=True)
+class Need:
+    goal: str
+    needed: Decimal | None
+    """None if no score is enough."""
+    remaining: tuple[Player, ...] = field(repr=False)
+    so_far: Calculation = field(repr=False)
+    best: Calculation = field(repr=False)
+    """If every game is won."""
+    steps: tuple[Step, ...] = field(repr=False)
+    next_opponent: Player = field(repr=False)
+    next_game: tuple[Worth, ...] = field(repr=False)
+    assumed: tuple[str, ...] = field(repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """About the report."""
+
+    @property
+    def deciding(self) -> Step:
+        """The least total that is enough, or else the highest."""
+        return next((step for step in self.steps if step.enough), self.steps[-1])
+
+    @property
+    def reachable(self) -> bool:
+        return self.needed is not None
+
+
+def need(
+    rating: Rating,
+    games: Iterable[tuple[Opponent, Result]],
+    opponents: Iterable[Opponent] = (),
+    *,
+    remaining: int | None = None,
+    target: int | None = None,
+    norm: str | None = None,
+    federation: str | None = None,
+    kind: str | None = None,
+    k: int | None = None,
+    born: int | None = None,
+    games_played: int | None = None,
+    peak: int | None = None,
+    type: RatingType | str = RatingType.STANDARD,
+    date: dt.date | str | None = None,
+    floor: bool = True,
+) -> Need:
+    """After `games`, with `opponents` still to play, or `remaining` games in all.
+
+    The goal is the rating `target` or a `norm`; else to keep the rating, or to earn a first one.
+
+    >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
+    Need(goal='reach 1825', needed=Decimal('1.5'))
+    """
+    played = [(_opponent(each), values.parse_score(result)) for each, result in games]
+    facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
+    typed = [(opponent.rating, score) for opponent, score in played]
+    card = (
+        calculator.calculate(rating, typed, type=type, date=date, floor=floor, **facts)
+        .events[0]
+        .card
+    )
+    coming, notes = _coming(list(map(_opponent, opponents)), remaining, card)
+    me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
+    known = any(
+        each.title in titles.RATINGS for each in (*coming, *(opponent for opponent, _ in played))
+    )
+    setting = Setting(len(played) + len(coming), Kind.parse(kind), titles_known=known)
+    entry = Entry(me, tuple(NormGame(*game, n) for n, game in enumerate(played, 1)), setting)
+    if norm and values.parse_type(type) is not RatingType.STANDARD:
+        raise InputError(f"{type} chess has no norms", "Leave out --type")
+    if norm and not (known and me.federation):
+        notes.append(
+            "Here, in place of --list, write opponents like 2450/GM/NOR, and give --federation"
+        )
+    return _need(card, coming, target, norm, entry, notes)
+
+
+def need_in(
+    report: "Report",
+    player: str | int,
+    opponents: Iterable[Opponent] = (),
+    *,
+    remaining: int | None = None,
+    target: int | None = None,
+    norm: str | None = None,
+    kind: str | None = None,
+    host: str | None = None,
+    system: str | None = None,
+    **reading: Unpack["Reading"],
+) -> Need:
+    """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
+    from arpad.tournament import norms, single_event
+
+    settled = single_event.settle(single_event.tournaments_in([report], reading), **reading)
+    me = settled.find(player)
+    judge = norms.Judge(settled, kind, host, system) if norm else None
+    cycles, typed = settled.cycles_under(system), list(map(_opponent, opponents))
+    paired = [settled.entrants[each].player for each in settled.to_play(me, cycles)]
+    known, unordered = (
+        [*paired, *typed],
+        not any(map(single_event.is_pending, settled.games_of[me])),
+    )
+    if cycles:  # Its opponents are all known, so those that are typed give their order.
+        order = [each.rating for each in typed]
+        if not set(order) <= {each.rating for each in paired}:
+            raise InputError("no such opponent remains in this round robin", "Leave them out")
+        known = sorted(paired, key=lambda each: [*order, each.rating].index(each.rating))
+    if remaining is None and not cycles:
+        unpaired = (settled.tournament.rounds or 0) - len(settled.games_of[me])
+        remaining = max(len(known), len(paired) + unpaired) or None
+    coming, assumed = _coming(known, remaining, settled.cards[me])
+    if cycles and unordered and len(known) > 1 and not typed:
+        assumed.append("Their order is assumed; type the next one's rating after the file")
+    entry = judge.entry(me) if judge else None
+    if entry:
+        one_sided = sum(game.status is Status.ONE_SIDED for game in settled.games_of[me])
+        rounds = max(entry.setting.rounds, len(settled.games_of[me]) + len(coming) - len(paired))
+        entry = entry._replace(
+            pending=0, unclear=one_sided, setting=entry.setting._replace(rounds=rounds)
+        )
+    found = _need(
+        settled.cards[me], coming, target, norm, entry, [*settled.entrants[me].notes, *assumed]
+    )
+    return replace(found, notes=(*settled.notes, *(judge.notes() if judge else ())))
+
+
+def _opponent(given: Opponent) -> Player:
+    if isinstance(given, Player):
+        return given
+    rating, *details = str(given).upper().split("/")
+    title = [each for each in details if each in titles.RATINGS]
+    federation = [each for each in details if each not in titles.RATINGS]
+    if (
+        len(title) > 1
+        or len(federation) > 1
+        or not all(len(f) == 3 and f.isalpha() for f in federation)
+    ):
+        raise InputError(f"{values.quote(given)} is not an opponent", "Write it like 2450/GM/NOR")
+    return Player(
+        "",
+        values.parse_rating(rating),
+        title=next(iter(title), None),
+        federation=next(iter(federation), None),
+    )
+
+
+def _coming(known: list[Player], total: int | None, card: Card) -> tuple[list[Player], list[str]]:
+    total = (
+        len(known)
+        if total is None
+        else values.bounded(total, "number of games", len(known), MAX_GAMES)
+    )
+    if not 0 < total <= MAX_GAMES:
+        cause = f"over {MAX_GAMES} games remain" if total else "no game remains"
+        raise InputError(cause, "Give the opponents still to play, or --remaining")
+    if total == len(known):
+        return known, []
+    met = [*(game.opponent_rating for game in card.encounters), *(each.rating for each in known)]
+    ratings = list(filter(None, met)) or list(filter(None, [card.rating]))
+    if not ratings:
+        raise InputError("there is no rating to go by", "Give an opponent still to play")
+    guess, unknown = average_opponent(ratings), total - len(known)
+    basis = "the average of the others" if any(met) else "like the player"
+    note = f"Assumed for {values.count(unknown, 'unknown opponent')}: rated {guess}, {basis}"
+    return [*known, *(Player("", guess, title=UNKNOWN_TITLE) for _ in range(unknown))], [note]
+
+
+def _need(
+    card: Card,
+    coming: list[Player],
+    target: int | None,
+    norm: str | None,
+    entry: Entry | None,
+    notes: list[str],
+) -> Need:
+    if norm and target is not None:
+        raise InputError("there are two goals", "Give --target or --norm")
+    rated = [each for each in coming if not why_not(card, each)]
+    if norm and entry:
+        title = titles.parse_title(norm)
+        goal, counted = f"make a{'n' * (title.name == 'IM')} {title.name} norm", coming
+        steps = list(_to_norm(title, entry, coming, notes))
+    else:
+        target = None if target is None else values.bounded(target, "rating", 1, values.MAX_RATING)
+        line, counted = target or card.rating or 1, rated
+        goal = (
+            f"reach {target}"
+            if target
+            else f"keep {line}"
+            if card.rating
+            else "earn a first rating"
+        )
+        steps = list(_to_rating(card, rated, line))
+        if left_out := len(coming) - len(rated):
+            notes.append(
+                f"Not rated, and so not in the score: {values.count(left_out, 'remaining game')}"
+            )
+    needed = next((step.score for step in steps if step.enough), None)
+    so_far = rate_period([card])
+    return Need(
+        goal,
+        needed,
+        tuple(counted or coming),
+        so_far,
+        after_scoring(card, coming, 2 * len(coming)),
+        tuple(steps),
+        coming[0],
+        worths(card, coming[0]),
+        tuple(notes),
+    )
+
+
+def _to_rating(card: Card, opponents: Sequence[Player], line: int) -> Iterator[Step]:
+    for halves in range(2 * len(opponents) + 1):
+        then = after_scoring(card, opponents, halves)
+        enough = (then.new_rating or 0) >= line
+        yield Step(points(Score.DRAW * halves), enough, then.new_rating, then.change, None, enough)
+
+
+def _to_norm(
+    title: titles.Title, entry: Entry, coming: Sequence[Player], notes: list[str]
+) -> Iterator[Step]:
+    """Since games may be ignored, the order of the results can matter."""
+    if len(entry.games) + len(coming) > MAX_NORM_GAMES:
+        raise InputError(f"there are over {MAX_NORM_GAMES} games", "Give one event")
+    few, played = len(coming) <= _EVERY_ORDER_UP_TO, entry.setting.rounds - len(coming)
+    if not few:
+        notes.append(
+            f"With over {_EVERY_ORDER_UP_TO} games to play, all of them are taken to count"
+        )
+
+    def norm_after(scores: Sequence[Score]) -> Norm:
+        more = (
+            NormGame(*game, n, firm=not few)
+            for n, game in enumerate(zip(coming, scores, strict=True), played + 1)
+        )
+        whole = entry._replace(games=(*entry.games, *more))
+        return search.best_norm(title, whole)
+
+    orders = list(product(Score, repeat=len(coming))) if few else []
+    for halves in range(2 * len(coming) + 1):
+        total = Score.DRAW * halves
+        ways = [order for order in orders if sum(order) == total] or [
+            tuple(spread(halves, len(coming)))
+        ]
+        found = sorted(map(norm_after, ways), key=lambda norm: list(Verdict).index(norm.verdict))
+        enough, may_do = (norm.verdict is not Verdict.MISSED for norm in (found[-1], found[0]))
+        yield Step(points(total), enough, None, None, found[-1], may_do)

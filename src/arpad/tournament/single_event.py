@@ -1,0 +1,195 @@
+"""One event with its ratings settled, as `rate` settles them."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypedDict, Unpack
+
+from arpad.events.joining import combined
+from arpad.fide import titles
+from arpad.fide.working import Card
+from arpad.formats.files import Readable
+from arpad.formats.reports import read
+from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
+from arpad.rating import period, selection
+from arpad.rating.cards import deal
+from arpad.rating.list_lookup import Directory
+from arpad.rating.period import ListSource, Report
+from arpad.rating.results import fitting, several
+from arpad.rating.selection import Choices, RatedEvent
+from arpad.rating.starting_ratings import Entrant, roster
+
+SYSTEMS = ("swiss", "round-robin", "double-round-robin", "knockout")
+
+
+class Reading(TypedDict, total=False):
+    """The options that these questions share with `rate`."""
+
+    rating_list: ListSource | Sequence[ListSource] | None
+    list_month: Month | str | None
+    event: str | None
+    """Part of the name of one of a file's events."""
+    type: RatingType | str | None
+    date: dt.date | str | None
+    time_control: str | None
+    floor: bool
+    encoding: str | None
+    date_order: str | None
+
+
+@dataclass(frozen=True)
+class Settled:
+    event: RatedEvent
+    entrants: Mapping[Player, Entrant]
+    """By the report's own players."""
+    notes: tuple[str, ...]
+
+    @property
+    def tournament(self) -> Tournament:
+        return self.event.tournament
+
+    @cached_property
+    def cards(self) -> Mapping[Player, Card]:
+        return deal(self.event, self.entrants, None).cards
+
+    @cached_property
+    def meetings(self) -> Counter[frozenset[Player]]:
+        """How often each pair is paired, played or not."""
+        return Counter(frozenset((g.white, g.black)) for g in self.tournament.games if g.black)
+
+    @cached_property
+    def games_of(self) -> Mapping[Player, list[Game]]:
+        """In order of play."""
+        found: dict[Player, list[Game]] = {player: [] for player in self.entrants}
+        for game in sorted(self.tournament.games, key=lambda game: game.round or 0):
+            found[game.white].append(game)
+            if game.black:
+                found[game.black].append(game)
+        return found
+
+    @property
+    def cycles(self) -> int:
+        """How often everyone meets, as far as the report shows; 0 if it is no round robin."""
+        tournament, players = self.tournament, len(self.entrants)
+        everyone_meets = len(self.meetings) == players * (players - 1) // 2
+        if not (tournament.round_robin or everyone_meets) or players < 2:
+            return 0
+        return self.cycles_shown
+
+    @property
+    def _rounds_a_cycle(self) -> int:
+        """An odd number of players need a round more, for their byes."""
+        return len(self.entrants) - 1 + len(self.entrants) % 2
+
+    @property
+    def cycles_shown(self) -> int:
+        """By the scheduled rounds and the games so far, if it is a round robin."""
+        scheduled = (self.tournament.rounds or 0) // self._rounds_a_cycle
+        return max(1, scheduled, *self.meetings.values())
+
+    def cycles_under(self, system: str | None) -> int:
+        if system not in (None, *SYSTEMS):
+            raise InputError(f"{values.quote(system)} is no system", f"Use {', '.join(SYSTEMS)}")
+        if system and system.endswith("round-robin"):
+            return max(1 + system.startswith("double"), self.cycles, *self.meetings.values())
+        return 0 if system else self.cycles
+
+    @cached_property
+    def rounds_paired(self) -> int:
+        return max((game.round or 0 for game in self.tournament.games if game.black), default=0)
+
+    def unpaired(self, one: Player, other: Player, cycles: int) -> int:
+        """A round robin's games to come. One who is absent for every round left has withdrawn."""
+        rounds = cycles * self._rounds_a_cycle
+        over = (
+            max(self.rounds_paired, *(len(self.games_of[each]) for each in (one, other))) >= rounds
+        )
+        # Rounds that are numbered past the schedule are not the event's own.
+        if one == other or (over and self.rounds_paired <= rounds):
+            return 0
+        return cycles - self.meetings[frozenset((one, other))]
+
+    def to_play(self, player: Player, cycles: int) -> list[Player]:
+        """The opponents of unfinished games, and of a round robin's games not yet paired."""
+        paired = [opponent_in(g, player) for g in self.games_of[player] if is_pending(g)]
+        others = self.entrants if cycles else ()
+        later = [each for each in others for _ in range(self.unpaired(player, each, cycles))]
+        return [*filter(None, paired), *later]
+
+    def find(self, who: str | int) -> Player:
+        """By id, name, part of a name, or start number as in "#12"."""
+        found = fitting(who, [(entrant.player, p) for p, entrant in self.entrants.items()])
+        if len(found) > 1:
+            raise several(who, [self.entrants[player].player for player in found])
+        return found[0]
+
+
+def is_pending(game: Game) -> bool:
+    return game.status is Status.UNFINISHED and game.black is not None
+
+
+def opponent_in(game: Game, player: Player) -> Player | None:
+    return game.black if game.white == player else game.white
+
+
+def tournaments_in(reports: Sequence[Report], reading: Reading) -> list[Tournament]:
+    if unknown := reading.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
+
+    def of_file(path: Readable) -> list[Tournament]:
+        order, date = reading.get("date_order"), reading.get("date")
+        encoding = reading.get("encoding")
+        return read(path, encoding=encoding, date_order=order, date=date, by_month=False)
+
+    found, notes = combined([[r] if isinstance(r, Tournament) else of_file(r) for r in reports])
+    return [replace(each, notes=(*each.notes, *notes)) for each in found]
+
+
+def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Settled:
+    kind, date = reading.get("type"), reading.get("date")
+    choices = Choices(
+        type=None if kind is None else values.parse_type(kind), floor=reading.get("floor", True)
+    )
+    tournament = _one_of(tournaments, reading.get("event"), choices.type)
+    if date:
+        start, first, last = values.parse_date(date), tournament.start, tournament.end
+        tournament = replace(tournament, start=start, end=first and last and start + (last - first))
+    (tournament,) = period.at_rate_of_play([tournament], reading.get("time_control"))
+    event = selection.placed(tournament, choices)
+    directories = period.directories(
+        reading.get("rating_list"),
+        selection.Selection(None, [event], [], []),
+        reading.get("list_month"),
+        reading.get("encoding"),
+    )
+    entrants, notes = roster(event, directories)
+    entrants = {player: _as_titled(each, directories) for player, each in entrants.items()}
+    return Settled(event, entrants, (*selection.remarks(event, choices), *notes))
+
+
+def _as_titled(entrant: Entrant, directories: Sequence[Directory]) -> Entrant:
+    """FIDE lists an FM who is also a WIM as an FM, yet for norms the WIM counts for more."""
+    player = entrant.player
+    for directory in directories if player.title in ("FM", "CM") and player.id else ():
+        listed = directory.find(player, has_namesake=False)
+        if (
+            listed
+            and listed.women_title in titles.TITLED
+            and (player.title, listed.women_title) != ("FM", "WFM")
+        ):
+            return entrant._replace(player=replace(player, title=listed.women_title))
+    return entrant
+
+
+def _one_of(found: Sequence[Tournament], name: str | None, kind: RatingType | None) -> Tournament:
+    named = [each for each in found if (name or "").casefold() in each.name.casefold()]
+    named = [each for each in named if each.name.casefold() == (name or "").casefold()] or named
+    if len(named) > 1 and kind:
+        named = [each for each in named if selection.stated_type(each)[0] in (None, kind)]
+    if len(named) != 1:
+        known = values.some(dict.fromkeys(each.name for each in named or found))
+        cause = f"there are {len(named)} events" if named else "no event fits"
+        raise InputError(f"{cause} ({known})", "Choose one with --event, or --type")
+    return named[0]
