@@ -12,7 +12,7 @@ import polars as pl
 from scipy.optimize import minimize
 
 from arpad.tournament.forecast import odds
-from arpad.tournament.forecast.odds import Model
+from arpad.tournament.forecast.odds import OddsModel
 
 EARLIER_SHARE = 0.8
 _NOT_STANDARD = (
@@ -46,7 +46,7 @@ def split(games: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     return games.filter(pl.col("date") < cut), games.filter(pl.col("date") >= cut)
 
 
-def chances(model: Model, games: pl.DataFrame) -> np.ndarray:
+def chances(model: OddsModel, games: pl.DataFrame) -> np.ndarray:
     return model.chances(games["white_rating"].to_numpy(), games["black_rating"].to_numpy())
 
 
@@ -54,12 +54,12 @@ def losses(predicted: np.ndarray, games: pl.DataFrame) -> np.ndarray:
     return -np.log(predicted[np.arange(len(games)), games["halves"].to_numpy()])
 
 
-def fitted(games: pl.DataFrame) -> Model:
-    def model(x: np.ndarray) -> Model:
-        return Model(100 * x[0], 100 * x[1], x[2], x[3])
+def fitted(games: pl.DataFrame) -> OddsModel:
+    def model(x: np.ndarray) -> OddsModel:
+        return OddsModel(100 * x[0], 100 * x[1], x[2], x[3])
 
     best = minimize(lambda x: losses(chances(model(x), games), games).mean(), [4, 0.3, 0.5, 0.1])
-    return Model(*(float(f"{each:.3g}") for each in model(best.x)))
+    return OddsModel(*(float(f"{each:.3g}") for each in model(best.x)))
 
 
 def with_fixed_draws(expected: np.ndarray, rate: float) -> np.ndarray:
@@ -68,7 +68,7 @@ def with_fixed_draws(expected: np.ndarray, rate: float) -> np.ndarray:
     return np.column_stack([1 - expected - draw / 2, draw, expected - draw / 2])
 
 
-def report(kind: str, model: Model, earlier: pl.DataFrame, later: pl.DataFrame) -> None:
+def report(kind: str, model: OddsModel, earlier: pl.DataFrame, later: pl.DataFrame) -> None:
     ours, rate = chances(model, later), (earlier["halves"] == 1).mean()
     gap = (later["white_rating"] - later["black_rating"]).to_numpy()
     print(f"{kind}: {len(earlier):,} games fitted, {len(later):,} from {later['date'][0]}; {model}")

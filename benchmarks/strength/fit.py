@@ -18,7 +18,7 @@ from arpad.cli.progress import bar
 from arpad.strength import engine, features, model
 from arpad.strength.analysed import analysed
 from arpad.strength.engine import Analysis
-from arpad.strength.model import Model
+from arpad.strength.model import StrengthModel
 from benchmarks.strength.data import Sample, Split, load, lot
 
 FOLDS = 5
@@ -92,7 +92,7 @@ def natural_ratings(folder: Path) -> np.ndarray:
     return np.array(re.findall(r'Elo "(\d+)"', text), float)
 
 
-def fitted(split: Split, natural: np.ndarray, program: str) -> Model:
+def fitted(split: Split, natural: np.ndarray, program: str) -> StrengthModel:
     habits, scores = _habits(split.notation)
     samples = split.fitting
     rows = [
@@ -110,7 +110,7 @@ def fitted(split: Split, natural: np.ndarray, program: str) -> Model:
     line = np.linalg.lstsq(np.column_stack([ratings, beside]), unseen)[0]
     errors = (unseen - beside @ line[1:]) / line[0] - ratings
     personal = _player_deviation(samples, errors)
-    return Model(
+    return StrengthModel(
         {engine.name_of(program): 0},
         0,
         round(natural.mean()),
@@ -124,7 +124,9 @@ def fitted(split: Split, natural: np.ndarray, program: str) -> Model:
     )
 
 
-def with_engines(fit: Model, split: Split, program: str, others: Sequence[str]) -> Model:
+def with_engines(
+    fit: StrengthModel, split: Split, program: str, others: Sequence[str]
+) -> StrengthModel:
     """An engine that is not measured is taken to be off by about as much as the worst that is."""
     samples = split.fitting[:: len(split.fitting) // COMPARED_GAMES][:COMPARED_GAMES]
 
@@ -140,7 +142,7 @@ def with_engines(fit: Model, split: Split, program: str, others: Sequence[str]) 
     return fit._replace(engines=engines, other_engine_deviation=max(map(abs, engines.values())))
 
 
-def write(fit: Model) -> None:
+def write(fit: StrengthModel) -> None:
     Path(model.__file__).with_suffix(".json").write_text(json.dumps(fit._asdict(), indent=1) + "\n")
 
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import arpad
 from arpad import Player
-from arpad.tournament.forecast.odds import Model
+from arpad.tournament.forecast.odds import OddsModel
 from benchmarks import odds
 from tests.builders import EXAMPLES, event
 
-MODEL = Model.of("standard")
+MODEL = OddsModel.of("standard")
 A, B, C, D = (Player(n, r, k=20) for n, r in zip("ABCD", (2500, 2420, 2350, 2300), strict=True))
 TABLE = "name,rating\nA,2500\nB,2400\n"
 
@@ -86,7 +86,7 @@ def test_a_seed_repeats_and_another_differs(run_json):
 
 @given(st.integers(100, 3500), st.integers(100, 3500), st.sampled_from(arpad.RatingType))
 def test_the_chances_are_chances(white, black, kind):
-    model = Model.of(kind)
+    model = OddsModel.of(kind)
     loss, draw, win = model.chances(white, black)
     ties = model.draws + model.draws_by_level * (max(2000, (white + black) / 2) - 2600) / 100
     assert (min(loss, draw, win) >= 0, loss + draw + win) == (True, pytest.approx(1))
@@ -96,10 +96,10 @@ def test_the_chances_are_chances(white, black, kind):
 def test_the_shipped_odds_beat_a_fixed_draw_rate_on_later_games(shared):
     for kind, games in odds.by_speed(shared / "games/masters.parquet").items():
         earlier, later = odds.split(games)
-        ours = odds.chances(Model.of(kind), later)
+        ours = odds.chances(OddsModel.of(kind), later)
         fixed = odds.with_fixed_draws(ours @ [0, 0.5, 1], (earlier["halves"] == 1).mean())
         assert odds.losses(ours, later).mean() < odds.losses(fixed, later).mean()
-        assert odds.fitted(earlier) == pytest.approx(Model.of(kind), rel=0.02)
+        assert odds.fitted(earlier) == pytest.approx(OddsModel.of(kind), rel=0.02)
 
 
 @pytest.mark.parametrize(

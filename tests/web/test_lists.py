@@ -153,9 +153,9 @@ def test_readers_during_a_publish_see_the_old_list_or_the_new(serve, club):
 
 
 def test_a_slow_renewal_leaves_the_old_pages_and_says_so(serve, club, monkeypatch):
-    visitor, go_on, run = serve(club), Event(), snapshot_cache.apart.run
+    visitor, go_on, run = serve(club), Event(), snapshot_cache.worker.run
     monkeypatch.setattr(snapshot_cache, "_QUICK_SECONDS", 0)
-    monkeypatch.setattr(snapshot_cache.apart, "run", lambda work: go_on.wait(30) and run(work))
+    monkeypatch.setattr(snapshot_cache.worker, "run", lambda work: go_on.wait(30) and run(work))
     club.publish("2026-05")
     text = visitor.page("/list").text
     assert "as it was, until the change has been read. Standard, April 2026" in text

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from arpad.book.importing import change_rules, create, import_warnings, preparing, removing
-from arpad.book.importing.adding import Intake
+from arpad.book.importing.adding import Importer
 from arpad.book.importing.import_results import Added
 from arpad.book.lists import audit, publishing, views
 from arpad.book.lists.audit import Check
@@ -27,7 +27,7 @@ from arpad.book.storage import (
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt
-from arpad.book.storage.reports import Terms
+from arpad.book.storage.reports import EventOverrides
 from arpad.book.storage.store import LogEntry, Store
 from arpad.formats.files import FilePath, Readable
 from arpad.model import InputError, Month, RatingType, values
@@ -119,12 +119,12 @@ class Book:
         """
         if new and replaces is not None:
             raise InputError("a report is either new or a replacement", "Give --new or --replaces")
-        terms = Terms(_type(type), _month(month), fast_classic)
-        reading = preparing.Reading.of(date, time_control, match_games, encoding, date_order)
+        terms = EventOverrides(_type(type), _month(month), fast_classic)
+        reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
         files, notes = zip(*map(reading.events_in, given), strict=True)
         with self._open(write=True) as store:
-            batch = Intake(store, files, terms)
+            batch = Importer(store, files, terms)
             if replaces is None:
                 added = batch.add(new, reason)
             else:

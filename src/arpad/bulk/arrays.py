@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arpad.bulk import kernels, run
-from arpad.bulk.rater import Field, Figures
+from arpad.bulk.rater import Field, RatingArrays
 from arpad.bulk.raters import GlickoRater
-from arpad.bulk.spool import Games
+from arpad.bulk.spool import GameArrays
 from arpad.bulk.systems import Given, System
 from arpad.model import InputError
 
@@ -26,7 +26,7 @@ def replay_arrays(
     system: str = "elo",
     period: str | None = None,
     **parameters: Unpack[Given],
-) -> Figures:
+) -> RatingArrays:
     """Rate games whose players are numbered from 0. Each array of the result is by that number.
 
     `halves` is White's score as 0, 1 or 2, and `seconds` the time since 1970, in order. Arrays of
@@ -47,7 +47,7 @@ def replay_arrays(
         )
     if seconds is None:
         given.append(np.zeros(len(given[0]), np.int64))
-    games = Games(*map(np.ascontiguousarray, given, _TYPES))
+    games = GameArrays(*map(np.ascontiguousarray, given, _TYPES))
     rater = run.RATERS.get(chosen.name, GlickoRater)(chosen, Field(size, dated=seconds is not None))
     rater.rate(games)
     return rater.finish()

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from arpad.formats.stream import archives, sources
-from arpad.formats.stream.batches import Batch, Reading
+from arpad.formats.stream.batches import Batch, StreamOptions
 from arpad.model import InputError
 
 WAIT_SECONDS = 30
 
 
-def _read(path: str, reading: Reading) -> list[Batch]:
+def _read(path: str, reading: StreamOptions) -> list[Batch]:
     return list(sources.batches(path, reading))
 
 
-def batches(address: str, paths: Sequence[str], reading: Reading) -> Iterator[Batch]:
+def batches(address: str, paths: Sequence[str], reading: StreamOptions) -> Iterator[Batch]:
     """Dask reads a file again if its worker dies, so the batches are the same come what may."""
     try:
         import distributed
@@ -46,7 +46,7 @@ def batches(address: str, paths: Sequence[str], reading: Reading) -> Iterator[Ba
             raise InputError(f"the cluster failed ({type(error).__name__})", remedy) from None
 
 
-def _in_order(client: Any, paths: Sequence[str], reading: Reading) -> Iterator[Batch]:
+def _in_order(client: Any, paths: Sequence[str], reading: StreamOptions) -> Iterator[Batch]:
     def result(future: Any) -> Any:
         while True:
             try:

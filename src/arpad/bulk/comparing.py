@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from arpad.bulk import frames, run
-from arpad.bulk.loading import Corpus, Source
+from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, System
 from arpad.model import InputError, values
@@ -112,7 +112,7 @@ def compare(
     return Comparison(size, size - earlier, next(tables), next(tables), tuple(found.notes))
 
 
-def _scored(system: System, found: Corpus, floor: bool, first: int, stop: int) -> Scoreboard:
+def _scored(system: System, found: LoadedGames, floor: bool, first: int, stop: int) -> Scoreboard:
     """Rate the games up to `stop`, and score those from `first`."""
     rater, _ = run.started(system, found, floor)
     board, done = Scoreboard(stop - first), 0
@@ -128,7 +128,9 @@ def _scored(system: System, found: Corpus, floor: bool, first: int, stop: int) -
     return board
 
 
-def _tuned(system: System, fixed: Collection[str], found: Corpus, floor: bool, stop: int) -> System:
+def _tuned(
+    system: System, fixed: Collection[str], found: LoadedGames, floor: bool, stop: int
+) -> System:
     """The parameters with the least log loss on the games before `stop`."""
     from scipy.optimize import minimize
 

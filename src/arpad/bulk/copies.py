@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad.bulk.spool import Games
+from arpad.bulk.spool import GameArrays
 from arpad.model import InputError, Place
 
 _SAMPLE = 1000
@@ -21,7 +21,7 @@ class Copies:
         self._sums: dict[str, tuple[int, int]] = defaultdict(lambda: (0, 0))
         self._samples: dict[str, NDArray[np.uint64]] = defaultdict(lambda: np.empty(0, np.uint64))
 
-    def add(self, source: str, games: Games) -> None:
+    def add(self, source: str, games: GameArrays) -> None:
         hashes = np.zeros(len(games.halves), np.uint64)
         for column in games:
             hashes = (hashes + column.astype(np.uint64) + np.uint64(1)) * _MIXER

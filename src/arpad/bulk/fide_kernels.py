@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpad.bulk.kernels import Floats, Players
-from arpad.bulk.spool import Games
+from arpad.bulk.spool import GameArrays
 from arpad.compiled import compiled, inlined
 
 Records = NDArray[Any]
@@ -16,15 +16,17 @@ def _record(*fields: str) -> np.dtype[np.void]:
     return np.dtype([(field, np.int32) for field in fields])
 
 
-MONTH = _record("rating", "surprise", "games")
-"""What every game touches. A rating of 0 is none, and the surprise is in hundredths of a point."""
-CAREER = _record("chapter", "k", "ruled_k", "total", "peak", "born", "widest", "opponents", "met")
+MONTH = _record("rating", "score_minus_expected", "games")
+"""What every game touches. A rating of 0 is none, and scores are in hundredths of a point."""
+CAREER = _record(
+    "rating_type", "k", "ruled_k", "total", "peak", "born", "widest", "opponents", "met"
+)
 """`ruled_k` is what the rule gave on the last list, even if K was supplied."""
 RULES = _record(
     *("limit", "limit_ends", "one_benefit", "mismatch_gap", "mismatch_above", "k_times_games"),
     *("halves_up", "floor", "next_floor", "kept_top", "next_top", "new_ks"),
 )
-"""One chapter's, for a month and for the list that closes it."""
+"""The rules of one rating type, for a month and for the list that closes it."""
 
 WIDEST_GAP = 800
 """`table[WIDEST_GAP + gap]` is the expected score."""
@@ -47,14 +49,19 @@ def _one_side(me: Any, career: Any, rule: Any, table: Players, theirs: int, scor
         if barred:
             return int(expected)
     if theirs:
-        me.surprise += score - expected if me.rating else score
+        me.score_minus_expected += score - expected if me.rating else score
         me.games += 1
     return int(expected)
 
 
 @compiled
 def play(
-    games: Games, month: Records, careers: Records, rules: Records, table: Players, expected: Floats
+    games: GameArrays,
+    month: Records,
+    careers: Records,
+    rules: Records,
+    table: Players,
+    expected: Floats,
 ) -> None:
     """Most games are of two rated players within every limit, and take the short way."""
     plain = min([min(rule.limit, rule.mismatch_gap - 1) for rule in rules])
@@ -64,9 +71,9 @@ def play(
         gap = white.rating - black.rating
         if abs(gap) <= plain and min(white.rating, black.rating):
             hundredths = table[np.uint32(WIDEST_GAP + gap)]
-            surprise = 50 * games.halves[n] - hundredths
-            white.surprise += surprise
-            black.surprise -= surprise
+            score_minus_expected = 50 * games.halves[n] - hundredths
+            white.score_minus_expected += score_minus_expected
+            black.score_minus_expected -= score_minus_expected
             white.games += 1
             black.games += 1
             if len(expected):
@@ -75,7 +82,7 @@ def play(
             rare[rares], rares = n, rares + 1
     for at in rare[:rares]:
         one, other, score = games.white[at], games.black[at], 50 * games.halves[at]
-        rule = rules[careers[one].chapter]
+        rule = rules[careers[one].rating_type]
         _one_side(month[other], careers[other], rule, table, month[one].rating, 100 - score)
         hundredths = _one_side(month[one], careers[one], rule, table, month[other].rating, score)
         if len(expected):
@@ -84,17 +91,17 @@ def play(
 
 @inlined
 def _add_change(me: Any, career: Any, rule: Any, holds: bool) -> None:
-    surprise, k = me.surprise, career.k
+    score_minus_expected, k = me.score_minus_expected, career.k
     if k * me.games > rule.k_times_games:
         k = rule.k_times_games // me.games
-    change = k * surprise
+    change = k * score_minus_expected
     # Away from zero, a negative half is one hundredth short of rounding up.
     hundredths = 100 * me.rating + change + 50 - ((change < 0) & (not rule.halves_up))
     rating = int(np.int64(np.uint32(max(0, hundredths)) // np.uint32(100)))  # Unsigned is faster.
     if rating < rule.floor:
         rating = rule.floor if holds else 0
     career.total += me.games
-    me.rating, me.surprise, me.games, career.widest = rating, 0, 0, 0
+    me.rating, me.score_minus_expected, me.games, career.widest = rating, 0, 0, 0
 
 
 @inlined
@@ -103,7 +110,7 @@ def _relist(me: Any, career: Any, rule: Any, ks: Players, lines: tuple[int, int,
         me.rating = career.k = career.ruled_k = career.total = career.peak = 0
         return
     peak = career.peak = max(me.rating, career.peak)
-    reached = 3 * career.chapter + (peak >= lines[0]) + (peak >= lines[1])
+    reached = 3 * career.rating_type + (peak >= lines[0]) + (peak >= lines[1])
     ruled = ks[np.uint32(4 * reached + 2 * (career.born >= lines[2]) + (career.total < lines[3]))]
     moved = (ruled != career.ruled_k) | (rule.new_ks != 0)
     k = ruled if moved else career.k
@@ -125,17 +132,17 @@ def close(
 ) -> None:
     """Make the new list for those who played, or are `due`.
 
-    `raised` maps each rating to its compressed one, if it is not empty. `ks` is by chapter, the
+    `raised` maps each rating to its compressed one, if it is not empty. `ks` is by rating type, the
     lines that the peak has reached, junior and newcomer. `lines` are those two ratings, the
     earliest birth year of a junior, and a newcomer's games.
     """
     for player in range(len(month)):
         me, career = month[player], careers[player]
         if me.rating and (me.games or due[player]):
-            rule = rules[np.uint32(career.chapter)]
+            rule = rules[np.uint32(career.rating_type)]
             if career.widest > rule.limit:  # The favourite's one benefit.
                 widest = table[WIDEST_GAP + min(WIDEST_GAP, career.widest)]
-                me.surprise += widest - table[WIDEST_GAP + rule.limit]
+                me.score_minus_expected += widest - table[WIDEST_GAP + rule.limit]
             _add_change(me, career, rule, holds)
             if len(raised) and me.rating < len(raised):
                 me.rating = raised[me.rating]

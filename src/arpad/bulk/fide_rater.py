@@ -12,15 +12,15 @@ import polars as pl
 from arpad.bulk import fide_kernels as kernels
 from arpad.bulk.fide_kernels import CAREER, MONTH, RULES
 from arpad.bulk.kernels import Floats, Players
-from arpad.bulk.rater import Figures, Rater, in_words
-from arpad.bulk.spool import Games
+from arpad.bulk.rater import Rater, RatingArrays, in_words
+from arpad.bulk.spool import GameArrays
 from arpad.bulk.starting_list import Starter
 from arpad.fide import editions, first_rating, k_factor, lists, tables
 from arpad.fide.editions import Edition, KValues
 from arpad.formats.stream.times import EPOCH
 from arpad.model import Month, Player, RatingType, values
 
-_CHAPTERS = RatingType.STANDARD, RatingType.RAPID
+_RATING_TYPES = RatingType.STANDARD, RatingType.RAPID
 _NEVER = 1_000_000_000
 _TABLE = np.array(
     [tables.expected_score(gap) for gap in range(-kernels.WIDEST_GAP, kernels.WIDEST_GAP + 1)],
@@ -67,7 +67,7 @@ class FideRater(Rater):
         # Each month of an unrated player: its number, games, opponents' total and score.
         self._pools: dict[int, list[Sequence[int]]] = {}
         if field.pools:
-            self._careers["chapter"] = [pool in ("rapid", "blitz") for pool in field.pools]
+            self._careers["rating_type"] = [pool in ("rapid", "blitz") for pool in field.pools]
         self._now["rating"] = self.system.parameters["start"]
         self._careers["k"] = self._newcomers_k(0)
         for number, starter in field.starters.items():
@@ -87,10 +87,10 @@ class FideRater(Rater):
 
     def _newcomers_k(self, when: int) -> Players:
         standard, fast = (both[when].k.newcomer for both in self._editions)
-        return np.asarray(np.where(self._careers["chapter"], fast, standard), np.int32)
+        return np.asarray(np.where(self._careers["rating_type"], fast, standard), np.int32)
 
     def _list(self, now: np.void, career: np.void, starter: Starter, year: int) -> None:
-        edition = self._editions[career["chapter"]][0]
+        edition = self._editions[career["rating_type"]][0]
         rating, career["born"] = int((starter.rating or 0) + 0.5), starter.player.born or 0
         if rating < (edition.floor or 1) and self.field.floor:
             now["rating"] = career["k"] = 0
@@ -104,7 +104,7 @@ class FideRater(Rater):
             career["k"] = supplied or k_factor.derive(player, year, edition).value
             career["ruled_k"] = k_factor.derive(replace(player, title=None), year, edition).value
 
-    def _play(self, games: Games, expected: Floats) -> None:
+    def _play(self, games: GameArrays, expected: Floats) -> None:
         kernels.play(games, self._now, self._careers, self._rules, _TABLE, expected)
 
     def _close(self, period: int, next_period: int) -> None:
@@ -144,10 +144,17 @@ class FideRater(Rater):
             pool = self._pools.setdefault(number, [])
             if now["games"]:
                 pool.append(
-                    (period, int(now["games"]), int(career["opponents"]), int(now["surprise"]))
+                    (
+                        period,
+                        int(now["games"]),
+                        int(career["opponents"]),
+                        int(now["score_minus_expected"]),
+                    )
                 )
-            now["games"] = now["surprise"] = career["opponents"] = career["met"] = 0
-            now["rating"], games = _first_rating(pool, period, self._editions[career["chapter"]][0])
+            now["games"] = now["score_minus_expected"] = career["opponents"] = career["met"] = 0
+            now["rating"], games = _first_rating(
+                pool, period, self._editions[career["rating_type"]][0]
+            )
             if now["rating"]:
                 career["total"], career["k"] = games, 0
                 del self._pools[number]
@@ -164,12 +171,12 @@ class FideRater(Rater):
             else rows
         )
 
-    def _final(self) -> Figures:
+    def _final(self) -> RatingArrays:
         return self._figures(slice(None))
 
-    def _figures(self, players: Players | slice) -> Figures:
+    def _figures(self, players: Players | slice) -> RatingArrays:
         ratings, ks = self._now["rating"][players], self._careers["k"][players]
-        return Figures(np.where(ratings, ratings, np.nan), k=np.where(ratings, ks, np.nan))
+        return RatingArrays(np.where(ratings, ratings, np.nan), k=np.where(ratings, ks, np.nan))
 
 
 def _first_rating(pool: list[Sequence[int]], period: int, edition: Edition) -> tuple[int, int]:
@@ -186,13 +193,13 @@ def _first_rating(pool: list[Sequence[int]], period: int, edition: Edition) -> t
 def _in_force(
     month: Month, k: int, floor: bool
 ) -> tuple[list[tuple[Edition, Edition]], kernels.Records, Players]:
-    """Each chapter's editions for a month and for its list, and the arrays that follow."""
+    """Each rating type's editions for a month and for its list, and the arrays that follow."""
 
     def amended(kind: RatingType, when: Month) -> Edition:
         edition = editions.in_force(kind, max(when, editions.earliest(kind)).first_day)
         edition = replace(edition, k=KValues(k, k, k, k)) if k else edition
         return edition if floor else replace(edition, floor=values.LOWEST_RATING, floor_holds=True)
 
-    pairs = [(amended(kind, month), amended(kind, month.plus(1))) for kind in _CHAPTERS]
+    pairs = [(amended(kind, month), amended(kind, month.plus(1))) for kind in _RATING_TYPES]
     ks = np.array([each for _, then in pairs for each in _ks(then.k)], np.int32)
     return pairs, np.array([_rules(*pair) for pair in pairs], RULES), ks

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from arpad.bulk.kernels import Players
-from arpad.bulk.rater import Figures
+from arpad.bulk.rater import RatingArrays
 from arpad.bulk.roster import Roster
 from arpad.identity import names
 from arpad.model import InputError
@@ -35,7 +35,7 @@ def chosen(roster: Roster, wanted: Collection[str | int]) -> list[int]:
     return numbers
 
 
-def columns(figures: Figures, size: int) -> dict[str, pl.Series]:
+def columns(figures: RatingArrays, size: int) -> dict[str, pl.Series]:
     blank = np.full(size, np.nan)
     shown = {name: getattr(figures, name) for name in ("rating", "deviation", "volatility")}
     return {
@@ -44,7 +44,7 @@ def columns(figures: Figures, size: int) -> dict[str, pl.Series]:
     }
 
 
-class History:
+class HistoryRecorder:
     """A `Recorder`. Rows for the file wait in parts on disk, so memory does not grow with them."""
 
     def __init__(self, roster: Roster, path: Path | None, followed: Collection[int]) -> None:
@@ -58,7 +58,7 @@ class History:
         self._size = 0
         self._folder = tempfile.TemporaryDirectory()
 
-    def __call__(self, players: Players, seconds: np.ndarray | int, figures: Figures) -> None:
+    def __call__(self, players: Players, seconds: np.ndarray | int, figures: RatingArrays) -> None:
         times = (1000 * np.broadcast_to(seconds, players.shape)).astype("datetime64[ms]")
         rows = pl.DataFrame({"player": players, "time": times, **columns(figures, len(players))})
         if self._followed:

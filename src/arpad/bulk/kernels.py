@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from arpad.bulk.spool import Games
+from arpad.bulk.spool import GameArrays
 from arpad.compiled import compiled, inlined
 from arpad.glicko import formulas
 from arpad.glicko.formulas import LICHESS, SCALE, Constants, State
@@ -43,7 +43,7 @@ def field_size(white: Players, black: Players, halves: NDArray[np.int8]) -> int:
 
 
 @compiled
-def newly_active(games: Games, active: NDArray[np.bool_]) -> Players:
+def newly_active(games: GameArrays, active: NDArray[np.bool_]) -> Players:
     """Mark the players of these games, and return those who were not marked."""
     found, size = np.empty(2 * len(games.white), np.int32), 0
     for side in (games.white, games.black):
@@ -56,7 +56,7 @@ def newly_active(games: Games, active: NDArray[np.bool_]) -> Players:
 
 @compiled
 def elo(
-    games: Games,
+    games: GameArrays,
     ratings: Floats,
     changes: Floats,
     k: float,
@@ -79,7 +79,7 @@ def elo(
 
 @compiled
 def glicko_games(
-    games: Games,
+    games: GameArrays,
     state: Floats,
     traits: Floats,
     periods_a_second: float,
@@ -144,7 +144,7 @@ def age(state: Floats, players: Players, now: float, constants: Constants) -> No
 
 @compiled
 def glicko_sums(
-    games: Games, state: Floats, sums: Floats, constants: Constants, expected: Floats
+    games: GameArrays, state: Floats, sums: Floats, constants: Constants, expected: Floats
 ) -> None:
     """Add each game to both players' information and surprise for the period."""
     for n in range(len(games.white)):

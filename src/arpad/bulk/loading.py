@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from arpad.bulk import cluster, frames
 from arpad.bulk.copies import Copies
 from arpad.bulk.roster import Roster
-from arpad.bulk.spool import Games, Spool
+from arpad.bulk.spool import GameArrays, Spool
 from arpad.bulk.starting_list import Starter
 from arpad.fide import eligibility
 from arpad.formats.files import FilePath
 from arpad.formats.stream import archives, sources, tables
-from arpad.formats.stream.batches import EXAMPLES, Batch, Reading, Tally, batches_of
+from arpad.formats.stream.batches import EXAMPLES, Batch, LeftOutGames, StreamOptions, batches_of
 from arpad.formats.stream.times import UNDATED
 from arpad.model import InputError, Place, TimeControl
 from arpad.model.values import count, quote, some
@@ -29,7 +29,7 @@ def over_the_board(control: TimeControl) -> str:
 
 
 def batches(
-    given: Sequence[Source], reading: Reading, address: str | None
+    given: Sequence[Source], reading: StreamOptions, address: str | None
 ) -> Generator[Batch, None, None]:
     if not given:
         raise InputError("there is nothing to rate", "Give at least one file of games")
@@ -47,12 +47,12 @@ def batches(
             )
 
 
-class Corpus:
+class LoadedGames:
     def __init__(self) -> None:
         self.roster, self.spool = Roster(), Spool()
         self.starters: dict[int, Starter] = {}
         self.games_of = np.zeros(0, np.int64)
-        self.left_out: dict[str, Tally] = defaultdict(Tally)
+        self.left_out: dict[str, LeftOutGames] = defaultdict(LeftOutGames)
         self.undated = 0
         self._notes: dict[str, None] = {}
         self._people = np.empty(0, np.int32)
@@ -115,14 +115,16 @@ class Corpus:
             places = tuple(
                 Place(batch.source, line) for line in batch.lines[alone][:EXAMPLES].tolist()
             )
-            left_out["a player against themselves"] = Tally(int(alone.sum()), places)
+            left_out["a player against themselves"] = LeftOutGames(int(alone.sum()), places)
         for reason, tally in left_out.items():
             self.left_out[reason] = self.left_out[reason].plus(tally)
         self.note(*batch.notes)
 
-        self._copies.add(batch.source, Games(sides[:, 0], sides[:, 1], batch.halves, batch.seconds))
+        self._copies.add(
+            batch.source, GameArrays(sides[:, 0], sides[:, 1], batch.halves, batch.seconds)
+        )
         sides, seconds = sides[~alone], self._dated(batch.seconds[~alone])
-        self.spool.add(Games(sides[:, 0], sides[:, 1], batch.halves[~alone], seconds))
+        self.spool.add(GameArrays(sides[:, 0], sides[:, 1], batch.halves[~alone], seconds))
         counts = np.bincount(sides.ravel(), minlength=len(self.roster))
         counts[: len(self.games_of)] += self.games_of
         self.games_of = counts

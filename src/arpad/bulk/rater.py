@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from arpad.bulk.kernels import Floats, Players
-from arpad.bulk.spool import Games
+from arpad.bulk.spool import GameArrays
 from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import Period, System
 from arpad.formats.stream.times import DAY, EPOCH
@@ -19,7 +19,7 @@ NOTHING = np.empty(0)
 _MONDAY = 4  # The first one after the epoch.
 
 
-class Figures(NamedTuple):
+class RatingArrays(NamedTuple):
     """NaN is unrated, and None a figure that the system lacks."""
 
     rating: Floats
@@ -28,7 +28,7 @@ class Figures(NamedTuple):
     k: Floats | None = None
 
 
-Recorder = Callable[[Players, "np.ndarray | int", Figures], None]
+Recorder = Callable[[Players, "np.ndarray | int", RatingArrays], None]
 """Told of players' figures, and from when they hold."""
 
 
@@ -80,7 +80,7 @@ class Rater(ABC):
         self.now, self._period = seconds, period_of(seconds, self.system.period)
         self._begin(self._period, resumed)
 
-    def rate(self, games: Games, expected: Floats = NOTHING) -> None:
+    def rate(self, games: GameArrays, expected: Floats = NOTHING) -> None:
         period, first = self.system.period, 0
         if self.now is None:
             self.begin(int(games.seconds[0]), {})
@@ -96,12 +96,14 @@ class Rater(ABC):
             first = stop
         self.now = int(games.seconds[-1])
 
-    def finish(self) -> Figures:
+    def finish(self) -> RatingArrays:
         if self.system.period is not Period.GAME:
             self._close(self._period, self._period + 1)
         return self._final()
 
-    def _record(self, players: Players, period: int, figures: Callable[[Players], Figures]) -> None:
+    def _record(
+        self, players: Players, period: int, figures: Callable[[Players], RatingArrays]
+    ) -> None:
         if self.recorder:
             self.recorder(players, start_of(period + 1, self.system.period), figures(players))
 
@@ -110,7 +112,7 @@ class Rater(ABC):
         """Take up the starters. Those in `resumed` have a row of `state` from an earlier run."""
 
     @abstractmethod
-    def _play(self, games: Games, expected: Floats) -> None:
+    def _play(self, games: GameArrays, expected: Floats) -> None:
         """Games of the open period."""
 
     @abstractmethod
@@ -121,4 +123,4 @@ class Rater(ABC):
         """Everyone's inner figures as text, with the last period still open."""
 
     @abstractmethod
-    def _final(self) -> Figures: ...
+    def _final(self) -> RatingArrays: ...

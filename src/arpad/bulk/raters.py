@@ -7,8 +7,8 @@ import polars as pl
 
 from arpad.bulk import kernels
 from arpad.bulk.kernels import BOT, EDGE, GAIN, MU, PHI, SIGMA, Floats, Players
-from arpad.bulk.rater import Field, Figures, Rater, Recorder, in_words
-from arpad.bulk.spool import Games
+from arpad.bulk.rater import Field, Rater, RatingArrays, Recorder, in_words
+from arpad.bulk.spool import GameArrays
 from arpad.bulk.systems import Period, System
 from arpad.formats.stream.times import DAY
 from arpad.glicko import systems
@@ -26,7 +26,7 @@ class _Continuous(Rater):
         self._active = np.zeros(field.size, np.bool_)
         self._played: list[Players] = []
 
-    def _join(self, games: Games) -> Players:
+    def _join(self, games: GameArrays) -> Players:
         """Those for whom these are the period's first games."""
         self._played.append(kernels.newly_active(games, self._active))
         return self._played[-1]
@@ -40,10 +40,10 @@ class _Continuous(Rater):
         self._active[players] = False
         return players
 
-    def _after(self, games: Games) -> Floats:
+    def _after(self, games: GameArrays) -> Floats:
         return np.empty((len(games.white) if self.recorder and self._by_game else 0, 2, 3))
 
-    def _record_games(self, games: Games, figures: Figures) -> None:
+    def _record_games(self, games: GameArrays, figures: RatingArrays) -> None:
         if self.recorder and self._by_game:
             players = np.column_stack((games.white, games.black)).ravel()
             self.recorder(players, np.repeat(games.seconds, 2), figures)
@@ -59,25 +59,25 @@ class EloRater(_Continuous):
         if resumed:
             self._rejoin(self._changes)
 
-    def _play(self, games: Games, expected: Floats) -> None:
+    def _play(self, games: GameArrays, expected: Floats) -> None:
         if not self._by_game:
             self._join(games)
         k, advantage = (float(self.system.parameters[name]) for name in ("k", "advantage"))
         changes, after = self._ratings if self._by_game else self._changes, self._after(games)
         kernels.elo(games, self._ratings, changes, k, advantage, expected, after)
-        self._record_games(games, Figures(after[:, :, 0].ravel()))
+        self._record_games(games, RatingArrays(after[:, :, 0].ravel()))
 
     def _close(self, period: int, next_period: int) -> None:
         players = self._leave()
         self._ratings[players] += self._changes[players]
         self._changes[players] = 0
-        self._record(players, period, lambda players: Figures(self._ratings[players]))
+        self._record(players, period, lambda players: RatingArrays(self._ratings[players]))
 
     def state(self) -> pl.Series:
         return in_words(self._ratings, self._changes)
 
-    def _final(self) -> Figures:
-        return Figures(self._ratings)
+    def _final(self) -> RatingArrays:
+        return RatingArrays(self._ratings)
 
 
 class GlickoRater(_Continuous):
@@ -115,7 +115,7 @@ class GlickoRater(_Continuous):
         if resumed:
             self._rejoin(self._sums)
 
-    def _play(self, games: Games, expected: Floats) -> None:
+    def _play(self, games: GameArrays, expected: Floats) -> None:
         state, constants = self._state, self._constants
         if self._by_game:
             after = self._after(games)
@@ -135,14 +135,14 @@ class GlickoRater(_Continuous):
     def state(self) -> pl.Series:
         return in_words(*self._state.T, *self._sums.T)
 
-    def _final(self) -> Figures:
+    def _final(self) -> RatingArrays:
         now = self._clock() if self._by_game else float(self._period)
         kernels.age(self._state, np.arange(self.field.size, dtype=np.int32), now, self._constants)
         return self._figures(self._state)
 
-    def _figures(self, rows: Floats) -> Figures:
+    def _figures(self, rows: Floats) -> RatingArrays:
         volatility = None if self._constants.method == GLICKO else rows[:, SIGMA]
-        return Figures(CENTRE + SCALE * rows[:, MU], SCALE * rows[:, PHI], volatility)
+        return RatingArrays(CENTRE + SCALE * rows[:, MU], SCALE * rows[:, PHI], volatility)
 
 
 def _lichess_traits(field: Field) -> Floats:

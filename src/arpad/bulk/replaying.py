@@ -8,8 +8,8 @@ from typing import Unpack
 import polars as pl
 
 from arpad.bulk import frames, history, resuming, run
-from arpad.bulk.history import History
-from arpad.bulk.loading import Corpus, Source
+from arpad.bulk.history import HistoryRecorder
+from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, System
 from arpad.fide.lists import COMPRESSION
@@ -59,7 +59,7 @@ def replay(
             found.roster, [follow] if isinstance(follow, str | int) else follow
         )
         path = None if history_file is None else Path(history_file)
-        recorder = History(found.roster, path, followed) if path or followed else None
+        recorder = HistoryRecorder(found.roster, path, followed) if path or followed else None
         given = [
             name for name, value in (*parameters.items(), ("period", period)) if value is not None
         ]
@@ -81,7 +81,7 @@ def replay(
     )
 
 
-def _players(found: Corpus, rater: Rater) -> pl.DataFrame:
+def _players(found: LoadedGames, rater: Rater) -> pl.DataFrame:
     roster, system, state = found.roster, rater.system, rater.state()
     figures, games = rater.finish(), found.games_of.copy()
     for number, starter in found.starters.items():
@@ -116,7 +116,7 @@ def _players(found: Corpus, rater: Rater) -> pl.DataFrame:
     )
 
 
-def _remarks(found: Corpus, rater: Rater) -> Iterator[str]:
+def _remarks(found: LoadedGames, rater: Rater) -> Iterator[str]:
     parameters, starters = rater.system.parameters, found.starters.values()
     if starters and (absent := len(found.roster) - len(starters)):
         start = f"started at {parameters['start']:g}" if parameters["start"] else "unrated"

@@ -7,13 +7,13 @@ from os import PathLike
 
 from arpad.bulk import frames, loading, resuming, starting_list
 from arpad.bulk.fide_rater import FideRater
-from arpad.bulk.loading import Corpus, Source
+from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.systems import System
 from arpad.formats import dates
 from arpad.formats.stream import pools
-from arpad.formats.stream.batches import Reading
+from arpad.formats.stream.batches import StreamOptions
 from arpad.model import InputError
 from arpad.progress import Progress, weighed
 
@@ -39,25 +39,25 @@ def loaded(
     encoding: str | None,
     date_order: str | None,
     progress: Progress,
-) -> Iterator[Corpus]:
-    found, order = Corpus(), dates.parse_order(date_order)
+) -> Iterator[LoadedGames]:
+    found, order = LoadedGames(), dates.parse_order(date_order)
     starters = iter(()) if rating_list is None else starting_list.starters(rating_list, encoding)
     if first := next(starters, None):
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):
             starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
             found.note(f"For the one pool, only the list's {first.pool} ratings are used")
-    reading = Reading(loading.over_the_board, encoding, order, one_pool)
+    reading = StreamOptions(loading.over_the_board, encoding, order, one_pool)
     with closing(found.spool), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,
-            weighed(progress, batches, lambda batch: len(batch.halves), "Reading", "games"),
+            weighed(progress, batches, lambda batch: len(batch.halves), "StreamOptions", "games"),
         )
         yield found
 
 
 def started(
-    system: System, found: Corpus, floor: bool, recorder: Recorder | None = None
+    system: System, found: LoadedGames, floor: bool, recorder: Recorder | None = None
 ) -> tuple[Rater, list[str]]:
     """FIDE's floor needs ratings on FIDE's scale, and so applies only with a list."""
     resumed = resuming.resumed(

@@ -16,16 +16,16 @@ _IN_MEMORY = 50 * files.MB
 _RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")])
 
 
-class Games(NamedTuple):
+class GameArrays(NamedTuple):
     white: NDArray[np.int32]
     black: NDArray[np.int32]
     halves: NDArray[np.int8]
     """White's score in half points."""
     seconds: NDArray[np.int64]
 
-    def part(self, first: int, stop: int | None) -> "Games":
+    def part(self, first: int, stop: int | None) -> "GameArrays":
         at = slice(first, stop)
-        return Games(self.white[at], self.black[at], self.halves[at], self.seconds[at])
+        return GameArrays(self.white[at], self.black[at], self.halves[at], self.seconds[at])
 
 
 class _Run(NamedTuple):
@@ -46,7 +46,7 @@ class Spool:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, games: Games) -> None:
+    def add(self, games: GameArrays) -> None:
         if not len(games.seconds):
             return
         records = np.empty(len(games.seconds), _RECORD)
@@ -84,14 +84,17 @@ class Spool:
         records["seconds"][: max(0, self._undated - first)] = self._their_time
         return records
 
-    def __iter__(self) -> Iterator[Games]:
+    def __iter__(self) -> Iterator[GameArrays]:
         """Games of one time keep the order in which they were added."""
         if self._overlapping:
             windows = self._merged()
         else:
             firsts = range(0, self.size, WINDOW_GAMES)
             windows = (self._read(first, min(first + WINDOW_GAMES, self.size)) for first in firsts)
-        return (Games(*(records[name].copy() for name in Games._fields)) for records in windows)
+        return (
+            GameArrays(*(records[name].copy() for name in GameArrays._fields))
+            for records in windows
+        )
 
     def _merged(self) -> Iterator[NDArray[np.void]]:
         """Whole days at a time, each gathered from every run that has some of it."""

@@ -73,7 +73,7 @@ def _of_file(data: bytes, start: str, source: str, encoding: str | None) -> Iter
     else:
         found = sheets.from_text(files.decode(data, source, encoding), source)
     sheet = next(
-        (each for each in found.sheets if each.layout.kind is not columns.Kind.GAMES), None
+        (each for each in found.sheets if each.layout.kind is not columns.TableKind.GAMES), None
     )
     _fields(sheet and sheet.layout, source)
     assert sheet is not None

@@ -14,7 +14,7 @@ JUNIOR_AGE = 20
 TEAM_SIZE = 10
 
 
-class Entry(NamedTuple):
+class RankedPlayer(NamedTuple):
     """A player's line on a list (7.1.2)."""
 
     name: str
@@ -55,7 +55,7 @@ class Entry(NamedTuple):
         return self.rating is not None and self.active and not self.provisional
 
 
-class Federation(NamedTuple):
+class RankedFederation(NamedTuple):
     rank: int
     federation: str
     average: Decimal
@@ -73,7 +73,7 @@ class Category:
     juniors: bool = False
     federation: str | None = None
 
-    def holds(self, entry: Entry, year: int) -> bool:
+    def holds(self, entry: RankedPlayer, year: int) -> bool:
         return (
             (not self.women or entry.sex == "F")
             and (not self.juniors or (entry.born is not None and year - entry.born <= JUNIOR_AGE))
@@ -81,13 +81,13 @@ class Category:
         )
 
 
-def in_order(entries: Iterable[Entry]) -> Iterator[tuple[int | None, Entry]]:
+def in_order(entries: Iterable[RankedPlayer]) -> Iterator[tuple[int | None, RankedPlayer]]:
     """Ranks for entries that come highest rating first.
 
     Equal ratings share a rank, and stand in order of the period's games and then id.
     """
 
-    def order(entry: Entry) -> tuple[int, int, str, str]:
+    def order(entry: RankedPlayer) -> tuple[int, int, str, str]:
         return -entry.games, entry.id if isinstance(entry.id, int) else 0, entry.name, str(entry.id)
 
     ahead = 0
@@ -98,7 +98,7 @@ def in_order(entries: Iterable[Entry]) -> Iterator[tuple[int | None, Entry]]:
             yield rank if entry.has_rank else None, entry
 
 
-def federations(entries: Iterable[Entry]) -> list[Federation]:
+def federations(entries: Iterable[RankedPlayer]) -> list[RankedFederation]:
     """By the average of each one's best ten active players."""
     ratings = defaultdict(list)
     for entry in entries:
@@ -106,9 +106,9 @@ def federations(entries: Iterable[Entry]) -> list[Federation]:
             ratings[entry.federation].append(entry.rating)
     teams = {name: sorted(each)[-TEAM_SIZE:] for name, each in ratings.items()}
     averages = {name: Fraction(sum(team), len(team)) for name, team in teams.items()}
-    table: list[Federation] = []
+    table: list[RankedFederation] = []
     for place, name in enumerate(sorted(teams, key=lambda name: (-averages[name], name)), 1):
         tied = table and averages[table[-1].federation] == averages[name]
         rank = table[-1].rank if tied else place
-        table.append(Federation(rank, name, decimal(100 * averages[name]), len(teams[name])))
+        table.append(RankedFederation(rank, name, decimal(100 * averages[name]), len(teams[name])))
     return table

@@ -77,14 +77,14 @@ _LOOKS_RELEVANT = re.compile(r"rating|elo|rtg|fide|date|born|birth|year")
 _ROUND = re.compile(r"([0-9]{1,2})(?:rd|r|ronda|тур)|(?:rd|rnd|r|round|ronda|тур)([0-9]{1,2})")
 
 
-class Kind(Enum):
+class TableKind(Enum):
     GAMES = auto()
     CROSS_TABLE = auto()
     PLAYERS = auto()
 
 
 class Layout(NamedTuple):
-    kind: Kind
+    kind: TableKind
     fields: dict[str, int]
     """The column of each field; in a table of games, `white_rating` and so on."""
     rounds: Sequence[int | None] = ()
@@ -128,10 +128,12 @@ def layout_of(header: Sequence[str]) -> Layout | None:
         if 0 <= column < len(labels) and not labels[column]:
             fields.setdefault("title", column)
     if rounds := _numbered([(m[1] or m[2]) if (m := _ROUND.fullmatch(x)) else "" for x in labels]):
-        return Layout(Kind.CROSS_TABLE, fields, rounds, unused=unused)
+        return Layout(TableKind.CROSS_TABLE, fields, rounds, unused=unused)
     if "1" in labels and "2" in labels:
-        return Layout(Kind.CROSS_TABLE, fields, _numbered(labels), unused=unused, may_be_grid=True)
-    return Layout(Kind.PLAYERS, fields, unused=unused)
+        return Layout(
+            TableKind.CROSS_TABLE, fields, _numbered(labels), unused=unused, may_be_grid=True
+        )
+    return Layout(TableKind.PLAYERS, fields, unused=unused)
 
 
 def _games(
@@ -151,7 +153,7 @@ def _games(
     if "pool" in player:
         game["pool"] = player["pool"]
     repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
-    return Layout(Kind.GAMES, {field: at[0] for field, at in game.items()}, repeated=repeated)
+    return Layout(TableKind.GAMES, {field: at[0] for field, at in game.items()}, repeated=repeated)
 
 
 def _numbered(labels: list[str]) -> list[int | None]:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from arpad.formats import dates, time_control
 from arpad.formats.fields import is_dummy
 from arpad.formats.files import ReadOptions
-from arpad.formats.pairings import Cell, Row, reconcile
+from arpad.formats.pairings import Cell, PlayerRow, reconcile
 from arpad.formats.player_table import players_in
 from arpad.formats.results import HALF_IN_CYRILLIC
-from arpad.formats.sheets import Line, Sheet
+from arpad.formats.sheets import Sheet, SheetRow
 from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament, name_from, values
 from arpad.model.values import quote
 
@@ -36,7 +36,7 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
         )
     read_cells = _grid_cells if is_grid else _swiss_cells
     rows = [
-        Row(replace(player, number=number), read_cells(line, sheet.layout.rounds), line.place)
+        PlayerRow(replace(player, number=number), read_cells(line, sheet.layout.rounds), line.place)
         for (player, line), number in zip(entries, _numbers(sheet, entries), strict=True)
     ]
     dummies = {row.player.number: row.player.name for row in rows if is_dummy(row.player)}
@@ -63,7 +63,7 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
     )
 
 
-def _numbers(sheet: Sheet, entries: Sequence[tuple[object, Line]]) -> list[int]:
+def _numbers(sheet: Sheet, entries: Sequence[tuple[object, SheetRow]]) -> list[int]:
     """Opponents are named by their place in the table, which a rank shared in a tie hides."""
     column = sheet.layout.fields.get("rank")
     ranks = [values.whole_number(line.cell(column).rstrip(".")) for _, line in entries]
@@ -78,15 +78,15 @@ def _numbers(sheet: Sheet, entries: Sequence[tuple[object, Line]]) -> list[int]:
     return list(range(1, len(entries) + 1))
 
 
-def _result(line: Line, column: int | None) -> str:
+def _result(line: SheetRow, column: int | None) -> str:
     return _HALF.sub("=", re.sub(r"[.,]0\b", "", line.cell(column).lower()))
 
 
-def _unknown(text: str, line: Line, example: str) -> InputError:
+def _unknown(text: str, line: SheetRow, example: str) -> InputError:
     return InputError(f"{quote(text)} is an unknown result", f"Write it like {example}", line.place)
 
 
-def _swiss_cells(line: Line, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
+def _swiss_cells(line: SheetRow, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
     cells = {}
     for round, column in enumerate(columns, 1):
         text = _result(line, column)
@@ -99,7 +99,7 @@ def _swiss_cells(line: Line, columns: Sequence[int | None]) -> dict[tuple[int, i
     return cells
 
 
-def _grid_cells(line: Line, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
+def _grid_cells(line: SheetRow, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
     cells = {}
     for opponent, column in enumerate(columns, 1):
         text = _result(line, column)

@@ -62,7 +62,7 @@ Wanted = Callable[[str, str], bool]
 """Asked of every entry's id and name, before the rest is read."""
 
 
-class Entry(NamedTuple):
+class ListRow(NamedTuple):
     cells: dict[str, str]
     place: Place
 
@@ -92,7 +92,7 @@ def stated_month(head: str) -> Month | None:
     return month_named(header[0]) if header else None
 
 
-def entries(file: TextIO, head: str, source: str, wanted: Wanted) -> Iterator[Entry]:
+def entries(file: TextIO, head: str, source: str, wanted: Wanted) -> Iterator[ListRow]:
     read = _text_entries if _TEXT_HEADER.search(head) else _xml_entries
     return read(file, source, wanted)
 
@@ -101,7 +101,7 @@ def _past_limit(source: str) -> InputError:
     return too_large(source, f"{MAX_CHARACTERS // MB:,} MB, or {_LONGEST_ENTRY:,} bytes a player")
 
 
-def _text_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[Entry]:
+def _text_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[ListRow]:
     columns: dict[str, slice] = {}
     size = 0
     for number, line in enumerate(iter(lambda: file.readline(_LONGEST_ENTRY), ""), 1):
@@ -115,7 +115,7 @@ def _text_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[Entry]:
                 raise truncated("the last line stops short", Place(source, number))
             if wanted(line[columns["id"]].strip(), line[columns["name"]]):
                 cells = {field: line[at] for field, at in columns.items()}
-                yield Entry(cells, Place(source, number))
+                yield ListRow(cells, Place(source, number))
 
 
 def _columns(header: str) -> dict[str, slice]:
@@ -131,7 +131,7 @@ def _columns(header: str) -> dict[str, slice]:
     }
 
 
-def _xml_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[Entry]:
+def _xml_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[ListRow]:
     """Only the wanted players are parsed, each alone, so no declared entity is ever expanded."""
     rest, line, size = "", 1, 0
     while chunk := file.read(MB):
@@ -148,7 +148,7 @@ def _xml_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[Entry]:
         raise truncated("the list is never closed", Place(source, line + rest.count("\n")))
 
 
-def _xml_entry(text: str, source: str, line: int) -> Entry:
+def _xml_entry(text: str, source: str, line: int) -> ListRow:
     start = match.start() if (match := _XML_START.search(text)) else 0
     place = Place(source, line + text.count("\n", 0, start))
     try:
@@ -160,4 +160,4 @@ def _xml_entry(text: str, source: str, line: int) -> Entry:
     if "rapid" in cells:
         cells["standard"], cells["standard_k"] = cells.pop("rating", ""), cells.pop("k", "")
         cells["standard_games"] = cells.pop("rating_games", "")
-    return Entry(cells, place)
+    return ListRow(cells, place)

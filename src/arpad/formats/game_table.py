@@ -10,7 +10,7 @@ from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions
 from arpad.formats.records import GameRecord, Pace, gather
 from arpad.formats.results import how_it_ended, parse_result, qualified
-from arpad.formats.sheets import Line, Sheet
+from arpad.formats.sheets import Sheet, SheetRow
 from arpad.formats.sites import site_named
 from arpad.model import InputError, Place, Player, Tournament, values
 from arpad.model.values import count, quote, some
@@ -46,7 +46,7 @@ def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list
     return gather(records, options.by_month)
 
 
-def _rows_with_games(sheet: Sheet) -> list[Line]:
+def _rows_with_games(sheet: Sheet) -> list[SheetRow]:
     columns, width = sheet.layout.fields, len(sheet.header.cells)
     for row in sheet.rows:
         row.cells.extend([""] * (width - len(row.cells)))
@@ -67,11 +67,11 @@ def _once(
     columns: Mapping[str, int],
     read: Callable[[dict[str, str], Place], Value],
     known: dict[object, Value],
-) -> Callable[[Line], Value]:
+) -> Callable[[SheetRow], Value]:
     """A reader of these columns of a row, which remembers what it has read."""
     key_of = itemgetter(*columns.values())
 
-    def remembering(row: Line) -> Value:
+    def remembering(row: SheetRow) -> Value:
         if (key := key_of(row.cells)) not in known:
             known[key] = read({field: row.cells[at] for field, at in columns.items()}, row.place)
         return known[key]
@@ -116,7 +116,7 @@ def _sitting(
     )
 
 
-def _first_places(rows: Sequence[Line], *columns: int | None) -> dict[str, Place]:
+def _first_places(rows: Sequence[SheetRow], *columns: int | None) -> dict[str, Place]:
     """Each distinct value in these columns, and where it first stands."""
     places: dict[str, Place] = {}
     present = [column for column in columns if column is not None]

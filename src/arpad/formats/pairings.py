@@ -15,7 +15,7 @@ class Cell(NamedTuple):
     result: str
 
 
-class Row(NamedTuple):
+class PlayerRow(NamedTuple):
     player: Player
     cells: Mapping[tuple[int, int], Cell]
     """Keyed by round and 0 or, in a grid without rounds, by meeting and opponent."""
@@ -57,14 +57,14 @@ def shared_id(player: Player, place: Place, other: Player, other_place: Place) -
 
 
 def reconcile(
-    rows: Sequence[Row], dummies: Collection[int | None] = ()
+    rows: Sequence[PlayerRow], dummies: Collection[int | None] = ()
 ) -> tuple[tuple[Player, ...], tuple[Game, ...]]:
     """The players and games of a report, with each game's two accounts checked.
 
     `dummies` are the numbers of fillers, whose games are byes.
     """
     require_distinct_ids((row.player, row.place) for row in rows)
-    by_number: dict[int | None, Row] = {}
+    by_number: dict[int | None, PlayerRow] = {}
     for row in rows:
         if (first := by_number.setdefault(row.player.number, row)) is not row:
             raise InputError(
@@ -87,11 +87,11 @@ def reconcile(
     return tuple(row.player for row in people), tuple(games)
 
 
-def _alone(row: Row, status: Status, round: int | None, allocated: bool = False) -> Game:
+def _alone(row: PlayerRow, status: Status, round: int | None, allocated: bool = False) -> Game:
     return Game(row.player, None, None, status, round, None, False, row.place, allocated)
 
 
-def _game(row: Row, other: Row, key: tuple[int, int]) -> Game | None:
+def _game(row: PlayerRow, other: PlayerRow, key: tuple[int, int]) -> Game | None:
     """The game in `row`'s cell, or None if it is taken from the other row."""
     number = row.player.number or 0
     round = None if key[1] else key[0]

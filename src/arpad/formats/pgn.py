@@ -27,7 +27,7 @@ _PLAYER_TAGS = {
 
 
 @dataclass
-class Entry:
+class PgnGame:
     """One game of the file: its tags by lower-case name, and its moves without comments."""
 
     place: Place
@@ -84,7 +84,7 @@ def _lines(content: str) -> Iterator[tuple[int, str]]:
             yield number, piece
 
 
-def entries_in(content: str, source: str) -> Iterator[Entry]:
+def entries_in(content: str, source: str) -> Iterator[PgnGame]:
     """Split the file into games. A game ends where a tag follows moves or repeats."""
     entry = None
     comment_from = 0
@@ -103,7 +103,7 @@ def entries_in(content: str, source: str) -> Iterator[Entry]:
             if entry is None or entry.moves or name in entry.tags:
                 if entry:
                     yield entry
-                entry = Entry(Place(source, number))
+                entry = PgnGame(Place(source, number))
             entry.tags[name] = clean(tag[2].replace('\\"', '"').replace("\\\\", "\\"))
             entry.lines[name] = number
         if entry and line[at:] and (comment_from or not line.startswith(("%", "```"))):
@@ -131,7 +131,7 @@ def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
     return " ".join(kept).strip(), in_comment
 
 
-def require_whole(entries: list[Entry], content: str) -> None:
+def require_whole(entries: list[PgnGame], content: str) -> None:
     last = entries[-1]
     terminated = [entry.termination is not None for entry in entries[:-1]]
     if last.termination is None and (
@@ -142,7 +142,7 @@ def require_whole(entries: list[Entry], content: str) -> None:
         raise truncated("the last game does not end with a result", last.place)
 
 
-def _record(entry: Entry, file_has_moves: bool, notes: list[str]) -> GameRecord:
+def _record(entry: PgnGame, file_has_moves: bool, notes: list[str]) -> GameRecord:
     status, score = _outcome(entry)
     white, black = _player(entry, "white"), _player(entry, "black")
     moves = " ".join(entry.moves).split()
@@ -173,7 +173,7 @@ def _record(entry: Entry, file_has_moves: bool, notes: list[str]) -> GameRecord:
     )
 
 
-def _outcome(entry: Entry) -> tuple[Status, Score | None]:
+def _outcome(entry: PgnGame) -> tuple[Status, Score | None]:
     ending = entry.termination
     status, score = parse_result(entry.tags.get("result", ending or "*"), entry.at("result"))
     if status is not Status.PLAYED:
@@ -187,7 +187,7 @@ def _outcome(entry: Entry) -> tuple[Status, Score | None]:
     return qualified(status, entry.tag("variant"), entry.tag("termination")), score
 
 
-def _player(entry: Entry, colour: str) -> Player | None:
+def _player(entry: PgnGame, colour: str) -> Player | None:
     cells = {
         detail: next(filter(None, (entry.tag(colour + suffix) for suffix in suffixes)), "")
         for detail, suffixes in _PLAYER_TAGS.items()

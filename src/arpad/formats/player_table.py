@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from arpad.formats import fields
-from arpad.formats.sheets import Line, Sheet
+from arpad.formats.sheets import Sheet, SheetRow
 from arpad.model import Player
 
 
-def cells_in(sheet: Sheet, row: Line) -> dict[str, str]:
+def cells_in(sheet: Sheet, row: SheetRow) -> dict[str, str]:
     cells = {field: row.cell(column) for field, column in sheet.layout.fields.items()}
     # Beside a column of first names, "name" is the surname.
     surname = cells.get("surname") or cells.get("name", "")
@@ -16,7 +16,7 @@ def cells_in(sheet: Sheet, row: Line) -> dict[str, str]:
     return cells
 
 
-def players_in(sheet: Sheet) -> Iterator[tuple[Player, Line]]:
+def players_in(sheet: Sheet) -> Iterator[tuple[Player, SheetRow]]:
     """The rows that name a player. Footers and totals do not."""
     for row in sheet.rows:
         cells = cells_in(sheet, row)

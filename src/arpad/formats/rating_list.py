@@ -11,7 +11,7 @@ from pathlib import PurePath
 from typing import IO, NamedTuple, TextIO
 
 from arpad.formats import fide_list, fields, files, sheets
-from arpad.formats.columns import Kind
+from arpad.formats.columns import TableKind
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.player_table import players_in
@@ -25,7 +25,7 @@ WHOLE_LIST = 100_000
 """FIDE's whole standard list is far longer. Absence from an extract proves nothing."""
 
 
-class Standing(NamedTuple):
+class ListedRating(NamedTuple):
     """A player's figures on one of the three lists."""
 
     rating: int | None
@@ -34,10 +34,10 @@ class Standing(NamedTuple):
     """In the period that the list closes."""
 
 
-class Listed(NamedTuple):
+class ListedPlayer(NamedTuple):
     player: Player
     """With the rating and K of the list's unnamed rating column, if it has one."""
-    standings: Mapping[RatingType, Standing]
+    standings: Mapping[RatingType, ListedRating]
     """From the columns that name their type."""
     games: int = 0
     """The period's games that go with the unnamed rating column."""
@@ -45,20 +45,20 @@ class Listed(NamedTuple):
     women_title: str | None = None
     line: int | None = None
 
-    def standing(self, kind: RatingType, unnamed: RatingType) -> Standing | None:
+    def standing(self, kind: RatingType, unnamed: RatingType) -> ListedRating | None:
         """The figures for one type, where the unnamed rating column is of the type `unnamed`."""
         named = self.standings.get(kind)
         if kind is not unnamed or (named and named.k):
             return named
         if named:
             return named._replace(k=self.player.k)
-        return Standing(self.player.rating, self.player.k, self.games)
+        return ListedRating(self.player.rating, self.player.k, self.games)
 
 
 @dataclass(frozen=True)
 class RatingList:
     source: str
-    entries: tuple[Listed, ...] = field(repr=False)
+    entries: tuple[ListedPlayer, ...] = field(repr=False)
     size: int
     """The players in the file, wanted or not."""
     from_fide: bool
@@ -100,7 +100,7 @@ class ListReader:
     """A list being read. `list` describes it, and `size` counts the players passed so far."""
 
     list: RatingList
-    entries: Iterable[Listed] = ()
+    entries: Iterable[ListedPlayer] = ()
     size: int = 0
 
 
@@ -170,7 +170,7 @@ def _unpacked(file: IO[bytes], source: str) -> Iterator[tuple[IO[bytes], str]]:
 
 def _fide_entries(
     reader: ListReader, text: TextIO, head: str, wanted: fide_list.Wanted, federation: str | None
-) -> Iterator[Listed]:
+) -> Iterator[ListedPlayer]:
     def counted(id: str, name: str) -> bool:
         reader.size += 1
         return wanted(id, name)
@@ -185,8 +185,8 @@ def _fide_entries(
         raise InputError("the list has no players", "Download it again", Place(reader.list.source))
 
 
-def _fide_entry(cells: Mapping[str, str], place: Place) -> Listed:
-    def figures(rating: str, k: str) -> Standing:
+def _fide_entry(cells: Mapping[str, str], place: Place) -> ListedPlayer:
+    def figures(rating: str, k: str) -> ListedRating:
         return _standing(cells.get(rating, ""), cells.get(k, ""), cells.get(f"{rating}_games", ""))
 
     rating, k, games = figures("rating", "k")
@@ -194,14 +194,14 @@ def _fide_entry(cells: Mapping[str, str], place: Place) -> Listed:
     name, id = values.clean(cells.get("name", "")), fields.player_id(cells.get("id", "").strip())
     player = Player(name, rating, id, k, born, None, None, sex, federation, title)
     named = {kind: figures(kind, f"{kind}_k") for kind in _TYPES if kind in cells}
-    return Listed(player, named, games, active, women_title, place.line)
+    return ListedPlayer(player, named, games, active, women_title, place.line)
 
 
 # Millions of rows hold few different cells, so each is read once.
 @lru_cache(maxsize=1 << 16)
-def _standing(rating: str, k: str, games: str) -> Standing:
+def _standing(rating: str, k: str, games: str) -> ListedRating:
     played = values.whole_number(games) or 0
-    return Standing(values.parse_rating(rating), fields.k(k.strip(), None), played)
+    return ListedRating(values.parse_rating(rating), fields.k(k.strip(), None), played)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -219,14 +219,14 @@ def _details(
     )
 
 
-def _table_entry(player: Player, row: sheets.Line, columns: Mapping[str, int]) -> Listed:
+def _table_entry(player: Player, row: sheets.SheetRow, columns: Mapping[str, int]) -> ListedPlayer:
     named = {
-        kind: Standing(values.parse_rating(row.cell(columns[kind]), row.place), None)
+        kind: ListedRating(values.parse_rating(row.cell(columns[kind]), row.place), None)
         for kind in _TYPES
         if kind in columns
     }
     inactive = row.cell(columns.get("active")).lower() in ("false", "no", "n", "0", "inactive")
-    return Listed(player, named, active=not inactive, line=row.place.line)
+    return ListedPlayer(player, named, active=not inactive, line=row.place.line)
 
 
 def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
@@ -234,7 +234,7 @@ def _table(data: bytes, source: str, month: Month | None, encoding: str | None) 
         found = sheets.from_bytes(data, source)
     else:
         found = sheets.from_text(files.decode(data, source, encoding), source)
-    candidates = [sheet for sheet in found.sheets if sheet.layout.kind is not Kind.GAMES]
+    candidates = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.GAMES]
     sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
     rows = list(players_in(sheet)) if sheet else []
     if not (sheet and rows):

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from arpad.formats import dates, files, sheets
-from arpad.formats.columns import Kind
+from arpad.formats.columns import TableKind
 from arpad.formats.crosstable import read_crosstable
 from arpad.formats.fide_list import is_fide_list
 from arpad.formats.files import Readable, ReadOptions
@@ -66,14 +66,14 @@ def from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list
             Place(source),
         )
     notes = list(found.notes)
-    with_games = [sheet for sheet in found.sheets if sheet.layout.kind is not Kind.PLAYERS]
+    with_games = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.PLAYERS]
     if not with_games:
         raise _only_players("a table of players", source)
     if len(with_games) < len(found.sheets):
         notes.append("The workbook also has a table of players. To use it, name it with --list too")
     tournaments = []
     for sheet in with_games:
-        if sheet.layout.kind is Kind.GAMES:
+        if sheet.layout.kind is TableKind.GAMES:
             tournaments += read_games(sheet, notes, options)
         else:
             tournaments.append(read_crosstable(sheet, notes, options))

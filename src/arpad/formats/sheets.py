@@ -21,7 +21,7 @@ ZIP, _OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _ROWS_ABOVE_HEADER = 50
 
 
-class Line(NamedTuple):
+class SheetRow(NamedTuple):
     cells: list[str]
     place: Place
 
@@ -32,9 +32,9 @@ class Line(NamedTuple):
 class Sheet(NamedTuple):
     """A table with a recognised header. Empty rows are gone."""
 
-    titles: list[Line]
-    header: Line
-    rows: list[Line]
+    titles: list[SheetRow]
+    header: SheetRow
+    rows: list[SheetRow]
     layout: columns.Layout
 
 
@@ -123,10 +123,10 @@ def require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
         )
 
 
-def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[Line]:
+def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[SheetRow]:
     # Most cells repeat, and are cleaned and kept once. `typed` keeps 1 apart from True.
     text = lru_cache(maxsize=1 << 16, typed=True)(_text)
-    lines = (Line(list(map(text, row)), Place(source, number)) for number, row in rows)
+    lines = (SheetRow(list(map(text, row)), Place(source, number)) for number, row in rows)
     # Rules and fences come along when a table is copied from Markdown.
     return [line for line in lines if "".join(line.cells).strip("-:`")]
 
@@ -141,7 +141,7 @@ def _text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _sheet(lines: list[Line]) -> Sheet | None:
+def _sheet(lines: list[SheetRow]) -> Sheet | None:
     """The table under the first header. A row with "name" and nothing else known comes last."""
     layouts = [columns.layout_of(line.cells) for line in islice(lines, _ROWS_ABOVE_HEADER)]
     found = [(index, layout) for index, layout in enumerate(layouts) if layout]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions, Text, truncated
-from arpad.formats.pairings import Cell, Row, reconcile
+from arpad.formats.pairings import Cell, PlayerRow, reconcile
 from arpad.model import Colour, InputError, Place, Player, Tournament, name_from, values
 from arpad.model.values import clean, quote
 
@@ -141,7 +141,7 @@ def _aligned(line: str) -> str:
     return line
 
 
-def _row(line: str, place: Place) -> Row:
+def _row(line: str, place: Place) -> PlayerRow:
     name = clean(line[_NAME])
     if not _PLAYER_LINE.match(line) or not name or not _in_columns(line):
         raise InputError(
@@ -167,7 +167,7 @@ def _row(line: str, place: Place) -> Row:
         }
     except InputError as error:
         raise InputError(error.cause, error.remedy, place) from None
-    return Row(player, cells, place)
+    return PlayerRow(player, cells, place)
 
 
 def _in_columns(line: str) -> bool:
@@ -199,7 +199,9 @@ def _cell(text: str, round: int) -> Cell | None:
     return Cell(opponent, _COLOURS.get(match[2].lower()), result)
 
 
-def _require_whole(rows: list[Row], announced: int | None, last: _Record, content: str) -> None:
+def _require_whole(
+    rows: list[PlayerRow], announced: int | None, last: _Record, content: str
+) -> None:
     """One absent opponent is a slip, and is reported. A missing tail is a file cut short."""
     highest = max(row.player.number or 0 for row in rows)
     met = [(cell.opponent, key[0]) for row in rows for key, cell in row.cells.items()]

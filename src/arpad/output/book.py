@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from arpad.book.importing.import_results import Added
-from arpad.book.lists.audit import Check, Figures, Mover
+from arpad.book.lists.audit import Check, ListFigures, Mover
 from arpad.book.lists.publishing import Publication, span
-from arpad.book.lists.rating_changes import Step
+from arpad.book.lists.rating_changes import RatingChange
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt, Likeness
@@ -81,7 +81,7 @@ def added_text(added: Added) -> str:
     )
 
 
-def _steps_text(steps: Sequence[Step]) -> str:
+def _steps_text(steps: Sequence[RatingChange]) -> str:
     rows = [
         [s.player.name, s.type, *(str(rating or "unrated") for rating in (s.previous, s.rating))]
         for s in steps
@@ -135,7 +135,7 @@ def other_changes(mover: Mover) -> str:
         (mover.latest_published, mover.latest_corrected),
         (mover.published, mover.corrected),
     ):
-        for field in Figures._fields:
+        for field in ListFigures._fields:
             if getattr(was, field) != getattr(now, field):
                 if field == "active":
                     return "active" if now.active else "inactive"

@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 from anyascii import anyascii
 
-from arpad.fide.ranking import Entry
+from arpad.fide.ranking import RankedPlayer
 from arpad.formats.dates import ABBREVIATIONS
 from arpad.model.values import clean, count
 from arpad.rating.rankings import Ranking
@@ -17,7 +17,7 @@ _XML_PREFIXES = ("", "rapid_", "blitz_")
 _NOT_IN_XML = dict.fromkeys(map(ord, "\ufffe\uffff"))
 
 
-def _players(lists: Sequence[Ranking]) -> Iterator[tuple[Entry, list[Entry | None]]]:
+def _players(lists: Sequence[Ranking]) -> Iterator[tuple[RankedPlayer, list[RankedPlayer | None]]]:
     """Each player in order of name, with their entry on each list."""
     by_number = [{entry.number: entry for entry in ranking.players} for ranking in lists]
     everyone = {number: entry for found in reversed(by_number) for number, entry in found.items()}
@@ -31,23 +31,23 @@ def _players(lists: Sequence[Ranking]) -> Iterator[tuple[Entry, list[Entry | Non
         )
 
 
-def _id(player: Entry) -> int | str:
+def _id(player: RankedPlayer) -> int | str:
     return player.id if isinstance(player.id, int) and player.id < 10**14 else ""
 
 
-def _flag(player: Entry, entries: Sequence[Entry | None]) -> str:
+def _flag(player: RankedPlayer, entries: Sequence[RankedPlayer | None]) -> str:
     """One flag serves all lists, and is that of the first on which the player is rated."""
     rated = next(filter(None, entries), None)
     return ("w" if player.sex == "F" else "") + ("i" if rated and not rated.active else "")
 
 
-def _women_title(player: Entry) -> str:
+def _women_title(player: RankedPlayer) -> str:
     return (
         player.title if player.title and player.title.startswith("W") else player.women_title or ""
     )
 
 
-def _figures(entry: Entry | None) -> tuple[object, ...]:
+def _figures(entry: RankedPlayer | None) -> tuple[object, ...]:
     return (entry.rating, entry.games, entry.k) if entry else ("", "", "")
 
 

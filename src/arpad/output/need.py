@@ -8,7 +8,7 @@ from arpad.model.values import count
 from arpad.output.records import Record, number
 from arpad.output.text import figure, paragraph, table
 from arpad.output.working import missing
-from arpad.tournament.need import Need, Step
+from arpad.tournament.need import Need, ScoreOutcome
 from arpad.tournament.performance import Performance
 
 
@@ -67,7 +67,7 @@ def _answer(need: Need) -> str:
     return f"To {need.goal}: {need.needed} from the {games} to play{caveat}."
 
 
-def _outcome(step: Step) -> list[str]:
+def _outcome(step: ScoreOutcome) -> list[str]:
     enough = "enough" if step.enough else "in some orders" if step.may_do else ""
     if step.norm:
         return [str(step.norm.performance), str(len(step.norm.games)), enough]

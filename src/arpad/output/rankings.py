@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from arpad.fide.ranking import TEAM_SIZE, Entry, Federation
+from arpad.fide.ranking import TEAM_SIZE, RankedFederation, RankedPlayer
 from arpad.output.records import Record, number
 from arpad.output.text import figure, marked, paragraph, table
 
@@ -31,16 +31,16 @@ def _signed(change: int | None) -> str:
     return f"{change:+}" if change else ""
 
 
-def _players(players: tuple[Entry, ...], compared: bool) -> list[str]:
+def _players(players: tuple[RankedPlayer, ...], compared: bool) -> list[str]:
     if not players:
         return []
 
-    def status(entry: Entry) -> str:
+    def status(entry: RankedPlayer) -> str:
         if entry.rank or not entry.rating:
             return str(entry.rank or "")
         return "prov." if entry.active else "inact."
 
-    def change(entry: Entry) -> str:
+    def change(entry: RankedPlayer) -> str:
         return "new" if entry.rating and not entry.previous_rating else _signed(entry.change)
 
     columns = {
@@ -64,8 +64,8 @@ def _players(players: tuple[Entry, ...], compared: bool) -> list[str]:
     return blocks
 
 
-def _federations(federations: tuple[Federation, ...], compared: bool) -> list[str]:
-    def movement(each: Federation) -> list[str]:
+def _federations(federations: tuple[RankedFederation, ...], compared: bool) -> list[str]:
+    def movement(each: RankedFederation) -> list[str]:
         if not compared:
             return []
         if each.previous_average is None or each.previous_rank is None:
@@ -99,7 +99,7 @@ def _federations(federations: tuple[Federation, ...], compared: bool) -> list[st
     return blocks
 
 
-def _player(entry: Entry) -> Record:
+def _player(entry: RankedPlayer) -> Record:
     return {
         "rank": entry.rank,
         "name": entry.name,
@@ -124,7 +124,7 @@ def _player(entry: Entry) -> Record:
     }
 
 
-def _federation(each: Federation) -> Record:
+def _federation(each: RankedFederation) -> Record:
     averages = {"average": number(each.average), "previous_average": number(each.previous_average)}
     return each._asdict() | averages
 

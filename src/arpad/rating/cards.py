@@ -22,24 +22,27 @@ class LeftOut(NamedTuple):
     why: Exclusion
 
 
-class Dealt(NamedTuple):
+class EventCards(NamedTuple):
     cards: dict[Player, Card]
     left_out: list[LeftOut]
     notes: list[str]
 
 
-class _Seat(NamedTuple):
+class _OpenCard(NamedTuple):
     entrant: Entrant
     rating: int | None
     encounters: list[Encounter]
 
 
-def deal(event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int | None) -> Dealt:
+def build_cards(
+    event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int | None
+) -> EventCards:
     notes = _remarks(event, entrants)
     whole_event = _event_exclusion(event, entrants)
     surplus = _after_the_decision(event, match_games, notes) if _is_match(event) else set()
     seats = {
-        player: _Seat(entrant, entrant.player.rating, []) for player, entrant in entrants.items()
+        player: _OpenCard(entrant, entrant.player.rating, [])
+        for player, entrant in entrants.items()
     }
     judge = _Judge(event)
     left_out = []
@@ -74,7 +77,7 @@ def deal(event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int
         )
         for player, seat in seats.items()
     }
-    return Dealt(cards, left_out, notes)
+    return EventCards(cards, left_out, notes)
 
 
 class _Judge:
@@ -87,7 +90,7 @@ class _Judge:
             both: eligibility.unrated_pairing(event.edition, both) for both in (False, True)
         }
 
-    def exclusion(self, white: _Seat, black: _Seat) -> Exclusion | None:
+    def exclusion(self, white: _OpenCard, black: _OpenCard) -> Exclusion | None:
         if self._control:
             higher = max(white.rating or 0, black.rating or 0)
             if why := eligibility.too_fast(self._control, higher, self._edition):
@@ -99,7 +102,7 @@ class _Judge:
 
     def encounter(
         self,
-        opponent: _Seat | None,
+        opponent: _OpenCard | None,
         score: Score | None,
         round: int | None,
         colour: Colour | None,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from arpad.formats.rating_list import WHOLE_LIST, Listed, RatingList, Standing
+from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList
 from arpad.identity import names
 from arpad.model import Player, RatingType
 
@@ -15,14 +15,14 @@ def could_be(one: Player, other: Player) -> bool:
     )
 
 
-class Directory:
+class ListIndex:
     """A list, indexed by id and by name. An unnamed rating column is read as `default_type`."""
 
     def __init__(self, rating_list: RatingList, default_type: RatingType) -> None:
         self.list = rating_list
         self.type = rating_list.type or default_type
         self._by_id = {each.player.id: each for each in rating_list.entries if each.player.id}
-        self._by_name: dict[tuple[str, ...], list[Listed]] = defaultdict(list)
+        self._by_name: dict[tuple[str, ...], list[ListedPlayer]] = defaultdict(list)
         for listed in rating_list.entries:
             self._by_name[names.key(listed.player.name)].append(listed)
 
@@ -38,7 +38,7 @@ class Directory:
         whole = self.list.from_fide and self.list.size >= WHOLE_LIST
         return whole and player.fide_id is not None and player.id not in self._by_id
 
-    def find(self, player: Player, has_namesake: bool) -> Listed | None:
+    def find(self, player: Player, has_namesake: bool) -> ListedPlayer | None:
         """By id, else by a name that only one entry can bear."""
         if player.id and (listed := self._by_id.get(player.id)):
             # Reports put national ids in FIDE's column, where they may be someone else's.
@@ -51,10 +51,10 @@ class Directory:
             fits = [listed for listed in fits if _confirms(listed, player)]
         return fits[0] if len(fits) == 1 else None
 
-    def standing(self, listed: Listed, kind: RatingType) -> Standing | None:
+    def standing(self, listed: ListedPlayer, kind: RatingType) -> ListedRating | None:
         return listed.standing(kind, self.type)
 
 
-def _confirms(listed: Listed, player: Player) -> bool:
+def _confirms(listed: ListedPlayer, player: Player) -> bool:
     ratings = {listed.player.rating, *(standing.rating for standing in listed.standings.values())}
     return player.rating in ratings - {None} or bool(player.born and listed.player.born)

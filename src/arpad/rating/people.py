@@ -17,7 +17,7 @@ from arpad.rating.starting_ratings import Entrant
 _MOST_NAMESAKES = 20
 
 
-class Entry(NamedTuple):
+class Participation(NamedTuple):
     event: RatedEvent
     entrant: Entrant
     card: Card
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 class Person:
     """One player's events on one list, in order."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Participation] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
 
@@ -60,7 +60,7 @@ class People:
                     if not (player.id and other.entries[-1].entrant.player.id):
                         for each in (person, other):
                             each.doubts.append("Kept apart from a namesake; ids would settle it")
-            person.entries.append(Entry(event, entrant, card))
+            person.entries.append(Participation(event, entrant, card))
             if player.id:
                 self._by_id[pool, player.id] = person
         for name, person in newcomers:

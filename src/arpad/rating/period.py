@@ -14,13 +14,13 @@ from arpad.formats.files import Readable, Upload
 from arpad.formats.rating_list import RatingList, read_list
 from arpad.formats.reports import read
 from arpad.model import InputError, Month, Player, RatingType, Tournament, values
-from arpad.rating.cards import LeftOut, deal
-from arpad.rating.list_lookup import Directory
+from arpad.rating.cards import LeftOut, build_cards
+from arpad.rating.list_lookup import ListIndex
 from arpad.rating.people import People, Person
 from arpad.rating.results import PlayerResult, RatedPeriod
 from arpad.rating.selection import Choices, RatedEvent, Selection, select
 from arpad.rating.selection import remarks as event_remarks
-from arpad.rating.starting_ratings import roster
+from arpad.rating.starting_ratings import starting_ratings
 
 Report = Readable | Tournament
 ListSource = Readable | RatingList
@@ -77,8 +77,8 @@ def rate(
     remarks: dict[str, list[str]] = defaultdict(list)
     current = set(selection.events)
     for event in [*selection.earlier, *selection.events]:
-        entrants, list_notes = roster(event, consulted)
-        dealt = deal(event, entrants, match_games)
+        entrants, list_notes = starting_ratings(event, consulted)
+        dealt = build_cards(event, entrants, match_games)
         people.add(event, ((entrants[player], card) for player, card in dealt.cards.items()))
         if event in current:
             left_out += dealt.left_out
@@ -126,12 +126,12 @@ def directories(
     selection: Selection,
     month: Month | str | None,
     encoding: str | None,
-) -> list[Directory]:
+) -> list[ListIndex]:
     consulting = [*selection.earlier, *selection.events]
     players = [player for event in consulting for player in event.tournament.players]
     kinds = {event.type for event in selection.events}
     default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
-    return [Directory(each, default_type) for each in lists_for(players, given, month, encoding)]
+    return [ListIndex(each, default_type) for each in lists_for(players, given, month, encoding)]
 
 
 def lists_for(

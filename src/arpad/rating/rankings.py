@@ -7,9 +7,9 @@ from itertools import islice
 from typing import TypedDict, Unpack
 
 from arpad.fide import ranking
-from arpad.fide.ranking import Category, Entry, Federation
+from arpad.fide.ranking import Category, RankedFederation, RankedPlayer
 from arpad.formats.files import FilePath
-from arpad.formats.rating_list import Listed, RatingList, open_list
+from arpad.formats.rating_list import ListedPlayer, RatingList, open_list
 from arpad.model import InputError, Month, Place, RatingType, values
 from arpad.progress import Progress, silent
 
@@ -23,8 +23,8 @@ class Ranking:
     month: Month | None
     type: RatingType
     category: Category
-    players: tuple[Entry, ...] = field(default=(), repr=False)
-    federations: tuple[Federation, ...] | None = field(default=None, repr=False)
+    players: tuple[RankedPlayer, ...] = field(default=(), repr=False)
+    federations: tuple[RankedFederation, ...] | None = field(default=None, repr=False)
     compared: bool = False
     """Whether there is a previous list to show movement from."""
     label: str = ""
@@ -74,7 +74,7 @@ class Request:
         )
         return cls(category, *flags, limit)
 
-    def shows(self, entry: Entry) -> bool:
+    def shows(self, entry: RankedPlayer) -> bool:
         return self.unrated if entry.rating is None else self.inactive or entry.has_rank
 
 
@@ -82,8 +82,8 @@ def rank(
     month: Month | None,
     kind: RatingType,
     request: Request,
-    entries: Iterable[Entry],
-    previous: Iterable[Entry] | None = None,
+    entries: Iterable[RankedPlayer],
+    previous: Iterable[RankedPlayer] | None = None,
     previous_month: Month | None = None,
 ) -> Ranking:
     """Rank `entries`, with the movement within the same category of the `previous` list.
@@ -111,11 +111,11 @@ def rank(
     return replace(result, players=tuple(players))
 
 
-def _identity(entry: Entry) -> object:
+def _identity(entry: RankedPlayer) -> object:
     return entry.number or entry.id or (entry.name, entry.born)
 
 
-def _moved(now: Federation, was: Federation | None) -> Federation:
+def _moved(now: RankedFederation, was: RankedFederation | None) -> RankedFederation:
     return now._replace(previous_average=was.average, previous_rank=was.rank) if was else now
 
 
@@ -138,7 +138,7 @@ def top(
         request = replace(request, limit=TOP)
     wanted = None if type is None else values.parse_type(type)
 
-    def read(path: FilePath, month: Month | str | None) -> tuple[RatingList, list[Entry]]:
+    def read(path: FilePath, month: Month | str | None) -> tuple[RatingList, list[RankedPlayer]]:
         only = request.category.federation
         with open_list(path, month=month, encoding=encoding, federation=only) as reader:
             listed = progress(reader.entries, "Reading the list", "players")
@@ -163,8 +163,8 @@ def top(
 
 
 def _entries(
-    source: RatingList, entries: Iterable[Listed], wanted: RatingType | None
-) -> Iterator[Entry]:
+    source: RatingList, entries: Iterable[ListedPlayer], wanted: RatingType | None
+) -> Iterator[RankedPlayer]:
     kind = wanted or source.type or RatingType.STANDARD
     unnamed = source.type or kind
     if kind not in source.named_types and not (source.has_ratings and unnamed is kind):
@@ -175,4 +175,6 @@ def _entries(
         if rating:
             p = listed.player
             details = p.name, p.id, p.title, listed.women_title, p.federation, p.sex, p.born
-            yield Entry(*details, rating, k, games, listed.active, total_games=p.games, peak=p.peak)
+            yield RankedPlayer(
+                *details, rating, k, games, listed.active, total_games=p.games, peak=p.peak
+            )

@@ -92,13 +92,15 @@ def select(tournaments: Sequence[Tournament], choices: Choices) -> Selection:
     if choices.date and not undated:
         chosen = [_dated(tournament, choices.date) for tournament in chosen]
     chosen, type_notes = _of_type(chosen, choices.type)
-    events = sorted((placed(tournament, choices) for tournament in chosen), key=lambda e: e.start)
+    events = sorted(
+        (rated_event(tournament, choices) for tournament in chosen), key=lambda e: e.start
+    )
 
     pooling = [event.edition.first_rating for event in events]
     window = max((rules.months for rules in pooling if rules), default=0)
     kinds = {event.type for event in events}
     earlier = [
-        placed(tournament, choices)
+        rated_event(tournament, choices)
         for tournament in tournaments
         if month and (ended := _month(tournament)) and 0 < month.since(ended) < window
         if (stated_type(tournament)[0] or choices.type or RatingType.STANDARD) in kinds
@@ -186,7 +188,7 @@ def _of_type(
     return chosen, _passed_over(others, "of other types")
 
 
-def placed(tournament: Tournament, choices: Choices) -> RatedEvent:
+def rated_event(tournament: Tournament, choices: Choices) -> RatedEvent:
     place = Place(tournament.source) if tournament.source else None
     kind, basis, assumed = stated_type(tournament)
     control = tournament.time_control

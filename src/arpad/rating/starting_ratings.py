@@ -8,10 +8,10 @@ from typing import NamedTuple
 from arpad.fide import k_factor
 from arpad.fide.editions import in_force
 from arpad.fide.k_factor import KFactor
-from arpad.formats.rating_list import Listed, Standing
+from arpad.formats.rating_list import ListedPlayer, ListedRating
 from arpad.identity import names
 from arpad.model import InputError, Month, Player, RatingType
-from arpad.rating.list_lookup import Directory
+from arpad.rating.list_lookup import ListIndex
 from arpad.rating.selection import RatedEvent
 
 # A list that names no month is taken as the event's if it confirms this share of the ratings.
@@ -40,23 +40,23 @@ class _Rating(NamedTuple):
 class _Consulted(NamedTuple):
     """One list, as it bears on one event."""
 
-    directory: Directory
-    found: dict[Player, Listed]
+    directory: ListIndex
+    found: dict[Player, ListedPlayer]
     in_force: bool
 
     @property
     def month_assumed(self) -> bool:
         return self.directory.list.from_fide and self.directory.list.month is None
 
-    def standing(self, player: Player, kind: RatingType) -> Standing | None:
+    def standing(self, player: Player, kind: RatingType) -> ListedRating | None:
         return self.directory.standing(self.found[player], kind) if player in self.found else None
 
     def settles(self, kind: RatingType) -> bool:
         return self.in_force and self.directory.rates(kind)
 
 
-def roster(
-    event: RatedEvent, directories: Sequence[Directory]
+def starting_ratings(
+    event: RatedEvent, directories: Sequence[ListIndex]
 ) -> tuple[dict[Player, Entrant], list[str]]:
     players = event.tournament.players
     consulted = [] if event.site else [_consult(event, directory) for directory in directories]
@@ -76,7 +76,7 @@ def roster(
     return entrants, notes
 
 
-def _consult(event: RatedEvent, directory: Directory) -> _Consulted:
+def _consult(event: RatedEvent, directory: ListIndex) -> _Consulted:
     players, rating_list = event.tournament.players, directory.list
     bearers = Counter(names.key(player.name) for player in players)
     found = {
@@ -232,7 +232,7 @@ def _k(
 
 
 def _still_holds(
-    standing: Standing, month: Month | None, player: Player, now: KFactor, event: RatedEvent
+    standing: ListedRating, month: Month | None, player: Player, now: KFactor, event: RatedEvent
 ) -> bool:
     """Another month's K is void if the rating, the age or the rules have crossed a line since."""
     try:

@@ -37,7 +37,7 @@ class Play(NamedTuple):
     seconds: int
 
 
-class Record(NamedTuple):
+class ParsedGame(NamedTuple):
     tags: Mapping[str, str]
     play: Play
     speed_assumed: bool
@@ -52,7 +52,7 @@ def _mainline(moves: str) -> Iterator[str]:
             yield token.upper() if token.startswith("o-o") else token
 
 
-def _played(entry: pgn.Entry) -> tuple[list[tuple[str, str]], str | None]:
+def _played(entry: pgn.PgnGame) -> tuple[list[tuple[str, str]], str | None]:
     """Each move in both notations. python-chess's own reader skips what it cannot read."""
     variant, start = entry.tag("variant"), entry.tag("fen") or chess.STARTING_FEN
     if variant.lower() not in ORTHODOX or start.split()[:3] != chess.STARTING_FEN.split()[:3]:
@@ -101,7 +101,7 @@ def _on_lichess(seconds: int) -> str:
     return sites.speed_on("Lichess", seconds).removeprefix("ultra")
 
 
-def records(text: str, source: str = "the games", speed: str | None = None) -> Iterator[Record]:
+def records(text: str, source: str = "the games", speed: str | None = None) -> Iterator[ParsedGame]:
     """`speed` is for games that do not give theirs. Pasted games need no tags."""
     if not pgn.is_pgn(text) and re.match(r"\s*(?:\{[^}]*\}\s*)?(?:1\.|(?:1 )?[a-h][34] )", text):
         text = re.sub(r"\A\s*|(?<=\n\n)(?=1\.)", '[Event "?"]\n', text)
@@ -113,7 +113,7 @@ def records(text: str, source: str = "the games", speed: str | None = None) -> I
         moves, reason = _played(entry)
         uci, san = zip(*moves, strict=True) if moves else ((), ())
         play = Play(uci, san, *found or (speed or "rapid", SPEEDS[speed or "rapid"]))
-        yield Record(entry.tags, play, not (found or speed), reason or _unfit(play))
+        yield ParsedGame(entry.tags, play, not (found or speed), reason or _unfit(play))
 
 
 def _unfit(play: Play) -> str | None:

@@ -12,7 +12,7 @@ from arpad.strength.results import JudgedGame, Level, Strength
 
 
 def judged(
-    records: Sequence[games.Record],
+    records: Sequence[games.ParsedGame],
     player: str | None,
     limit: int | None,
     program: str,
@@ -51,11 +51,11 @@ def judged(
     return Strength(who, tuple(levels), tuple(rows), name, name in fitted.engines, notes)
 
 
-def _names(record: games.Record) -> tuple[str, str]:
+def _names(record: games.ParsedGame) -> tuple[str, str]:
     return record.tags.get("white", "?"), record.tags.get("black", "?")
 
 
-def _side(record: games.Record, who: str | None) -> int | None:
+def _side(record: games.ParsedGame, who: str | None) -> int | None:
     return next((n for n, name in enumerate(_names(record)) if who and _same(name, who)), None)
 
 
@@ -67,7 +67,7 @@ def _distinct(found: Sequence[str]) -> Iterator[str]:
     return (name for n, name in enumerate(found) if not any(_same(name, e) for e in found[:n]))
 
 
-def _chosen(records: Sequence[games.Record], wanted: str | None) -> str | None:
+def _chosen(records: Sequence[games.ParsedGame], wanted: str | None) -> str | None:
     """Unless one is named, the only player who is in every game."""
     if wanted is None:
         first = [name for name in _names(records[0]) if not values.is_blank(name)]

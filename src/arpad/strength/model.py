@@ -38,7 +38,7 @@ def both_sides(play: Play, analysis: Analysis, habits: Iterable[float]) -> list[
     return [own[side] | {f"opponent's {k}": v for k, v in own[1 - side].items()} for side in (0, 1)]
 
 
-class Model(NamedTuple):
+class StrengthModel(NamedTuple):
     engines: Mapping[str, float]
     """The versions that were measured, and how far each one's readings lie above the rating."""
     other_engine_deviation: float
@@ -75,5 +75,5 @@ class Model(NamedTuple):
 
 
 @cache
-def shipped() -> Model:
-    return Model(**json.loads(files(__package__).joinpath("model.json").read_text("utf-8")))
+def shipped() -> StrengthModel:
+    return StrengthModel(**json.loads(files(__package__).joinpath("model.json").read_text("utf-8")))

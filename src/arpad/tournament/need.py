@@ -11,7 +11,14 @@ from arpad.fide import titles
 from arpad.fide.change import rate_period
 from arpad.fide.norms import search
 from arpad.fide.norms.facts import MAX_GAMES as MAX_NORM_GAMES
-from arpad.fide.norms.facts import UNKNOWN_TITLE, Entry, Kind, NormGame, Setting, Verdict
+from arpad.fide.norms.facts import (
+    UNKNOWN_TITLE,
+    Candidate,
+    EventFacts,
+    EventKind,
+    NormGame,
+    Verdict,
+)
 from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
@@ -22,7 +29,7 @@ from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, wo
 
 if TYPE_CHECKING:
     from arpad.rating.period import Report
-    from arpad.tournament.single_event import Reading
+    from arpad.tournament.single_event import EventOptions
 
 MAX_GAMES = 100
 _EVERY_ORDER_UP_TO = 4
@@ -31,7 +38,7 @@ Opponent = Rating | Player
 """Also text such as "2450/GM/NOR", with a title and a federation."""
 
 
-class Step(NamedTuple):
+class ScoreOutcome(NamedTuple):
     """One total over the remaining games, and what it brings."""
 
     score: Decimal
@@ -53,7 +60,7 @@ class Need:
     so_far: Calculation = field(repr=False)
     best: Calculation = field(repr=False)
     """If every game is won."""
-    steps: tuple[Step, ...] = field(repr=False)
+    steps: tuple[ScoreOutcome, ...] = field(repr=False)
     next_opponent: Player = field(repr=False)
     next_game: tuple[Worth, ...] = field(repr=False)
     assumed: tuple[str, ...] = field(repr=False)
@@ -61,7 +68,7 @@ class Need:
     """About the report."""
 
     @property
-    def deciding(self) -> Step:
+    def deciding(self) -> ScoreOutcome:
         """The least total that is enough, or else the highest."""
         return next((step for step in self.steps if step.enough), self.steps[-1])
 
@@ -108,8 +115,8 @@ def need(
     known = any(
         each.title in titles.RATINGS for each in (*coming, *(opponent for opponent, _ in played))
     )
-    setting = Setting(len(played) + len(coming), Kind.parse(kind), titles_known=known)
-    entry = Entry(me, tuple(NormGame(*game, n) for n, game in enumerate(played, 1)), setting)
+    setting = EventFacts(len(played) + len(coming), EventKind.parse(kind), titles_known=known)
+    entry = Candidate(me, tuple(NormGame(*game, n) for n, game in enumerate(played, 1)), setting)
     if norm and values.parse_type(type) is not RatingType.STANDARD:
         raise InputError(f"{type} chess has no norms", "Leave out --type")
     if norm and not (known and me.federation):
@@ -130,12 +137,12 @@ def need_in(
     kind: str | None = None,
     host: str | None = None,
     system: str | None = None,
-    **reading: Unpack["Reading"],
+    **reading: Unpack["EventOptions"],
 ) -> Need:
     """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
     from arpad.tournament import norms, single_event
 
-    settled = single_event.settle(single_event.tournaments_in([report], reading), **reading)
+    settled = single_event.with_ratings(single_event.tournaments_in([report], reading), **reading)
     me = settled.find(player)
     judge = norms.Judge(settled, kind, host, system) if norm else None
     cycles, typed = settled.cycles_under(system), list(map(_opponent, opponents))
@@ -214,7 +221,7 @@ def _need(
     coming: list[Player],
     target: int | None,
     norm: str | None,
-    entry: Entry | None,
+    entry: Candidate | None,
     notes: list[str],
 ) -> Need:
     if norm and target is not None:
@@ -254,16 +261,18 @@ def _need(
     )
 
 
-def _to_rating(card: Card, opponents: Sequence[Player], line: int) -> Iterator[Step]:
+def _to_rating(card: Card, opponents: Sequence[Player], line: int) -> Iterator[ScoreOutcome]:
     for halves in range(2 * len(opponents) + 1):
         then = after_scoring(card, opponents, halves)
         enough = (then.new_rating or 0) >= line
-        yield Step(points(Score.DRAW * halves), enough, then.new_rating, then.change, None, enough)
+        yield ScoreOutcome(
+            points(Score.DRAW * halves), enough, then.new_rating, then.change, None, enough
+        )
 
 
 def _to_norm(
-    title: titles.Title, entry: Entry, coming: Sequence[Player], notes: list[str]
-) -> Iterator[Step]:
+    title: titles.Title, entry: Candidate, coming: Sequence[Player], notes: list[str]
+) -> Iterator[ScoreOutcome]:
     """Since games may be ignored, the order of the results can matter."""
     if len(entry.games) + len(coming) > MAX_NORM_GAMES:
         raise InputError(f"there are over {MAX_NORM_GAMES} games", "Give one event")
@@ -289,4 +298,4 @@ def _to_norm(
         ]
         found = sorted(map(norm_after, ways), key=lambda norm: list(Verdict).index(norm.verdict))
         enough, may_do = (norm.verdict is not Verdict.MISSED for norm in (found[-1], found[0]))
-        yield Step(points(total), enough, None, None, found[-1], may_do)
+        yield ScoreOutcome(points(total), enough, None, None, found[-1], may_do)

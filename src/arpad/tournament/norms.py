@@ -12,11 +12,11 @@ from arpad.fide.norms.facts import (
     MAX_GAMES,
     NO_FEDERATION,
     OUTSIDE_FIDE,
-    Entry,
+    Candidate,
+    EventFacts,
+    EventKind,
     Foreigners,
-    Kind,
     NormGame,
-    Setting,
 )
 from arpad.fide.norms.norm import Norm
 from arpad.fide.titles import Threshold
@@ -25,12 +25,12 @@ from arpad.rating import period
 from arpad.rating.period import Report
 from arpad.rating.selection import RatedEvent
 from arpad.tournament.single_event import (
-    Reading,
-    Settled,
+    EventOptions,
+    SingleEvent,
     is_pending,
     opponent_in,
-    settle,
     tournaments_in,
+    with_ratings,
 )
 
 _ROUNDS_SHORT = 4
@@ -47,7 +47,7 @@ class Reached(NamedTuple):
 @dataclass(frozen=True)
 class Norms:
     event: RatedEvent = field(repr=False)
-    setting: Setting = field(repr=False)
+    setting: EventFacts = field(repr=False)
     system: str
     """As in "Swiss (assumed)"."""
     norms: tuple[Norm, ...] = field(repr=False)
@@ -69,10 +69,10 @@ def norms(
     kind: str | None = None,
     host: str | None = None,
     system: str | None = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[EventOptions],
 ) -> Norms:
     """Check one event, whose games may be in several files. The options are `arpad norms`'s."""
-    settled = settle(tournaments_in(period.flattened(reports), reading), **reading)
+    settled = with_ratings(tournaments_in(period.flattened(reports), reading), **reading)
     judge = Judge(settled, kind, host, system)
     chosen = list(settled.entrants) if player is None else [settled.find(player)]
     sought = [titles.parse_title(title)] if title else titles.NORMS.values()
@@ -102,7 +102,7 @@ def norms_by_event(
     kind: str | None = None,
     host: str | None = None,
     system: str | None = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[EventOptions],
 ) -> Iterator[tuple[str, Norms | InputError]]:
     """Each of the reports' `rated` events that can have norms, or why it cannot be checked."""
     # Rating takes a long event month by month, and norms need it whole.
@@ -127,7 +127,7 @@ class Judge:
     """Turns a report into each player's `Entry`."""
 
     def __init__(
-        self, settled: Settled, kind: str | None, host: str | None, system: str | None
+        self, settled: SingleEvent, kind: str | None, host: str | None, system: str | None
     ) -> None:
         event, tournament = settled.event, settled.tournament
         if not _has_norms(event):
@@ -148,9 +148,9 @@ class Judge:
             raise InputError(f"{values.quote(host)} is no federation", "Write --host like NOR")
         host = host or tournament.federation
         control, days = tournament.time_control, (tournament.end or event.start) - event.start
-        self.setting = Setting(
+        self.setting = EventFacts(
             rounds,
-            Kind.parse(kind),
+            EventKind.parse(kind),
             host,
             cycles,
             len(self._players),
@@ -199,7 +199,7 @@ class Judge:
 
         return tuple(map(poorest, [host] if host else [None, *federations])) if rounds else ()
 
-    def entry(self, reported: Player) -> Entry:
+    def entry(self, reported: Player) -> Candidate:
         settled, setting, games, last_forfeit, walkover = (
             self._settled,
             self.setting,
@@ -222,7 +222,7 @@ class Judge:
             if setting.cycles
             else []
         )
-        return Entry(
+        return Candidate(
             self._players[reported],
             tuple(games),
             setting,
@@ -244,7 +244,7 @@ class Judge:
         yield f"Left to the arbiter: {clock}the rounds a day, the registration and the officials"
 
 
-def _like_a_round_robin(settled: Settled, rounds: int) -> bool:
+def _like_a_round_robin(settled: SingleEvent, rounds: int) -> bool:
     """One with a few games missing, or a few rounds to go."""
     players = len(settled.entrants)
     return players - 1 <= rounds + _ROUNDS_SHORT and 3 * len(settled.meetings) >= players * rounds
@@ -266,7 +266,7 @@ def _attends(game: Game, player: Player) -> bool:
     return game.allocated or (game.black is not None and not absent)
 
 
-def _system(settled: Settled, given: str | None) -> tuple[int, str]:
+def _system(settled: SingleEvent, given: str | None) -> tuple[int, str]:
     """The cycles of a round robin, or 0, and the system's name."""
     most = max(settled.meetings.values(), default=1)
     if cycles := settled.cycles_under(given):

@@ -14,17 +14,17 @@ from arpad.formats.files import Readable
 from arpad.formats.reports import read
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
 from arpad.rating import period, selection
-from arpad.rating.cards import deal
-from arpad.rating.list_lookup import Directory
+from arpad.rating.cards import build_cards
+from arpad.rating.list_lookup import ListIndex
 from arpad.rating.period import ListSource, Report
 from arpad.rating.results import fitting, several
 from arpad.rating.selection import Choices, RatedEvent
-from arpad.rating.starting_ratings import Entrant, roster
+from arpad.rating.starting_ratings import Entrant, starting_ratings
 
 SYSTEMS = ("swiss", "round-robin", "double-round-robin", "knockout")
 
 
-class Reading(TypedDict, total=False):
+class EventOptions(TypedDict, total=False):
     """The options that these questions share with `rate`."""
 
     rating_list: ListSource | Sequence[ListSource] | None
@@ -40,7 +40,7 @@ class Reading(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Settled:
+class SingleEvent:
     event: RatedEvent
     entrants: Mapping[Player, Entrant]
     """By the report's own players."""
@@ -52,7 +52,7 @@ class Settled:
 
     @cached_property
     def cards(self) -> Mapping[Player, Card]:
-        return deal(self.event, self.entrants, None).cards
+        return build_cards(self.event, self.entrants, None).cards
 
     @cached_property
     def meetings(self) -> Counter[frozenset[Player]]:
@@ -134,8 +134,8 @@ def opponent_in(game: Game, player: Player) -> Player | None:
     return game.black if game.white == player else game.white
 
 
-def tournaments_in(reports: Sequence[Report], reading: Reading) -> list[Tournament]:
-    if unknown := reading.keys() - Reading.__annotations__.keys():
+def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> list[Tournament]:
+    if unknown := reading.keys() - EventOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
 
     def of_file(path: Readable) -> list[Tournament]:
@@ -147,7 +147,7 @@ def tournaments_in(reports: Sequence[Report], reading: Reading) -> list[Tourname
     return [replace(each, notes=(*each.notes, *notes)) for each in found]
 
 
-def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Settled:
+def with_ratings(tournaments: Sequence[Tournament], **reading: Unpack[EventOptions]) -> SingleEvent:
     kind, date = reading.get("type"), reading.get("date")
     choices = Choices(
         type=None if kind is None else values.parse_type(kind), floor=reading.get("floor", True)
@@ -157,19 +157,19 @@ def settle(tournaments: Sequence[Tournament], **reading: Unpack[Reading]) -> Set
         start, first, last = values.parse_date(date), tournament.start, tournament.end
         tournament = replace(tournament, start=start, end=first and last and start + (last - first))
     (tournament,) = period.at_rate_of_play([tournament], reading.get("time_control"))
-    event = selection.placed(tournament, choices)
+    event = selection.rated_event(tournament, choices)
     directories = period.directories(
         reading.get("rating_list"),
         selection.Selection(None, [event], [], []),
         reading.get("list_month"),
         reading.get("encoding"),
     )
-    entrants, notes = roster(event, directories)
+    entrants, notes = starting_ratings(event, directories)
     entrants = {player: _as_titled(each, directories) for player, each in entrants.items()}
-    return Settled(event, entrants, (*selection.remarks(event, choices), *notes))
+    return SingleEvent(event, entrants, (*selection.remarks(event, choices), *notes))
 
 
-def _as_titled(entrant: Entrant, directories: Sequence[Directory]) -> Entrant:
+def _as_titled(entrant: Entrant, directories: Sequence[ListIndex]) -> Entrant:
     """FIDE lists an FM who is also a WIM as an FM, yet for norms the WIM counts for more."""
     player = entrant.player
     for directory in directories if player.title in ("FM", "CM") and player.id else ():

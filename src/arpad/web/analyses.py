@@ -19,7 +19,7 @@ _STOPPING_SECONDS = 10
 
 
 @dataclass
-class Analysis:
+class AnalysisJob:
     form: Fields
     """Emptied once every game is judged. Until then they may need mending."""
     limit: int
@@ -41,9 +41,9 @@ class Analysis:
 class Analyses:
     def __init__(self) -> None:
         self._busy, self._lock = threading.Lock(), threading.Lock()
-        self._kept: TTLCache[str, Analysis] = TTLCache(_KEPT, _KEPT_SECONDS)
+        self._kept: TTLCache[str, AnalysisJob] = TTLCache(_KEPT, _KEPT_SECONDS)
 
-    def start(self, analysis: Analysis, work: Callable[[Progress], Strength]) -> str | None:
+    def start(self, analysis: AnalysisJob, work: Callable[[Progress], Strength]) -> str | None:
         """Its ticket, or None if another is under way."""
         if not self._busy.acquire(blocking=False):
             return None
@@ -52,7 +52,7 @@ class Analyses:
         threading.Thread(target=self._run, args=(analysis, work), daemon=True).start()
         return ticket
 
-    def get(self, ticket: str) -> Analysis | None:
+    def get(self, ticket: str) -> AnalysisJob | None:
         with self._lock:
             return self._kept.get(ticket)
 
@@ -64,7 +64,7 @@ class Analyses:
                 analysis.stopped = True
         self._busy.acquire(timeout=_STOPPING_SECONDS)
 
-    def _run(self, analysis: Analysis, work: Callable[[Progress], Strength]) -> None:
+    def _run(self, analysis: AnalysisJob, work: Callable[[Progress], Strength]) -> None:
         result, error = None, InputError("the analysis broke off", "See the server's terminal")
         try:
             result = work(analysis.follow)

@@ -11,14 +11,14 @@ from starlette.exceptions import HTTPException
 
 from arpad.model import InputError
 from arpad.model.values import clean
-from arpad.web.app_state import Office
+from arpad.web.app_state import AppState
 from arpad.web.guard import Guard
 from arpad.web.routes import api, calculator, corrections, desk, lists, report, strength
 
 _NOT_FOUND = "There is no such page."
 
 
-def create_app(office: Office, hosts: Iterable[str] = ()) -> FastAPI:
+def create_app(office: AppState, hosts: Iterable[str] = ()) -> FastAPI:
     # FastAPI's own pages for the API load their scripts from other hosts.
     app = FastAPI(
         title="Arpad",
@@ -46,7 +46,7 @@ def _is_for_a_program(request: Request) -> bool:
 def _refusal(request: Request, status: int, message: str) -> Response:
     if _is_for_a_program(request):
         return JSONResponse({"error": message}, status)
-    office: Office = request.app.state.office
+    office: AppState = request.app.state.office
     return office.page("error.html", status, error=message, code=status)
 
 

@@ -16,15 +16,15 @@ from arpad.web.changes import Changes
 from arpad.web.keys import Keys
 from arpad.web.links import Links, ServerLinks
 from arpad.web.rendering import render
-from arpad.web.snapshot_cache import Current
+from arpad.web.snapshot_cache import SnapshotCache
 
 HEAVY_AT_ONCE = 4
 _KEPT_CHARACTERS = 20_000_000
 
 
 @dataclass(frozen=True)
-class Office:
-    current: Current
+class AppState:
+    current: SnapshotCache
     title: str | None = None
     keys: Keys = field(default_factory=Keys)
     analyses: Analyses = field(default_factory=Analyses)
@@ -67,9 +67,9 @@ class Office:
         raise HTTPException(404, "This server has no book. Its officer can start one at the desk.")
 
 
-async def office_of(request: Request) -> Office:
-    office: Office = request.app.state.office
+async def office_of(request: Request) -> AppState:
+    office: AppState = request.app.state.office
     return office
 
 
-TheOffice = Annotated[Office, Depends(office_of)]
+TheAppState = Annotated[AppState, Depends(office_of)]

@@ -12,8 +12,8 @@ from arpad.model import InputError, Place
 from arpad.progress import Progress, silent
 from arpad.web import worker
 from arpad.web.app import create_app
-from arpad.web.app_state import Office
-from arpad.web.snapshot_cache import Current
+from arpad.web.app_state import AppState
+from arpad.web.snapshot_cache import SnapshotCache
 
 
 def listening(host: str, port: int) -> socket.socket:
@@ -39,19 +39,19 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def opened(book: Path, required: bool, title: str | None, progress: Progress = silent) -> Office:
+def opened(book: Path, required: bool, title: str | None, progress: Progress = silent) -> AppState:
     """A book that is not `required` may be started later, at the desk."""
-    current = Current(book)
+    current = SnapshotCache(book)
     if book.exists():
         current.load(progress)
     elif required:
         remedy = "Check the name or, to start this book in the browser, add --new"
         raise InputError("there is no such book", remedy, Place(str(book)))
-    return Office(current, title)
+    return AppState(current, title)
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, office: Office) -> None:
+    def __init__(self, config: uvicorn.Config, office: AppState) -> None:
         super().__init__(config)
         self._office = office
         worker.allow()
@@ -62,7 +62,7 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def configured(office: Office, hosts: Iterable[str] = ()) -> uvicorn.Server:
+def configured(office: AppState, hosts: Iterable[str] = ()) -> uvicorn.Server:
     gc.enable()  # Commands run without it, and a server's garbage has cycles.
     # A log of requests would hold the secret link, and what people search for.
     config = uvicorn.Config(

@@ -32,7 +32,7 @@ class Written(NamedTuple):
     """Once ours and now not needed, but changed by someone."""
 
 
-class Record(NamedTuple):
+class SiteRecord(NamedTuple):
     files: Digests
     title: str | None
 
@@ -71,13 +71,13 @@ def _install(
         )
     kept = {name: [digest] for name, digest in new.items() if name not in theirs}
     both = {name: [found[name], *kept.get(name, ())] for name in ours}
-    _record(folder, Record(kept | both, title))
+    _record(folder, SiteRecord(kept | both, title))
     changed = [name for name in kept if found.get(name) != new[name]]
     for name in changed:
         _put(folder / name, (drafts / new[name]).read_bytes())
     for name in (stale := ours - new.keys()):
         (folder / name).unlink()
-    _record(folder, Record(kept, title))
+    _record(folder, SiteRecord(kept, title))
     return Written(len(new), len(changed), len(stale), tuple(sorted(theirs - new.keys())))
 
 
@@ -93,12 +93,12 @@ def _digest(folder: Path, name: str) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def recorded(folder: Path) -> Record:
+def recorded(folder: Path) -> SiteRecord:
     path = folder / RECORD
     if not os.path.lexists(path):
-        return Record({}, None)
+        return SiteRecord({}, None)
     try:
-        files, title = record = Record(**json.loads(path.read_bytes())["arpad_site"])
+        files, title = record = SiteRecord(**json.loads(path.read_bytes())["arpad_site"])
         digests = (digest for each in files.values() for digest in each)
         sound = all(map(_NAME.fullmatch, files)) and all(len(each) == 64 for each in digests)
         if sound and isinstance(title, str | None):
@@ -109,7 +109,7 @@ def recorded(folder: Path) -> Record:
     raise InputError("this is not the record that Arpad wrote", remedy, Place(str(path)))
 
 
-def _record(folder: Path, record: Record) -> None:
+def _record(folder: Path, record: SiteRecord) -> None:
     text = json.dumps({"arpad_site": record._asdict()}, indent=0, sort_keys=True)
     _put(folder / RECORD, text.encode())
 

@@ -17,7 +17,7 @@ _QUICK_SECONDS, _PATIENCE_SECONDS, _RETRY_SECONDS = 2, 5, 30
 _log = logging.getLogger(__name__)
 
 
-class Current:
+class SnapshotCache:
     """Readers wait for a quick renewal. During a slow one they get the old snapshot, whole."""
 
     def __init__(self, path: Path) -> None:

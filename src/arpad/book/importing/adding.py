@@ -5,36 +5,38 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from arpad.book.importing import create, import_warnings, register_players, versions
-from arpad.book.importing.comparison import Comparison
+from arpad.book.importing.comparison import ReportComparison
 from arpad.book.importing.import_results import Added, Outcome, Receipt
 from arpad.book.importing.matching import Match, Register
 from arpad.book.importing.preparing import inheriting, prepared
-from arpad.book.importing.versions import Shelf, Verdict
+from arpad.book.importing.versions import Relation, StoredEvents
 from arpad.book.storage import catalogue, list_assignment, possible_duplicates, reports
-from arpad.book.storage.reports import Heading, Report, Terms
+from arpad.book.storage.reports import EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store
 from arpad.model import InputError, Player, Tournament
 
-_SAME = Verdict.VERSION, Verdict.UNCLEAR
+_SAME = Relation.VERSION, Relation.UNCLEAR
 
 
-class Intake:
+class Importer:
     """One command's reports. A file's events are compared with the book as it was before it."""
 
-    def __init__(self, store: Store, files: Sequence[Sequence[Tournament]], terms: Terms) -> None:
+    def __init__(
+        self, store: Store, files: Sequence[Sequence[Tournament]], terms: EventOverrides
+    ) -> None:
         self._store, self._terms = store, terms
         self._files = [[prepared(tournament) for tournament in file] for file in files]
         everything = [tournament for file in self._files for tournament in file]
         self._register = Register(store, [player for t in everything for player in t.players])
-        self._shelf = Shelf(store, everything)
+        self._shelf = StoredEvents(store, everything)
         self._receipts: list[Receipt] = []
         self._notes: list[str] = []
-        self._filed: dict[int, import_warnings.Filed] = {}
+        self._filed: dict[int, import_warnings.AddedReport] = {}
         self._seen: set[int] = set()  # The events that this command's reports are of.
         # Of the file in hand: what it has saved, what that replaced, and its own earlier reports.
-        self._this_file: list[tuple[Report, Sequence[Comparison]]] = []
-        self._replaced: dict[int, Comparison] = {}
-        self._edited: list[Heading] = []
+        self._this_file: list[tuple[StoredReport, Sequence[ReportComparison]]] = []
+        self._replaced: dict[int, ReportComparison] = {}
+        self._edited: list[ReportHeader] = []
         self._first_player: int = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
         self._events = itertools.count(
             store.value("SELECT coalesce(max(event), 0) + 1 FROM report")
@@ -58,7 +60,7 @@ class Intake:
                 self._shelve()
         return self._finished("add", reason)
 
-    def replace(self, event: Heading, reason: str | None, restoring: bool = False) -> Added:
+    def replace(self, event: ReportHeader, reason: str | None, restoring: bool = False) -> Added:
         tournament, *others = (tournament for file in self._files for tournament in file)
         if others:
             cause = "--replaces is for one event, and these are several"
@@ -66,13 +68,13 @@ class Intake:
         matches = self._register.match(tournament)
         if restoring:
             self._require_unheld(event, tournament, matches)
-        old = Comparison(reports.load(self._store, event), tournament, matches)
+        old = ReportComparison(reports.load(self._store, event), tournament, matches)
         self._file(tournament, matches, [old], inherit=not restoring)
         self._shelve()
         return self._finished("restore" if restoring else "add", reason)
 
     def _require_unheld(
-        self, event: Heading, report: Tournament, matches: Mapping[Player, Match]
+        self, event: ReportHeader, report: Tournament, matches: Mapping[Player, Match]
     ) -> None:
         removed = self._store.value("SELECT withdrawn FROM report WHERE report = ?", event.id)
         for both, verdict in self._shelf.compared(report, self._terms, matches, ()):
@@ -86,36 +88,36 @@ class Intake:
 
     def _versions(
         self, new: Tournament, matches: Mapping[Player, Match], file: Sequence[Tournament]
-    ) -> list[Comparison]:
+    ) -> list[ReportComparison]:
         """The events that a report replaces. A removed one comes into it only if no other does."""
         found = list(self._shelf.compared(new, self._terms, matches, file))
         standing = [(both, verdict) for both, verdict in found if not both.old.heading.withdrawn]
         for both, verdict in standing:
             if verdict in _SAME and (self._is_earlier_stage(both) or both.is_a_copy()):
                 return [both]
-        olds = _apart([both for both, verdict in standing if verdict is Verdict.VERSION])
+        olds = _apart([both for both, verdict in standing if verdict is Relation.VERSION])
         for both, verdict in standing:
-            if verdict is Verdict.UNCLEAR:
+            if verdict is Relation.UNCLEAR:
                 raise versions.unclear(both)
-            if verdict is Verdict.ALIKE and not olds:
+            if verdict is Relation.ALIKE and not olds:
                 event = both.old.heading.event
                 self._notes.append(f"{new.name}: It resembles event {event}, and both count")
         return olds or _apart(
             [
                 both
                 for both, verdict in found
-                if verdict is Verdict.VERSION
-                or (verdict is Verdict.UNCLEAR and both.old.tournament.source == new.source)
+                if verdict is Relation.VERSION
+                or (verdict is Relation.UNCLEAR and both.old.tournament.source == new.source)
             ]
         )
 
-    def _is_earlier_stage(self, both: Comparison) -> bool:
+    def _is_earlier_stage(self, both: ReportComparison) -> bool:
         """Among several files, one that holds only part of an event leaves the event as it is."""
         old = both.old.tournament
         fewer = len(both.new.played) < len(old.played) and old.source != both.new.source
         return len(self._files) > 1 and fewer and both.only_repeats()
 
-    def _kept(self, olds: Sequence[Comparison], alone: bool) -> Heading | None:
+    def _kept(self, olds: Sequence[ReportComparison], alone: bool) -> ReportHeader | None:
         """The stored report, if the new one is to leave it as it is."""
         for both in olds:
             heading = both.old.heading
@@ -138,7 +140,7 @@ class Intake:
         self,
         tournament: Tournament,
         matches: Mapping[Player, Match],
-        olds: Sequence[Comparison],
+        olds: Sequence[ReportComparison],
         inherit: bool,
     ) -> None:
         store, terms = self._store, self._terms
@@ -159,7 +161,7 @@ class Intake:
         for each in olds:
             self._withdraw(each)
         event = heir.old.heading.event if heir else next(self._events)
-        report = Report(
+        report = StoredReport(
             reports.save(store, event, tournament, terms, numbers), tournament, numbers, split
         )
         reports.save_games(store, report.heading.id, tournament.players, split)
@@ -167,7 +169,7 @@ class Intake:
 
         rated = list_assignment.rated_as(tournament, terms, store.rules)
         people = {player: store.person(number) for player, number in numbers.items()}
-        self._filed[report.heading.id] = import_warnings.Filed(
+        self._filed[report.heading.id] = import_warnings.AddedReport(
             rated, terms, report.parts, people, matches, renamed
         )
         self._this_file.append((report, olds))
@@ -175,7 +177,7 @@ class Intake:
         described = catalogue.described(store, report.heading)
         self._receipts.append(Receipt(outcome, described, tuple(changes)))
 
-    def _withdraw(self, both: Comparison) -> None:
+    def _withdraw(self, both: ReportComparison) -> None:
         self._replaced[both.old.heading.id] = both
         self._filed.pop(both.old.heading.id, None)
         reports.withdraw(self._store, both.old.heading.id)
@@ -240,7 +242,7 @@ class Intake:
         )
 
 
-def _apart(versions: Sequence[Comparison]) -> list[Comparison]:
+def _apart(versions: Sequence[ReportComparison]) -> list[ReportComparison]:
     """A game of the new report stands for one old game only. The closest event has first claim."""
     kept, claimed = [], set[int]()
     for both in sorted(
@@ -253,8 +255,10 @@ def _apart(versions: Sequence[Comparison]) -> list[Comparison]:
     return kept
 
 
-def _other_changes(heir: Comparison, terms: Terms, olds: Sequence[Comparison]) -> Iterator[str]:
-    for field, now, was in zip(Terms._fields, terms, heir.old.heading.terms, strict=True):
+def _other_changes(
+    heir: ReportComparison, terms: EventOverrides, olds: Sequence[ReportComparison]
+) -> Iterator[str]:
+    for field, now, was in zip(EventOverrides._fields, terms, heir.old.heading.terms, strict=True):
         if now != was:
             yield f"{field.replace('_', ' ')} given as {now}"
     for each in olds:

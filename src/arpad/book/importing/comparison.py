@@ -7,7 +7,7 @@ from functools import cached_property
 
 from arpad.book.importing.matching import Match
 from arpad.book.storage import list_assignment
-from arpad.book.storage.reports import Report
+from arpad.book.storage.reports import StoredReport
 from arpad.identity import names
 from arpad.model import Game, Player, Score, Status, Tournament
 from arpad.model.values import count, some
@@ -21,8 +21,8 @@ Key = Callable[[Player], object]
 
 
 @dataclass(frozen=True)
-class Comparison:
-    old: Report
+class ReportComparison:
+    old: StoredReport
     new: Tournament
     matches: Mapping[Player, Match]
     by_day: bool = True

@@ -16,7 +16,7 @@ from arpad.book.storage.store import Store
 from arpad.fide.k_factor import NEWCOMER_GAMES
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
-from arpad.formats.rating_list import WHOLE_LIST, Listed, ListReader, open_list
+from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader, open_list
 from arpad.model import InputError, Month, Place, Player, RatingType
 from arpad.model.values import count, quote
 from arpad.progress import Progress
@@ -99,7 +99,7 @@ def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
     return len(lines)
 
 
-def _doubt_twins(store: Store, entries: Iterable[Listed]) -> None:
+def _doubt_twins(store: Store, entries: Iterable[ListedPlayer]) -> None:
     """Two rows that differ in nothing may be one member typed twice."""
     first: dict[Player, int] = {}
     for number, listed in enumerate(
@@ -109,13 +109,15 @@ def _doubt_twins(store: Store, entries: Iterable[Listed]) -> None:
             store.insert("doubt", [(number, first[listed.player], Likeness.NAMESAKE, None)], 4)
 
 
-def _player(number: int, listed: Listed, vouched: int) -> tuple[object, ...]:
+def _player(number: int, listed: ListedPlayer, vouched: int) -> tuple[object, ...]:
     p = listed.player
     details = p.name, p.id, p.title, listed.women_title, p.federation, p.sex, p.born
     return number, *details, int(bool(p.born)), 1, vouched
 
 
-def _figures(number: int, listed: Listed, unnamed: RatingType) -> Iterator[tuple[object, ...]]:
+def _figures(
+    number: int, listed: ListedPlayer, unnamed: RatingType
+) -> Iterator[tuple[object, ...]]:
     player = listed.player
     # A table has one column of games and one of peaks, which go with its first type.
     history = player.games, player.peak

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from arpad.book.lists.rating_changes import Step
+from arpad.book.lists.rating_changes import RatingChange
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.model import Month
@@ -46,5 +46,5 @@ class Added:
     notes: tuple[str, ...]
     corrects: Month | None
     """The first published list that awaits correction."""
-    steps: tuple[Step, ...] = field(default=(), repr=False, compare=False)
+    steps: tuple[RatingChange, ...] = field(default=(), repr=False, compare=False)
     """Only in a dry run: the live ratings of these reports' players."""

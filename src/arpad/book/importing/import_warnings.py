@@ -8,10 +8,10 @@ from typing import NamedTuple
 from arpad.book.importing.matching import Match
 from arpad.book.lists import views
 from arpad.book.lists.period import NOBODY_RATED
-from arpad.book.lists.rating_changes import Step, steps
+from arpad.book.lists.rating_changes import RatingChange, steps
 from arpad.book.lists.stored import Lists
 from arpad.book.storage import list_assignment
-from arpad.book.storage.reports import Part, Terms
+from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store, among
 from arpad.fide import eligibility
 from arpad.model import Month, Player, RatingType
@@ -19,16 +19,16 @@ from arpad.model.values import some
 from arpad.rating.selection import RatedEvent
 
 
-class Filed(NamedTuple):
+class AddedReport(NamedTuple):
     event: RatedEvent
-    terms: Terms
+    terms: EventOverrides
     parts: Sequence[Part]
     numbers: Mapping[Player, int]
     matches: Mapping[Player, Match]
     renamed: Sequence[str]
 
 
-def remarks(store: Store, filed: Sequence[Filed]) -> Iterator[str]:
+def remarks(store: Store, filed: Sequence[AddedReport]) -> Iterator[str]:
     """Each remark once, with its events. Ratings are those of the latest list that can apply."""
     by_list = defaultdict(list)
     for each in filed:
@@ -45,7 +45,7 @@ def remarks(store: Store, filed: Sequence[Filed]) -> Iterator[str]:
         yield f"The book was given no month, so it is assumed to open in {store.opening}"
 
 
-def live_steps(store: Store) -> tuple[Step, ...]:
+def live_steps(store: Store) -> tuple[RatingChange, ...]:
     """Of the players in the reports that this command has saved."""
     sql = "SELECT player FROM entrant JOIN report USING (report) WHERE entry = ?"
     numbers = set(map(store.person, store.column(sql, store.next_entry)))
@@ -69,7 +69,7 @@ def _ratings(
     }
 
 
-def _of_event(store: Store, filed: Filed) -> Iterator[str]:
+def _of_event(store: Store, filed: AddedReport) -> Iterator[str]:
     event = filed.event
     yield from event.tournament.notes
     if event.type_assumed:
@@ -83,7 +83,7 @@ def _of_event(store: Store, filed: Filed) -> Iterator[str]:
 
 
 def _of_ratings(
-    store: Store, filed: Filed, ratings: Mapping[int, int | None], month: Month
+    store: Store, filed: AddedReport, ratings: Mapping[int, int | None], month: Month
 ) -> Iterator[str]:
     event, rules = filed.event, store.rules.at(Month.of(filed.event.start))
     floor = event.edition.floor or 1

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from arpad.book.storage import list_assignment
-from arpad.book.storage.reports import Heading, Terms
+from arpad.book.storage.reports import EventOverrides, ReportHeader
 from arpad.events.joining import combined
 from arpad.formats.files import Readable
 from arpad.formats.reports import read
@@ -15,7 +15,7 @@ from arpad.model.values import quote
 from arpad.rating.period import at_rate_of_play
 
 
-class Reading(NamedTuple):
+class ImportOptions(NamedTuple):
     """What the officer has said about the files."""
 
     day: dt.date | None
@@ -32,7 +32,7 @@ class Reading(NamedTuple):
         match_games: int | None,
         encoding: str | None,
         date_order: str | None,
-    ) -> "Reading":
+    ) -> "ImportOptions":
         day = None if date is None else values.parse_date(date)
         length = None if match_games is None else values.parse_match_length(match_games)
         return cls(day, time_control, length, encoding, date_order)
@@ -75,7 +75,9 @@ def prepared(tournament: Tournament) -> Tournament:
     return replace(tournament, start=start, end=end, games=games, source=source)
 
 
-def inheriting(tournament: Tournament, terms: Terms, old: Heading) -> tuple[Tournament, Terms]:
+def inheriting(
+    tournament: Tournament, terms: EventOverrides, old: ReportHeader
+) -> tuple[Tournament, EventOverrides]:
     """What the officer or an earlier report said about an event holds until it is unsaid."""
     was = old.tournament
     tournament = replace(
@@ -88,6 +90,6 @@ def inheriting(tournament: Tournament, terms: Terms, old: Heading) -> tuple[Tour
     )
     fits = old.terms.month and list_assignment.days(tournament)[1] < old.terms.month.first_day
     month = terms.month or (old.terms.month if fits else None)
-    return tournament, Terms(
+    return tournament, EventOverrides(
         terms.type or old.terms.type, month, terms.fast_classic or old.terms.fast_classic
     )

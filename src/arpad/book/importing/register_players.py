@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from arpad.book.importing.comparison import Comparison
+from arpad.book.importing.comparison import ReportComparison
 from arpad.book.importing.matching import Likenesses, Match, Register
 from arpad.book.storage import players
 from arpad.book.storage.co_appearances import Meetings
@@ -19,7 +19,10 @@ _FROM_REPORTS = ("id", "title", "federation", "sex", "born")
 
 
 def entered(
-    store: Store, register: Register, matches: Mapping[Player, Match], olds: Sequence[Comparison]
+    store: Store,
+    register: Register,
+    matches: Mapping[Player, Match],
+    olds: Sequence[ReportComparison],
 ) -> dict[Player, int]:
     """Each player's number in the book. `olds` are the reports that this one replaces."""
     numbers = _as_before(store, register, matches, olds)
@@ -70,7 +73,10 @@ def _complete(store: Store, register: Register, number: int, shown: Player) -> N
 
 
 def _as_before(
-    store: Store, register: Register, matches: Mapping[Player, Match], olds: Sequence[Comparison]
+    store: Store,
+    register: Register,
+    matches: Mapping[Player, Match],
+    olds: Sequence[ReportComparison],
 ) -> dict[Player, int]:
     """Those who stay who they were in an earlier report, with all that the officer settled."""
     numbers: dict[Player, int] = {}

@@ -1,15 +1,15 @@
 """Taking an event out, and bringing it back."""
 
 from arpad.book.importing import create
-from arpad.book.importing.adding import Intake
+from arpad.book.importing.adding import Importer
 from arpad.book.importing.import_results import Added
 from arpad.book.storage import players, reports
-from arpad.book.storage.reports import Heading
+from arpad.book.storage.reports import ReportHeader
 from arpad.book.storage.store import LogEntry, Store
 from arpad.model import InputError, Place
 
 
-def remove(store: Store, event: Heading, reason: str | None) -> LogEntry:
+def remove(store: Store, event: ReportHeader, reason: str | None) -> LogEntry:
     undo = f"arpad book restore {event.event}"
     if event.withdrawn:
         raise InputError(
@@ -27,12 +27,12 @@ def remove(store: Store, event: Heading, reason: str | None) -> LogEntry:
     return entry
 
 
-def restore(store: Store, event: Heading, reason: str | None) -> Added:
+def restore(store: Store, event: ReportHeader, reason: str | None) -> Added:
     """Bring back a removed event, or else the report that the present one replaced."""
     withdrawn = reports.headings(store, "event = ? AND withdrawn NOTNULL", event.event)
     if not withdrawn:
         cause = f"event {event.event} is not removed, and has no earlier report"
         raise InputError(cause, "See: arpad book events --all", Place(event.tournament.source))
     earlier = reports.load(store, event if event.withdrawn else withdrawn[-1])
-    intake = Intake(store, [[earlier.tournament]], earlier.heading.terms)
+    intake = Importer(store, [[earlier.tournament]], earlier.heading.terms)
     return intake.replace(event, reason, restoring=True)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from arpad.book.importing.comparison import Comparison
+from arpad.book.importing.comparison import ReportComparison
 from arpad.book.importing.matching import Match
 from arpad.book.storage import list_assignment, reports
-from arpad.book.storage.reports import LATEST, Heading, Report, Terms
+from arpad.book.storage.reports import LATEST, EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store, among
 from arpad.events.joining import PROOF
 from arpad.identity import names
@@ -20,7 +20,7 @@ from arpad.rating import selection
 _SURE_GAMES, _SURE_PLAYERS = 6, 4
 
 
-class Verdict(Enum):
+class Relation(Enum):
     OTHER = auto()
     ALIKE = auto()
     """Another event, but worth a word."""
@@ -28,14 +28,14 @@ class Verdict(Enum):
     VERSION = auto()
 
 
-class Shelf:
+class StoredEvents:
     """The latest version of each event, removed or not, that a batch of reports may repeat."""
 
     def __init__(self, store: Store, batch: Sequence[Tournament]) -> None:
         self._store = store
-        self._held: dict[int, tuple[Heading, int]] = {}
+        self._held: dict[int, tuple[ReportHeader, int]] = {}
         self._by_player: dict[int, list[int]] = defaultdict(list)
-        self._loaded: dict[int, tuple[Report, set[object]]] = {}
+        self._loaded: dict[int, tuple[StoredReport, set[object]]] = {}
         starts, ends = zip(*map(list_assignment.days, batch), strict=True)
         near = """(first_day <= ?1 AND ?2 <= last_day
             OR name IN (SELECT value FROM json_each(?3))
@@ -45,21 +45,21 @@ class Shelf:
         for heading in reports.headings(store, f"{near} AND {LATEST}", *parameters):
             self.put(heading, set(reports.seats(store, heading.id)))
 
-    def put(self, heading: Heading, players: Collection[int]) -> None:
+    def put(self, heading: ReportHeader, players: Collection[int]) -> None:
         self._held[heading.id] = heading, len(players)
         for number in players:
             self._by_player[number].append(heading.id)
 
-    def take(self, heading: Heading) -> None:
+    def take(self, heading: ReportHeader) -> None:
         self._held.pop(heading.id, None)
 
     def compared(
         self,
         new: Tournament,
-        terms: Terms,
+        terms: EventOverrides,
         matches: Mapping[Player, Match],
         file: Sequence[Tournament],
-    ) -> Iterator[tuple[Comparison, Verdict]]:
+    ) -> Iterator[tuple[ReportComparison, Relation]]:
         """The events that `new`, which is one of the events in `file`, resembles."""
         store = self._store
         numbers = {store.person(n) for match in matches.values() for n in match.candidates}
@@ -80,18 +80,18 @@ class Shelf:
                 results = results or set(reports.results(new, who))
                 if 2 * len(results & its_results) < len(its_results):
                     continue
-            if judged := self._judged(Comparison(report, new, matches), terms, file):
+            if judged := self._judged(ReportComparison(report, new, matches), terms, file):
                 yield judged
 
-    def _report(self, heading: Heading) -> tuple[Report, set[object]]:
+    def _report(self, heading: ReportHeader) -> tuple[StoredReport, set[object]]:
         if heading.id not in self._loaded:
             report = reports.load(self._store, heading)
             self._loaded[heading.id] = report, set(report.results(self._store))
         return self._loaded[heading.id]
 
     def _judged(
-        self, both: Comparison, terms: Terms, file: Sequence[Tournament]
-    ) -> tuple[Comparison, Verdict] | None:
+        self, both: ReportComparison, terms: EventOverrides, file: Sequence[Tournament]
+    ) -> tuple[ReportComparison, Relation] | None:
         new, kind = both.new, both.old.parts[0].type
 
         def has_that_type(tournament: Tournament) -> bool:
@@ -102,11 +102,11 @@ class Shelf:
             claimed = any(each.name == new.name and has_that_type(each) for each in file)
             return None if claimed else (both, _of_another_type(both))
         verdict, redated = _verdict(both), replace(both, by_day=False)
-        if verdict is not Verdict.VERSION and _is_redated(redated):
-            return redated, Verdict.VERSION
+        if verdict is not Relation.VERSION and _is_redated(redated):
+            return redated, Relation.VERSION
         return both, verdict
 
-    def others_from(self, source: str) -> list[Heading]:
+    def others_from(self, source: str) -> list[ReportHeader]:
         found = (heading for heading, _ in self._held.values() if not heading.withdrawn)
         return [heading for heading in found if heading.tournament.source == source]
 
@@ -136,7 +136,7 @@ def _may_repeat(old: Tournament, new: Tournament, common: int, size: int) -> boo
     return common >= 2 or size <= 2 or old.source == new.source
 
 
-def _verdict(both: Comparison) -> Verdict:
+def _verdict(both: ReportComparison) -> Relation:
     old, new = both.old.tournament, both.new
     if not list_assignment.overlap(old, new):
         return _of_a_copy(both, sure=_is_sizeable(both))
@@ -147,20 +147,20 @@ def _verdict(both: Comparison) -> Verdict:
     shared, clashing = 2 * len(both.shared) >= total, 2 * both.clashes >= total
     if old.source == new.source:
         if shared or clashing:
-            return Verdict.VERSION
+            return Relation.VERSION
         return (
-            Verdict.UNCLEAR
+            Relation.UNCLEAR
             if both.shared
-            else Verdict.ALIKE
+            else Relation.ALIKE
             if both.beyond < total
-            else Verdict.OTHER
+            else Relation.OTHER
         )
     if shared:
-        return Verdict.UNCLEAR if total and _may_be_other_games(both) else Verdict.VERSION
-    return Verdict.UNCLEAR if both.shared or clashing else Verdict.OTHER
+        return Relation.UNCLEAR if total and _may_be_other_games(both) else Relation.VERSION
+    return Relation.UNCLEAR if both.shared or clashing else Relation.OTHER
 
 
-def _may_be_other_games(both: Comparison) -> bool:
+def _may_be_other_games(both: ReportComparison) -> bool:
     """Another file that shares half an event's pairings may hold part of it, or its sequel."""
     total, new_total = map(len, both.games)
     if both.beyond > 1 or (both.beyond and not both.only_repeats()):
@@ -169,7 +169,7 @@ def _may_be_other_games(both: Comparison) -> bool:
     return traded or both.are_returns()
 
 
-def _is_redated(both: Comparison) -> bool:
+def _is_redated(both: ReportComparison) -> bool:
     old, new = both.old.tournament, both.new
     total, new_total = map(len, both.games)
     edited = old.source == new.source and not old.unnamed and list_assignment.overlap(old, new)
@@ -180,33 +180,33 @@ def _is_redated(both: Comparison) -> bool:
     )
 
 
-def _is_sizeable(both: Comparison) -> bool:
+def _is_sizeable(both: ReportComparison) -> bool:
     return len(both.games[0]) >= _SURE_GAMES and len(both.old.tournament.players) >= _SURE_PLAYERS
 
 
-def _of_a_copy(both: Comparison, sure: bool) -> Verdict:
+def _of_a_copy(both: ReportComparison, sure: bool) -> Relation:
     """For a report under another name, date or type, which only its results can give away."""
     total, new_total = map(len, both.games)
     edited = both.old.tournament.source == both.new.source
     if 0 < total == both.identical and (
         total == new_total or _is_sizeable(both) or (sure and edited)
     ):
-        return Verdict.VERSION if sure else Verdict.ALIKE
+        return Relation.VERSION if sure else Relation.ALIKE
     enough = _SURE_GAMES - 1 if edited else PROOF
     nearly = both.identical >= enough and 5 * both.identical >= 4 * min(total, new_total)
-    return Verdict.UNCLEAR if nearly else Verdict.OTHER
+    return Relation.UNCLEAR if nearly else Relation.OTHER
 
 
-def _of_another_type(both: Comparison) -> Verdict:
+def _of_another_type(both: ReportComparison) -> Relation:
     old, new = both.old.tournament, both.new
     if not (list_assignment.overlap(old, new) and _one_name(old, new)):
-        return Verdict.OTHER
+        return Relation.OTHER
     verdict = _of_a_copy(both, sure=old.source == new.source or _is_sizeable(both))
     edited = old.source == new.source and 2 * both.identical >= len(both.games[0]) > 1
-    return Verdict.UNCLEAR if edited and verdict is Verdict.OTHER else verdict
+    return Relation.UNCLEAR if edited and verdict is Relation.OTHER else verdict
 
 
-def unclear(both: Comparison) -> InputError:
+def unclear(both: ReportComparison) -> InputError:
     event, old = both.old.heading.event, both.old.tournament
     return InputError(
         f"{quote(both.new.name)} overlaps event {event}, {quote(old.name)} of {old.start}: of that "
@@ -217,7 +217,7 @@ def unclear(both: Comparison) -> InputError:
     )
 
 
-def contradiction(both: Comparison) -> InputError:
+def contradiction(both: ReportComparison) -> InputError:
     return InputError(
         f"it and {both.old.tournament.source} are two versions of {quote(both.new.name)}",
         "Add only the right one or, if they are two events, add them with --new",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arpad.book.lists import stored_cards
-from arpad.book.lists.recompute import replay
+from arpad.book.lists.recompute import recompute_lists
 from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored import Draft, Lists
 from arpad.book.storage import players
@@ -16,7 +16,7 @@ from arpad.book.storage.store import Store, month_of
 from arpad.model import Month, RatingType
 
 
-class Figures(NamedTuple):
+class ListFigures(NamedTuple):
     """What a list shows of a player."""
 
     rating: int | None = None
@@ -25,7 +25,7 @@ class Figures(NamedTuple):
     active: bool = False
 
     @classmethod
-    def of(cls, standing: Standing | None, month: Month) -> "Figures":
+    def of(cls, standing: Standing | None, month: Month) -> "ListFigures":
         if standing is None or standing.rating is None:
             return cls()
         games = standing.games if standing.month == month else 0
@@ -39,10 +39,10 @@ class Mover(NamedTuple):
     type: RatingType
     month: Month
     """The first list that differs."""
-    published: Figures
-    corrected: Figures
-    latest_published: Figures
-    latest_corrected: Figures
+    published: ListFigures
+    corrected: ListFigures
+    latest_published: ListFigures
+    latest_corrected: ListFigures
 
     @property
     def change(self) -> int | None:
@@ -116,7 +116,7 @@ def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
             for lists in (published, draft)
         ]
         for number in numbers:
-            was, now, *latest = (Figures.of(standings.get(number), m) for standings, m in found)
+            was, now, *latest = (ListFigures.of(standings.get(number), m) for standings, m in found)
             if was != now or latest[0] != latest[1]:
                 movers[kind, number] = Mover(
                     players.member(store, number), kind, month, was, now, *latest
@@ -132,7 +132,7 @@ def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
 def check(store: Store) -> Check:
     if (verdict := store.value("PRAGMA main.integrity_check(1)")) != "ok":
         raise sqlite3.DatabaseError(verdict)
-    draft, _ = replay(store, store.opening, store.latest)
+    draft, _ = recompute_lists(store, store.opening, store.latest)
     movers = compare(store, draft)
     differing, first = store.row("SELECT count(*), min(month) FROM changed")
     ok = first is None or (store.stale_from is not None and month_of(first) >= store.stale_from)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arpad.book.lists import stored_cards, views
 from arpad.book.lists.standing import ListRules, Standing, derived_k
 from arpad.book.lists.stored import Lists
-from arpad.book.lists.stored_cards import Basis, Filed, Row
+from arpad.book.lists.stored_cards import Basis, StoredCard, StoredStanding
 from arpad.book.rules import Rulebook
 from arpad.book.storage import catalogue, players
 from arpad.book.storage.players import Member
@@ -180,7 +180,7 @@ class _Reader:
         self._event = cache(lambda number: catalogue.find(store, number))
 
     def changes(
-        self, kind: RatingType, rows: Sequence[Row], rulebook: Rulebook, pending: bool
+        self, kind: RatingType, rows: Sequence[StoredStanding], rulebook: Rulebook, pending: bool
     ) -> Iterator[Change]:
         standings = [row.standing for row in rows]
         for position, standing in enumerate(standings):
@@ -211,14 +211,14 @@ class _Reader:
                 tuple(map(self._source, pool)),
             )
 
-    def _source(self, filed: Filed) -> Source:
+    def _source(self, filed: StoredCard) -> Source:
         opponents = (each.opponent for each in filed.card.encounters)
         return Source(
             None if self._event(filed.event).withdrawn else filed.event,
             tuple(self.store.person(int(number)) if number else None for number in opponents),
         )
 
-    def _named(self, filed: Filed, standings: Sequence[Standing], rules: ListRules) -> Card:
+    def _named(self, filed: StoredCard, standings: Sequence[Standing], rules: ListRules) -> Card:
         card, k = filed.card, filed.card.k
         if k and filed.basis in _K_SOURCES:
             k = k._replace(reason=_K_SOURCES[filed.basis])
@@ -287,7 +287,7 @@ class _Reader:
                 yield f"First published as {first or 'unrated'}, and corrected since"
 
 
-def _bases(filed: Sequence[Filed], before: Standing | None, rules: ListRules) -> Iterator[str]:
+def _bases(filed: Sequence[StoredCard], before: Standing | None, rules: ListRules) -> Iterator[str]:
     """Where a rating that was not simply the list's came from."""
     bases, articles = {each.basis for each in filed}, rules.closing.articles
     rated = before is not None and before.rating is not None

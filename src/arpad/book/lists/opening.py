@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from arpad.book.lists.standing import ListRules, Standing, derived_k
-from arpad.book.lists.stored_cards import Row
-from arpad.book.storage.officer_figures import Setting
+from arpad.book.lists.stored_cards import StoredStanding
+from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.book.storage.store import Store
 from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
@@ -12,8 +12,8 @@ from arpad.model import Month, Player, RatingType
 
 
 def rows(
-    store: Store, rules: ListRules, settings: Mapping[int, Setting]
-) -> Iterator[tuple[int, Row]]:
+    store: Store, rules: ListRules, settings: Mapping[int, OfficerFigure]
+) -> Iterator[tuple[int, StoredStanding]]:
     """The opening list of one type. Of merged players, the one kept supplies the figures."""
     month, edition, unset = rules.month, rules.edition, dict(settings)
     facts = store.db.execute(
@@ -43,11 +43,11 @@ def rows(
         if standing.rating:
             known = Player("", standing.rating, born=born, games=total, peak=peak, title=title)
             factor = KFactor(k, "") if k else k_factor.derive(known, month.year, edition)
-        yield person, Row(rules.with_k(standing, factor, setting), None)
+        yield person, StoredStanding(rules.with_k(standing, factor, setting), None)
     for person, setting in unset.items():
         standing = rules.rated(unlisted(store, person, month), setting)
         factor = derived_k(standing, month.year, edition) if standing.rating else None
-        yield person, Row(rules.with_k(standing, factor, setting), None)
+        yield person, StoredStanding(rules.with_k(standing, factor, setting), None)
 
 
 def _supplier(store: Store, person: int, kind: RatingType) -> int | None:

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.lists.starting_ratings import Seat, Seating
-from arpad.book.lists.stored_cards import Filed
+from arpad.book.lists.starting_ratings import StartingRating, StartingRatings
+from arpad.book.lists.stored_cards import StoredCard
 from arpad.book.storage import list_assignment, reports
-from arpad.book.storage.reports import Heading, Part
+from arpad.book.storage.reports import Part, ReportHeader
 from arpad.book.storage.store import Store
 from arpad.events import joining
 from arpad.fide.working import Exclusion
 from arpad.model import Month, Player, RatingType, Status
 from arpad.model.values import count, some
-from arpad.rating.cards import deal
+from arpad.rating.cards import build_cards
 from arpad.rating.selection import RatedEvent
 
 NOBODY_RATED = (
@@ -27,13 +27,13 @@ NOBODY_RATED = (
 class Booked(NamedTuple):
     """Part of a report, and the book's player in each of its seats."""
 
-    heading: Heading
+    heading: ReportHeader
     part: Part
     players: Mapping[int, int]
 
 
 @dataclass
-class Tally:
+class GameCounts:
     """What happened to the games of the lists that were computed."""
 
     events: Counter[tuple[Month, RatingType]] = field(default_factory=Counter)
@@ -45,7 +45,7 @@ class Tally:
 
 
 def booked_on(
-    store: Store, month: Month, chosen: Callable[[Heading], bool] = lambda _: True
+    store: Store, month: Month, chosen: Callable[[ReportHeader], bool] = lambda _: True
 ) -> dict[RatingType, list[Booked]]:
     found = defaultdict(list)
     condition = "withdrawn IS NULL AND report IN (SELECT report FROM part WHERE month = ?)"
@@ -105,11 +105,11 @@ def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent,
         yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
 
 
-def rated_together(store: Store, heading: Heading, part: Part, month: Month) -> list[Booked]:
+def rated_together(store: Store, heading: ReportHeader, part: Part, month: Month) -> list[Booked]:
     """The parts that are one event with this one. Their cards are filed under the first."""
     whole = joining.whole(heading.tournament)
 
-    def may_belong(other: Heading) -> bool:
+    def may_belong(other: ReportHeader) -> bool:
         return other.id == heading.id or bool(whole and whole == joining.whole(other.tournament))
 
     booked = booked_on(store, month, may_belong)[part.type]
@@ -118,19 +118,23 @@ def rated_together(store: Store, heading: Heading, part: Part, month: Month) -> 
 
 
 def dealt_cards(
-    store: Store, month: Month, booked: Sequence[Booked], seating: Seating, tally: Tally
-) -> dict[int, list[tuple[Filed, Seat]]]:
+    store: Store,
+    month: Month,
+    booked: Sequence[Booked],
+    seating: StartingRatings,
+    tally: GameCounts,
+) -> dict[int, list[tuple[StoredCard, StartingRating]]]:
     cards = defaultdict(list)
     groups = store.progress(_alike(booked), f"Judging games for {month}", "events")
     for event, parts in (each for alike in groups for each in _events(store, alike)):
         players = {player.number or 0: player for player in event.tournament.players}
         seats = seating.seat(event, players, [each.heading.id for each in parts])
         entrants = {players[n]: seat.entrant(players[n].name) for n, seat in seats.items()}
-        dealt = deal(event, entrants, None)
+        dealt = build_cards(event, entrants, None)
         for number, player in players.items():
             if (card := dealt.cards[player]).encounters:
                 cards[number].append(
-                    (Filed(parts[0].heading.event, seats[number].basis, card), seats[number])
+                    (StoredCard(parts[0].heading.event, seats[number].basis, card), seats[number])
                 )
 
         played = sum(each.part.played for each in parts)
@@ -146,7 +150,7 @@ def dealt_cards(
     return cards
 
 
-def remarks(tally: Tally) -> Iterator[str]:
+def remarks(tally: GameCounts) -> Iterator[str]:
     if tally.nobody_rated:
         yield f"{some(dict.fromkeys(tally.nobody_rated), 3)}: {NOBODY_RATED}"
     for why, events in tally.left_out.items():

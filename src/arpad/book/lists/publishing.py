@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from arpad.book.lists import audit, period
 from arpad.book.lists.audit import Mover
-from arpad.book.lists.rating_changes import Step, steps
-from arpad.book.lists.recompute import replay
+from arpad.book.lists.rating_changes import RatingChange, steps
+from arpad.book.lists.recompute import recompute_lists
 from arpad.book.lists.stored import FIGURES
 from arpad.book.storage import list_assignment, possible_duplicates
 from arpad.book.storage.possible_duplicates import Doubt
@@ -38,7 +38,7 @@ class Publication:
     """The lists whose closing date has not passed."""
     notes: tuple[str, ...] = field(default=(), repr=False)
     applied: bool = False
-    steps: tuple[Step, ...] = field(default=(), repr=False)
+    steps: tuple[RatingChange, ...] = field(default=(), repr=False)
     """Only in a preview: what the new lists change."""
     entry: int = field(default=0, repr=False)
     """The last entry of the log that it rests on."""
@@ -70,7 +70,7 @@ def open_with(store: Store) -> None:
     """Publish the opening list, in a book that has no later one."""
     store.db.execute("DELETE FROM standing")
     store.db.execute("DELETE FROM list")
-    replay(store, store.opening, store.opening)
+    recompute_lists(store, store.opening, store.opening)
     _copy(store, "1")
     store.insert("list", [(store.opening, store.next_entry)], 2)
     store.db.execute("UPDATE book SET stale_from = NULL")
@@ -99,7 +99,7 @@ def publish(
         raise InputError(f"{until} is over {MONTHS_AHEAD // 12} years ahead", "Check the month")
     since = store.opening if recompute else store.stale_from or store.latest.plus(1)
     last = max(until, store.latest)
-    draft, tally = replay(store, since, last)
+    draft, tally = recompute_lists(store, since, last)
     months = [store.latest.plus(n + 1) for n in range(last.since(store.latest))]
     open_list = list_assignment.due(store.rules, today + dt.timedelta(1))
     result = Publication(

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import islice
 
 from arpad.book.lists import opening, period, stored_cards
-from arpad.book.lists.period import Booked, Tally
+from arpad.book.lists.period import Booked, GameCounts
 from arpad.book.lists.standing import ListRules, Standing
-from arpad.book.lists.starting_ratings import Seat, Seating
+from arpad.book.lists.starting_ratings import StartingRating, StartingRatings
 from arpad.book.lists.stored import Draft
-from arpad.book.lists.stored_cards import Basis, Filed, Row
-from arpad.book.storage.officer_figures import Setting, settings_for
+from arpad.book.lists.stored_cards import Basis, StoredCard, StoredStanding
+from arpad.book.storage.officer_figures import OfficerFigure, settings_for
 from arpad.book.storage.store import Store, among
 from arpad.fide.eligibility import countable
 from arpad.fide.k_factor import JUNIOR_AGE, games_behind
@@ -20,9 +20,9 @@ from arpad.model import Month, RatingType
 _BATCH = 50_000
 
 
-def replay(store: Store, since: Month, until: Month) -> tuple[Draft, Tally]:
+def recompute_lists(store: Store, since: Month, until: Month) -> tuple[Draft, GameCounts]:
     """Draft the lists of these months on top of those published before them."""
-    draft, tally = Draft.begin(store, since), Tally()
+    draft, tally = Draft.begin(store, since), GameCounts()
     months = [since.plus(n) for n in range(until.since(since) + 1)]
     for month in store.progress(months, "Computing", "lists") if len(months) > 1 else months:
         booked = period.booked_on(store, month)
@@ -43,13 +43,15 @@ def _played(
     draft: Draft,
     rules: ListRules,
     booked: Sequence[Booked],
-    settings: Mapping[int, Setting],
-    tally: Tally,
-) -> Iterator[tuple[int, Row]]:
+    settings: Mapping[int, OfficerFigure],
+    tally: GameCounts,
+) -> Iterator[tuple[int, StoredStanding]]:
     if not booked:
         return
     store, month = draft.store, rules.month
-    seating = Seating(draft, rules.kind, month, {n for b in booked for n in b.players.values()})
+    seating = StartingRatings(
+        draft, rules.kind, month, {n for b in booked for n in b.players.values()}
+    )
     dealt = period.dealt_cards(store, month, booked, seating, tally)
     reported_born = _reported_births(store, booked)
     for number, entries in store.progress(dealt.items(), f"Rating {month}", "players"):
@@ -71,7 +73,10 @@ def _played(
         standing = _after(before, calculation, filed, born, rules)
         if not standing.rating and calculation.falls_off_list and not (setting and setting.rating):
             standing = standing.delisted()
-        yield number, Row(rules.close(standing, before, setting), stored_cards.encode(filed))
+        yield (
+            number,
+            StoredStanding(rules.close(standing, before, setting), stored_cards.encode(filed)),
+        )
 
 
 def _reported_births(store: Store, booked: Sequence[Booked]) -> dict[int, int]:
@@ -86,7 +91,7 @@ def _reported_births(store: Store, booked: Sequence[Booked]) -> dict[int, int]:
 
 def _entering(
     before: Standing | None,
-    entries: Sequence[tuple[Filed, Seat]],
+    entries: Sequence[tuple[StoredCard, StartingRating]],
     calculation: Calculation,
     rules: ListRules,
 ) -> Standing:
@@ -115,7 +120,7 @@ def _entering(
 def _after(
     before: Standing,
     calculation: Calculation,
-    filed: Sequence[Filed],
+    filed: Sequence[StoredCard],
     born: int | None,
     rules: ListRules,
 ) -> Standing:
@@ -149,7 +154,9 @@ def _after(
     )
 
 
-def _others(draft: Draft, rules: ListRules, settings: Mapping[int, Setting]) -> Iterator[list[int]]:
+def _others(
+    draft: Draft, rules: ListRules, settings: Mapping[int, OfficerFigure]
+) -> Iterator[list[int]]:
     """The players whose figures may change without a game, in batches."""
     numbers = set(settings)
     if rules.concerns_everyone:
@@ -162,8 +169,8 @@ def _others(draft: Draft, rules: ListRules, settings: Mapping[int, Setting]) -> 
 
 
 def _idle(
-    draft: Draft, rules: ListRules, players: Sequence[int], settings: Mapping[int, Setting]
-) -> Iterator[tuple[int, Row]]:
+    draft: Draft, rules: ListRules, players: Sequence[int], settings: Mapping[int, OfficerFigure]
+) -> Iterator[tuple[int, StoredStanding]]:
     found = draft.standings(rules.kind, rules.month.plus(-1), players)
     for number in players:
         before = found.get(number)
@@ -175,7 +182,7 @@ def _idle(
             )
             standing = rules.close(carried, before, settings.get(number))
             if standing != carried or (before and _differs(before, carried)):
-                yield number, Row(standing, None)
+                yield number, StoredStanding(standing, None)
 
 
 def _differs(before: Standing, carried: Standing) -> bool:

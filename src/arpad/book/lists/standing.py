@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arpad.book.rules import Rulebook, Rules
-from arpad.book.storage.officer_figures import Setting
+from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.fide import k_factor, lists
 from arpad.fide.editions import Edition
 from arpad.fide.k_factor import KFactor
@@ -106,7 +106,7 @@ class ListRules:
         return standing._replace(active_until=until, provisional=self.is_provisional(standing))
 
     def close(
-        self, standing: Standing, before: Standing | None, setting: Setting | None
+        self, standing: Standing, before: Standing | None, setting: OfficerFigure | None
     ) -> Standing:
         """Finish a standing that has the period's games in it."""
         rating = standing.rating
@@ -116,7 +116,7 @@ class ListRules:
         k = self._next_k(standing, before) if standing.rating else None
         return self.with_k(standing, k, setting)
 
-    def rated(self, standing: Standing, setting: Setting | None) -> Standing:
+    def rated(self, standing: Standing, setting: OfficerFigure | None) -> Standing:
         """Apply the officer's rating, then the floor, and note a new peak."""
         if setting and setting.rating is not None:
             standing = standing._replace(
@@ -137,7 +137,9 @@ class ListRules:
             return standing
         return standing._replace(rating=rating, peak=max(rating, standing.peak or 0))
 
-    def with_k(self, standing: Standing, k: KFactor | None, setting: Setting | None) -> Standing:
+    def with_k(
+        self, standing: Standing, k: KFactor | None, setting: OfficerFigure | None
+    ) -> Standing:
         if setting:
             standing = standing._replace(setting=setting.entry)
             if k and setting.k is not None:

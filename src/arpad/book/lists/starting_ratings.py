@@ -17,7 +17,7 @@ from arpad.rating.selection import RatedEvent
 from arpad.rating.starting_ratings import Entrant
 
 
-class Seat(NamedTuple):
+class StartingRating(NamedTuple):
     basis: Basis
     rating: int | None = None
     k: KFactor | None = None
@@ -29,7 +29,7 @@ class Seat(NamedTuple):
         return Entrant(Player(name, self.rating), self.k, on_this_list, False, (), False)
 
 
-_UNRATED = Seat(Basis.UNRATED)
+_UNRATED = StartingRating(Basis.UNRATED)
 
 
 @cache
@@ -37,7 +37,7 @@ def _k(value: int, assumed: bool = False) -> KFactor:
     return KFactor(value, "", bool(assumed))
 
 
-class Seating:
+class StartingRatings:
     """Seats the events of one type that go on one list, in the order of their first days."""
 
     def __init__(
@@ -50,7 +50,7 @@ class Seating:
         self.born: dict[int, int] = {}
         """The birth years that the opening list or the officer gave."""
         self._guests: set[int] = set()
-        self._entered: dict[int, Seat] = {}
+        self._entered: dict[int, StartingRating] = {}
         for number, born, vouched in self._store.db.execute(
             """SELECT number, CASE WHEN born_given THEN born END, vouched FROM player
             WHERE number IN (SELECT value FROM json_each(?))""",
@@ -67,7 +67,7 @@ class Seating:
 
     def seat(
         self, event: RatedEvent, players: Collection[int], sources: Sequence[int]
-    ) -> dict[int, Seat]:
+    ) -> dict[int, StartingRating]:
         """`sources` are the event's reports."""
         began = Month.of(event.start)
         month = max(began, self._store.opening)
@@ -78,7 +78,7 @@ class Seating:
             else self._lists.standings(self._kind, month, players)
         )
         seats = {
-            number: Seat(basis, found.rating, _k(found.k, found.k_assumed))
+            number: StartingRating(basis, found.rating, _k(found.k, found.k_assumed))
             for number in players
             if (found := listed.get(number)) and found.rating and found.k
         }
@@ -88,13 +88,13 @@ class Seating:
             others = [number for number in players if number not in seats]
             for number, found in self._lists.standings(RatingType.STANDARD, month, others).items():
                 if found.rating:
-                    seats[number] = Seat(Basis.STANDARD, found.rating, newcomer)
+                    seats[number] = StartingRating(Basis.STANDARD, found.rating, newcomer)
         rules = self._store.rules.at(began)
         guests = {n for n in players if n not in seats and n not in listed and n in self._guests}
         if guests and rules.report_ratings:
             seats |= self._from_reports(event, guests, sources)
         rest = (
-            Seat(Basis.START, rules.starting_rating, newcomer)
+            StartingRating(Basis.START, rules.starting_rating, newcomer)
             if rules.starting_rating
             else _UNRATED
         )
@@ -102,7 +102,7 @@ class Seating:
 
     def _from_reports(
         self, event: RatedEvent, guests: set[int], sources: Sequence[int]
-    ) -> dict[int, Seat]:
+    ) -> dict[int, StartingRating]:
         """Players whom the book did not know on the first day bring their rating with them."""
         seats = {}
         for report in sources:
@@ -116,7 +116,7 @@ class Seating:
                     seats[number] = self._entered[number] = seat
         return seats
 
-    def _guest(self, event: RatedEvent, number: int, player: Player) -> Seat | None:
+    def _guest(self, event: RatedEvent, number: int, player: Player) -> StartingRating | None:
         before: Standing | None = self.before.get(number)
         if before and not before.entered_at:
             return None
@@ -127,4 +127,4 @@ class Seating:
         player = replace(player, born=self.born.get(number, player.born))
         given = self._store.rules.at(Month.of(event.start)).supplied(player.k, event.edition)
         k = _k(given) if given else k_factor.derive(player, event.start.year, event.edition)
-        return Seat(Basis.REPORT, player.rating, k, player)
+        return StartingRating(Basis.REPORT, player.rating, k, player)

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from arpad.book.lists.standing import Standing
-from arpad.book.lists.stored_cards import Row
+from arpad.book.lists.stored_cards import StoredStanding
 from arpad.book.storage.store import Store, among, month_of
 from arpad.model import Month, RatingType
 
@@ -57,13 +57,15 @@ class Lists:
     ) -> dict[int, int | None]:
         return dict(self._found("player, rating", kind, month, players))
 
-    def rows(self, kind: RatingType, player: int, since: Month | None = None) -> list[Row]:
+    def rows(
+        self, kind: RatingType, player: int, since: Month | None = None
+    ) -> list[StoredStanding]:
         rows = self.store.db.execute(
             f"""SELECT {FIGURES}, working FROM {self._table}
             WHERE player = ? AND type = ? AND month >= ? AND {self._valid} ORDER BY month""",
             (player, kind, since or ""),
         )
-        return [Row(_standing(row[:-1]), row[-1]) for row in rows]
+        return [StoredStanding(_standing(row[:-1]), row[-1]) for row in rows]
 
     def born_in(self, year: int) -> set[int]:
         return set(self.store.column(f"SELECT player FROM {self._table} WHERE born = ?", year))
@@ -120,7 +122,9 @@ class Draft(Lists):
             else found
         )
 
-    def rows(self, kind: RatingType, player: int, since: Month | None = None) -> list[Row]:
+    def rows(
+        self, kind: RatingType, player: int, since: Month | None = None
+    ) -> list[StoredStanding]:
         published = self._published.rows(kind, player, since)
         kept = [row for row in published if row.standing.month < self.since]
         return kept + super().rows(kind, player, since)
@@ -128,7 +132,7 @@ class Draft(Lists):
     def born_in(self, year: int) -> set[int]:
         return self._published.born_in(year) | super().born_in(year)
 
-    def write(self, kind: RatingType, rows: Iterable[tuple[int, Row]]) -> None:
+    def write(self, kind: RatingType, rows: Iterable[tuple[int, StoredStanding]]) -> None:
         name = kind.value
         flat = ((player, name, *standing, working) for player, (standing, working) in rows)
         self.store.insert("draft", flat, len(Standing._fields) + 3)

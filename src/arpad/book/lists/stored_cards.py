@@ -30,7 +30,7 @@ class Basis(StrEnum):
     UNRATED = "unrated"
 
 
-class Filed(NamedTuple):
+class StoredCard(NamedTuple):
     """A card of one of the book's events. It names opponents by their numbers."""
 
     event: int
@@ -38,7 +38,7 @@ class Filed(NamedTuple):
     card: Card
 
 
-class Row(NamedTuple):
+class StoredStanding(NamedTuple):
     standing: Standing
     working: str | None
 
@@ -48,7 +48,7 @@ _COLOUR_CODES = {Colour.WHITE: "white", Colour.BLACK: "black", None: None}
 _COLOURS = {code: colour for colour, code in _COLOUR_CODES.items()}
 
 
-def encode(cards: Sequence[Filed]) -> str:
+def encode(cards: Sequence[StoredCard]) -> str:
     """The `working` column, whose layout is part of the book's format.
 
     It is a JSON list of cards. A card is [event, basis, first day, rating, [K, assumed], games].
@@ -75,7 +75,7 @@ def _encode_game(game: Encounter) -> tuple[object, ...]:
     return game.opponent_rating, game.score, game.opponent, game.round, colour, why
 
 
-def decode(working: str, rules: ListRules) -> list[Filed]:
+def decode(working: str, rules: ListRules) -> list[StoredCard]:
     cards = []
     for event, basis, day, rating, k, games in json.loads(working):
         start = dt.date.fromisoformat(day)
@@ -86,7 +86,7 @@ def decode(working: str, rules: ListRules) -> list[Filed]:
             k=k and KFactor(value=k[0], reason="", assumed=k[1]),
             encounters=tuple(map(_decode_game, games)),
         )
-        cards.append(Filed(event, Basis(basis), card))
+        cards.append(StoredCard(event, Basis(basis), card))
     return cards
 
 
@@ -110,7 +110,7 @@ def without_wording(working: str | None) -> object:
     ]
 
 
-def as_they_count(cards: Sequence[Filed], before: Standing | None) -> Sequence[Filed]:
+def as_they_count(cards: Sequence[StoredCard], before: Standing | None) -> Sequence[StoredCard]:
     """A player who has left the list since an event began plays it as a newcomer."""
     if before is None or before.rating:
         return cards
@@ -119,15 +119,18 @@ def as_they_count(cards: Sequence[Filed], before: Standing | None) -> Sequence[F
     ]
 
 
-def _unrated(filed: Filed) -> Filed:
+def _unrated(filed: StoredCard) -> StoredCard:
     if filed.card.rating is None:
         return filed
     return filed._replace(card=replace(filed.card, rating=None, k=None))
 
 
 def pooled(
-    earlier: Sequence[Row], cards: Sequence[Filed], before: Standing | None, rules: ListRules
-) -> Sequence[Filed]:
+    earlier: Sequence[StoredStanding],
+    cards: Sequence[StoredCard],
+    before: Standing | None,
+    rules: ListRules,
+) -> Sequence[StoredCard]:
     """7.1.4: an unrated player's cards, after those of the `earlier` rows that still pool.
 
     The rows start at the first game toward a rating. That one is needed at any age, since only a
@@ -149,8 +152,8 @@ def pooled(
 
 
 def recalled(
-    rows: Sequence[Row], position: int, rules: ListRules
-) -> tuple[list[Filed], list[Filed]]:
+    rows: Sequence[StoredStanding], position: int, rules: ListRules
+) -> tuple[list[StoredCard], list[StoredCard]]:
     """A stored row's own cards, and all that it was calculated from, in the calculation's order."""
     if not (working := rows[position].working):
         return [], []

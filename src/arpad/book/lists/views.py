@@ -7,14 +7,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from arpad.book.lists import period, publishing
-from arpad.book.lists.period import Tally
-from arpad.book.lists.recompute import replay
+from arpad.book.lists.period import GameCounts
+from arpad.book.lists.recompute import recompute_lists
 from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored import Draft, Lists
 from arpad.book.storage import players
 from arpad.book.storage.players import PRESENT, Member
 from arpad.book.storage.store import Store, month_of
-from arpad.fide.ranking import Entry
+from arpad.fide.ranking import RankedPlayer
 from arpad.model import InputError, Month, RatingType
 from arpad.model.values import count
 from arpad.rating import rankings
@@ -23,7 +23,7 @@ from arpad.rating.rankings import Ranking, Request
 _BATCH = 5000
 
 
-class Issue(NamedTuple):
+class ListVersion(NamedTuple):
     """One version of one list. A live list is a draft of the last month that has news."""
 
     lists: Lists
@@ -40,7 +40,7 @@ class Issue(NamedTuple):
         """What ages are reckoned by. A game with a mistyped year must not end everyone's youth."""
         return min(self.month, max(self.lists.store.latest, Month.of(dt.date.today())).plus(1))
 
-    def entries(self, numbers: Sequence[int]) -> Iterator[Entry]:
+    def entries(self, numbers: Sequence[int]) -> Iterator[RankedPlayer]:
         lists, kind, month = self
         standings, blank = lists.standings(kind, month, numbers), Standing(month, total_games=None)
         games = (
@@ -50,7 +50,7 @@ class Issue(NamedTuple):
         )
         for player in players.members(lists.store, numbers):
             s = standings.get(player.number, blank)
-            yield Entry(
+            yield RankedPlayer(
                 player.name,
                 player.id,
                 player.title,
@@ -70,7 +70,7 @@ class Issue(NamedTuple):
                 player.number,
             )
 
-    def by_rating(self, request: Request) -> Iterator[Entry]:
+    def by_rating(self, request: Request) -> Iterator[RankedPlayer]:
         """Highest first. The figures of a batch are read only when it is reached."""
         store, federation = self.lists.store, request.category.federation
         chosen = "SELECT number FROM player WHERE (?1 IS NULL OR federation = ?1)"
@@ -84,7 +84,7 @@ class Issue(NamedTuple):
             yield from self.entries(batch)
 
 
-def _ranked(now: Issue, before: Issue | None, request: Request) -> Ranking:
+def _ranked(now: ListVersion, before: ListVersion | None, request: Request) -> Ranking:
     previous = (before.by_rating(request), before.month) if before else (None, None)
     return rankings.rank(now.dated, now.kind, request, now.by_rating(request), *previous)
 
@@ -96,7 +96,7 @@ def revisions(store: Store, month: Month) -> list[int]:
 
 def issued(
     store: Store, kind: RatingType, month: Month, revision: int | None
-) -> tuple[Issue, Issue | None]:
+) -> tuple[ListVersion, ListVersion | None]:
     """A published list, and the one that its movement is measured from."""
     entries = revisions(store, month)
     if not entries:
@@ -112,10 +112,10 @@ def issued(
         )
     lists = Lists(store, entries[revision - 1] if revision else None)
     if month == store.opening:
-        return Issue(lists, kind, month), None
+        return ListVersion(lists, kind, month), None
     before = month.plus(-1)
     earlier = Lists(store, revisions(store, before)[0]) if revision == 1 else lists
-    return Issue(lists, kind, month), Issue(earlier, kind, before)
+    return ListVersion(lists, kind, month), ListVersion(earlier, kind, before)
 
 
 def label(store: Store, month: Month, revision: int | None) -> str:
@@ -151,7 +151,7 @@ def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
         yield "Nobody is shown. See --all for inactive players, --unrated and --type"
 
 
-def ahead(store: Store) -> tuple[Draft, Month, Tally]:
+def ahead(store: Store) -> tuple[Draft, Month, GameCounts]:
     """The lists as they would be with everything published, and the last month that has news."""
     pending = store.value(
         """SELECT max(month) FROM (
@@ -161,14 +161,16 @@ def ahead(store: Store) -> tuple[Draft, Month, Tally]:
         store.latest,
     )
     last = month_of(pending) if pending else store.latest
-    draft, tally = replay(store, store.stale_from or store.latest.plus(1), last)
+    draft, tally = recompute_lists(store, store.stale_from or store.latest.plus(1), last)
     return draft, last, tally
 
 
 def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     """The latest list with all pending games in it. `games` counts those games."""
     draft, last, tally = ahead(store)
-    ranking = _ranked(Issue(draft, kind, last), Issue(Lists(store), kind, store.latest), request)
+    ranking = _ranked(
+        ListVersion(draft, kind, last), ListVersion(Lists(store), kind, store.latest), request
+    )
     notes = [*_remarks(store, ranking), *period.remarks(tally)]
     if store.stale_from:
         notes.append("These figures include a correction that awaits: arpad book publish")

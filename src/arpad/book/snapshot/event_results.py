@@ -12,12 +12,12 @@ from arpad.book.lists.stored_cards import Basis
 from arpad.book.storage import catalogue, players, reports
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
-from arpad.book.storage.reports import Heading
+from arpad.book.storage.reports import ReportHeader
 from arpad.fide.working import Calculation
 from arpad.model import Game, Month, Player
 
 
-class Line(NamedTuple):
+class PlayerLine(NamedTuple):
     player: Member
     calculation: Calculation
     """This event's share of the player's period, which is rounded only as a whole."""
@@ -36,7 +36,7 @@ class Section:
     """None for games that the opening list is taken to include."""
     games: tuple[Game, ...] = field(repr=False)
     """A player's `number` is the book's."""
-    lines: tuple[Line, ...] = field(repr=False)
+    lines: tuple[PlayerLine, ...] = field(repr=False)
     rated_with: tuple[int, ...]
     """The events that hold other rounds of this one, and whose games are in the lines too."""
 
@@ -48,7 +48,7 @@ class EventResults:
     sections: tuple[Section, ...]
 
 
-def results(lists: Lists, heading: Heading) -> EventResults:
+def results(lists: Lists, heading: ReportHeader) -> EventResults:
     store, control = lists.store, heading.tournament.time_control
     members = players.members(store, reports.seats(store, heading.id))
     seated = {seat: Player(m.name, number=m.number) for seat, m in enumerate(members)}
@@ -65,7 +65,9 @@ def results(lists: Lists, heading: Heading) -> EventResults:
     return EventResults(described, control.text if control else None, tuple(sections))
 
 
-def _lines(lists: Lists, first: Booked, month: Month, members: Sequence[Member]) -> Iterator[Line]:
+def _lines(
+    lists: Lists, first: Booked, month: Month, members: Sequence[Member]
+) -> Iterator[PlayerLine]:
     rules = ListRules(lists.store.rules, first.part.type, month)
     for member in members:
         rows = [row for row in lists.rows(rules.kind, member.number) if row.standing.month <= month]
@@ -75,8 +77,8 @@ def _lines(lists: Lists, first: Booked, month: Month, members: Sequence[Member])
         for filed, working in zip(pool, whole.events, strict=True):
             if (filed.event, filed.card.start) == (first.heading.event, first.part.first_day):
                 share = Calculation(working.card.rating, (working,), whole.edition)
-                yield Line(member, share, filed.basis in (Basis.REPORT, Basis.OPENING))
+                yield PlayerLine(member, share, filed.basis in (Basis.REPORT, Basis.OPENING))
 
 
-def _order(line: Line) -> tuple[int, str]:
+def _order(line: PlayerLine) -> tuple[int, str]:
     return -(line.calculation.rating or 0), line.player.name

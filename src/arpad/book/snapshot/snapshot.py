@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from arpad.book.lists import views
 from arpad.book.lists.history import History, history
 from arpad.book.lists.stored import Draft, Lists
-from arpad.book.lists.views import Issue
+from arpad.book.lists.views import ListVersion
 from arpad.book.snapshot.event_results import EventResults, results
 from arpad.book.snapshot.index import Index
-from arpad.book.snapshot.rank_index import Ladders
+from arpad.book.snapshot.rank_index import RankIndexCache
 from arpad.book.storage import catalogue, file, players, reports
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import LISTED, Member
@@ -91,7 +91,7 @@ class Snapshot:
         self.size = len(self._index.players)
         standings = self._index.standings
         self.types = [kind for kind in RatingType if len(standings[kind]) or kind is self.main_type]
-        self._ladders = Ladders(self._index)
+        self._ladders = RankIndexCache(self._index)
 
     @classmethod
     def of(cls, path: Path, progress: Progress = silent) -> "Snapshot":
@@ -103,10 +103,12 @@ class Snapshot:
         """Those with a list, the latest first."""
         return [self.latest.plus(-n) for n in range(self.latest.since(self.opening) + 1)]
 
-    def _issues(self, choice: Choice) -> tuple[Issue, Issue | None]:
+    def _issues(self, choice: Choice) -> tuple[ListVersion, ListVersion | None]:
         kind, month, _, revision = choice
         if month is None:
-            return Issue(self._draft, kind, self._last), Issue(self._published, kind, self.latest)
+            return ListVersion(self._draft, kind, self._last), ListVersion(
+                self._published, kind, self.latest
+            )
         return views.issued(self._store, kind, month, revision)
 
     def page(self, choice: Choice, offset: int = 0, limit: int = 100, search: str = "") -> Page:
@@ -157,7 +159,7 @@ class Snapshot:
     def rank(self, number: int, kind: RatingType, category: Category) -> int | None:
         """On the latest list."""
         with self._lock:
-            issue = Issue(self._published, kind, self.latest)
+            issue = ListVersion(self._published, kind, self.latest)
             return self._ladders.places(issue, [number], category)[0][1]
 
     def player(self, number: int) -> History | None:

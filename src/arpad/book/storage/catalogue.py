@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from arpad.book.storage import reports
-from arpad.book.storage.reports import LATEST, Heading
+from arpad.book.storage.reports import LATEST, ReportHeader
 from arpad.book.storage.store import Store, among
 from arpad.identity import names
 from arpad.model import InputError, Month, RatingType, values
@@ -25,7 +25,7 @@ class BookEvent(NamedTuple):
     removed: bool
 
 
-def described(store: Store, heading: Heading) -> BookEvent:
+def described(store: Store, heading: ReportHeader) -> BookEvent:
     t, parts = heading.tournament, reports.parts(store, heading.id)
     lists = tuple(sorted({part.month for part in parts if part.month}))
     games = sum(part.played for part in parts)
@@ -54,7 +54,7 @@ def events(store: Store, removed: bool, player: int | None = None) -> tuple[Book
     )
 
 
-def find(store: Store, number_or_name: int | str, removed: bool = False) -> Heading:
+def find(store: Store, number_or_name: int | str, removed: bool = False) -> ReportHeader:
     """One event by its number, its name or part of it, or its file's name.
 
     Where several fit, those that are `removed`, or else those that are not, come first.

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from itertools import combinations
 
 from arpad.book.storage import reports
-from arpad.book.storage.reports import Heading
+from arpad.book.storage.reports import ReportHeader
 from arpad.book.storage.store import Store, among
 from arpad.model import Player, Tournament
 
@@ -31,13 +31,13 @@ class Meetings:
         return any(not mine.isdisjoint(theirs) for mine, theirs in pairs)
 
 
-class Witnesses:
+class CoAppearances:
     """The book's events, each read once however many players are asked about."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._read = store, cache(self._load)
 
-    def _load(self, heading: Heading) -> tuple[Meetings, dict[int, list[Player]]]:
+    def _load(self, heading: ReportHeader) -> tuple[Meetings, dict[int, list[Player]]]:
         report, entries = reports.load(self._store, heading), defaultdict(list)
         for player, number in report.numbers.items():
             entries[self._store.person(number)].append(player)

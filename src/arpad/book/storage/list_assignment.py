@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arpad.book.rules import Rulebook
-from arpad.book.storage.reports import Part, Terms
+from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store
 from arpad.fide import editions, lists
 from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
@@ -39,12 +39,12 @@ def is_sliced(tournament: Tournament) -> bool:
     return (loose or is_long(tournament)) and any(game.date for game in games)
 
 
-def rated_as(tournament: Tournament, terms: Terms, rulebook: Rulebook) -> RatedEvent:
+def rated_as(tournament: Tournament, terms: EventOverrides, rulebook: Rulebook) -> RatedEvent:
     """The event's type and edition as `rate` finds them, amended by the book's own rules."""
     start, _ = days(tournament)
     # The edition is the book's to choose, so any month in which all three types exist will do.
     any_rules = editions.earliest(RatingType.BLITZ)
-    event = selection.placed(
+    event = selection.rated_event(
         tournament, Choices(terms.type, None, any_rules, None, terms.fast_classic)
     )
     minutes, control = rulebook.at(Month.of(start)).minimum_minutes, event.time_control
@@ -61,7 +61,7 @@ def rated_as(tournament: Tournament, terms: Terms, rulebook: Rulebook) -> RatedE
 
 
 def split(
-    store: Store, tournament: Tournament, terms: Terms, earlier: Sequence[Part]
+    store: Store, tournament: Tournament, terms: EventOverrides, earlier: Sequence[Part]
 ) -> list[tuple[Part, Sequence[Game]]]:
     """An event's parts. Games keep the standing of the `earlier` parts that first reported them."""
     kind = rated_as(tournament, terms, store.rules).type
@@ -118,7 +118,9 @@ def _slices(
         yield min(dates), max(dates), games
 
 
-def _require_a_list(store: Store, tournament: Tournament, terms: Terms, parts: list[Part]) -> None:
+def _require_a_list(
+    store: Store, tournament: Tournament, terms: EventOverrides, parts: list[Part]
+) -> None:
     name, place = quote(tournament.name), Place(tournament.source)
     if terms.month and terms.month <= store.opening and not store.opening_assumed:
         cause = f"the book opens with the list of {store.opening}"
@@ -135,7 +137,9 @@ def _require_a_list(store: Store, tournament: Tournament, terms: Terms, parts: l
         )
 
 
-def remarks(store: Store, event: RatedEvent, terms: Terms, parts: Sequence[Part]) -> Iterator[str]:
+def remarks(
+    store: Store, event: RatedEvent, terms: EventOverrides, parts: Sequence[Part]
+) -> Iterator[str]:
     """What the officer should know about where an event went."""
     tournament = event.tournament
     if is_long(tournament):

@@ -9,7 +9,7 @@ from arpad.model import InputError, Month, RatingType, values
 _STANDING = "withdrawn IS NULL AND type = ?"
 
 
-class Setting(NamedTuple):
+class OfficerFigure(NamedTuple):
     """An officer's figure. A rating of 0 is none, and a K of 0 is the one that the rules give."""
 
     entry: int
@@ -17,16 +17,16 @@ class Setting(NamedTuple):
     k: int | None
 
 
-def settings_for(store: Store, kind: RatingType, month: Month) -> dict[int, Setting]:
+def settings_for(store: Store, kind: RatingType, month: Month) -> dict[int, OfficerFigure]:
     """A later setting overrules an earlier one, figure by figure."""
-    found: dict[int, Setting] = {}
+    found: dict[int, OfficerFigure] = {}
     for player, entry, rating, k in store.db.execute(
         f"""SELECT player, entry, rating, k FROM setting
         WHERE {_STANDING} AND month = ? ORDER BY entry""",
         (kind, month),
     ):
-        was = found.get(store.person(player), Setting(0, None, None))
-        setting = Setting(
+        was = found.get(store.person(player), OfficerFigure(0, None, None))
+        setting = OfficerFigure(
             entry, was.rating if rating is None else rating, was.k if k is None else k
         )
         found[store.person(player)] = setting

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from arpad.book.storage.co_appearances import Witnesses
+from arpad.book.storage.co_appearances import CoAppearances
 from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
 from arpad.identity import names
@@ -164,7 +164,7 @@ def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> 
     """`duplicate` was `kept` all along, who gains the details that they lacked."""
     if duplicate.number == kept.number:
         raise InputError(f"both are {kept}", "Name two players")
-    if event := Witnesses(store).against(duplicate.number, kept.number):
+    if event := CoAppearances(store).against(duplicate.number, kept.number):
         raise InputError(
             f"{duplicate} and {kept} both stand in {quote(event)}",
             "If they are one person, correct that report and add it again",

@@ -4,9 +4,9 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from arpad.book.storage import players, reports
-from arpad.book.storage.co_appearances import Witnesses
+from arpad.book.storage.co_appearances import CoAppearances
 from arpad.book.storage.players import PRESENT, Member
-from arpad.book.storage.reports import Heading
+from arpad.book.storage.reports import ReportHeader
 from arpad.book.storage.store import LogEntry, Store
 from arpad.model import InputError
 from arpad.model.values import quote
@@ -36,7 +36,7 @@ def open_doubts(store: Store, first_player: int = 0) -> tuple[Doubt, ...]:
         ORDER BY player, other""",
         [first_player],
     ).fetchall()
-    found, witnesses = {}, Witnesses(store)
+    found, witnesses = {}, CoAppearances(store)
     for player, named, kind in rows:
         other = store.person(named)
         present = store.value(f"SELECT {PRESENT} FROM player WHERE number = ?", named)
@@ -67,7 +67,7 @@ def keep_apart(store: Store, player: Member, reason: str | None) -> LogEntry:
     return store.log("separate", f"{player} is a new player", reason)
 
 
-def reassign(store: Store, player: Member, event: Heading, reason: str | None) -> LogEntry:
+def reassign(store: Store, player: Member, event: ReportHeader, reason: str | None) -> LogEntry:
     """An event matched to `player` was played by someone else, who becomes a new player."""
     seats = reports.seats(store, event.id)
     if player.number not in seats:

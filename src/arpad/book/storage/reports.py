@@ -35,7 +35,7 @@ _day = cache(dt.date.fromisoformat)
 _day_text = cache(dt.date.isoformat)
 
 
-class Terms(NamedTuple):
+class EventOverrides(NamedTuple):
     """What the officer has said about an event."""
 
     type: RatingType | None = None
@@ -56,20 +56,20 @@ class Part(NamedTuple):
     id: int = 0
 
 
-class Heading(NamedTuple):
+class ReportHeader(NamedTuple):
     """A stored report without its players and games."""
 
     id: int
     event: int
     tournament: Tournament
-    terms: Terms
+    terms: EventOverrides
     entry: int
     withdrawn: bool
 
 
 @dataclass(frozen=True)
-class Report:
-    heading: Heading
+class StoredReport:
+    heading: ReportHeader
     tournament: Tournament
     numbers: Mapping[Player, int]
     """Who each of its players was taken for, before any merge."""
@@ -102,12 +102,12 @@ def results(tournament: Tournament, who: Mapping[Player, int | None]) -> Counter
     return Counter((who[g.white], g.black and who[g.black], g.score) for g in tournament.played)
 
 
-def headings(store: Store, condition: str, *parameters: object) -> list[Heading]:
+def headings(store: Store, condition: str, *parameters: object) -> list[ReportHeader]:
     rows = store.db.execute(f"SELECT * FROM report WHERE {condition} ORDER BY report", parameters)
     return [_heading(row) for row in rows]
 
 
-def _heading(row: Sequence[Any]) -> Heading:
+def _heading(row: Sequence[Any]) -> ReportHeader:
     id, event, name, unnamed, source, first_day, last_day, seconds, moves, equal, control, *rest = (
         row
     )
@@ -127,8 +127,8 @@ def _heading(row: Sequence[Any]) -> Heading:
         source,
         unnamed=bool(unnamed),
     )
-    terms = Terms(kind and RatingType(kind), month and month_of(month), bool(fast_classic))
-    return Heading(id, event, tournament, terms, entry, withdrawn is not None)
+    terms = EventOverrides(kind and RatingType(kind), month and month_of(month), bool(fast_classic))
+    return ReportHeader(id, event, tournament, terms, entry, withdrawn is not None)
 
 
 def parts(store: Store, report: int) -> list[Part]:
@@ -185,19 +185,19 @@ def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
     ]
 
 
-def load(store: Store, heading: Heading) -> Report:
+def load(store: Store, heading: ReportHeader) -> StoredReport:
     players = reported(store, heading.id)
     seated = dict(enumerate(players))
     split = [(part, games(store, part.id, seated)) for part in parts(store, heading.id)]
     all_games = tuple(game for _, its_games in split for game in its_games)
     tournament = replace(heading.tournament, players=tuple(players), games=all_games)
     numbers = dict(zip(players, _numbers(store, heading.id), strict=True))
-    return Report(heading, tournament, numbers, split)
+    return StoredReport(heading, tournament, numbers, split)
 
 
 def save(
-    store: Store, event: int, t: Tournament, terms: Terms, numbers: Mapping[Player, int]
-) -> Heading:
+    store: Store, event: int, t: Tournament, terms: EventOverrides, numbers: Mapping[Player, int]
+) -> ReportHeader:
     """Store a report's heading and players."""
     id = store.value("SELECT coalesce(max(report), 0) + 1 FROM report")
     control = astuple(t.time_control) if t.time_control else (None,) * 4
@@ -282,7 +282,7 @@ def withdraw(store: Store, report: int) -> None:
     )
 
 
-def touch_changes(store: Store, olds: Sequence[Report], new: Report | None) -> None:
+def touch_changes(store: Store, olds: Sequence[StoredReport], new: StoredReport | None) -> None:
     """Mark the lists of the parts that differ, so that a growing league corrects nothing."""
     before = {
         k: v for old in olds if not old.heading.withdrawn for k, v in old.signatures().items()

@@ -10,10 +10,10 @@ from arpad.fide.exact import half_up
 from arpad.fide.norms.facts import (
     NO_FEDERATION,
     UNKNOWN_TITLE,
-    Entry,
-    Kind,
+    Candidate,
+    EventFacts,
+    EventKind,
     NormGame,
-    Setting,
     Verdict,
 )
 from arpad.fide.performance import average_opponent
@@ -64,19 +64,19 @@ def _at_most(name: str, most: int, known: int, open: int, ask: str) -> Condition
     return Condition(name, "1.4.4", most, known, Verdict.MET)
 
 
-def fewest_games(entry: Entry) -> tuple[int, str]:
+def fewest_games(entry: Candidate) -> tuple[int, str]:
     """And the article that allows it."""
     setting = entry.setting
-    if setting.kind is Kind.TEAM_CHAMPIONSHIP and setting.rounds <= GAMES:
+    if setting.kind is EventKind.TEAM_CHAMPIONSHIP and setting.rounds <= GAMES:
         return TEAM_GAMES, "1.4.1b"
-    if setting.kind is Kind.WORLD_CUP:
+    if setting.kind is EventKind.WORLD_CUP:
         return GAMES - 1, "1.4.1b"
     if setting.rounds == GAMES and entry.walkover and len(entry.games) == GAMES - 1:
         return GAMES - 1, "1.4.1c"
     return GAMES, "1.4.1a"
 
 
-def _games(entry: Entry, games: int) -> Condition:
+def _games(entry: Candidate, games: int) -> Condition:
     fewest, article = fewest_games(entry)
     short_event = entry.setting.rounds <= GAMES and games >= TEAM_GAMES
     open = GAMES if short_event and entry.setting.kind is None else 0
@@ -87,7 +87,7 @@ def _games(entry: Entry, games: int) -> Condition:
     return found
 
 
-def mix(title: Title, entry: Entry, opponents: Sequence[Player]) -> Iterator[Condition]:
+def mix(title: Title, entry: Candidate, opponents: Sequence[Player]) -> Iterator[Condition]:
     """Minima round up and maxima down. An opponent counts once for each game."""
     games, held = len(opponents), [opponent.title for opponent in opponents]
     open, ask = held.count(UNKNOWN_TITLE), "it depends on opponents not yet known"
@@ -124,15 +124,15 @@ def _federations(own: str | None, opponents: Sequence[Player]) -> Iterator[Condi
     yield _at_most("One federation, at most", 2 * games // 3, largest, blank, ask)
 
 
-def _exemption(own: str | None, setting: Setting) -> tuple[Verdict, str]:
+def _exemption(own: str | None, setting: EventFacts) -> tuple[Verdict, str]:
     """1.4.3a to d lift both 1.4.3 and 1.4.4."""
     enough = [each.enough for each in setting.foreigners]
     if enough and all(enough):
         return Verdict.MET, "exempt as a large Swiss (art. 1.4.3d)"
-    if setting.kind is Kind.ZONAL:
+    if setting.kind is EventKind.ZONAL:
         return Verdict.MET, "exempt as a zonal (art. 1.4.3c)"
-    if setting.kind in (Kind.NATIONAL_FINAL, Kind.NATIONAL_TEAM):
-        article = "1.4.3a" if setting.kind is Kind.NATIONAL_FINAL else "1.4.3b"
+    if setting.kind in (EventKind.NATIONAL_FINAL, EventKind.NATIONAL_TEAM):
+        article = "1.4.3a" if setting.kind is EventKind.NATIONAL_FINAL else "1.4.3b"
         if None in (own, setting.host):
             return Verdict.UNKNOWN, f"home players are exempt; give {'--host' if own else '--list'}"
         if own == setting.host:
@@ -201,7 +201,7 @@ def _results(title: Title, games: Sequence[NormGame]) -> Iterator[Condition]:
     yield found
 
 
-def _circumstances(title: Title, entry: Entry, games: int) -> Iterator[Condition]:
+def _circumstances(title: Title, entry: Candidate, games: int) -> Iterator[Condition]:
     """Rows that only some players and events have."""
     setting = entry.setting
     if title.name.startswith("W"):
@@ -231,7 +231,7 @@ def _circumstances(title: Title, entry: Entry, games: int) -> Iterator[Condition
         yield Condition("Mix of the full field", "1.4.1f", None, None, worst(lacking), remark)
 
 
-def conditions(title: Title, entry: Entry, games: Sequence[NormGame]) -> tuple[Condition, ...]:
+def conditions(title: Title, entry: Candidate, games: Sequence[NormGame]) -> tuple[Condition, ...]:
     if not games:
         return (_games(entry, 0),)
     return (

@@ -14,7 +14,7 @@ UNKNOWN_TITLE = "?"
 MAX_GAMES = 40
 
 
-class Kind(StrEnum):
+class EventKind(StrEnum):
     ORDINARY = auto()
     NATIONAL_FINAL = "national-final"
     NATIONAL_TEAM = "national-team"
@@ -24,7 +24,7 @@ class Kind(StrEnum):
     WORLD_CUP = "world-cup"
 
     @classmethod
-    def parse(cls, text: str | None) -> "Kind | None":
+    def parse(cls, text: str | None) -> "EventKind | None":
         try:
             return None if text is None else cls(text.lower())
         except ValueError:
@@ -68,11 +68,11 @@ class Foreigners(NamedTuple):
         return self.players >= 20 and self.federations >= 3 and self.titled >= 10
 
 
-class Setting(NamedTuple):
+class EventFacts(NamedTuple):
     """The event. None is what the file does not say."""
 
     rounds: int
-    kind: Kind | None = None
+    kind: EventKind | None = None
     host: str | None = None
     cycles: int = 0
     """How often everyone meets in a round robin; 0 for other systems."""
@@ -87,11 +87,11 @@ class Setting(NamedTuple):
     may_be_round_robin: bool = False
 
 
-class Entry(NamedTuple):
+class Candidate(NamedTuple):
     player: Player
     games: tuple[NormGame, ...]
     """Those that count, in order of play."""
-    setting: Setting
+    setting: EventFacts
     walkover: bool = False
     """Whether a round was won by forfeit or by a bye that the pairing gave."""
     last_forfeit: NormGame | None = None

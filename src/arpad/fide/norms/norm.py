@@ -6,7 +6,7 @@ from functools import cached_property
 
 from arpad.fide.norms import conditions
 from arpad.fide.norms.conditions import GAMES, TEAM_GAMES, Condition
-from arpad.fide.norms.facts import Entry, NormGame, Verdict
+from arpad.fide.norms.facts import Candidate, NormGame, Verdict
 from arpad.fide.performance import average_opponent
 from arpad.fide.titles import Title
 from arpad.model import Player, Score, points
@@ -20,7 +20,7 @@ class Norm:
     """The figures are those of FIDE's IT1 certificate, and are read off `games`."""
 
     rules: Title
-    entry: Entry
+    entry: Candidate
     games: tuple[NormGame, ...]
 
     @property

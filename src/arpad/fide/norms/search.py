@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from arpad.fide import titles
 from arpad.fide.exact import half_up
 from arpad.fide.norms import conditions
-from arpad.fide.norms.facts import NO_FEDERATION, UNKNOWN_TITLE, Entry, NormGame, Verdict
+from arpad.fide.norms.facts import NO_FEDERATION, UNKNOWN_TITLE, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
 from arpad.fide.titles import Title
 from arpad.model import Score
@@ -17,7 +17,7 @@ _ENOUGH_FEDERATIONS = 3
 Games = tuple[NormGame, ...]
 
 
-def best_norm(title: Title, entry: Entry) -> Norm:
+def best_norm(title: Title, entry: Candidate) -> Norm:
     """The best verdict, with the most games. A norm that is missed has all its games."""
     best = Norm(title, entry, entry.games)
     others = [] if best.achieved else list(_choices(title, entry))
@@ -30,7 +30,7 @@ def best_norm(title: Title, entry: Entry) -> Norm:
     )
 
 
-def _choices(title: Title, entry: Entry) -> Iterator[Norm]:
+def _choices(title: Title, entry: Candidate) -> Iterator[Norm]:
     games, fewest = entry.games, conditions.fewest_games(entry)[0]
     ordered = not entry.setting.cycles and all(game.round for game in games)
     for stop in range(len(games), (fewest if ordered else len(games)) - 1, -1):

@@ -33,7 +33,7 @@ _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 30}
 _DAMAGE = EOFError, OSError, zlib.error, zipfile.BadZipFile, lzma.LZMAError, zstd.ZstdError
 
 
-class Member(NamedTuple):
+class UnpackedFile(NamedTuple):
     """One unpacked file, whose first bytes have been read."""
 
     source: str
@@ -48,11 +48,11 @@ class Member(NamedTuple):
         with _intact(self.source):
             return int(self.rest.readinto(buffer))
 
-    def recoded(self, codec: str, into: str) -> "Member":
+    def recoded(self, codec: str, into: str) -> "UnpackedFile":
         """In another encoding, with every line ending in a newline."""
         text = io.TextIOWrapper(io.BufferedReader(_Rejoined(self.head, self.rest.read)), codec)
         stream = _Rejoined(b"", lambda size: text.read(size).encode(into))
-        return Member(self.source, b"", io.BufferedReader(stream))
+        return UnpackedFile(self.source, b"", io.BufferedReader(stream))
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """What follows the head."""
@@ -81,7 +81,7 @@ def _intact(source: str) -> Iterator[None]:
         ) from None
 
 
-def members(path: str) -> Iterator[Member]:
+def members(path: str) -> Iterator[UnpackedFile]:
     with ExitStack() as stack:
         source = "standard input" if path == STDIN else path
         file = sys.stdin.buffer if path == STDIN else stack.enter_context(files.opened(path))
@@ -100,7 +100,7 @@ def members(path: str) -> Iterator[Member]:
                 head = stream.read(HEAD_BYTES)
             if not head.strip():
                 raise files.empty(name)
-            yield Member(name, head, stream)
+            yield UnpackedFile(name, head, stream)
 
 
 class _Rejoined(io.RawIOBase):

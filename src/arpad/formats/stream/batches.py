@@ -44,7 +44,7 @@ _REASONS = {Status.UNFINISHED: "unfinished", Status.FORFEIT: "a forfeit", Status
 
 
 @dataclass(frozen=True)
-class Reading:
+class StreamOptions:
     """What the user has settled about the files."""
 
     type_of: Callable[[TimeControl], str]
@@ -54,14 +54,14 @@ class Reading:
     one_pool: bool = False
 
 
-class Tally(NamedTuple):
+class LeftOutGames(NamedTuple):
     """How many games share some trait, and where the first few stand."""
 
     games: int = 0
     places: tuple[Place, ...] = ()
 
-    def plus(self, other: "Tally") -> "Tally":
-        return Tally(self.games + other.games, (*self.places, *other.places)[:EXAMPLES])
+    def plus(self, other: "LeftOutGames") -> "LeftOutGames":
+        return LeftOutGames(self.games + other.games, (*self.places, *other.places)[:EXAMPLES])
 
 
 class Batch(NamedTuple):
@@ -77,11 +77,11 @@ class Batch(NamedTuple):
     seconds: NDArray[np.int64]
     """Since 1970, or `UNDATED`."""
     lines: NDArray[np.int64]
-    left_out: dict[str, Tally]
+    left_out: dict[str, LeftOutGames]
     notes: tuple[str, ...]
 
 
-def batches_of(source: Iterable[Rows], reading: Reading) -> Iterator[Batch]:
+def batches_of(source: Iterable[Rows], reading: StreamOptions) -> Iterator[Batch]:
     numbering, calendars = (
         Numbering(),
         defaultdict[str, Calendar](lambda: Calendar(reading.date_order)),
@@ -89,17 +89,19 @@ def batches_of(source: Iterable[Rows], reading: Reading) -> Iterator[Batch]:
     return ahead(_batch(rows, reading, numbering, calendars[rows.source]) for rows in source)
 
 
-def _batch(rows: Rows, reading: Reading, numbering: Numbering, calendar: Calendar) -> Batch:
+def _batch(rows: Rows, reading: StreamOptions, numbering: Numbering, calendar: Calendar) -> Batch:
     names = rows.column("white_name"), rows.column("black_name")
     blank = pl.all_horizontal(each == "" for each in (*names, rows.column("result")))
     rows = rows._replace(cells=rows.cells.filter(~blank).with_columns(site=_site(rows)))
     halves, reasons = _outcomes(rows)
-    left_out: dict[str, Tally] = {}
+    left_out: dict[str, LeftOutGames] = {}
     keep = np.ones(len(halves), bool)
     for reason, hit in reasons:
         if (found := np.flatnonzero(hit & keep)).size:
-            tally = Tally(found.size, tuple(rows.place(int(row)) for row in found[:EXAMPLES]))
-            left_out[reason] = left_out.get(reason, Tally()).plus(tally)
+            tally = LeftOutGames(
+                found.size, tuple(rows.place(int(row)) for row in found[:EXAMPLES])
+            )
+            left_out[reason] = left_out.get(reason, LeftOutGames()).plus(tally)
             keep &= ~hit
     rows = rows._replace(cells=rows.cells.filter(keep))
 
@@ -169,7 +171,7 @@ def _outcomes(rows: Rows) -> tuple[NDArray[np.int8], list[tuple[str, NDArray[np.
     return halves[found.codes], reasons
 
 
-def _pools(rows: Rows, reading: Reading, notes: list[str]) -> pl.Expr:
+def _pools(rows: Rows, reading: StreamOptions, notes: list[str]) -> pl.Expr:
     named = rows.column("event").str.extract(pools.LICHESS_EVENT).fill_null("")
     found = rows.distinct(
         named, *map(rows.column, ("site", "time_control", "variant", "pool", "type", "event_type"))

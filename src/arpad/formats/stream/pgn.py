@@ -7,7 +7,7 @@ import polars as pl
 
 from arpad.formats import files
 from arpad.formats.stream import pgn_scan
-from arpad.formats.stream.archives import Member
+from arpad.formats.stream.archives import UnpackedFile
 from arpad.formats.stream.rows import Rows, ahead
 from arpad.model import InputError, Place
 
@@ -31,7 +31,7 @@ _TAGS = {
 _SCHEMA = {**dict.fromkeys(_TAGS.values(), pl.String), "ending": pl.UInt8, "line": pl.Int64}
 
 
-def read(member: Member, codec: str, encoding: str | None) -> Iterator[Rows]:
+def read(member: UnpackedFile, codec: str, encoding: str | None) -> Iterator[Rows]:
     if codec.startswith("utf-16"):
         member, encoding = member.recoded(codec, "utf-8"), "utf-8"
     elif b"\n" not in member.head:
@@ -50,7 +50,7 @@ def read(member: Member, codec: str, encoding: str | None) -> Iterator[Rows]:
         yield rows
 
 
-def _scanned(member: Member) -> Iterator[bytes]:
+def _scanned(member: UnpackedFile) -> Iterator[bytes]:
     codes = np.array([pgn_scan.name_code(tag.encode()) for tag in _TAGS])
     # One buffer is filled again and again, with the unfinished game moved to its start.
     data = np.empty(MAX_GAME_BYTES + CHUNK_BYTES, np.uint8)

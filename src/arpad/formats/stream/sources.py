@@ -4,22 +4,22 @@ import io
 from collections.abc import Iterator
 
 from arpad.formats import files, reports, sheets
-from arpad.formats.columns import Kind
+from arpad.formats.columns import TableKind
 from arpad.formats.files import ReadOptions
 from arpad.formats.pgn import is_pgn
 from arpad.formats.stream import archives, tables
-from arpad.formats.stream.archives import HEAD_BYTES, Member
-from arpad.formats.stream.batches import Batch, Reading, batches_of
+from arpad.formats.stream.archives import HEAD_BYTES, UnpackedFile
+from arpad.formats.stream.batches import Batch, StreamOptions, batches_of
 from arpad.formats.stream.rows import Rows
 from arpad.formats.trf import is_trf
 
 
-def batches(path: str, reading: Reading) -> Iterator[Batch]:
+def batches(path: str, reading: StreamOptions) -> Iterator[Batch]:
     members = archives.members(path)
     return batches_of((rows for member in members for rows in _rows(member, reading)), reading)
 
 
-def _rows(member: Member, reading: Reading) -> Iterator[Rows]:
+def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
     source, head, encoding = member.source, member.head, reading.encoding
     if head.startswith(sheets.PARQUET):
         on_disk = isinstance(member.rest, io.BufferedReader | io.BufferedRandom)
@@ -42,25 +42,25 @@ def _rows(member: Member, reading: Reading) -> Iterator[Rows]:
         ):
             read = tables.whole_rows(head)
             found = sheets.from_text(files.decode(head[:read], source, encoding), source)
-            if found.sheets and found.sheets[0].layout.kind is Kind.GAMES:
+            if found.sheets and found.sheets[0].layout.kind is TableKind.GAMES:
                 yield tables.from_sheet(found.sheets[0], found.notes)
                 yield from tables.after_the_head(member, read, found, encoding)
                 return
     yield from _at_once(_whole(member), source, reading)
 
 
-def _whole(member: Member) -> bytes:
+def _whole(member: UnpackedFile) -> bytes:
     data = member.head + member.read(files.MAX_REPORT_BYTES)
     return files.read_bytes(io.BytesIO(data), member.source)
 
 
-def _at_once(data: bytes, source: str, reading: Reading) -> Iterator[Rows]:
+def _at_once(data: bytes, source: str, reading: StreamOptions) -> Iterator[Rows]:
     if sheets.is_binary_table(data):
         found = sheets.from_bytes(data, source)
     else:
         text = files.decode(data, source, reading.encoding)
         found = sheets.Sheets([], ()) if is_trf(text.content) else sheets.from_text(text, source)
-    if of_games := [sheet for sheet in found.sheets if sheet.layout.kind is Kind.GAMES]:
+    if of_games := [sheet for sheet in found.sheets if sheet.layout.kind is TableKind.GAMES]:
         yield from (tables.from_sheet(sheet, found.notes) for sheet in of_games)
     else:
         tournaments = reports.parse(data, source, reading.encoding, ReadOptions(reading.date_order))

@@ -9,8 +9,8 @@ from typing import IO
 import polars as pl
 
 from arpad.formats import columns, files, sheets
-from arpad.formats.columns import Kind, Layout
-from arpad.formats.stream.archives import Member
+from arpad.formats.columns import Layout, TableKind
+from arpad.formats.stream.archives import UnpackedFile
 from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
 from arpad.model import Game, InputError, Place, Score, Status, Tournament
 
@@ -27,7 +27,7 @@ _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "for
 
 
 def fields_of(layout: Layout | None, place: Place) -> dict[str, int]:
-    if layout is None or layout.kind is not Kind.GAMES:
+    if layout is None or layout.kind is not TableKind.GAMES:
         remedy = "A table of games needs the columns white, black and result"
         raise InputError("no games were found", remedy, place)
     layout.require_single(place)
@@ -75,7 +75,7 @@ def whole_rows(data: bytes) -> int:
 
 
 def after_the_head(
-    member: Member, read: int, found: sheets.Sheets, encoding: str | None
+    member: UnpackedFile, read: int, found: sheets.Sheets, encoding: str | None
 ) -> Iterator[Rows]:
     """The rest of a CSV file, whose first `read` bytes gave the table `found`."""
     sheet, source = found.sheets[0], member.source
@@ -92,7 +92,7 @@ def after_the_head(
             frame = _parsed(text.content, found.separator, width, source, line)
             if not (chunk or text.content.endswith("\n")):
                 *_, (at, last) = sheets.csv_rows(text.content, found.separator, source, line)
-                rows = [*sheet.rows, sheets.Line(last, Place(source, at))]
+                rows = [*sheet.rows, sheets.SheetRow(last, Place(source, at))]
                 sheets.require_whole(sheet._replace(rows=rows), ends_in_newline=False)
             cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
             header = pl.col("result") == sheet.header.cells[fields["result"]]

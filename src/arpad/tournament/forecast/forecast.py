@@ -15,10 +15,10 @@ from arpad.progress import Progress, silent
 from arpad.rating.period import Report
 from arpad.rating.selection import RatedEvent
 from arpad.tournament.forecast import schedule
-from arpad.tournament.forecast.odds import FITTED_FROM, Model
+from arpad.tournament.forecast.odds import FITTED_FROM, OddsModel
 from arpad.tournament.forecast.simulation import Fixture, simulate
 from arpad.tournament.remaining import after_scoring, why_not
-from arpad.tournament.single_event import Reading, Settled, settle
+from arpad.tournament.single_event import EventOptions, SingleEvent, with_ratings
 
 RUNS = 200_000
 MAX_RUNS = 100_000_000
@@ -65,12 +65,12 @@ def forecast(
     runs: int = RUNS,
     seed: int = 0,
     progress: Progress = silent,
-    **reading: Unpack[Reading],
+    **reading: Unpack[EventOptions],
 ) -> Forecast:
     """From a table of players or a part-played report. `cycles` is how often each pair meets."""
     runs = values.bounded(runs, "number of runs", 1, MAX_RUNS)
     seed = values.bounded(seed, "seed", 0, 2**53)
-    settled = settle(schedule.events_in(source, reading), **reading)
+    settled = with_ratings(schedule.events_in(source, reading), **reading)
     cycles, assumed = schedule.cycles_of(settled, cycles)
     players, scored = list(settled.entrants), schedule.halves_scored(settled)
     ratings = [_rating(settled, player) for player in players]
@@ -116,7 +116,7 @@ def forecast(
     )
 
 
-def _rating(settled: Settled, reported: Player) -> int:
+def _rating(settled: SingleEvent, reported: Player) -> int:
     """A club's rating under FIDE's floor still tells a player's strength."""
     if rating := settled.entrants[reported].player.rating or reported.rating:
         return rating
@@ -124,8 +124,8 @@ def _rating(settled: Settled, reported: Player) -> int:
     raise InputError(f"{values.quote(reported.name)} has no rating to forecast from", remedy)
 
 
-def _fixtures(settled: Settled, cycles: int, ratings: Sequence[int]) -> list[Fixture]:
-    model, fixtures = Model.of(settled.event.type), []
+def _fixtures(settled: SingleEvent, cycles: int, ratings: Sequence[int]) -> list[Fixture]:
+    model, fixtures = OddsModel.of(settled.event.type), []
     numbers = {player: number for number, player in enumerate(settled.entrants)}
     for white, black, colours_known in schedule.remaining(settled, cycles):
         one, other = numbers[white], numbers[black]

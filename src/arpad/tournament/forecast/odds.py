@@ -14,7 +14,7 @@ FITTED_FROM = 2000
 _CENTRE = 2600
 
 
-class Model(NamedTuple):
+class OddsModel(NamedTuple):
     scale: float
     """The gap that makes ten to one. FIDE's table is close to 400."""
     white: float
@@ -25,7 +25,7 @@ class Model(NamedTuple):
     """What 100 points more of that average add to it."""
 
     @classmethod
-    def of(cls, kind: RatingType) -> "Model":
+    def of(cls, kind: RatingType) -> "OddsModel":
         return cls(**json.loads(files(__package__).joinpath("odds.json").read_text("utf-8"))[kind])
 
     def chances(self, white: ArrayLike, black: ArrayLike) -> NDArray[np.float64]:

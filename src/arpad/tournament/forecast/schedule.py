@@ -9,7 +9,7 @@ from arpad.formats.rating_list import read_list
 from arpad.formats.reports import OnlyPlayersError
 from arpad.model import InputError, Player, Score, Status, Tournament, name_from, values
 from arpad.rating.period import Report
-from arpad.tournament.single_event import Reading, Settled, is_pending, tournaments_in
+from arpad.tournament.single_event import EventOptions, SingleEvent, is_pending, tournaments_in
 
 MAX_PLAYERS = 50
 MAX_GAMES = 5000
@@ -22,7 +22,7 @@ class Pairing(NamedTuple):
     colours_known: bool
 
 
-def events_in(source: Report, reading: Reading) -> list[Tournament]:
+def events_in(source: Report, reading: EventOptions) -> list[Tournament]:
     """A table of players is an event that has not begun."""
     try:
         return tournaments_in([source], reading)
@@ -37,7 +37,7 @@ def events_in(source: Report, reading: Reading) -> list[Tournament]:
         return [Tournament(name, players, (), round_robin=True, source=file, notes=listed.notes)]
 
 
-def cycles_of(settled: Settled, given: int | None) -> tuple[int, bool]:
+def cycles_of(settled: SingleEvent, given: int | None) -> tuple[int, bool]:
     """How often each pair meets, and whether that is assumed."""
     tournament, players = settled.tournament, len(settled.entrants)
     if not 2 <= players <= MAX_PLAYERS:
@@ -61,7 +61,7 @@ def cycles_of(settled: Settled, given: int | None) -> tuple[int, bool]:
     return cycles_of(settled, settled.cycles_shown)[0], not tournament.rounds
 
 
-def halves_scored(settled: Settled) -> Counter[Player]:
+def halves_scored(settled: SingleEvent) -> Counter[Player]:
     """Forfeits count, as in the standings."""
     scored = Counter[Player]()
     for game in settled.tournament.games:
@@ -74,7 +74,7 @@ def halves_scored(settled: Settled) -> Counter[Player]:
     return scored
 
 
-def remaining(settled: Settled, cycles: int) -> Iterator[Pairing]:
+def remaining(settled: SingleEvent, cycles: int) -> Iterator[Pairing]:
     """Each pair's colours even out as far as they can. An odd game's are not known."""
     games = [game for game in settled.tournament.games if game.black]
     whites = Counter((game.white, game.black) for game in games if game.colours_known)

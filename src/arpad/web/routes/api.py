@@ -12,7 +12,7 @@ from arpad.output.records import Record
 from arpad.rating import calculator
 from arpad.tournament.performance import performance
 from arpad.web import schemas
-from arpad.web.app_state import Office, TheOffice
+from arpad.web.app_state import AppState, TheAppState
 from arpad.web.forms import Fields
 from arpad.web.routes.lists import Number, chosen
 
@@ -25,7 +25,7 @@ Listed = Annotated[str, Path(description="YYYY-MM, latest or live", examples=["l
 
 
 @router.get("", include_in_schema=False)
-def manual(office: TheOffice, request: Request) -> HTMLResponse:
+def manual(office: TheAppState, request: Request) -> HTMLResponse:
     return office.page("api.html", schema=request.app.openapi())
 
 
@@ -50,7 +50,7 @@ def perform(asked: Annotated[schemas.Games, Query()]) -> Record:
 
 
 @router.get("/lists", response_model=schemas.Lists, responses=_OF_THE_BOOK, operation_id="lists")
-def lists(office: TheOffice) -> Record:
+def lists(office: TheAppState) -> Record:
     """The months, types and federations that the book has lists of."""
     book = office.snapshot()
     months = list(map(str, book.months))
@@ -61,7 +61,7 @@ def _fields(asked: schemas.Category) -> Fields:
     return Fields((name, str(value)) for name, value in asked if value is not None)
 
 
-def _record(office: Office, page: Page) -> Record:
+def _record(office: AppState, page: Page) -> Record:
     facts = {"version": page.ranking.label or None, "total": page.total}
     return rankings.record(page.ranking) | facts | {"behind": office.current.behind}
 
@@ -70,7 +70,7 @@ def _record(office: Office, page: Page) -> Record:
     "/lists/{month}", response_model=schemas.Ranking, responses=_OF_THE_BOOK, operation_id="list"
 )
 def ranking(
-    office: TheOffice, month: Listed, asked: Annotated[schemas.ListQuery, Query()]
+    office: TheAppState, month: Listed, asked: Annotated[schemas.ListQuery, Query()]
 ) -> Record:
     """A page of a published or live list. Its players' numbers lead to their histories."""
     book = office.snapshot()
@@ -87,7 +87,7 @@ def ranking(
     operation_id="federations",
 )
 def federations(
-    office: TheOffice, month: Listed, asked: Annotated[schemas.Category, Query()]
+    office: TheAppState, month: Listed, asked: Annotated[schemas.Category, Query()]
 ) -> Record:
     """Federations, by the average of their best ten active players."""
     book = office.snapshot()
@@ -97,7 +97,7 @@ def federations(
 @router.get(
     "/players", response_model=schemas.Ranking, responses=_OF_THE_BOOK, operation_id="players"
 )
-def players(office: TheOffice, asked: Annotated[schemas.ListQuery, Query()]) -> Record:
+def players(office: TheAppState, asked: Annotated[schemas.ListQuery, Query()]) -> Record:
     """Find players by name or id, with their figures on the latest list."""
     return ranking(office, "latest", asked)
 
@@ -108,7 +108,7 @@ def players(office: TheOffice, asked: Annotated[schemas.ListQuery, Query()]) -> 
     responses=_OF_THE_BOOK,
     operation_id="player",
 )
-def player(office: TheOffice, number: Number) -> Record:
+def player(office: TheAppState, number: Number) -> Record:
     """A player's history, with every game. The number is the book's own, not an id."""
     if not (found := office.snapshot().player(number)):
         raise HTTPException(

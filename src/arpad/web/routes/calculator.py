@@ -13,7 +13,7 @@ from arpad.tournament import remaining
 from arpad.tournament.performance import performance
 from arpad.tournament.remaining import Worth
 from arpad.web import pages
-from arpad.web.app_state import TheOffice
+from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.schemas import MAX_GAMES
 
@@ -22,17 +22,17 @@ _SPARE_ROWS = 3
 router = APIRouter()
 
 
-class Row(NamedTuple):
+class TypedGame(NamedTuple):
     opponent: str = ""
     result: str = ""
 
 
-def _rows(form: Fields) -> list[Row]:
+def _rows(form: Fields) -> list[TypedGame]:
     """Up to the last that holds anything, so that each keeps its number."""
     rows = []
     for opponent, result in zip_longest(form.every("opponent"), form.every("result"), fillvalue=""):
         score = values.score_of(result)
-        rows.append(Row(opponent, result if score is None else score.name.lower()))
+        rows.append(TypedGame(opponent, result if score is None else score.name.lower()))
     while rows and not any(rows[-1]):
         rows.pop()
     return rows
@@ -53,7 +53,7 @@ def _next_game(card: Card, typed: str | None) -> NextGame:
     return NextGame(opponent.rating, why_not, remaining.worths(card, opponent), k)
 
 
-def _answer(form: Fields, rows: list[Row]) -> dict[str, Any]:
+def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:
     if len(rows) > MAX_GAMES:
         raise InputError(f"there are over {MAX_GAMES} games", "Give one month's")
     whole = {number: row for number, row in enumerate(rows, 1) if all(row)}
@@ -79,9 +79,9 @@ def _answer(form: Fields, rows: list[Row]) -> dict[str, Any]:
 
 
 @router.get("/calculator")
-def calculate(office: TheOffice, form: Asked) -> HTMLResponse:
+def calculate(office: TheAppState, form: Asked) -> HTMLResponse:
     rows = _rows(form)
-    shown = {"form": form, "rows": [*rows[: MAX_GAMES + 1], *[Row()] * _SPARE_ROWS]}
+    shown = {"form": form, "rows": [*rows[: MAX_GAMES + 1], *[TypedGame()] * _SPARE_ROWS]}
     try:
         answer = _answer(form, rows) if rows or form.get("rating") else None
     except InputError as error:
@@ -90,5 +90,5 @@ def calculate(office: TheOffice, form: Asked) -> HTMLResponse:
 
 
 @router.get("/how")
-def explain(office: TheOffice) -> HTMLResponse:
+def explain(office: TheAppState) -> HTMLResponse:
     return HTMLResponse(pages.explainer(office.links))

@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arpad.book.book import Book
 from arpad.formats.files import Upload
 from arpad.model import InputError, Month, values
-from arpad.web.app_state import TheOffice
+from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.keys import fits
 from arpad.web.routes.officer import LOCKED, Desk, Signed, TheDesk, changing, cookie_name, done
@@ -43,7 +43,7 @@ def _home(desk: Desk, **context: Any) -> HTMLResponse:
 
 
 @router.get("/enter")
-async def enter(office: TheOffice, request: Request, form: Asked) -> RedirectResponse:
+async def enter(office: TheAppState, request: Request, form: Asked) -> RedirectResponse:
     """Trade the link's secret for a cookie, and leave it out of the address bar."""
     if not fits(form.get("key"), office.keys.secret):
         raise HTTPException(403, LOCKED)

@@ -12,7 +12,7 @@ from arpad.model import InputError, values
 from arpad.output import export
 from arpad.rating import rankings
 from arpad.web import pages, worker
-from arpad.web.app_state import TheOffice
+from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.schemas import MAX_SEARCH
 
@@ -52,13 +52,13 @@ def page_and_search(form: Fields) -> tuple[int, str]:
 
 
 @router.get("/")
-def home(office: TheOffice, request: Request) -> RedirectResponse:
+def home(office: TheAppState, request: Request) -> RedirectResponse:
     path, query = "/list" if office.current.get() else "/calculator", request.url.query
     return RedirectResponse(f"{path}?{query}" if query else path)
 
 
 @router.get("/list")
-def ranking(office: TheOffice, form: Asked) -> HTMLResponse:
+def ranking(office: TheAppState, form: Asked) -> HTMLResponse:
     book = office.snapshot()
     return HTMLResponse(
         pages.ranking(book, office.links, chosen(book, form), *page_and_search(form))
@@ -66,20 +66,20 @@ def ranking(office: TheOffice, form: Asked) -> HTMLResponse:
 
 
 @router.get("/live")
-def live(office: TheOffice, form: Asked) -> HTMLResponse:
+def live(office: TheAppState, form: Asked) -> HTMLResponse:
     book = office.snapshot()
     choice = chosen(book, form, "live")
     return HTMLResponse(pages.ranking(book, office.links, choice, *page_and_search(form)))
 
 
 @router.get("/federations")
-def federations(office: TheOffice, form: Asked) -> HTMLResponse:
+def federations(office: TheAppState, form: Asked) -> HTMLResponse:
     book = office.snapshot()
     return HTMLResponse(pages.federations(book, office.links, chosen(book, form)))
 
 
 @router.get("/download/list.{suffix}")
-def download(office: TheOffice, form: Asked, suffix: Literal["csv", "xlsx"]) -> Response:
+def download(office: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]) -> Response:
     book = office.snapshot()
     choice = chosen(book, form)
     name = f"{choice.type}-{choice.month or 'live'}.{suffix}"
@@ -96,7 +96,7 @@ def download(office: TheOffice, form: Asked, suffix: Literal["csv", "xlsx"]) -> 
 
 
 @router.get("/players/{number}")
-def player(office: TheOffice, number: Number) -> Response:
+def player(office: TheAppState, number: Number) -> Response:
     book = office.snapshot()
     if not (history := book.player(number)):
         raise HTTPException(404, "There is no such player.")
@@ -104,12 +104,12 @@ def player(office: TheOffice, number: Number) -> Response:
 
 
 @router.get("/events")
-def events(office: TheOffice, form: Asked) -> HTMLResponse:
+def events(office: TheAppState, form: Asked) -> HTMLResponse:
     return HTMLResponse(pages.events(office.snapshot(), office.links, *page_and_search(form)))
 
 
 @router.get("/events/{number}")
-def event(office: TheOffice, number: Number) -> HTMLResponse:
+def event(office: TheAppState, number: Number) -> HTMLResponse:
     def made() -> str:
         if not (results := book.event(number)):
             raise HTTPException(404, "There is no such event, or it has been removed.")

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arpad.book.book import Book
 from arpad.formats.files import MB
 from arpad.web import worker
-from arpad.web.app_state import Office, TheOffice
+from arpad.web.app_state import AppState, TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.keys import fits
 
@@ -36,7 +36,7 @@ def done(entry: int) -> RedirectResponse:
 
 
 class Desk:
-    def __init__(self, office: Office) -> None:
+    def __init__(self, office: AppState) -> None:
         self.office = office
 
     @property
@@ -61,7 +61,7 @@ class Desk:
         return self.office.page(f"desk/{name}.html", status, **shown)
 
 
-async def _admitted(request: Request, office: TheOffice) -> Desk:
+async def _admitted(request: Request, office: TheAppState) -> Desk:
     if not fits(request.cookies.get(cookie_name(request)), office.keys.cookie):
         raise HTTPException(403, LOCKED)
     return Desk(office)

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from arpad.fide.norms.facts import Kind
+from arpad.fide.norms.facts import EventKind
 from arpad.formats.files import MB, Upload
 from arpad.formats.reports import OnlyPlayersError, read
 from arpad.model import InputError
@@ -19,7 +19,7 @@ from arpad.rating.results import RatedPeriod
 from arpad.tournament.norms import Norms, norms_by_event
 from arpad.tournament.single_event import SYSTEMS
 from arpad.web import worker
-from arpad.web.app_state import TheOffice
+from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
 from arpad.web.rendering import render
@@ -28,16 +28,16 @@ MAX_PLAYERS, MAX_GAMES = 5000, 30_000
 MAX_SECONDS, MAX_MEMORY = 120, 1500 * MB
 
 router = APIRouter()
-_MENUS = {"kinds": list(Kind), "systems": SYSTEMS}
+_MENUS = {"kinds": list(EventKind), "systems": SYSTEMS}
 
 
 @router.get("/report")
-def ask(office: TheOffice) -> HTMLResponse:
+def ask(office: TheAppState) -> HTMLResponse:
     return office.page("report.html", form=Fields(), period=None, **_MENUS)
 
 
 @router.post("/report")
-def answer(office: TheOffice, form: Posted) -> HTMLResponse:
+def answer(office: TheAppState, form: Posted) -> HTMLResponse:
     try:
         with office.turn():
             files = form.uploads("reports"), form.uploads("lists")

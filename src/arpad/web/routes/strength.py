@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arpad.model import InputError, values
 from arpad.strength import conversion
 from arpad.strength.estimate import RECENT_GAMES, estimate_strength
-from arpad.web.analyses import Analysis
-from arpad.web.app_state import Office, TheOffice
+from arpad.web.analyses import AnalysisJob
+from arpad.web.app_state import AppState, TheAppState
 from arpad.web.forms import Asked, Fields, Posted
 
 MAX_GAMES, MAX_PASTED = 200, 1_000_000
@@ -19,18 +19,18 @@ MAX_GAMES, MAX_PASTED = 200, 1_000_000
 router = APIRouter()
 
 
-def _page(office: Office, form: Fields, status: int = 200, **context: Any) -> HTMLResponse:
+def _page(office: AppState, form: Fields, status: int = 200, **context: Any) -> HTMLResponse:
     shown = {"analysis": None, "installed": bool(find_spec("chess")), "usual": RECENT_GAMES}
     return office.page("strength.html", status, form=form, **(shown | context))
 
 
 @router.get("/strength")
-def ask(office: TheOffice) -> HTMLResponse:
+def ask(office: TheAppState) -> HTMLResponse:
     return _page(office, Fields())
 
 
 @router.post("/strength")
-def start(office: TheOffice, form: Posted) -> Response:
+def start(office: TheAppState, form: Posted) -> Response:
     source = form.options("pgn")
     if user := form.get("user"):
         source["chesscom" if form.get("site") == "chesscom" else "lichess"] = user
@@ -44,7 +44,7 @@ def start(office: TheOffice, form: Posted) -> Response:
         return _page(office, form, 422, error=error)
     options = source | form.options("player", "speed")
     ticket = office.analyses.start(
-        Analysis(form.texts(), limit),
+        AnalysisJob(form.texts(), limit),
         lambda progress: estimate_strength(limit=limit, progress=progress, **options),
     )
     if ticket is None:
@@ -53,7 +53,7 @@ def start(office: TheOffice, form: Posted) -> Response:
 
 
 @router.get("/strength/{ticket}")
-def follow(office: TheOffice, ticket: str) -> HTMLResponse:
+def follow(office: TheAppState, ticket: str) -> HTMLResponse:
     if not (analysis := office.analyses.get(ticket)):
         raise HTTPException(404, "This analysis is no longer kept. Run it again.")
     if analysis.error:
@@ -63,7 +63,7 @@ def follow(office: TheOffice, ticket: str) -> HTMLResponse:
 
 
 @router.get("/convert")
-def convert(office: TheOffice, form: Asked) -> HTMLResponse:
+def convert(office: TheAppState, form: Asked) -> HTMLResponse:
     shown = {"form": form, "levels": conversion.LEVELS, "source": conversion.SOURCE}
     rating = form.get("rating")
     pools = form.get("from") or "lichess-blitz", form.get("to") or "fide"

@@ -1,0 +1,82 @@
+"""A game, with its colours and scores."""
+
+import datetime as dt
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, IntEnum, StrEnum, auto
+
+from arpad.model.errors import InputError, Place
+from arpad.model.players import Player
+
+
+class Colour(StrEnum):
+    WHITE = auto()
+    BLACK = auto()
+
+
+class Score(IntEnum):
+    """One player's result, in hundredths of a point."""
+
+    LOSS = 0
+    DRAW = 50
+    WIN = 100
+
+    @property
+    def opposite(self) -> "Score":
+        return _OPPOSITES[self]
+
+
+_OPPOSITES = {score: Score(100 - score) for score in Score}
+
+
+def points(hundredths: int) -> Decimal:
+    """A sum of scores as players write it: 3 or 3.5."""
+    whole, half = divmod(hundredths, 100)
+    return Decimal(f"{whole}.5" if half else whole)
+
+
+class Status(Enum):
+    """What became of a pairing."""
+
+    PLAYED = auto()
+    FORFEIT = auto()
+    NO_MOVES = auto()
+    BYE = auto()
+    UNFINISHED = auto()
+    ONE_SIDED = auto()
+    VARIANT = auto()
+
+    __hash__ = object.__hash__  # Enum's own is slow, and every game's status is looked up.
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """A pairing. `score` is White's, and `black` is None where there is no opponent."""
+
+    white: Player
+    black: Player | None
+    score: Score | None
+    status: Status = Status.PLAYED
+    round: int | None = None
+    date: dt.date | None = None
+    colours_known: bool = True
+    place: Place | None = None
+    allocated: bool = False
+    """A bye that the pairing gave, not one that the player asked for."""
+
+    def __post_init__(self) -> None:
+        white, black, score = self.white, self.black, self.score
+        if black and white.name == black.name and white == black:
+            raise InputError(
+                f"{self.white.name!r} plays against themselves",
+                "Correct the pairing or, if they are two people, give each an id",
+                self.place,
+            )
+        if not (score is None or isinstance(score, Score)):
+            raise InputError(f"{self.score!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
+        if (black is None or score is None) and self.status is Status.PLAYED:
+            raise InputError(
+                f"a played game of {self.white.name!r} lacks an opponent or a result",
+                "Give both, or another status",
+                self.place,
+            )

@@ -1,0 +1,29 @@
+"""Calendar months."""
+
+import datetime as dt
+from typing import NamedTuple
+
+
+class Month(NamedTuple):
+    """A calendar month, which is FIDE's rating period."""
+
+    year: int
+    month: int
+
+    @classmethod
+    def of(cls, date: dt.date) -> "Month":
+        return cls(date.year, date.month)
+
+    @property
+    def first_day(self) -> dt.date:
+        return dt.date(self.year, self.month, 1)
+
+    def since(self, earlier: "Month") -> int:
+        return 12 * (self.year - earlier.year) + self.month - earlier.month
+
+    def plus(self, months: int) -> "Month":
+        years, month = divmod(self.month - 1 + months, 12)
+        return Month(self.year + years, month + 1)
+
+    def __str__(self) -> str:
+        return f"{self.year:04}-{self.month:02}"

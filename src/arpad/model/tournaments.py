@@ -1,0 +1,80 @@
+"""A tournament, with its rate of play."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from pathlib import PurePath
+
+from arpad.model.games import Game, Status
+from arpad.model.players import Player
+
+
+class RatingType(StrEnum):
+    """FIDE keeps one list for each."""
+
+    STANDARD = auto()
+    RAPID = auto()
+    BLITZ = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class TimeControl:
+    """A rate of play, reduced to what the regulations ask about."""
+
+    seconds: int
+    """Each player's time for a game of 60 moves."""
+    first_period_moves: int | None = None
+    equal_clocks: bool = True
+    text: str = field(default="", compare=False)
+
+    @property
+    def minutes(self) -> str:
+        return f"{self.seconds / 60:.4g}"
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    """One event at one rate of play."""
+
+    name: str
+    players: tuple[Player, ...] = field(repr=False)
+    games: tuple[Game, ...] = field(repr=False)
+    start: dt.date | None = None
+    end: dt.date | None = None
+    time_control: TimeControl | None = None
+    stated_type: RatingType | None = None
+    rounds: int | None = None
+    """The number of rounds scheduled, which for a match is its length."""
+    round_robin: bool = False
+    """Whether the report calls itself one."""
+    by_game: bool = False
+    """Gathered from single games, so that other files may hold more of the event."""
+    site: str | None = None
+    """The chess server whose own ratings the games carry."""
+    source: str = ""
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    """What the reader had to assume or pass over."""
+    doubts: tuple[tuple[Player, str], ...] = field(default=(), repr=False)
+    """Players whose rating the report leaves in doubt, each with the reason."""
+    round_dates: tuple[dt.date, ...] = field(default=(), repr=False)
+    """The day of each round, where the report dates rounds and not games."""
+    unnamed: bool = False
+    """The report names no event, and its file's name stands in."""
+    swiss: bool = False
+    """Whether the report calls itself one."""
+    federation: str | None = None
+    """The host."""
+
+    @property
+    def played(self) -> list[Game]:
+        return [game for game in self.games if game.status is Status.PLAYED]
+
+    def __str__(self) -> str:
+        when = f", {self.start}" if self.start else ""
+        return f"{self.name}{when}: {len(self.players)} players, {len(self.played)} games played"
+
+
+def name_from(source: str) -> str:
+    """A name for an event that has none: its file's, and its sheet's, as in `games [Blitz]`."""
+    return re.sub(r"\.\w+( \[.*\])?$", r"\1", PurePath(source).name)
