@@ -18,6 +18,7 @@ from arpad.cli.top import top
 from arpad.cli.tournament import forecast, need, norms, performance
 from arpad.model import InputError
 from arpad.model.values import clean
+from arpad.output.options import for_terminal
 
 
 class _Commands(click.Group):
@@ -25,7 +26,8 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise click.ClickException(clean(str(error))) from None
+            lines = (clean(for_terminal(message)) for message in error.messages())
+            raise click.ClickException("\n".join(lines)) from None
 
 
 @click.group(

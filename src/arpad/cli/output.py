@@ -6,7 +6,10 @@ from pathlib import Path
 import click
 
 from arpad.model import InputError, Place
+from arpad.model.messages import by_importance
 from arpad.output import export
+from arpad.output.export import all_worded
+from arpad.output.options import as_typed
 from arpad.output.records import Record
 from arpad.output.text import note
 from arpad.saving import replacing
@@ -60,11 +63,11 @@ class Output:
         if self.format == "table":
             content = text() + "\n"
         elif self.format == "json":
-            content = export.to_json(record())
+            content = export.to_json(all_worded(record(), as_typed))
         elif self.format == "csv":
-            content = export.to_csv(next(iter(sheets().values())))
+            content = export.to_csv(all_worded(next(iter(sheets().values())), as_typed))
         else:
-            content = export.to_xlsx(sheets())
+            content = export.to_xlsx(all_worded(sheets(), as_typed))
         self.put(content, notes)
 
     def write_rows(self, text: Callable[[], str], name: str, rows: Sequence[Record]) -> None:
@@ -78,5 +81,5 @@ class Output:
                 draft.write_bytes(
                     content.encode(errors="replace") if isinstance(content, str) else content
                 )
-        for line in notes:
+        for line in by_importance(notes):
             click.echo(note(line), err=True)

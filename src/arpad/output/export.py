@@ -4,13 +4,28 @@ import csv
 import io
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from arpad.model import InputError
+from arpad.model.messages import Message, Wording, worded
 from arpad.output.records import Record
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _EXCEL_ROWS = 1 << 20
+_MAY_HOLD_MESSAGES = dict, list, Message
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def all_worded(data: Any, wording: Wording) -> Any:
+    """Records, or lists of them, with every message in one front's words."""
+    if isinstance(data, dict):
+        return {
+            key: all_worded(value, wording) if isinstance(value, _MAY_HOLD_MESSAGES) else value
+            for key, value in data.items()
+        }
+    if isinstance(data, list):
+        return [all_worded(each, wording) for each in data]
+    return worded(data, wording)
 
 
 def to_json(record: Record) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from arpad.fide.exact import CONTEXT
+from arpad.model.messages import sentence
 from arpad.model.values import clean
+from arpad.output.options import for_terminal
 
 WIDTH = 80
 _GAP = "  "
@@ -24,7 +26,7 @@ def marked(value: object, assumed: bool) -> str:
 
 def paragraph(text: str, first: str = "", rest: str = "") -> str:
     # Wide characters take two columns, so leave room for all that one line could hold.
-    text = clean(text)
+    text = clean(for_terminal(text))
     width = max(WIDTH // 2, WIDTH - max(0, _width(text) - len(text)))
     text = text.replace("(art. ", "(art.\N{NO-BREAK SPACE}")
     return textwrap.fill(
@@ -33,7 +35,7 @@ def paragraph(text: str, first: str = "", rest: str = "") -> str:
 
 
 def note(text: str) -> str:
-    return paragraph(f"{text.removesuffix('.')}.", "Note: ", "      ")
+    return paragraph(sentence(text), "Note: ", "      ")
 
 
 def _width(text: str) -> int:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from arpad.model import InputError, values
+from arpad.model.messages import Message
 
 SOURCE = "the ChessGoals survey of July 2025"
 LEVELS = {
@@ -52,7 +53,7 @@ def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
     start, end = _pool(from_pool), _pool(to_pool)
     given = values.bounded(rating, "rating", 1, values.MAX_RATING)
     if start == end:
-        raise InputError("the two pools are the same", "Give another --to")
+        raise InputError("the two pools are the same", Message("Choose another pool for {to_pool}"))
     rows = [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
     if not rows[0][0] <= given <= rows[-1][0]:
         unrated = given < rows[0][0] if end == "fide" else start == "fide" and given < _FIDE_FLOOR
