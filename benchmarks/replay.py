@@ -22,13 +22,13 @@ import numpy as np
 import polars as pl
 
 import arpad
+from arpad.bulk import input_files
+from arpad.bulk.batches import StreamOptions
 from arpad.bulk.loading import LoadedGames, over_the_board
 from arpad.bulk.run import started
 from arpad.bulk.systems import System
 from arpad.fide.tables import expected_score
-from arpad.formats.stream import sources
-from arpad.formats.stream.archives import zstd
-from arpad.formats.stream.batches import StreamOptions
+from arpad.formats.archives import zstd
 from arpad.glicko.formulas import SCALE
 from benchmarks.speed import ARPAD, measure
 
@@ -240,7 +240,7 @@ def pgn(folder: Path, games: int = 1_800_000) -> None:
     run = measure(ARPAD, "replay", packed, "--system", "lichess", "--output", out, repeats=1)
     print(f".zst, Lichess's system: {run.seconds:.1f} s, {games / run.seconds / 1e6:.3g} M")
     reading = StreamOptions(over_the_board)
-    rate, batches = timed(lambda: list(sources.batches(str(packed), reading)), 1, games)
+    rate, batches = timed(lambda: list(input_files.batches(str(packed), reading)), 1, games)
     print(f"  a worker reads {rate:.3g} M, to {len(pickle.dumps(batches)) / games:.0f} bytes each")
 
     def the_rest() -> None:

@@ -17,8 +17,8 @@ import pytest
 
 import arpad
 from arpad.bulk import spool
+from arpad.formats.archives import HEAD_BYTES, zstd
 from arpad.formats.stream import pgn, tables
-from arpad.formats.stream.archives import HEAD_BYTES, zstd
 from tests.builders import pgn_game
 from tests.bulk import reference
 from tests.bulk.helpers import RESULTS, by_name, frame, games, notes

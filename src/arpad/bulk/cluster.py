@@ -7,15 +7,16 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
-from arpad.formats.stream import archives, sources
-from arpad.formats.stream.batches import Batch, StreamOptions
+from arpad.bulk import input_files
+from arpad.bulk.batches import Batch, StreamOptions
+from arpad.formats import archives
 from arpad.model import InputError
 
 WAIT_SECONDS = 30
 
 
 def _read(path: str, reading: StreamOptions) -> list[Batch]:
-    return list(sources.batches(path, reading))
+    return list(input_files.batches(path, reading))
 
 
 def batches(address: str, paths: Sequence[str], reading: StreamOptions) -> Iterator[Batch]:

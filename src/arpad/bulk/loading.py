@@ -8,15 +8,16 @@ from itertools import groupby, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad.bulk import cluster, frames
+from arpad.bulk import cluster, frames, input_files
+from arpad.bulk.batches import EXAMPLES, Batch, LeftOutGames, StreamOptions, batches_of
 from arpad.bulk.copies import Copies
 from arpad.bulk.roster import Roster
 from arpad.bulk.spool import GameArrays, Spool
 from arpad.bulk.starting_list import Starter
 from arpad.fide import eligibility
+from arpad.formats import archives
 from arpad.formats.files import FilePath
-from arpad.formats.stream import archives, sources, tables
-from arpad.formats.stream.batches import EXAMPLES, Batch, LeftOutGames, StreamOptions, batches_of
+from arpad.formats.stream import tables
 from arpad.formats.stream.times import UNDATED
 from arpad.model import InputError, Place, TimeControl
 from arpad.model.values import count, quote, some
@@ -43,7 +44,7 @@ def batches(
             yield from cluster.batches(address, archives.expanded(group), reading)
         else:
             yield from (
-                b for path in archives.expanded(group) for b in sources.batches(path, reading)
+                b for path in archives.expanded(group) for b in input_files.batches(path, reading)
             )
 
 

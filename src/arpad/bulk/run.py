@@ -5,15 +5,14 @@ from contextlib import closing, contextmanager
 from itertools import chain
 from os import PathLike
 
-from arpad.bulk import frames, loading, resuming, starting_list
+from arpad.bulk import frames, loading, pools, resuming, starting_list
+from arpad.bulk.batches import StreamOptions
 from arpad.bulk.fide_rater import FideRater
 from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.systems import System
 from arpad.formats import dates
-from arpad.formats.stream import pools
-from arpad.formats.stream.batches import StreamOptions
 from arpad.model import InputError
 from arpad.progress import Progress, weighed
 

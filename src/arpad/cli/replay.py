@@ -48,7 +48,7 @@ def _prepare(
     files: tuple[str, ...], rating_list: str | None, plot: Path | None, *others: Path | None
 ) -> list[str]:
     """Check the paths to be written before any work, and return those that are read."""
-    from arpad.formats.stream.archives import expanded
+    from arpad.formats.archives import expanded
 
     inputs = [*expanded(files), *filter(None, [rating_list])]
     for path in filter(None, (plot, *others)):

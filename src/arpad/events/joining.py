@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from arpad.formats import records
+from arpad.events import gathering
 from arpad.identity import names
 from arpad.model import Game, Place, Status, Tournament
 from arpad.model.values import count, types_named
@@ -120,18 +120,18 @@ def _are_parts(group: list[Tournament]) -> bool:
     span = max(days) - min(days) if days else None
     rounds = [{game.round for game in tournament.games} for tournament in group]
     if any(None in each for each in rounds):
-        return not span or span <= records.LONGEST_UNNAMED
+        return not span or span <= gathering.LONGEST_UNNAMED
     distinct = sum(map(len, rounds)) == len(set().union(*rounds))
     one_start = len({tournament.start for tournament in group}) == 1
-    return one_start or (distinct and (not span or span <= records.LONGEST_NAMED))
+    return one_start or (distinct and (not span or span <= gathering.LONGEST_NAMED))
 
 
 def _regathered(parts: list[Tournament]) -> Iterable[Tournament]:
     name = f"{parts[0].name} and other sheets" if parts[0].unnamed else parts[0].name
     first_day = min((part.start for part in parts if part.start), default=None)
     doubts = {player.name: doubt for part in parts for player, doubt in part.doubts}
-    for tournament in records.gather(
-        records.GameRecord(
+    for tournament in gathering.gather(
+        gathering.GameRecord(
             game.white,
             game.black,
             game.status,
@@ -141,7 +141,7 @@ def _regathered(parts: list[Tournament]) -> Iterable[Tournament]:
             event_date=first_day,
             date=game.date,
             round=game.round,
-            pace=records.Pace(part.time_control, part.stated_type),
+            pace=gathering.Pace(part.time_control, part.stated_type),
             notes=part.notes,
         )
         for part in parts

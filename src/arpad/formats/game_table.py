@@ -6,12 +6,12 @@ from functools import cache, partial
 from operator import itemgetter
 from typing import TypeVar
 
+from arpad.events.gathering import GameRecord, Pace, gather
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions
-from arpad.formats.records import GameRecord, Pace, gather
 from arpad.formats.results import how_it_ended, parse_result, qualified
+from arpad.formats.servers import site_named
 from arpad.formats.sheets import Sheet, SheetRow
-from arpad.formats.sites import site_named
 from arpad.model import InputError, Place, Player, Tournament, values
 from arpad.model.values import count, quote, some
 

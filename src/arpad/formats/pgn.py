@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from arpad.events.gathering import GameRecord, Pace, gather
 from arpad.formats import dates, fields, time_control
 from arpad.formats.files import ReadOptions, Text, truncated
-from arpad.formats.records import GameRecord, Pace, gather
 from arpad.formats.results import parse_result, qualified
-from arpad.formats.sites import site_named
+from arpad.formats.servers import site_named
 from arpad.model import InputError, Place, Player, Score, Status, Tournament
 from arpad.model.values import clean, quote
 

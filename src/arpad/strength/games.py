@@ -9,7 +9,7 @@ from typing import NamedTuple
 import chess
 
 from arpad.fide import eligibility
-from arpad.formats import pgn, sites, time_control
+from arpad.formats import pgn, servers, time_control
 from arpad.formats.results import ORTHODOX
 from arpad.model import values
 
@@ -87,7 +87,7 @@ def pace(clock: str, event: str, site: str = "") -> tuple[str, int] | None:
         f"{event} {site}"
     )
     if base and (control or not minutes):
-        seconds = sites.seconds_of(base[0] * (60 if minutes else 1), base[1])
+        seconds = servers.seconds_of(base[0] * (60 if minutes else 1), base[1])
         return _on_lichess(seconds), seconds
     if control:  # Written as over the board, so FIDE's lines apply.
         kind = eligibility.type_of(control, dt.date.today())
@@ -98,7 +98,7 @@ def pace(clock: str, event: str, site: str = "") -> tuple[str, int] | None:
 
 
 def _on_lichess(seconds: int) -> str:
-    return sites.speed_on("Lichess", seconds).removeprefix("ultra")
+    return servers.speed_on("Lichess", seconds).removeprefix("ultra")
 
 
 def records(text: str, source: str = "the games", speed: str | None = None) -> Iterator[ParsedGame]:

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from arpad.formats import files
+from arpad.formats.archives import UnpackedFile
 from arpad.formats.stream import pgn_scan
-from arpad.formats.stream.archives import UnpackedFile
 from arpad.formats.stream.rows import Rows, ahead
 from arpad.model import InputError, Place
 

@@ -9,8 +9,8 @@ from typing import IO
 import polars as pl
 
 from arpad.formats import columns, files, sheets
+from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import Layout, TableKind
-from arpad.formats.stream.archives import UnpackedFile
 from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
 from arpad.model import Game, InputError, Place, Score, Status, Tournament
 

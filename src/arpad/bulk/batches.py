@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from arpad.bulk import pools
 from arpad.formats import fields, results
-from arpad.formats.sites import SITES
-from arpad.formats.stream import pools
+from arpad.formats.servers import SITES
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
 from arpad.formats.stream.times import Calendar
 from arpad.model import InputError, Place, Score, Status, TimeControl

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from arpad.formats.entrants import Appearance, identify
+from arpad.events.entrants import Appearance, identify
 from arpad.formats.fields import is_dummy
 from arpad.identity.names import words
 from arpad.model import (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from arpad.formats import sites, time_control
+from arpad.formats import servers, time_control
 from arpad.formats.results import ORTHODOX
 from arpad.formats.time_control import Origin
 from arpad.model import RatingType, TimeControl
@@ -68,4 +68,4 @@ def _on_server(site: str, clock: str) -> str:
     if not clock:
         return ""
     base, increment = time_control.base_and_increment(clock) or (86_400, 0)
-    return sites.speed_on(site, sites.seconds_of(base, increment))
+    return servers.speed_on(site, servers.seconds_of(base, increment))

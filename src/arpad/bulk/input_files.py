@@ -3,13 +3,13 @@
 import io
 from collections.abc import Iterator
 
-from arpad.formats import files, reports, sheets
+from arpad.bulk.batches import Batch, StreamOptions, batches_of
+from arpad.formats import archives, files, reports, sheets
+from arpad.formats.archives import HEAD_BYTES, UnpackedFile
 from arpad.formats.columns import TableKind
 from arpad.formats.files import ReadOptions
 from arpad.formats.pgn import is_pgn
-from arpad.formats.stream import archives, tables
-from arpad.formats.stream.archives import HEAD_BYTES, UnpackedFile
-from arpad.formats.stream.batches import Batch, StreamOptions, batches_of
+from arpad.formats.stream import tables
 from arpad.formats.stream.rows import Rows
 from arpad.formats.trf import is_trf
 
