@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,14 @@ import polars as pl
 import arpad
 from arpad.bulk import input_files
 from arpad.bulk.batches import StreamOptions
-from arpad.bulk.loading import LoadedGames, over_the_board
+from arpad.bulk.loading import LoadedGames
 from arpad.bulk.run import started
 from arpad.bulk.systems import System
 from arpad.fide.tables import expected_score
-from arpad.formats.archives import zstd
 from arpad.glicko.formulas import SCALE
 from benchmarks.speed import ARPAD, measure
+
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 GAMES, PLAYERS = 1_000_000, 50_000
 START = int(dt.datetime(2025, 1, 1, tzinfo=dt.UTC).timestamp())
@@ -239,7 +241,7 @@ def pgn(folder: Path, games: int = 1_800_000) -> None:
         shutil.copyfileobj(plain, file)
     run = measure(ARPAD, "replay", packed, "--system", "lichess", "--output", out, repeats=1)
     print(f".zst, Lichess's system: {run.seconds:.1f} s, {games / run.seconds / 1e6:.3g} M")
-    reading = StreamOptions(over_the_board)
+    reading = StreamOptions()
     rate, batches = timed(lambda: list(input_files.batches(str(packed), reading)), 1, games)
     print(f"  a worker reads {rate:.3g} M, to {len(pickle.dumps(batches)) / games:.0f} bytes each")
 

@@ -77,9 +77,9 @@ if TYPE_CHECKING:
     from arpad.bulk.arrays import replay_arrays
     from arpad.bulk.comparing import Comparison, compare
     from arpad.bulk.replaying import Replay, replay
+    from arpad.events.reading import read
     from arpad.fide.norms.norm import Norm
     from arpad.formats.rating_list import RatingList, read_list
-    from arpad.formats.reports import read
     from arpad.glicko.calculation import GlickoCalculation, calculate_glicko
     from arpad.output.explain import explain
     from arpad.output.plots import plot
@@ -109,7 +109,7 @@ else:
         "explain": "output.explain",
         "plot": "output.plots",
         "rate": "rating.period",
-        "read": "formats.reports",
+        "read": "events.reading",
         "read_list": "formats.rating_list",
         "replay": "bulk.replaying",
         "replay_arrays": "bulk.arrays",

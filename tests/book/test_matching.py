@@ -115,7 +115,7 @@ def test_a_members_sheet_loses_nothing_in_silence(write, tmp_path):
         "members.csv", "id,name,Club rating\n,John Smith,1800\n2,,1700\n,John Smith,1800\n"
     )
     book = Book.create(tmp_path / "book", sheet)
-    assert "want of a name: line 3" in book.log()[0].text
+    assert "no name were passed over: line 3" in book.log()[0].text
     assert [(d.player.number, d.other.number, d.other_rating) for d in book.doubts()] == [
         (2, 1, 1800)
     ]

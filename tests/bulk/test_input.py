@@ -9,6 +9,7 @@ import random
 import subprocess
 import sys
 import zipfile
+from importlib import import_module
 
 import pandas as pd
 import polars as pl
@@ -17,11 +18,13 @@ import pytest
 
 import arpad
 from arpad.bulk import spool
-from arpad.formats.archives import HEAD_BYTES, zstd
+from arpad.formats.archives import HEAD_BYTES
 from arpad.formats.stream import pgn, tables
 from tests.builders import pgn_game
 from tests.bulk import reference
 from tests.bulk.helpers import RESULTS, by_name, frame, games, notes
+
+zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 ROWS = games(7)
 EXPECTED = pytest.approx(reference.elo(ROWS, "game", 20, 0))

@@ -30,7 +30,7 @@ def test_json(run_json):
 def test_results_and_notes_go_to_different_streams(run):
     result = run("rate", HARBOUR, "--format", "csv")
     assert len(list(csv.DictReader(io.StringIO(result.stdout)))) == 8
-    assert "forfeit (art. 5.1)" in result.stderr
+    assert "K is assumed for 6 players" in result.stderr
 
 
 @pytest.mark.parametrize("who", ["Moreau, Étienne", "etienne moreau", "more", "#3"])

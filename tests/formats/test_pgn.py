@@ -36,7 +36,7 @@ def test_comments_may_hold_anything(write):
         (GAME + GAME[:-7], 11, "truncated"),
         (GAME[:-7], 1, "truncated"),
         (GAME + GAME[:15], 11, "truncated"),
-        (GAME.replace("e5", "{e5") + GAME, 9, "never closed"),
+        (GAME.replace("e5 1-0", "{e5"), 1, "truncated"),
         (GAME.replace('"1-0"', '"2-0"'), 7, "unknown result"),
         (GAME.replace('"1-0"', '"0-1"'), 7, "contradicts"),
         (GAME + "1. d4 d5 0-1", 11, "without tags"),

@@ -72,7 +72,7 @@ def test_a_cross_tables_games_add_up_to_its_points_column(shared):
 def test_a_table_of_many_years_is_read_whole_and_asks_for_a_month(shared):
     path = shared / "samples/sheets/elite-games-one-row-each.csv"
     assert statuses(arpad.read(path)) == {Status.PLAYED: 4624}
-    with pytest.raises(arpad.InputError, match="--month"):
+    with pytest.raises(arpad.InputError, match="month="):
         arpad.rate(path)
     assert sum(r.games for r in arpad.rate(path, month="2020-01").players) == 2 * 71
 
@@ -97,7 +97,7 @@ def test_lists_plain_and_zipped(shared, tmp_path, name, size, month):
     with zipfile.ZipFile(tmp_path / "list.zip", "w") as archive:
         archive.write(path, path.name)
     assert arpad.read_list(tmp_path / "list.zip").entries == plain.entries
-    with pytest.raises(arpad.InputError, match="--list"):
+    with pytest.raises(arpad.InputError, match="`rating_list`"):
         arpad.read(path)
 
 
@@ -116,8 +116,8 @@ def test_the_2022_candidates_winner_gains_what_the_table_gives(shared):
 
 
 def test_every_report_is_rated_within_80_columns(shared, run):
-    options = {"bali": ["--rules", "2003-01"], "twic": ["--month", "2019-11"]}
-    options |= {"chesscom": ["--month", "2025-04"], "elite": ["--month", "2020-01"]}
+    options = {"bali": ["--rules", "2003-01"], "twic": ["month=", "2019-11"]}
+    options |= {"chesscom": ["month=", "2025-04"], "elite": ["month=", "2020-01"]}
     paths = [*shared.glob("samples/trf/*"), *shared.glob("samples/pgn/*")]
     paths += [p for p in shared.glob("samples/sheets/*") if "startlist" not in p.name]
     assert len(paths) == 40
@@ -164,7 +164,7 @@ def test_damage_gives_a_result_or_a_placed_error(shared, write, name):
         try:
             arpad.explain(arpad.rate(write("damaged", bytes(data)), rules="2024-03"))
         except arpad.InputError as error:
-            places.append(error.place or "--month" in error.remedy)
+            places.append(error.place or "month=" in error.remedy)
     assert places
     assert all(places)
 

@@ -105,7 +105,7 @@ def test_results(write, spelled, status, score):
         (CLEAN.replace('Åsa"', "Åsa"), 2, "quotation mark"),
         (CLEAN[:-12], 3, "truncated"),
         (CLEAN[:-3], 3, "truncated"),
-        (CLEAN.replace("2026-03-14", "03/04/2026"), 2, "--date-order"),
+        (CLEAN.replace("2026-03-14", "03/04/2026"), 2, "date_order="),
         (CLEAN.replace("2026-03-15", "2026-02-30"), 3, "not a date"),
         ("white,black,result,white_id,black_id\nAnn,Bob,1,7,8\nCy,Bob,1,7,8\n", 3, "two players"),
         ("white,black,result,type\nA,B,1,blitz\nA,C,1,bullet\n", 3, "not a rating type"),
@@ -143,7 +143,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overruled(write):
     path = write("a.csv", CLEAN.replace("Bob", "Dvořák"), "utf-8")
     assert arpad.read(path)[0].notes == ()
     path = write("a.csv", "white,black,result\nDvořák,Müller,1-0\n", "cp1250")
-    assert "--encoding" in arpad.read(path)[0].notes[0]
+    assert "`encoding`" in arpad.read(path)[0].notes[0]
     assert arpad.read(path, encoding="cp1250")[0].players[0].name == "Dvořák"
 
 
@@ -176,7 +176,7 @@ def test_surname_first_is_one_name_unless_both_orders_play(write):
 def test_byes_and_missing_opponents_are_reported(write):
     content = "white,black,result\nAnn,BYE,1-0\nBob,,1-0\nRound 2\n"
     [tournament] = arpad.read(write("a.csv", content))
-    assert [game.status for game in tournament.games] == [Status.BYE, Status.ONE_SIDED]
+    assert [game.status for game in tournament.games] == [Status.BYE, Status.UNNAMED]
     assert "line 4" in tournament.notes[0]
 
 

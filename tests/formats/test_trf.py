@@ -1,3 +1,5 @@
+import datetime as dt
+
 import pytest
 
 import arpad
@@ -14,7 +16,8 @@ def pair(white="2 w 1", black="1 b 0", **details):
 def test_every_field(write):
     line = trf_line(1, "Ann", "0951", "0000 - H", id=1503014, born="1990/04/02", title="wf")
     [player] = arpad.read(write("a.trf", trf(line)))[0].players
-    assert player == arpad.Player("Ann", 951, 1503014, None, 1990, None, None, "M", "NOR", "WFM", 1)
+    details = "Ann", 951, 1503014, None, 1990, None, None, "M", "NOR", "WFM", 1
+    assert player == arpad.Player(*details, birth_date=dt.date(1990, 4, 2))
 
 
 @pytest.mark.parametrize(
@@ -55,7 +58,7 @@ def test_results(write, white, black, status):
         (pair().replace(" 0.0    2", " 0.0\n   2"), 5, "wrapped"),
         (pair().replace("  1700", "1700  "), 4, "columns"),
         (pair()[:-60], 4, "truncated"),
-        (pair().replace("2026/03/07", "2026/13/45"), 2, "--date"),
+        (pair().replace("2026/03/07", "2026/13/45"), 2, "`date`"),
         (pair().replace("2026/03/07", "10.09.13"), 2, "ambiguous"),
     ],
 )

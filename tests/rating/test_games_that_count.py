@@ -73,7 +73,7 @@ def test_games_after_a_match_is_decided_are_dropped():
 def test_a_match_of_unknown_length_counts_whole_and_says_so():
     period = arpad.rate(event(*MATCH))
     assert period.player("Ann").games == 4
-    assert any("--match-games" in note for note in period.notes)
+    assert any("`match_games`" in note for note in period.notes)
 
 
 def test_armageddon_is_left_out_unless_a_type_is_given():
@@ -87,8 +87,8 @@ def test_a_rating_under_the_floor_is_a_placeholder():
     period = arpad.rate(tournament)
     low = period.player("Low")
     assert (period.player("Ann").games, low.rating) == (0, None)
-    assert "--no-floor" in low.notes[0]
-    assert "--no-floor" in arpad.explain(period.player("Ann"))
+    assert "`floor=False`" in low.notes[0]
+    assert "`floor=False`" in arpad.explain(period.player("Ann"))
     assert arpad.rate(tournament, floor=False).player("Low").new_rating == 1397
     assert arpad.rate(tournament, date="2024-01-15").player("Low").new_rating == 1397
 

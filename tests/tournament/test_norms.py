@@ -7,6 +7,7 @@ import pytest
 
 import arpad
 from arpad import Game, Player, Score, Status
+from arpad.model import EventFormat, PairingSystem
 from tests.builders import EXAMPLES, trf, trf_line
 from tests.tournament.helpers import ABROAD, ME, field, norm, round_robin, scoring, swiss, unmet
 
@@ -249,7 +250,9 @@ def test_a_round_robin_with_a_game_missing_is_not_taken_for_a_swiss():
 
 def test_a_withdrawn_players_games_are_not_waited_for():
     whole = round_robin(field(number=11), scoring(7, 11))
-    event = replace(whole, games=whole.games[1:], round_robin=True)
+    event = replace(
+        whole, games=whole.games[1:], stated_format=EventFormat(PairingSystem.ROUND_ROBIN)
+    )
     assert (norm(event).achieved, arpad.forecast(event).remaining) == (True, 0)
 
 

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Unpack
@@ -29,10 +30,11 @@ from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.reports import EventOverrides
 from arpad.book.storage.store import LogEntry, Store
+from arpad.events.reading import Report, flattened
+from arpad.events.spellings import Listed
 from arpad.formats.files import FilePath, Readable
 from arpad.model import InputError, Month, RatingType, values
 from arpad.progress import Progress, silent
-from arpad.rating.period import Report, flattened
 from arpad.rating.rankings import Ranking, Request, Shown
 
 Who = str | int
@@ -122,7 +124,7 @@ class Book:
         terms = EventOverrides(_type(type), _month(month), fast_classic)
         reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
-        files, notes = zip(*map(reading.events_in, given), strict=True)
+        files, notes = zip(*reading.read(given, self._spelt()), strict=True)
         with self._open(write=True) as store:
             batch = Importer(store, files, terms)
             if replaces is None:
@@ -133,6 +135,16 @@ class Book:
                 added = replace(added, steps=import_warnings.live_steps(store))
                 store.db.rollback()
         return replace(added, notes=(*chain(*notes), *added.notes))
+
+    def _spelt(self) -> Listed:
+        """Few reports raise the question, so the names are read only then."""
+
+        @cache
+        def spellings() -> set[str]:
+            with self._open() as store:
+                return players.spellings(store)
+
+        return lambda name: name in spellings()
 
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
         """Take an event out. It stays in the file, and `restore` brings it back."""

@@ -1,7 +1,7 @@
-"""Rows of text as arrays. A game that cannot be rated is counted here, and goes no further."""
+"""Rows of text as arrays. A game without a result to rate is counted here, and goes no further."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,66 +10,59 @@ import polars as pl
 from numpy.typing import NDArray
 
 from arpad.bulk import pools
-from arpad.formats import fields, results
-from arpad.formats.servers import SITES
+from arpad.events.copies import COPY_SHARES
+from arpad.formats import fields, game_records, results
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
-from arpad.formats.stream.times import Calendar
-from arpad.model import InputError, Place, Score, Status, TimeControl
-from arpad.model.values import is_blank
+from arpad.formats.stream.times import DAY, Calendar
+from arpad.identity import names
+from arpad.model import InputError, Place, Score, Status
+from arpad.model.messages import warning
+from arpad.model.values import quote
 
 EXAMPLES = 3
+REASONS = {
+    Status.UNFINISHED: "unfinished",
+    Status.FORFEIT: "a forfeit",
+    Status.BYE: "a bye",
+    Status.UNNAMED: "a missing name",
+}
+_SIDES = "white", "black"
 
-_NOBODY = ["", "?"]
-# As databases and people write a missing name. On a server these could be someone's.
-_BLANKS = [
-    *(
-        "-",
-        "--",
-        "??",
-        "???",
-        "NA",
-        "N/A",
-        "n/a",
-        "#N/A",
-        "<NA>",
-        "NaN",
-        "nan",
-        r"\N",
-        "NULL",
-        "null",
-    ),
-    *("None", "NN", "N.N.", "N. N.", "Unknown", "unknown"),
-]
-_REASONS = {Status.UNFINISHED: "unfinished", Status.FORFEIT: "a forfeit", Status.BYE: "a bye"}
+Hashes = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
 class StreamOptions:
-    """What the user has settled about the files."""
+    """What the user has said about the files."""
 
-    type_of: Callable[[TimeControl], str]
-    """The pool of a rate of play over the board."""
     encoding: str | None = None
     date_order: str | None = None
     one_pool: bool = False
 
 
 class LeftOutGames(NamedTuple):
-    """How many games share some trait, and where the first few stand."""
+    """How many games are left out for one reason, and where the first few stand."""
 
     games: int = 0
     places: tuple[Place, ...] = ()
+
+    @classmethod
+    def at(cls, source: str, lines: NDArray[np.int64]) -> "LeftOutGames":
+        return cls(len(lines), tuple(Place(source, line) for line in lines[:EXAMPLES].tolist()))
 
     def plus(self, other: "LeftOutGames") -> "LeftOutGames":
         return LeftOutGames(self.games + other.games, (*self.places, *other.places)[:EXAMPLES])
 
 
 class Batch(NamedTuple):
+    """Some of a source's games, in the order of the file."""
+
     source: str
     known: int
     """How many people the source's earlier batches have brought."""
     people: Sequence[str]
-    """The new ones: each one's pool, id, name, and whether they are a bot, parted by `APART`."""
+    """The new ones, as fields parted by `APART`: pool, server, name, and perhaps id and "BOT"."""
+    own_ids: bool
     sides: NDArray[np.int32]
     """White's and Black's places among all the source's people."""
     halves: NDArray[np.int8]
@@ -77,127 +70,150 @@ class Batch(NamedTuple):
     seconds: NDArray[np.int64]
     """Since 1970, or `UNDATED`."""
     lines: NDArray[np.int64]
+    rounds: Hashes | None
+    """Equal for the games of one round of one event. 0 is no round, and None is none at all."""
+    fingerprints: Hashes | None
+    """Equal for copies. 0 is a game that cannot be shown to be one."""
     left_out: dict[str, LeftOutGames]
     notes: tuple[str, ...]
 
 
-def batches_of(source: Iterable[Rows], reading: StreamOptions) -> Iterator[Batch]:
-    numbering, calendars = (
-        Numbering(),
-        defaultdict[str, Calendar](lambda: Calendar(reading.date_order)),
-    )
-    return ahead(_batch(rows, reading, numbering, calendars[rows.source]) for rows in source)
+def batches_of(source: Iterable[Rows], options: StreamOptions) -> Iterator[Batch]:
+    numbering = Numbering()
+    calendars = defaultdict[str, Calendar](lambda: Calendar(options.date_order))
+    return ahead(_batch(rows, options, numbering, calendars[rows.source]) for rows in source)
 
 
-def _batch(rows: Rows, reading: StreamOptions, numbering: Numbering, calendar: Calendar) -> Batch:
-    names = rows.column("white_name"), rows.column("black_name")
-    blank = pl.all_horizontal(each == "" for each in (*names, rows.column("result")))
-    rows = rows._replace(cells=rows.cells.filter(~blank).with_columns(site=_site(rows)))
-    halves, reasons = _outcomes(rows)
-    left_out: dict[str, LeftOutGames] = {}
-    keep = np.ones(len(halves), bool)
-    for reason, hit in reasons:
-        if (found := np.flatnonzero(hit & keep)).size:
-            tally = LeftOutGames(
-                found.size, tuple(rows.place(int(row)) for row in found[:EXAMPLES])
-            )
-            left_out[reason] = left_out.get(reason, LeftOutGames()).plus(tally)
-            keep &= ~hit
-    rows = rows._replace(cells=rows.cells.filter(keep))
-
-    notes = list(rows.notes)
-    pool, known = (
-        pl.lit(pools.ALL) if reading.one_pool else _pools(rows, reading, notes),
-        numbering.size,
-    )
-    people = _people(rows, pool, numbering)
+def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, calendar: Calendar) -> Batch:
+    essentials = (rows.column(field) == "" for field in ("white_name", "black_name", "result"))
+    rows = rows._replace(cells=rows.cells.filter(~pl.all_horizontal(essentials)))
+    rows, halves, left_out = _played(rows)
+    notes, known = list(rows.notes), numbering.size
+    seconds = calendar.seconds(rows, notes)
+    people = _people(rows, pools.pools_of(rows, seconds, options.one_pool, notes), numbering)
+    rounds, fingerprints = _hashes(rows, halves, seconds)
     return Batch(
-        rows.source,
-        known,
-        people.texts,
-        people.codes.reshape(2, -1).T,
-        halves[keep],
-        calendar.seconds(rows, notes),
-        rows.cells["line"].to_numpy(),
-        left_out,
-        tuple(notes),
+        source=rows.source,
+        known=known,
+        people=people.texts,
+        own_ids="white_fide_id" not in rows.cells and "black_fide_id" not in rows.cells,
+        sides=people.codes.reshape(2, -1).T,
+        halves=halves,
+        seconds=seconds,
+        lines=rows.cells["line"].to_numpy(),
+        rounds=rounds,
+        fingerprints=fingerprints,
+        left_out=left_out,
+        notes=(*notes, *_namesakes(rows, people.codes, rounds)),
     )
 
 
-def _site(rows: Rows) -> pl.Expr:
-    """`sites.site_named`, for a column in which each game has its own address."""
-    relayed = pl.any_horizontal(
-        rows.column(f"{side}_id").str.contains("^[1-9][0-9]*$") for side in ("white", "black")
-    )
-    site = pl.lit("")
-    for name, address in SITES.items():
-        there = rows.column("site").str.contains(f"(?i)^(?:{address.pattern})$")
-        site = pl.when(there & ~relayed).then(pl.lit(name)).otherwise(site)
-    return site
-
-
-def _outcome(result: str, last_word: str, forfeit: str, termination: str) -> Score | str:
+def _outcome(cells: Mapping[str, str]) -> Score | str:
     """White's score, or why there is none."""
     try:
-        status, score = results.parse_result(result, Place(""))
+        status, score = game_records.outcome(cells, Place(""))
     except InputError:
-        return "an unknown result"
-    status = results.qualified(status, "", results.how_it_ended(forfeit, termination))
-    if status is not Status.PLAYED or score is None:
-        return _REASONS[status]
-    if last_word not in ("", "*") and results.parse_result(last_word, Place(""))[1] is not score:
-        return "a result that the moves contradict"
-    return score
+        known = results.is_result(cells["result"])
+        return "a result that the moves contradict" if known else "an unknown result"
+    return score if status is Status.PLAYED and score is not None else REASONS[status]
 
 
-def _outcomes(rows: Rows) -> tuple[NDArray[np.int8], list[tuple[str, NDArray[np.bool_]]]]:
-    """The scores, and the games that each reason leaves out."""
-    found = rows.distinct(*map(rows.column, ("result", "last_word", "forfeit", "termination")))
-    outcomes = [_outcome(*cells) for cells in found.values]
-    halves = np.array([0 if isinstance(o, str) else o // Score.DRAW for o in outcomes], np.int8)
-    reasons = [
-        (reason, np.array([each == reason for each in outcomes])[found.codes])
-        for reason in dict.fromkeys(each for each in outcomes if isinstance(each, str))
-    ]
-    online = pl.col("site") != ""
-    missing, filler = [], []
-    for side in ("white", "black"):
-        name, no_id = rows.column(f"{side}_name"), rows.column(f"{side}_id").is_in(["", "0", "-1"])
-        blank = pl.when(online).then(name == "Anonymous").otherwise(name.is_in(_BLANKS))
-        missing.append((name.is_in(_NOBODY) | blank) & no_id)
-        filler.append(name.str.contains(f"(?i)^(?:{fields.DUMMY.pattern})$") & no_id & ~online)
-    flags = rows.cells.select(bye=pl.any_horizontal(filler), missing=pl.any_horizontal(missing))
-    reasons += [("a bye", flags["bye"].to_numpy()), ("a missing name", flags["missing"].to_numpy())]
-    return halves[found.codes], reasons
+def _played(rows: Rows) -> tuple[Rows, NDArray[np.int8], dict[str, LeftOutGames]]:
+    """The games that were played with White's scores, and the others by their reasons."""
+    found = rows.distinct("result", "ending", "forfeit", "termination")
+    outcomes = list(map(_outcome, found.values))
+    halves = np.array([-1 if isinstance(o, str) else o // Score.DRAW for o in outcomes], np.int8)
+    halves, left_out = halves[found.codes], {}
+    for reason in dict.fromkeys(each for each in outcomes if isinstance(each, str)):
+        hit = np.array([each == reason for each in outcomes])[found.codes]
+        left_out[reason] = LeftOutGames.at(rows.source, rows.cells["line"].to_numpy()[hit])
+    if left_out:
+        rows = rows._replace(cells=rows.cells.filter(halves >= 0))
+    return rows, halves[halves >= 0], left_out
 
 
-def _pools(rows: Rows, reading: StreamOptions, notes: list[str]) -> pl.Expr:
-    named = rows.column("event").str.extract(pools.LICHESS_EVENT).fill_null("")
-    found = rows.distinct(
-        named, *map(rows.column, ("site", "time_control", "variant", "pool", "type", "event_type"))
-    )
-    kinds = [
-        pools.Marks(*("" if is_blank(c) and c != "-" else c for c in cells))
-        for cells in found.values
-    ]
-    origin = pools.origin_of(kinds, notes) if rows.origin == "prose" else rows.origin
-    each = [pools.pool_of(marks, origin, reading.type_of, notes) for marks in kinds]
-    return pl.lit(pl.Series(each, dtype=pl.String).gather(found.codes))
+def _id(rows: Rows, side: str) -> pl.Expr:
+    return rows.column(fields.id_field(rows.cells.columns, f"{side}_"))
 
 
-def _people(rows: Rows, pool: pl.Expr, numbering: Numbering) -> Distinct:
+def _people(rows: Rows, found: pools.Pools, numbering: Numbering) -> Distinct:
     """All Whites, then all Blacks. People are in order of appearance, whatever the batch."""
-    sides = rows.cells.select(
-        pl.concat_str(
-            pool,
-            rows.column(f"{side}_id"),
-            rows.column(f"{side}_name"),
-            pl.when(rows.column(f"{side}_title") == "BOT")
-            .then(pl.lit("BOT"))
-            .otherwise(pl.lit("")),
-            separator=APART,
-        ).alias(side)
-        for side in ("white", "black")
+    kinds = [
+        f"{pool}{APART}{site or ''}" for pool, site in zip(found.names, found.servers, strict=True)
+    ]
+    kind = pl.lit(
+        kinds[0] if len(set(kinds)) == 1 else pl.Series(kinds, dtype=pl.String).gather(found.kinds)
     )
+    more = any(field.endswith(("_id", "_title")) for field in rows.cells.columns)
+
+    def person(side: str) -> pl.Expr:
+        bot = (
+            pl.when(rows.column(f"{side}_title") == "BOT").then(pl.lit("BOT")).otherwise(pl.lit(""))
+        )
+        parts = kind, rows.column(f"{side}_name"), *([_id(rows, side), bot] if more else [])
+        return pl.concat_str(parts, separator=APART).alias(side)
+
+    sides = rows.cells.with_columns(map(person, _SIDES))
     turns = np.arange(2 * len(sides)).reshape(-1, 2).T.ravel()
     return numbering.of(pl.concat([sides["white"], sides["black"]]), turns)
+
+
+def _hashes(
+    rows: Rows, halves: NDArray[np.int8], seconds: NDArray[np.int64]
+) -> tuple[Hashes | None, Hashes | None]:
+    """Each game's round, and its fingerprint."""
+    texts, codes = rows.distinct("round")
+    numbers = np.array([fields.round_number(cells["round"]) or 0 for cells in texts], np.int64)
+    if not numbers.any():
+        return None, None
+    moves = pl.col("moves") if "moves" in rows.cells else pl.lit(0)
+    parts = {
+        "event": [rows.column("event").str.to_lowercase()],
+        "date": [pl.lit(pl.Series(seconds // DAY))],
+        "round": [pl.lit(pl.Series(numbers[codes]))],
+        "score": [pl.lit(pl.Series(halves))],
+        "play": [moves, rows.column("clock"), rows.column("stamp")],
+        **{side: [rows.column(f"{side}_name"), _id(rows, side)] for side in _SIDES},
+    }
+
+    def hashed(names: Iterable[str], when: pl.Expr) -> Hashes:
+        columns = [part for name in names for part in parts[name]]
+        together = pl.struct(part.alias(str(n)) for n, part in enumerate(columns)).hash()
+        return rows.cells.select(pl.when(when).then(together).otherwise(0)).to_series().to_numpy()
+
+    has_round = parts["round"][0] > 0
+    fingerprints = hashed(COPY_SHARES, has_round & (moves > 0)) if "moves" in rows.cells else None
+    return hashed(("event", "date", "round"), has_round), fingerprints
+
+
+def _namesakes(rows: Rows, people: NDArray[np.int32], rounds: Hashes | None) -> list[str]:
+    """`rate` parts namesakes by their details and ratings, which a replay's output lacks."""
+    details = [field for field in ("born", "federation") if f"white_{field}" in rows.cells]
+    if rounds is None and not details:
+        return []
+    sides = pl.concat(
+        rows.cells.with_columns(
+            name=rows.column(f"{side}_name"),
+            id=_id(rows, side),
+            **{field: rows.column(f"{side}_{field}") for field in details},
+        ).select("name", "id", *details)
+        for side in _SIDES
+    ).with_columns(
+        person=people,
+        opponent=np.roll(people, len(people) // 2),
+        round=0 if rounds is None else np.tile(rounds, 2),
+    )
+    signs = [(pl.col("round") > 0, ["person", "round"], "opponent")]
+    signs += [(pl.col(field) != "", ["person"], field) for field in details]
+    for given, same, other in signs:
+        found = sides.filter(given, id="").unique([*same, other], maintain_order=True)
+        for name in found.filter(pl.struct(same).is_duplicated())["name"].unique(
+            maintain_order=True
+        ):
+            if not (names.is_account(name) or fields.absence(name, has_id=False)):
+                note = (
+                    "{} is at two boards in one round, or has two birth years or federations. A "
+                    "replay takes one spelling for one player, so give namesakes ids"
+                )
+                return [warning(note, quote(name))]
+    return []

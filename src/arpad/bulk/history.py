@@ -10,7 +10,7 @@ import polars as pl
 from arpad.bulk.kernels import Players
 from arpad.bulk.rater import RatingArrays
 from arpad.bulk.roster import Roster
-from arpad.identity import names
+from arpad.identity import search
 from arpad.model import InputError
 from arpad.model.values import quote, some
 from arpad.saving import replacing
@@ -25,7 +25,7 @@ def chosen(roster: Roster, wanted: Collection[str | int]) -> list[int]:
         found = [
             number for number, id in enumerate(roster.ids) if id is not None and str(id) == who
         ]
-        found = found or names.fitting(who, ((name, n) for n, name in enumerate(roster.names)))
+        found = found or search.fitting(who, ((name, n) for n, name in enumerate(roster.names)))
         if not found:
             raise InputError(f"no player is {quote(who)}", "Give a name, part of one, or an id")
         if len({roster.pools[number] for number in found}) < len(found):

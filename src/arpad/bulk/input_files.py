@@ -12,6 +12,8 @@ from arpad.formats.pgn import is_pgn
 from arpad.formats.stream import tables
 from arpad.formats.stream.rows import Rows
 from arpad.formats.trf import is_trf
+from arpad.model import Tournament
+from arpad.model.errors import Faults
 
 
 def batches(path: str, reading: StreamOptions) -> Iterator[Batch]:
@@ -21,10 +23,11 @@ def batches(path: str, reading: StreamOptions) -> Iterator[Batch]:
 
 def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
     source, head, encoding = member.source, member.head, reading.encoding
+    faults = Faults()
     if head.startswith(sheets.PARQUET):
         on_disk = isinstance(member.rest, io.BufferedReader | io.BufferedRandom)
         yield from tables.from_parquet(
-            member.rest if on_disk else io.BytesIO(_whole(member)), source
+            member.rest if on_disk else io.BytesIO(member.whole()), source
         )
         return
     if not sheets.is_binary_table(head):
@@ -41,27 +44,35 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
             and not (codec.startswith("utf-16") or is_trf(start))
         ):
             read = tables.whole_rows(head)
-            found = sheets.from_text(files.decode(head[:read], source, encoding), source)
+            found = sheets.from_text(files.decode(head[:read], source, encoding), source, faults)
+            faults.raise_any()
             if found.sheets and found.sheets[0].layout.kind is TableKind.GAMES:
                 yield tables.from_sheet(found.sheets[0], found.notes)
                 yield from tables.after_the_head(member, read, found, encoding)
                 return
-    yield from _at_once(_whole(member), source, reading)
+    yield from _at_once(member.whole(), source, reading)
 
 
-def _whole(member: UnpackedFile) -> bytes:
-    data = member.head + member.read(files.MAX_REPORT_BYTES)
-    return files.read_bytes(io.BytesIO(data), member.source)
-
-
-def _at_once(data: bytes, source: str, reading: StreamOptions) -> Iterator[Rows]:
+def _at_once(data: bytes, source: str, reading: StreamOptions) -> list[Rows]:
+    """A small file. Its tables of games are taken as rows, and anything else as `rate` reads it."""
+    faults, found = Faults(), sheets.Sheets([], ())
     if sheets.is_binary_table(data):
         found = sheets.from_bytes(data, source)
-    else:
-        text = files.decode(data, source, reading.encoding)
-        found = sheets.Sheets([], ()) if is_trf(text.content) else sheets.from_text(text, source)
-    if of_games := [sheet for sheet in found.sheets if sheet.layout.kind is TableKind.GAMES]:
-        yield from (tables.from_sheet(sheet, found.notes) for sheet in of_games)
-    else:
-        tournaments = reports.parse(data, source, reading.encoding, ReadOptions(reading.date_order))
-        yield from (tables.from_tournament(each) for each in tournaments if each.games)
+    elif not is_trf((text := files.decode(data, source, reading.encoding)).content):
+        found = sheets.from_text(text, source, faults)
+    of_games = [sheet for sheet in found.sheets if sheet.layout.kind is TableKind.GAMES]
+    rows = [tables.from_sheet(sheet, found.notes) for sheet in of_games]
+    if not of_games or any(each.layout.kind is TableKind.CROSS_TABLE for each in found.sheets):
+        options = ReadOptions(reading.encoding, reading.date_order)
+        # The tables of games are already taken, and their odd rows are no faults here.
+        whole = found._replace(sheets=[each for each in found.sheets if each not in of_games])
+        contents = (
+            reports.of_sheets(whole, source, options, faults)
+            if whole.sheets
+            else reports.parse(data, source, options, faults)
+        )
+        rows += (
+            tables.from_tournament(t) for t in contents if isinstance(t, Tournament) and t.games
+        )
+    faults.raise_any()
+    return rows

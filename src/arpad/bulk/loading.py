@@ -1,32 +1,41 @@
 """All of a run's input, read once: who plays, what they start from, and the games in order."""
 
-import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arpad.bulk import cluster, frames, input_files
-from arpad.bulk.batches import EXAMPLES, Batch, LeftOutGames, StreamOptions, batches_of
-from arpad.bulk.copies import Copies
-from arpad.bulk.roster import Roster
+from arpad.bulk.batches import EXAMPLES, REASONS, Batch, LeftOutGames, StreamOptions, batches_of
+from arpad.bulk.copies import FileOverlaps, SeenGames
+from arpad.bulk.roster import ABSENT, Roster
+from arpad.bulk.rounds import Rounds
 from arpad.bulk.spool import GameArrays, Spool
 from arpad.bulk.starting_list import Starter
-from arpad.fide import eligibility
 from arpad.formats import archives
 from arpad.formats.files import FilePath
 from arpad.formats.stream import tables
 from arpad.formats.stream.times import UNDATED
-from arpad.model import InputError, Place, TimeControl
+from arpad.identity.people import Board, play_at_once
+from arpad.model import InputError, Status
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+    warning,
+    without,
+)
 from arpad.model.values import count, quote, some
 
+_OF_REPORTS = "date", "time_control", "rating_list"
+"""Settings that a reader's advice may name, and that do not help here."""
+_ROUTINE = {REASONS[Status.BYE], REASONS[Status.FORFEIT]}
+
 Source = FilePath | frames.Frame
-
-
-def over_the_board(control: TimeControl) -> str:
-    return eligibility.type_of(control, dt.date.today())
 
 
 def batches(
@@ -58,10 +67,15 @@ class LoadedGames:
         self._notes: dict[str, None] = {}
         self._people = np.empty(0, np.int32)
         self._clock: int | None = None
-        self._copies = Copies()
+        self._faults = Faults()
+        self._rounds, self._seen, self._files = Rounds(), SeenGames(), FileOverlaps()
+
+    def close(self) -> None:
+        self.spool.close()
+        self._rounds.close()
 
     def note(self, *notes: str) -> None:
-        self._notes |= dict.fromkeys(notes)
+        self._notes |= dict.fromkeys(without(note, _OF_REPORTS) for note in notes)
 
     @property
     def has_dates(self) -> bool:
@@ -72,63 +86,105 @@ class LoadedGames:
         unpooled = []
         for starter in starters:
             if starter.pool:
-                self._start(
-                    self.roster.enter(starter.pool, starter.player.id, starter.player.name), starter
-                )
+                self._start(starter.pool, starter)
             else:
                 unpooled.append(starter)
-        for batch in games:
-            self._add(batch)
+        try:
+            for batch in games:
+                self._add(batch)
+        except InputError as error:
+            for fault in error.faults:
+                self._faults.add(
+                    InputError(fault.cause, without(fault.remedy, _OF_REPORTS), fault.place)
+                )
+        self._faults.raise_any()
         if not self.spool.size:
             raise InputError(
                 "there is no game to rate", "; ".join(self._left_out()) or "Check the files"
             )
-
-        self._copies.refuse_whole()
-        self.note(*islice(self._copies.notes(), EXAMPLES))
-
-        roster, played = self.roster, Counter[str]()
-        for pool, games_played in zip(roster.pools, self.games_of.tolist(), strict=False):
-            played[pool] += games_played
-        for starter in unpooled:
-            who = starter.player.id, starter.player.name
-            found = [number for pool in played if (number := roster.find(pool, *who)) is not None]
-            for number in found or [roster.enter(played.most_common(1)[0][0], *who)]:
-                self._start(number, starter)
-        self.games_of = np.pad(self.games_of, (0, len(roster) - len(self.games_of)))
+        self._files.refuse_whole()
+        self.note(*islice(self._files.notes(), EXAMPLES))
+        self._start_unpooled(unpooled)
+        self._faults.raise_any()
+        self._settle_people()
         if self.starters and not self.games_of[list(self.starters)].any():
-            self.note("Nobody on the list has a game here, in the pool that it names")
+            self.note(warning("Nobody on the list has a game here, in the pool that it names"))
 
-    def _start(self, number: int, starter: Starter) -> None:
+    def _start_unpooled(self, starters: Sequence[Starter]) -> None:
+        played = Counter[str]()
+        for pool, games in (
+            zip(self.roster.pools, self.games_of.tolist(), strict=False) if starters else ()
+        ):
+            played[pool] += games
+        pools_of = self.roster.pools_by_player() if len(played) > 1 else lambda player: []
+        for starter in starters:
+            for pool in pools_of(starter.player) or [played.most_common(1)[0][0]]:
+                self._start(pool, starter)
+
+    def _start(self, pool: str, starter: Starter) -> None:
+        number = self.roster.enter(pool, starter.player.id, starter.player.name)
         if (first := self.starters.setdefault(number, starter)) is not starter:
             cause = f"{quote(starter.player.name)} is also on line {first.place.line}"
-            raise InputError(
-                cause, "Delete one or, if they are two people, give each an id", starter.place
-            )
-        self.roster.names[number] = starter.player.name or self.roster.names[number]
+            remedy = "Delete one or, if they are two people, give each an id"
+            self._faults.add(InputError(cause, remedy, starter.place))
+
+    def _settle_people(self) -> None:
+        """Join the entries that are one person, and drop those without a game or a start."""
+        roster, starters, notes = self.roster, self.starters, list[str]()
+        alike = roster.alike({n for n, starter in starters.items() if starter.from_fide})
+
+        @cache
+        def boards() -> dict[int, list[Board]]:
+            return self._rounds.boards({n for each in alike.values() for n, _ in each}, self.spool)
+
+        def are_two(one: int, other: int) -> bool:
+            both_listed = one in starters and other in starters
+            return both_listed or play_at_once(boards()[one], boards()[other])
+
+        person = roster.people(alike, are_two, notes)
+        self.note(*notes)
+        games = np.pad(self.games_of, (0, len(roster) - len(self.games_of)))
+        wanted = games > 0
+        wanted[list(starters)] = True
+        if not (wanted.all() and (person == np.arange(len(roster))).all()):
+            numbers = self.spool.numbers = roster.merge(person, wanted)
+            games = np.bincount(numbers, games).astype(np.int64)
+            self.starters = {int(numbers[n]): starter for n, starter in starters.items()}
+        self.games_of = games
+        for number, starter in self.starters.items():
+            roster.names[number] = starter.player.name or roster.names[number]
 
     def _add(self, batch: Batch) -> None:
-        self._people = np.append(self._people[: batch.known], self.roster.numbers(batch.people))
-        sides = self._people[batch.sides]
-        alone = sides[:, 0] == sides[:, 1]
-        left_out = dict(batch.left_out)
-        if alone.any():
-            places = tuple(
-                Place(batch.source, line) for line in batch.lines[alone][:EXAMPLES].tolist()
-            )
-            left_out["a player against themselves"] = LeftOutGames(int(alone.sum()), places)
-        for reason, tally in left_out.items():
-            self.left_out[reason] = self.left_out[reason].plus(tally)
+        new = self.roster.numbers(batch.people, batch.own_ids)
+        self._people = np.append(self._people[: batch.known], new)
+        sides, halves, seconds = self._people[batch.sides], batch.halves, batch.seconds
         self.note(*batch.notes)
-
-        self._copies.add(
-            batch.source, GameArrays(sides[:, 0], sides[:, 1], batch.halves, batch.seconds)
-        )
-        sides, seconds = sides[~alone], self._dated(batch.seconds[~alone])
-        self.spool.add(GameArrays(sides[:, 0], sides[:, 1], batch.halves[~alone], seconds))
+        kept = self._kept(batch, sides)
+        self._files.add(batch.source, GameArrays(sides[:, 0], sides[:, 1], halves, seconds), kept)
+        if not kept.all():
+            sides, halves, seconds = sides[kept], halves[kept], seconds[kept]
+        if batch.rounds is not None:
+            self._rounds.add(sides, batch.rounds[kept])
+        self.spool.add(GameArrays(sides[:, 0], sides[:, 1], halves, self._dated(seconds)))
         counts = np.bincount(sides.ravel(), minlength=len(self.roster))
         counts[: len(self.games_of)] += self.games_of
         self.games_of = counts
+
+    def _kept(self, batch: Batch, sides: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """The games to rate. The others are counted by their reasons."""
+        white, black = sides.T
+        reasons = {REASONS[status]: (white == n) | (black == n) for status, n in ABSENT.items()}
+        reasons["a player against themselves"] = white == black
+        if batch.fingerprints is not None:
+            reasons["a copy of an earlier game"] = self._seen.copies(batch.fingerprints)
+        kept, left_out = np.ones(len(sides), np.bool_), list(batch.left_out.items())
+        for reason, hit in reasons.items():
+            if (hit := hit & kept).any():
+                left_out.append((reason, LeftOutGames.at(batch.source, batch.lines[hit])))
+                kept &= ~hit
+        for reason, games in left_out:
+            self.left_out[reason] = self.left_out[reason].plus(games)
+        return kept
 
     def _dated(self, seconds: NDArray[np.int64]) -> NDArray[np.int64]:
         """A game without a date takes that of the game before it, or else of the first with one."""
@@ -147,19 +203,18 @@ class LoadedGames:
     def _left_out(self) -> Iterator[str]:
         for reason, (games, places) in self.left_out.items():
             where = some(places, EXAMPLES) + (" and more" if games > len(places) else "")
-            yield f"Left out, {count(games, 'game')}: {reason} ({where})"
+            say = Message if reason in _ROUTINE else warning
+            yield say("Left out, {}: {} ({})", count(games, "game"), reason, where)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> tuple[str, ...]:
         notes = [*self._notes, *self._left_out()]
         if not self.has_dates:
-            notes.append(
-                "With no date column or tag, the games are taken to be of one day, in their order"
-            )
+            note = "The games have no dates, so they are taken to be of one day, in their order"
+            notes.append(assumption(note))
         elif self.undated:
-            notes.append(
-                f"Taken to be of the day of the game before: {count(self.undated, 'undated game')}"
-            )
+            note = "A game without a date is taken to be of the day of the game before it: {}"
+            notes.append(assumption(note, count(self.undated, "undated game")))
         if self.spool.reordered:
             notes.append("The games were put in order of time")
-        return notes
+        return by_importance(notes)

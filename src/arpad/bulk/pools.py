@@ -1,71 +1,160 @@
 """Which games are rated together: one speed or variant, over the board or on one server."""
 
 import re
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from arpad.formats import servers, time_control
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from arpad.events import length, types
+from arpad.fide import editions
+from arpad.formats import fields, game_records, servers, time_control
+from arpad.formats.game_records import Pace
 from arpad.formats.results import ORTHODOX
+from arpad.formats.stream.rows import Rows
+from arpad.formats.stream.times import DAY, EPOCH, UNDATED
 from arpad.formats.time_control import Origin
-from arpad.model import RatingType, TimeControl
-from arpad.model.values import clean, quote, types_named
+from arpad.identity.names import words
+from arpad.model import RatingType, Tournament, name_from
+from arpad.model.messages import assumption
+from arpad.model.values import clean, is_blank, quote
 
 ALL = "all"
-SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
-_ONLINE_ONLY = ("ultrabullet", "bullet", "correspondence", "daily")
-LICHESS_EVENT = rf"(?i)^(?:rated|casual) ({'|'.join(SPEEDS)}) "
+ARMAGEDDON = "armageddon"
+
+_LICHESS_SPEED = re.compile(rf"(?:rated|casual) ({'|'.join(servers.SPEEDS)}) ", re.I)
+# The line between blitz and rapid has moved, so a game's type depends on its edition.
+_EDITIONS = [edition.since.first_day for edition in editions.RAPID_AND_BLITZ]
+_EDITION_STARTS = [(day - EPOCH).days * DAY for day in _EDITIONS]
+_KIND = "event", "site", "has_fide_ids", "time_control", "variant", "pool", "type", "edition"
 
 
-class Marks(NamedTuple):
-    """What a game says of its kind."""
+class Pools(NamedTuple):
+    """The kinds of game in a batch: each kind's pool and server, and each game's kind."""
 
-    speed: str
-    """As a Lichess event's name gives it."""
-    site: str
-    clock: str
-    variant: str
-    pool: str
-    type: str
-    event_type: str
+    names: list[str]
+    servers: list[str | None]
+    kinds: NDArray[np.int32]
 
 
-def origin_of(kinds: Sequence[Marks], notes: list[str]) -> Origin:
-    """A table's codes, such as 60+0, are in seconds if any of them can only be."""
-    codes = [m.clock for m in kinds if not m.site and time_control.base_and_increment(m.clock)]
-    unsure = [c for c in codes if time_control.parse(c) != time_control.parse(c, "server")]
-    in_seconds = len(unsure) < len(codes)
-    if unsure:
-        unit = "seconds" if in_seconds else "minutes"
-        notes.append(f"Time controls such as {quote(unsure[0])} are assumed to start with {unit}")
-    return "server" if in_seconds else "prose"
+def pools_of(rows: Rows, seconds: NDArray[np.int64], one_pool: bool, notes: list[str]) -> Pools:
+    marks = _of_server(rows)
+    if "time_control" in rows.cells and not one_pool:
+        edition = np.maximum(np.searchsorted(_EDITION_STARTS, seconds, "right") - 1, 0)
+        edition[seconds == UNDATED] = len(_EDITIONS) - 1
+        if edition.min() < len(_EDITIONS) - 1:
+            marks["edition"] = pl.lit(pl.Series(edition)).cast(pl.String)
+    kinds, codes = rows._replace(cells=rows.cells.with_columns(**marks)).distinct(*_KIND)
+    kinds = [{f: "" if is_blank(c) and c != "-" else c for f, c in kind.items()} for kind in kinds]
+    sites = [servers.site_named(k["site"], k["event"], k["has_fide_ids"] == "true") for k in kinds]
+    if one_pool:
+        return Pools([ALL] * len(kinds), sites, codes)
+
+    own = [_own_pool(kind, site) for kind, site in zip(kinds, sites, strict=True)]
+    of_fide = {n: kind for n, kind in enumerate(kinds) if not own[n]}
+    origin = _origin(rows.origin, {kind["time_control"]: None for kind in of_fide.values()}, notes)
+    paces = {
+        n: game_records.pace_of(kind["time_control"], kind["type"], origin, notes)
+        for n, kind in of_fide.items()
+    }
+    told: dict[str, str] = {}
+    names = [
+        pool or _fide_pool(kinds[n], paces[n], rows.source, told) for n, pool in enumerate(own)
+    ]
+    notes += told.values()
+    events = {n: " ".join(words(kind["event"])) for n, kind in of_fide.items()}
+    return Pools(names, sites, _sharing_paces(codes, events, paces, seconds))
 
 
-def pool_of(
-    marks: Marks, origin: Origin, type_of: Callable[[TimeControl], str], notes: list[str]
-) -> str:
-    if marks.pool:
-        return clean(marks.pool).lower()
-    site = marks.site or ("Lichess" if marks.speed else "")
-    if marks.variant.lower() not in ORTHODOX:
-        kind = re.sub(r"\W", "", marks.variant)
-    elif site:
-        kind = marks.speed or _labelled(marks.type, SPEEDS) or _on_server(site, marks.clock)
-    elif marks.type.lower() in _ONLINE_ONLY:
-        kind = marks.type
-    elif control := time_control.read(marks.clock, notes, origin):
-        kind = type_of(control)
+def _of_server(rows: Rows) -> dict[str, pl.Expr]:
+    """What `servers.site_named` asks, in few distinct values. Each game has its own address."""
+    marks = {}
+    if "site" in rows.cells:
+        marks["site"] = pl.lit("")
+        for name, address in servers.SITES.items():
+            there = pl.col("site").str.contains(f"(?i)^(?:{address.pattern})$")
+            marks["site"] = pl.when(there).then(pl.lit(name)).otherwise(marks["site"])
+    if ids := [field for field in ("white_fide_id", "black_fide_id") if field in rows.cells]:
+        numbers = pl.col(ids).str.contains(f"^{fields.NUMERIC_ID}$")
+        marks["has_fide_ids"] = pl.any_horizontal(numbers).cast(pl.String)
+    return marks
+
+
+def _own_pool(kind: dict[str, str], site: str | None) -> str | None:
+    """The pool of a game that is none of FIDE's three types."""
+    label = kind["type"].lower()
+    if kind["pool"]:
+        return clean(kind["pool"]).lower()
+    if kind["variant"].lower() not in ORTHODOX:
+        speed = re.sub(r"\W", "", kind["variant"])
+    elif not site:
+        return label if label in servers.ONLINE_ONLY else None
+    elif named := _LICHESS_SPEED.match(kind["event"]):
+        speed = named[1]
+    elif label in servers.SPEEDS or not kind["time_control"]:
+        speed = label if label in servers.SPEEDS else ""
     else:
-        named = types_named(f"{marks.type} {marks.event_type} {marks.clock}")
-        kind = named[0] if named else _labelled(marks.type, SPEEDS) or RatingType.STANDARD
-    return f"{site} {kind}".strip().lower()
+        base, increment = time_control.base_and_increment(kind["time_control"]) or (DAY, 0)
+        speed = servers.speed_on(site, servers.seconds_of(base, increment))
+    return f"{site or ''} {speed}".strip().lower()
 
 
-def _labelled(label: str, known: tuple[str, ...]) -> str:
-    return label if label.lower() in known else ""
+def _origin(origin: Origin, clocks: dict[str, None], notes: list[str]) -> Origin:
+    """`rate` shows how it read each time control, and here a note has to."""
+    if origin == "prose" and (origin := time_control.origin_of_column(clocks, notes)) == "prose":
+        for clock in filter(time_control.base_and_increment, clocks):
+            note = "Time controls such as {} are assumed to start with minutes"
+            notes.append(assumption(note, quote(clock)))
+            break
+    return origin
 
 
-def _on_server(site: str, clock: str) -> str:
-    if not clock:
-        return ""
-    base, increment = time_control.base_and_increment(clock) or (86_400, 0)
-    return servers.speed_on(site, servers.seconds_of(base, increment))
+def _fide_pool(kind: dict[str, str], pace: Pace | None, source: str, told: dict[str, str]) -> str:
+    """The type that `rate` finds. `told` gets one note for each pool that rests on a name."""
+    event = Tournament(
+        name=kind["event"] or name_from(source),
+        players=(),
+        games=(),
+        start=_EDITIONS[int(kind["edition"] or -1)],
+        time_control=pace.time_control if pace else None,
+        stated_type=pace.type if pace else None,
+    )
+    found = types.type_of(event)
+    pool = ARMAGEDDON if types.is_armageddon(event) else found.type
+    pool = pool or " and ".join(types.mixed_types(event)) or RatingType.STANDARD
+    if found.assumed and pool != RatingType.STANDARD and pool not in told:
+        note = "Events with no time control and a name like {} are assumed to be in the pool {}"
+        told[pool] = assumption(note, quote(event.name), pool)
+    return str(pool)
+
+
+def _sharing_paces(
+    codes: NDArray[np.int32],
+    events: dict[int, str],
+    paces: dict[int, Pace | None],
+    seconds: NDArray[np.int64],
+) -> NDArray[np.int32]:
+    """As in `events.gathering`, a game with no rate of play shares that of the game before it."""
+    lacking = {events[kind] for kind, pace in paces.items() if not pace}
+    if not any(pace and events[kind] in lacking for kind, pace in paces.items()):
+        return codes
+    kinds = range(codes.max() + 1)
+    games = pl.DataFrame(
+        {
+            "kind": codes,
+            "event": pl.Series([events.get(kind) for kind in kinds]).gather(codes),
+            "paced": pl.Series([bool(paces.get(kind)) for kind in kinds]).gather(codes),
+            "day": pl.Series(seconds).replace(UNDATED, None) // DAY,
+        }
+    )
+    day, named = pl.col("day"), pl.col("event") != ""
+    longest = (
+        pl.when(named)
+        .then(length.longest_span(True).days)
+        .otherwise(length.longest_span(False).days)
+    )
+    by_month = (day.max() - day.min()).over("event") > longest
+    games = games.with_columns(month=pl.when(by_month).then(day.cast(pl.Date).dt.truncate("1mo")))
+    shared = pl.when("paced").then("kind").forward_fill().backward_fill().over("event", "month")
+    return games.select(pl.coalesce(shared, "kind")).to_series().to_numpy()

@@ -1,25 +1,28 @@
-"""Everyone who has a rating in a run: one number for each player in each pool."""
+"""Everyone who has a rating in a run: one number for each player in each pool.
+
+While the games are read, each id and each spelling without an id is an entry of its own. Only when
+all have been read can `people` tell which entries are one person.
+"""
 
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arpad.formats import fields
 from arpad.formats.stream.rows import APART
-from arpad.identity import names
-from arpad.model import values
+from arpad.identity import names, people
+from arpad.identity.names import MOST_NAMESAKES, NameIndex
+from arpad.model import Player, Status, values
+from arpad.model.messages import assumption
+from arpad.model.values import quote, some
 
 Id = int | str | None
 
-
-def name_key(name: str) -> str:
-    """A real name in any spelling of `names.same`; a user name in any case."""
-    if " " not in name and "," not in name:
-        return name.casefold()
-    surname, _, given = name.partition(",")
-    return " ".join(names.words(f"{given} {surname}"))
+ABSENT = {Status.BYE: -1, Status.UNNAMED: -2}
+"""The numbers of names that stand for no player."""
 
 
 class Roster:
@@ -29,41 +32,128 @@ class Roster:
         self.ids: list[Id] = []
         self.bots: set[int] = set()
         self._numbers: dict[tuple[str, Id, str], int] = {}
+        self._other_names: dict[tuple[int, str], None] = {}
+        self._own_ids: set[int] = set()
+        self._server_pools: set[str] = set()
 
     def __len__(self) -> int:
         return len(self.names)
 
-    def numbers(self, people: Sequence[str]) -> NDArray[np.int32]:
+    def numbers(self, described: Sequence[str], own_ids: bool) -> NDArray[np.int32]:
         """For the people of a batch."""
         numbers = []
-        for pool, id, name, bot in (text.split(APART) for text in people):
-            numbers.append(self.enter(sys.intern(pool), fields.player_id(id) if id else None, name))
-            if bot:
+        for pool, server, name, *more in (text.split(APART) for text in described):
+            id, name = fields.player_id(more[0]) if more and more[0] else None, values.clean(name)
+            if absent := fields.absence(name, id is not None, bool(server)):
+                numbers.append(ABSENT[absent])
+                continue
+            numbers.append(self.enter(sys.intern(pool), id, name))
+            if server:
+                self._server_pools.add(pool)
+            if id and own_ids:
+                self._own_ids.add(numbers[-1])
+            if more and more[1]:
                 self.bots.add(numbers[-1])
         return np.array(numbers, np.int32)
 
-    def find(self, pool: str, id: Id, name: str) -> int | None:
-        return self._found(pool, id, name_key(name))
-
-    def _found(self, pool: str, id: Id, key: str) -> int | None:
-        """By id; else the first bearer of the name, unless they have another id."""
-        if id is not None and (number := self._numbers.get((pool, id, ""))) is not None:
-            return number
-        number = self._numbers.get((pool, None, key))
-        return number if number is None or None in (id, self.ids[number]) else None
-
     def enter(self, pool: str, id: Id, name: str) -> int:
-        name = values.clean(name)
         if name[:-2].isdigit():  # A column of numbers with a gap in it is saved as 1.0, 2.0.
             name = name.removesuffix(".0")
-        number = self._found(pool, id, key := name_key(name))
-        if number is None:
-            number = len(self.names)
+        key = (pool, None, names.spelling(name)) if id is None else (pool, id, "")
+        number = self._numbers.setdefault(key, len(self.names))
+        if number == len(self.names):
             self.pools.append(pool)
             self.names.append(name or str(id))
-            self.ids.append(None)
-        if key:
-            self._numbers.setdefault((pool, None, key), number)
-        if id is not None:
-            self.ids[number], self._numbers[pool, id, ""] = id, number
+            self.ids.append(id)
+        elif id is not None and name != self.names[number]:
+            self._other_names[number, name] = None
         return number
+
+    def _named(self) -> Iterator[tuple[int, str]]:
+        yield from enumerate(self.names)
+        yield from self._other_names
+
+    def pools_by_player(self) -> Callable[[Player], list[str]]:
+        """A search for the pools that a listed player may have played in, so far."""
+        pools, index = (
+            list(dict.fromkeys(self.pools)),
+            NameIndex((name, n) for n, name in self._named()),
+        )
+
+        def find(player: Player) -> list[str]:
+            by_id = [pool for pool in pools if (pool, player.id, "") in self._numbers]
+            by_name = [
+                self.pools[n]
+                for n in index.find(player.name, most=MOST_NAMESAKES)
+                if None in (player.id, self.ids[n]) or (player.fide_id and n in self._own_ids)
+                if names.same(player.name, self.names[n], self.pools[n] in self._server_pools)
+                or self.ids[n]
+            ]
+            return list(dict.fromkeys([*by_id, *by_name]))
+
+        return find
+
+    def alike(self, on_fides_list: Collection[int]) -> dict[str, list[tuple[int, Player]]]:
+        """In each pool, the entries that have the name of another and may be the same person."""
+        # A club's own id says nothing about who a player is on FIDE's list.
+        unsure = self._own_ids.difference(on_fides_list) if on_fides_list else ()
+        ids = [None if n in unsure else id for n, id in enumerate(self.ids)] if unsure else self.ids
+        if None not in ids:
+            return {}
+        # An account can be the same only as a name with an id or a comma, and most runs have none.
+        every_name = any(ids) or any("," in name for name in self.names)
+        first: dict[tuple[str, str], tuple[int, str]] = {}
+        found: dict[tuple[int, str], None] = {}
+        for entry in self._named():
+            pool = self.pools[entry[0]]
+            if every_name or not names.is_account(entry[1], pool in self._server_pools):
+                for key in names.keys(entry[1]):
+                    if (other := first.setdefault((pool, key), entry))[0] != entry[0]:
+                        found[other] = found[entry] = None
+        by_pool = defaultdict(list)
+        for number, name in sorted(found):
+            by_pool[self.pools[number]].append((number, Player(name, id=ids[number])))
+        return by_pool
+
+    def people(
+        self,
+        alike: dict[str, list[tuple[int, Player]]],
+        are_two: Callable[[int, int], bool],
+        notes: list[str],
+    ) -> NDArray[np.int32]:
+        """For each entry, the entry that stands for its person."""
+        person = np.arange(len(self), dtype=np.int32)
+        written: dict[int, list[str]] = defaultdict(list)
+        undecided = []
+        for pool, entries in alike.items():
+            numbers, players = zip(*entries, strict=True)
+
+            def apart(n: int, m: int, numbers: Sequence[int] = numbers) -> bool:
+                one, other = numbers[n], numbers[m]
+                return one != other and ({one, other} <= self._own_ids or are_two(one, other))
+
+            found = people.grouped(players, apart, pool in self._server_pools)
+            for (number, player), n in zip(entries, found.person, strict=True):
+                person[number] = numbers[n]
+                written[numbers[n]].append(player.name)
+            undecided += [players[n].name for n in found.undecided]
+        joined = (people.joined_spellings(each) for n, each in written.items() if not self.ids[n])
+        if pairs := [" and ".join(map(quote, each)) for each in joined if each]:
+            note = "Spellings of one name are taken to be one player, unless they have ids: {}"
+            notes.append(assumption(note, some(pairs, 3)))
+        if undecided:
+            note = "A name without an id fits several players, and is taken to be another: {}"
+            notes.append(assumption(note, some(dict.fromkeys(undecided), 3)))
+        return person
+
+    def merge(self, person: NDArray[np.int32], wanted: NDArray[np.bool_]) -> NDArray[np.int32]:
+        """Keep one number for each person who has a `wanted` entry. Return each entry's number."""
+        entries = np.flatnonzero(wanted)
+        _, first, place = np.unique(person[entries], return_index=True, return_inverse=True)
+        numbers = np.zeros(len(self), np.int32)
+        numbers[entries] = np.argsort(np.argsort(first))[place]
+        kept = entries[np.sort(first)].tolist()
+        self.ids = [self.ids[n] or self.ids[person[n]] for n in kept]
+        self.pools, self.names = [self.pools[n] for n in kept], [self.names[n] for n in kept]
+        self.bots = {int(numbers[n]) for n in self.bots if wanted[n]}
+        return numbers

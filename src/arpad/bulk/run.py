@@ -14,6 +14,10 @@ from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.systems import System
 from arpad.formats import dates
 from arpad.model import InputError
+from arpad.model.messages import (
+    Message,
+    warning,
+)
 from arpad.progress import Progress, weighed
 
 RATERS: dict[str, type[Rater]] = {"elo": EloRater, "fide": FideRater}
@@ -45,9 +49,9 @@ def loaded(
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):
             starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
-            found.note(f"For the one pool, only the list's {first.pool} ratings are used")
-    reading = StreamOptions(loading.over_the_board, encoding, order, one_pool)
-    with closing(found.spool), closing(loading.batches(games, reading, cluster)) as batches:
+            found.note(warning("For the one pool, only the list's {} ratings are used", first.pool))
+    reading = StreamOptions(encoding, order, one_pool)
+    with closing(found), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,
             weighed(progress, batches, lambda batch: len(batch.halves), "StreamOptions", "games"),
@@ -68,7 +72,7 @@ def started(
     if system.name == "fide" and not (floor or system.parameters["start"]):
         raise InputError(
             "unrated players need FIDE's floor, and a list to be rated against",
-            "Give --list, or a --start",
+            Message("Give {rating_list} or {start}"),
         )
     roster = found.roster
     field = Field(

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from arpad.formats.stream.times import DAY
 from arpad.saving import unwritable
 
 WINDOW_GAMES = 2_000_000
-_IN_MEMORY = 50 * files.MB
+IN_MEMORY = 50 * files.MB
 _RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")])
 
 
@@ -35,13 +35,23 @@ class _Run(NamedTuple):
     starts: NDArray[np.intp]
 
 
+def append(file: IO[bytes], records: NDArray[np.void]) -> None:
+    try:
+        file.write(records.tobytes())
+        file.flush()
+    except OSError as error:
+        raise unwritable(tempfile.gettempdir(), error) from None
+
+
 class Spool:
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
         self._runs: list[_Run] = []
         self.size, self.first, self.last = 0, 0, 0
         self._undated, self._their_time = 0, 0
         self.reordered, self._overlapping = False, False
+        self.numbers: NDArray[np.int32] | None = None
+        """The players' final numbers, where they differ from those that were added."""
 
     def close(self) -> None:
         self._file.close()
@@ -64,11 +74,7 @@ class Spool:
         days = records["seconds"] // DAY
         starts = np.flatnonzero(np.diff(days, prepend=days[0] - 1))
         self._runs.append(_Run(days[starts], self.size + np.append(starts, len(days))))
-        try:
-            self._file.write(records.tobytes())
-            self._file.flush()
-        except OSError as error:
-            raise unwritable(tempfile.gettempdir(), error) from None
+        append(self._file, records)
         self.size += len(records)
 
     def redate(self, seconds: int) -> None:
@@ -82,6 +88,9 @@ class Spool:
         records = np.empty(stop - first, _RECORD)
         self._file.readinto(records.view(np.uint8).data)
         records["seconds"][: max(0, self._undated - first)] = self._their_time
+        if self.numbers is not None:
+            for side in ("white", "black"):
+                records[side] = self.numbers[records[side]]
         return records
 
     def __iter__(self) -> Iterator[GameArrays]:

@@ -6,13 +6,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from typing import NamedTuple
 
+from arpad.events.spellings import Spellings
 from arpad.formats.pairings import shared_id
-from arpad.identity import names
+from arpad.identity import people, similar
 from arpad.model import InputError, Place, Player
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    assumption,
+    warning,
+)
 from arpad.model.values import quote, some
 
 # One person's ratings for one day may come from different lists, but hardly differ by more.
 _SAME_DAY_GAP = 100
+
+KEPT_APART = assumption("Players of one name are taken to be different people. Ids would settle it")
+_SEVERAL_RATINGS = assumption("The file gives one player several ratings, and the first is used")
+_TWO_BOARDS = warning(
+    "One name is at two boards in one round, and is taken to be one person. Ids would settle it"
+)
 
 
 class Appearance(NamedTuple):
@@ -31,26 +43,36 @@ class Identified(NamedTuple):
     doubts: tuple[tuple[Player, str], ...]
 
 
-def identify(appearances: Sequence[Appearance], live_ratings: bool) -> Identified:
+def identify(
+    appearances: Sequence[Appearance], on_server: bool, spellings: Spellings
+) -> Identified:
     players: list[Player] = []
     who: dict[int, Player] = {}
     doubts = []
-    for number, (person, namesake) in enumerate(_people(appearances, live_ratings), 1):
+    for number, (person, namesake) in enumerate(_people(appearances, on_server, spellings), 1):
         person.sort(key=lambda seen: (seen.date or dt.date.max, seen.round or 0))
         versions = list(dict.fromkeys({id(seen.player): seen.player for seen in person}.values()))
         player = _merged(versions, number)
         players.append(player)
         who.update(dict.fromkeys(map(id, person), player))
-        ratings = list(dict.fromkeys(version.rating for version in versions if version.rating))
-        if namesake:
-            doubts.append((player, "Taken to be different people of one name; ids would settle it"))
-        elif len(ratings) > 1:
-            doubt = "Taken to be one person, at the first of several ratings in the file"
-            doubts.append((player, doubt))
-        elif player.id is None and _at_two_boards(person):
-            doubt = "Taken to be one person, though at two boards in one round; ids would settle it"
+        if doubt := KEPT_APART if namesake else _doubt(person, versions):
             doubts.append((player, doubt))
     return Identified(tuple(players), who, tuple(doubts))
+
+
+def _doubt(person: list[Appearance], versions: list[Player]) -> str | None:
+    if len({version.rating for version in versions} - {None}) > 1:
+        return _SEVERAL_RATINGS
+    if any(version.id is not None for version in versions):
+        return None
+    if versions[1:] and (written := people.joined_spellings(each.name for each in versions)):
+        return taken_as_one(written)
+    return _TWO_BOARDS if _at_two_boards(person) else None
+
+
+def taken_as_one(written: Sequence[str]) -> str:
+    note = "{} are taken to be one person. If they are two, give each an id"
+    return assumption(note, " and ".join(map(quote, written[:5])))
 
 
 def _at_two_boards(person: list[Appearance]) -> bool:
@@ -63,81 +85,60 @@ def _merged(versions: list[Player], number: int) -> Player:
     player = replace(versions[0], number=number)
     for later in versions[1:]:
         unknown = [field.name for field in fields(Player) if getattr(player, field.name) is None]
+        unknown += ["own_id"] * (player.id is None)
         player = replace(player, **{name: getattr(later, name) for name in unknown})
     return player
 
 
 def _people(
-    appearances: Sequence[Appearance], live_ratings: bool
+    appearances: Sequence[Appearance], on_server: bool, spellings: Spellings
 ) -> Iterator[tuple[list[Appearance], bool]]:
     """Each person's appearances, and whether they were parted from a namesake without ids."""
-    spelling = _spellings({seen.player.name for seen in appearances})
-    by_id: dict[int | str, list[Appearance]] = defaultdict(list)
-    ids_of_name: dict[tuple[str, ...], dict[int | str, Player]] = defaultdict(dict)
+    # A rating helps only to choose among the players who have ids.
+    by_rating = len({seen.player.id is None for seen in appearances}) > 1
+    described: dict[object, list[Appearance]] = defaultdict(list)
     for seen in appearances:
-        if (id := seen.player.id) is not None:
-            first = by_id[id][0] if by_id[id] else seen
-            if not names.compatible(first.player.name, seen.player.name):
-                raise shared_id(seen.player, seen.place, first.player, first.place)
-            by_id[id].append(seen)
-            ids_of_name[spelling[seen.player.name]][id] = seen.player
+        p = seen.player
+        described[p.name, p.id, p.born, p.federation, by_rating and p.rating].append(seen)
+    groups = list(described.values())
+    entries = [group[0].player for group in groups]
 
-    by_name: dict[tuple[str, ...], list[Appearance]] = defaultdict(list)
-    for seen in appearances:
-        if seen.player.id is None:
-            name = spelling[seen.player.name]
-            id = _id_meant(seen, ids_of_name.get(name, {}))
-            (by_name[name] if id is None else by_id[id]).append(seen)
+    def are_two(n: int, m: int) -> bool:
+        one, other = entries[n], entries[m]
+        other_rating = other.id is not None and len({one.rating, other.rating} - {None}) > 1
+        return other_rating or spellings.are_two(one.name, other.name)
 
-    for person in by_id.values():
-        yield person, False
-    for name, group in by_name.items():
-        people = _namesakes(group, live_ratings)
-        for person in people:
-            yield person, len(people) > 1 or name in ids_of_name
-
-
-def _spellings(written: set[str]) -> dict[str, tuple[str, ...]]:
-    """Each name's words. "Wen Li" takes those of "Li, Wen", unless "Wen, Li" plays too."""
-    with_comma = defaultdict(set)
-    for name in written:
-        if "," in name:
-            with_comma[names.key(name)].add(names.words(name))
-    return {
-        name: min(forms) if len(forms := with_comma[names.key(name)]) == 1 else names.words(name)
-        for name in written
-    }
+    found = people.grouped(entries, are_two, on_server)
+    _require_clear([group[0] for group in groups], found)
+    everyone: dict[int, list[Appearance]] = defaultdict(list)
+    for n in sorted(range(len(groups)), key=lambda n: entries[found.person[n]].id is None):
+        everyone[found.person[n]] += groups[n]
+    parted = {m for n, others in found.namesakes.items() for m in (n, *others)}
+    for n, person in everyone.items():
+        if entries[n].id is not None:
+            yield person, False
+        elif on_server or not _clash(person):
+            yield person, n in parted
+        else:
+            by_their_rating: dict[int | None, list[Appearance]] = defaultdict(list)
+            for seen in person:
+                by_their_rating[seen.player.rating].append(seen)
+            yield from ((each, True) for each in by_their_rating.values())
 
 
-def _id_meant(seen: Appearance, namesakes: dict[int | str, Player]) -> int | str | None:
-    """The id of a player whom other games give one."""
-    fits = [
-        id
-        for id, other in namesakes.items()
-        if all(
-            None in (mine, theirs) or mine == theirs
-            for mine, theirs in ((seen.player.rating, other.rating), (seen.player.born, other.born))
-        )
-    ]
-    if len(fits) > 1:
-        raise InputError(
-            f"{quote(seen.player.name)} has no id here, and could be {some(fits)}",
-            "Give the id",
-            seen.place,
-        )
-    return fits[0] if fits else None
-
-
-def _namesakes(group: list[Appearance], live_ratings: bool) -> list[list[Appearance]]:
-    """Part the bearers of one name where the file shows that they are not one person."""
-    for detail in ("born", "federation", "rating"):
-        stated = {getattr(seen.player, detail) for seen in group} - {None}
-        if len(stated) > 1 and (detail != "rating" or (not live_ratings and _clash(group))):
-            people: dict[object, list[Appearance]] = defaultdict(list)
-            for seen in group:
-                people[getattr(seen.player, detail)].append(seen)
-            return list(people.values())
-    return [group]
+def _require_clear(firsts: Sequence[Appearance], found: people.Grouping) -> None:
+    """An id may not stand on two names, nor a name without one fit two ids."""
+    faults = Faults()
+    for seen, person in zip(firsts, found.person, strict=True):
+        first = firsts[person]
+        written = {first.player.name, seen.player.name} - {str(seen.player.id)}
+        if seen.player.id is not None and len(written) > 1 and not similar.compatible(*written):
+            faults.add(shared_id(seen.player, seen.place, first.player, first.place))
+    for n, fits in found.undecided.items():
+        if len(ids := [firsts[m].player.id for m in fits if firsts[m].player.id]) > 1:
+            cause = f"{quote(firsts[n].player.name)} has no id here, and could be {some(ids)}"
+            faults.add(InputError(cause, "Give the id", firsts[n].place))
+    faults.raise_any()
 
 
 def _clash(group: list[Appearance]) -> bool:

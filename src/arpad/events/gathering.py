@@ -1,72 +1,27 @@
-"""Tournaments from formats that hold one self-contained record for each game."""
+"""Gathering single games, as PGN and tables give them, into events."""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
+from arpad.events import copies, length
 from arpad.events.entrants import Appearance, identify
-from arpad.formats.fields import is_dummy
-from arpad.identity.names import words
-from arpad.model import (
-    Game,
-    InputError,
-    Month,
-    Place,
-    Player,
-    RatingType,
-    Score,
-    Status,
-    TimeControl,
-    Tournament,
-    name_from,
+from arpad.events.spellings import Spellings
+from arpad.formats import dates, fields
+from arpad.formats.game_records import GameRecord, Pace
+from arpad.formats.pairings import unnamed_opponents
+from arpad.identity.names import spelling, words
+from arpad.model import Game, InputError, Month, Player, Score, Status, Tournament, name_from
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    Message,
 )
-from arpad.model.values import count, is_blank, quote, some, types_named
-
-# Games further apart than this are not one event, and are taken month by month.
-LONGEST_NAMED = dt.timedelta(366)
-LONGEST_UNNAMED = dt.timedelta(30)
+from arpad.model.values import quote
 
 
-class Pace(NamedTuple):
-    """What a record says of its rate of play."""
-
-    time_control: TimeControl | None
-    type: RatingType | None
-    unread: str = ""
-    """A time control that was not understood, which still sets its games apart."""
-
-    @classmethod
-    def of(cls, control: TimeControl | None, spelled: str, label: str) -> "Pace | None":
-        kinds = types_named(f"{label} {'' if control else spelled}") if label or spelled else []
-        unread = "" if control or is_blank(spelled) else spelled
-        return (
-            cls(control, kinds[0] if kinds else None, unread)
-            if control or kinds or unread
-            else None
-        )
-
-
-class GameRecord(NamedTuple):
-    white: Player | None
-    black: Player | None
-    status: Status
-    score: Score | None
-    place: Place
-    event: str = ""
-    event_date: dt.date | None = None
-    date: dt.date | None = None
-    rough_date: dt.date | None = None
-    """The earliest meaning of a date that lacks its day."""
-    round: int | None = None
-    pace: Pace | None = None
-    site: str | None = None
-    notes: tuple[str, ...] = ()
-    moves: int | None = None
-    """A hash of the moves, where the format has them."""
-
-
-def gather(records: Iterable[GameRecord], by_month: bool = True) -> list[Tournament]:
+def gather(
+    records: Iterable[GameRecord], spellings: Spellings, by_month: bool = True
+) -> list[Tournament]:
     """Group one file's games into events, and each event by its rate of play.
 
     `by_month` parts the games that are too far apart for one event.
@@ -75,19 +30,21 @@ def gather(records: Iterable[GameRecord], by_month: bool = True) -> list[Tournam
     for record in records:
         # A server's "events" are only labels, such as "Rated Blitz game".
         by_name[record.site or words(record.event)].append(record)
-    return [
-        tournament
-        for group in by_name.values()
-        for edition in _by_event_date(_dated(group))
-        for event in _by_span(edition, by_month)
-        for tournament in _by_rate_of_play(event)
-    ]
+    found: list[Tournament] = []
+    faults = Faults()
+    for group in by_name.values():
+        for edition in _by_event_date(_dated(group)):
+            for event in _by_span(edition, by_month, faults):
+                with faults.caught():
+                    found += _by_rate_of_play(event, spellings, faults)
+    faults.raise_any()
+    return found
 
 
 def _dated(records: list[GameRecord]) -> list[GameRecord]:
     if any(record.date or record.event_date for record in records):
         return records
-    note = "Dates that lack a day or month are assumed to be the earliest possible; see --date"
+    note = Message("{}. You can give {date}", dates.PARTIAL_DATES)
     return [
         r._replace(date=r.rough_date, notes=(*r.notes, note)) if r.rough_date else r
         for r in records
@@ -103,25 +60,27 @@ def _by_event_date(records: list[GameRecord]) -> Iterable[list[GameRecord]]:
     return groups.values()
 
 
-def _by_span(records: list[GameRecord], by_month: bool) -> Iterator[list[GameRecord]]:
+def _by_span(
+    records: list[GameRecord], by_month: bool, faults: Faults
+) -> Iterator[list[GameRecord]]:
     days = [record.date for record in records if record.date]
-    named = records[0].event and not records[0].site
-    if not days or max(days) - min(days) <= (LONGEST_NAMED if named else LONGEST_UNNAMED):
+    named = bool(records[0].event) and not records[0].site
+    if not days or max(days) - min(days) <= length.longest_span(named):
         yield records
         return
     months: dict[Month | None, list[GameRecord]] = defaultdict(list)
     for record in records:
-        if record.date is None:
-            raise InputError(
-                "this game has no date, and the games around it span several rating periods",
-                "Give it a date",
-                record.place,
-            )
-        months[Month.of(record.date)].append(record._replace(event_date=None))
+        if record.date:
+            months[Month.of(record.date)].append(record._replace(event_date=None))
+        else:
+            cause = "this game has no date, and the games around it span several rating periods"
+            faults.add(InputError(cause, "Give it a date", record.place))
     yield from months.values() if by_month else [records]
 
 
-def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
+def _by_rate_of_play(
+    records: list[GameRecord], spellings: Spellings, faults: Faults
+) -> Iterator[Tournament]:
     days = [day for record in records for day in (record.date, record.event_date) if day]
     start, end = min(days, default=None), max(days, default=None)
     # A game that gives no rate of play shares that of the game before it.
@@ -135,13 +94,22 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
     first = records[0]
     name = f"{first.site} games" if first.site else first.event or name_from(first.place.file)
     for (pace, _), part in parts.items():
-        part, notes = _without_copies(part)
-        pairs = [_appearances(record) for record in part]
-        players, who, doubts = identify([side for pair in pairs for side in pair], bool(first.site))
+        part, notes = copies.without_copies(part)
+        pairs = [_appearances(record, faults) for record in part]
+        sides = [side for pair in pairs for side in pair]
+        players, who, doubts = identify(sides, bool(first.site), spellings)
         games = tuple(
             _game(record, [who[id(side)] for side in pair])
             for record, pair in zip(part, pairs, strict=True)
+            if pair
         )
+        if len(sides) < 2 * len(part):
+            lacking = (
+                r._replace(status=_absence(r))
+                for r, p in zip(part, pairs, strict=True)
+                if len(p) < 2
+            )
+            notes += unnamed_opponents(lacking)
         yield Tournament(
             name=name,
             unnamed=not (first.site or first.event),
@@ -159,61 +127,40 @@ def _by_rate_of_play(records: list[GameRecord]) -> Iterator[Tournament]:
         )
 
 
-def _without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], list[str]]:
-    """Drop a game whose tags and moves repeat another's. Equal rows may be real rematches."""
-    seen: dict[object, list[Score | None]] = defaultdict(list)
-    kept, copies, alike = [], [], []
-    for record in records:
-        pairing = record.white, record.black, record.date, record.round, record.moves
-        earlier = seen[pairing]
-        met, repeated = bool(earlier), record.score in earlier
-        if not repeated:
-            earlier.append(record.score)
-        if repeated and record.moves and record.round:
-            copies.append(record.place.line)
-            continue
-        if (record.round and met) or (record.date and repeated):
-            alike.append(record.place.line)
-        kept.append(record)
-    notes = []
-    if copies:
-        notes.append(
-            f"Left out as exact copies: {count(len(copies), 'game')} (line {some(copies)})"
-        )
-    if alike:
-        notes.append(
-            f"Counted, though the same pairing stands earlier for that day or round: "
-            f"{count(len(alike), 'game')} (line {some(alike)}). Delete any that are not rematches"
-        )
-    return kept, notes
+def _stands_for(player: Player | None, record: GameRecord) -> Status | None:
+    """A bye or nobody, if this is no real player."""
+    if player is None:
+        return record.status
+    return fields.absence(player.name, player.id is not None, bool(record.site))
 
 
-def _appearances(record: GameRecord) -> list[Appearance]:
-    sides = [side for side in (record.white, record.black) if side and not is_dummy(side)]
-    if not sides:
-        raise InputError("this game has no players", "Name them, or delete it", record.place)
-    one, other = sides[0], sides[-1]
-    told_apart = one.id != other.id or one.born != other.born
-    if len(sides) == 2 and not told_apart and words(one.name) == words(other.name):
-        raise InputError(
-            f"{quote(one.name)} plays against themselves",
-            "Correct the pairing or, if they are two people, give each an id",
-            record.place,
-        )
-    first = Appearance(one, record.date, record.round, other.name, record.place)
-    if len(sides) == 1:
-        return [first]
-    return [first, Appearance(other, record.date, record.round, one.name, record.place)]
+def _absence(record: GameRecord) -> Status:
+    """The status of a game that lacks a player."""
+    sides = _stands_for(record.white, record), _stands_for(record.black, record)
+    return Status.BYE if Status.BYE in (record.status, *sides) else Status.UNNAMED
+
+
+def _appearances(record: GameRecord, faults: Faults) -> list[Appearance]:
+    sides = [p for p in (record.white, record.black) if p and not _stands_for(p, record)]
+    if len(sides) < 2:
+        return [Appearance(p, record.date, record.round, "", record.place) for p in sides]
+    one, other = sides
+    if spelling(one.name) == spelling(other.name) and (one.id, one.born) == (other.id, other.born):
+        remedy = "Correct the pairing or, if they are two people, give each an id"
+        faults.add(InputError(f"{quote(one.name)} plays against themselves", remedy, record.place))
+        return []
+    return [
+        Appearance(one, record.date, record.round, other.name, record.place),
+        Appearance(other, record.date, record.round, one.name, record.place),
+    ]
 
 
 def _game(record: GameRecord, sides: list[Player]) -> Game:
-    round, date, place = record.round, record.date, record.place
+    round, date, place, score = record.round, record.date, record.place, record.score
     if len(sides) == 2:
-        return Game(sides[0], sides[1], record.score, record.status, round, date, True, place)
-    bye = record.status is Status.BYE or (record.white and record.black)
-    status, as_white = (
-        Status.BYE if bye else Status.ONE_SIDED,
-        record.white and not is_dummy(record.white),
-    )
-    won = bool(bye) and record.score is (Score.WIN if as_white else Score.LOSS)
-    return Game(sides[0], None, None, status, round, date, False, place, won)
+        return Game(sides[0], sides[1], score, record.status, round, date, True, place)
+    if score is not None and _stands_for(record.white, record):
+        score = score.opposite
+    status = _absence(record)
+    allocated = status is Status.BYE and score is Score.WIN
+    return Game(sides[0], None, score, status, round, date, False, place, allocated)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from arpad.fide.editions import Edition, earliest, in_force
 from arpad.fide.working import Card, Encounter, Exclusion
@@ -16,7 +16,12 @@ _NOT_PLAYED = {
     Status.BYE: "bye or absence",
     Status.UNFINISHED: "unfinished",
     Status.ONE_SIDED: "the other side is missing from the file",
+    Status.UNNAMED: "the opponent is not named",
 }
+_UNRATED_PAIRINGS = (
+    "one player is unrated, so it counts only toward their first rating",
+    "both players are unrated",
+)
 
 
 def type_of(control: TimeControl, date: dt.date) -> RatingType:
@@ -37,8 +42,8 @@ def unplayed(game: Game, edition: Edition) -> Exclusion | None:
     return Exclusion(_NOT_PLAYED[game.status], edition.articles.unplayed)
 
 
-def unequal_clocks(edition: Edition, why: str = "unequal clocks") -> Exclusion:
-    return Exclusion(why, edition.articles.clocks)
+def armageddon(edition: Edition) -> Exclusion:
+    return Exclusion("Armageddon, assumed to have unequal clocks", edition.articles.clocks)
 
 
 def too_fast(control: TimeControl, higher_rating: int, edition: Edition) -> Exclusion | None:
@@ -46,7 +51,7 @@ def too_fast(control: TimeControl, higher_rating: int, edition: Edition) -> Excl
     articles = edition.articles
     if edition.blitz_seconds is not None:
         if not control.equal_clocks:
-            return unequal_clocks(edition)
+            return Exclusion("unequal clocks", articles.clocks)
         if control.seconds < edition.blitz_seconds.start:
             return Exclusion(f"{control.minutes} minutes is too fast for blitz", articles.time)
     for rating, minutes in edition.minimum_minutes:
@@ -85,9 +90,9 @@ def games_to_decide(games: Sequence[Game], length: int) -> int:
     """6.2: how many games it took one player to pass half the scheduled points."""
     totals: Counter[Player | None] = Counter()
     for number, game in enumerate(games, 1):
-        if game.score is not None:
+        if game.black and game.score is not None:
             totals[game.white] += game.score
-            totals[game.black] += game.score.opposite
+            totals[game.black] += game.scores[1] or 0
             if max(totals.values()) > Score.DRAW * length:
                 return number
     return len(games)
@@ -98,13 +103,16 @@ def unrated_opponent(edition: Edition) -> Exclusion:
 
 
 def opponent_under_floor(edition: Edition) -> Exclusion:
-    reason = f"the opponent is under the floor of {edition.floor}; see --no-floor"
+    reason = f"the opponent is under the floor of {edition.floor}"
     return Exclusion(reason, edition.articles.floor)
 
 
 def unrated_pairing(edition: Edition, both: bool) -> Exclusion:
-    one = "one player is unrated, so it counts only toward their first rating"
-    return Exclusion("both players are unrated" if both else one, edition.articles.opponent)
+    return Exclusion(_UNRATED_PAIRINGS[both], edition.articles.opponent)
+
+
+def is_for_want_of_a_rating(why: Exclusion) -> bool:
+    return why.reason in _UNRATED_PAIRINGS
 
 
 def exclusion_for_side(encounter: Encounter, edition: Edition) -> Exclusion | None:
@@ -120,3 +128,14 @@ def countable(card: Card) -> list[tuple[int, Score]]:
         for game in card.encounters
         if game.left_out is None and game.opponent_rating is not None and game.score is not None
     ]
+
+
+def unrated_players_caveats(edition: Edition, is_round_robin: Callable[[], bool]) -> Iterator[str]:
+    """What Arpad does not do for unrated players under the older rules."""
+    if edition.round_robins_differ and is_round_robin():
+        yield (
+            "This round robin with unrated players is rated as a Swiss. Before 2022 FIDE also "
+            "counted games against the unrated, so its figures may differ"
+        )
+    if edition.first_rating is None:
+        yield "First ratings are not computed for events before July 2014"

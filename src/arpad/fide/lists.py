@@ -19,6 +19,11 @@ COMPRESSION = Month(2024, 3)
 _COMPRESSED_UNDER = 2000
 
 
+def is_long_event(first_day: dt.date, last_day: dt.date) -> bool:
+    """Both days count, so an event from 1 to 31 March is long. B.01 1.1.4 draws the same line."""
+    return last_day - first_day + dt.timedelta(1) > LONG_EVENT
+
+
 def due(end: dt.date, closing_days: int = CLOSING_DAYS) -> Month:
     """7.1.3: the first list that an event ending on this day can go on."""
     return Month.of(end + dt.timedelta(closing_days - 1)).plus(1)
@@ -31,3 +36,11 @@ def too_late(end: dt.date, month: Month) -> bool:
 def compressed(rating: int) -> int:
     """Two fifths of the way to 2000, to the nearest point."""
     return rating + half_up(2 * max(0, _COMPRESSED_UNDER - rating), 5)
+
+
+def compression_ahead(began: Month, ended: Month) -> str | None:
+    """What to tell of the compression, if it comes on the list that an event goes on."""
+    if began < COMPRESSION and COMPRESSION.since(ended) <= 1:
+        when = f"{COMPRESSION.first_day:%B %Y}"
+        return f"On the list of {when} FIDE also raised every rating under {_COMPRESSED_UNDER}"
+    return None

@@ -1,36 +1,28 @@
-"""Paths, globs and standard input as streams of unpacked bytes."""
+"""Opening an input for any command: a path, an upload or standard input, packed or not."""
 
-import bz2
 import glob
-import gzip
 import io
-import lzma
 import re
-import shutil
 import sys
-import tempfile
 import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from arpad.formats import files, sheets
+from arpad.formats.files import MAX_REPORT_BYTES, MB, Readable
 from arpad.model import InputError, Place
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from arpad.model.values import clean, count
 
 STDIN = "-"
-HEAD_BYTES = 2 * files.MB
+HEAD_BYTES = 2 * MB
 
 _ZSTD_STARTS = b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"  # Lichess's open with a skippable frame.
-_PAPERS = re.compile(r"(?i)(?:^|/)(?:readme|licen[cs]e|\.ds_store)(?:\.txt|\.md)?$")
-_LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 30}
-_DAMAGE = EOFError, OSError, zlib.error, zipfile.BadZipFile, lzma.LZMAError, zstd.ZstdError
+_PACKERS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_PAPERS = re.compile(r"(?i)^__MACOSX|(?:^|/)(?:readme|licen[cs]e|\.ds_store)(?:\.txt|\.md)?$")
 
 
 class UnpackedFile(NamedTuple):
@@ -48,9 +40,22 @@ class UnpackedFile(NamedTuple):
         with _intact(self.source):
             return int(self.rest.readinto(buffer))
 
+    def whole(self, most: int = MAX_REPORT_BYTES) -> bytes:
+        """All of the file, which is refused if it has over `most` bytes."""
+        data = io.BytesIO()
+        for chunk in chain([self.head], self.chunks(HEAD_BYTES)):
+            if data.tell() + data.write(chunk) > most:
+                raise files.too_large(self.source, f"{max(most, MAX_REPORT_BYTES) // MB:,} MB")
+        return data.getvalue()
+
+    def text(self, codec: str, errors: str = "strict") -> io.TextIOWrapper:
+        """All of the file as a stream of text, with every line ending in a newline."""
+        return io.TextIOWrapper(
+            io.BufferedReader(_Rejoined(self.head, self.read), MB), codec, errors
+        )
+
     def recoded(self, codec: str, into: str) -> "UnpackedFile":
-        """In another encoding, with every line ending in a newline."""
-        text = io.TextIOWrapper(io.BufferedReader(_Rejoined(self.head, self.rest.read)), codec)
+        text = self.text(codec)
         stream = _Rejoined(b"", lambda size: text.read(size).encode(into))
         return UnpackedFile(self.source, b"", io.BufferedReader(stream))
 
@@ -75,32 +80,43 @@ def expanded(paths: Iterable[files.FilePath]) -> list[str]:
 def _intact(source: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, RuntimeError, UnicodeError):
-        raise files.truncated(
-            "the archive is cut short, damaged or locked", Place(source)
-        ) from None
+    except InputError:
+        raise
+    except Exception:  # Each of the five packers has errors of its own.
+        sign = "the archive is cut short, damaged or locked"
+        raise files.truncated(sign, Place(source)) from None
 
 
-def members(path: str) -> Iterator[UnpackedFile]:
+def members(path: Readable, single: bool = False) -> Generator[UnpackedFile, None, None]:
+    """The file itself, or the files that it packs. With `single`, several are refused."""
     with ExitStack() as stack:
-        source = "standard input" if path == STDIN else path
+        source = "standard input" if path == STDIN else str(path)
         file = sys.stdin.buffer if path == STDIN else stack.enter_context(files.opened(path))
         start = file.read(6)
         if file.seekable() and path != STDIN:
             file.seek(0)
         elif sheets.is_binary_table(start):  # These are read from their end.
+            import shutil
+            import tempfile
+
             piped, file = file, stack.enter_context(tempfile.TemporaryFile())
             file.write(start)
             shutil.copyfileobj(piped, file)
             file.seek(0)
         else:
             file = io.BufferedReader(_Rejoined(start, file.read))
-        for name, stream in _unpacked(start, file, source):
+        for name, stream in _unpacked(start, file, source, single):
             with _intact(name):
                 head = stream.read(HEAD_BYTES)
             if not head.strip():
                 raise files.empty(name)
             yield UnpackedFile(name, head, stream)
+
+
+@contextmanager
+def only_member(path: Readable) -> Iterator[UnpackedFile]:
+    with closing(members(path, single=True)) as found:
+        yield next(found)
 
 
 class _Rejoined(io.RawIOBase):
@@ -119,29 +135,37 @@ class _Rejoined(io.RawIOBase):
         return size
 
 
-def _unpacked(start: bytes, file: IO[bytes], source: str) -> Iterator[tuple[str, Any]]:
-    if start.startswith(_ZSTD_STARTS):
-        yield source, zstd.ZstdFile(file, options=_LONG_WINDOW)
-    elif start.startswith(b"\x1f\x8b"):
-        yield source, gzip.GzipFile(fileobj=file)
-    elif start.startswith(b"BZh"):
-        yield source, bz2.BZ2File(file)
-    elif start.startswith(b"\xfd7zXZ"):
-        yield source, lzma.LZMAFile(file)  # noqa: SIM115
+def _unpacked(
+    start: bytes, file: IO[bytes], source: str, single: bool
+) -> Iterator[tuple[str, Any]]:
+    packer = next((name for mark, name in _PACKERS.items() if start.startswith(mark)), None)
+    if packer:
+        yield source, import_module(packer).open(file)
+    elif start.startswith(_ZSTD_STARTS):
+        zstd = import_module(
+            "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+        )
+        yield source, zstd.open(file, options={zstd.DecompressionParameter.window_log_max: 30})
     elif start.startswith(sheets.ZIP):
-        with _intact(source):
-            archive = zipfile.ZipFile(file)
-            packed = files.packed_in(archive)
-            streams = [
-                (f"{source} [{each.filename}]", archive.open(each))
-                for each in packed or ()
-                if not _PAPERS.search(each.filename)
-            ]
-        if packed is None:
-            file.seek(0)
-            yield source, file
-        elif not streams:
-            raise files.empty(source)
-        yield from sorted(streams, key=lambda each: each[0])
+        yield from _zipped(file, source, single)
     else:
         yield source, file
+
+
+def _zipped(file: IO[bytes], source: str, single: bool) -> Iterator[tuple[str, IO[bytes]]]:
+    with _intact(source):
+        archive = zipfile.ZipFile(file)
+    names = sorted(name for name in archive.namelist() if not name.endswith("/"))
+    if {"[Content_Types].xml", "mimetype"} & set(names):  # A workbook is a zip archive too.
+        file.seek(0)
+        yield source, file
+        return
+    if not (names := [name for name in names if not _PAPERS.search(name)]):
+        raise files.empty(source)
+    if single and len(names) > 1:
+        cause = f"the archive holds {count(len(names), 'file')}"
+        raise InputError(cause, "Unpack it, and give the one that you mean", Place(source))
+    for name in names:
+        with _intact(source):
+            stream = archive.open(name)
+        yield f"{source} [{clean(name).replace('/', ': ')}]", stream

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from arpad.identity.names import words
 from arpad.model import InputError, Place
+from arpad.model.messages import (
+    warning,
+)
 from arpad.model.values import some
 
 
@@ -21,7 +24,8 @@ _PLAYER = _aliases(
         "name": "name player playername fullname namn navn nome nombre nom naam spieler имя фио",
         "surname": "surname lastname familyname",
         "given": "firstname givenname forename",
-        "id": "fideid idfide fideno fidenumber codefide idnumber playerid id",
+        "fide_id": "fideid idfide fideno fidenumber codefide",
+        "id": "idnumber playerid id",
         "rating": "fiderating fideelo elofide rtgi eloi rating rtg elo elorating рейтинг рейт "
         "currentrating clubrating",
         "standard": "standard standardrating srtng std",
@@ -45,7 +49,8 @@ _PLAYER = _aliases(
 _GAME = _aliases(
     {
         "result": "result res score outcome resultado resultat ergebnis risultato результат",
-        "date": "date dateplayed gamedate utcdate datetime datum fecha data дата",
+        "date": "date dateplayed gamedate datetime datum fecha data дата",
+        "utc_date": "utcdate",
         "clock": "utctime starttime time",
         "moment": "timestamp createdat playedat endtime",
         "event": "event tournament eventname tournamentname",
@@ -101,7 +106,9 @@ class Layout(NamedTuple):
 
     @property
     def notes(self) -> list[str]:
-        return [f"These columns were not used: {some(self.unused)}"] if self.unused else []
+        return (
+            [warning("These columns were not used: {}", some(self.unused))] if self.unused else []
+        )
 
 
 def layout_of(header: Sequence[str]) -> Layout | None:

@@ -6,26 +6,36 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arpad.formats import dates, time_control
-from arpad.formats.fields import is_dummy
-from arpad.formats.files import ReadOptions
 from arpad.formats.pairings import Cell, PlayerRow, reconcile
 from arpad.formats.player_table import players_in
 from arpad.formats.results import HALF_IN_CYRILLIC
 from arpad.formats.sheets import Sheet, SheetRow
-from arpad.model import Colour, InputError, RatingType, TimeControl, Tournament, name_from, values
+from arpad.model import (
+    Colour,
+    EventFormat,
+    InputError,
+    PairingSystem,
+    RatingType,
+    TimeControl,
+    Tournament,
+    name_from,
+    values,
+)
+from arpad.model.errors import Faults
 from arpad.model.values import quote
 
 _HALF = re.compile(rf"½|{HALF_IN_CYRILLIC}|1/2|0?[.,]5")
 _SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs]) ?([1=0+-]?)")
 _BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
+_BYE_CODES = {"1": "U", "+": "U", "=": "H", "e": ""}  # The word "bye" gives no points.
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
 _DIAGONAL = re.compile(r"[*x× ]*")
 _DETAIL_DATE = re.compile(r"[0-9]{4}/[0-9]{2}/[0-9]{2}")
 _UPDATE = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}(?= [0-9]{2}:[0-9]{2})")
 
 
-def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> Tournament:
-    entries = list(players_in(sheet))
+def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tournament:
+    entries = [(player, row) for player, row in players_in(sheet, faults) if player.name]
     if not entries:
         raise InputError("the table has no players", "Export it again", sheet.header.place)
     results = (_result(line, column) for _, line in entries for column in sheet.layout.rounds)
@@ -36,16 +46,19 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
         )
     read_cells = _grid_cells if is_grid else _swiss_cells
     rows = [
-        PlayerRow(replace(player, number=number), read_cells(line, sheet.layout.rounds), line.place)
+        PlayerRow(
+            replace(player, number=number),
+            read_cells(line, sheet.layout.rounds, faults),
+            line.place,
+        )
         for (player, line), number in zip(entries, _numbers(sheet, entries), strict=True)
     ]
-    dummies = {row.player.number: row.player.name for row in rows if is_dummy(row.player)}
-    players, games = reconcile(rows, dummies)
-    notes = [*notes, *(f"{quote(name)} is taken to stand for a bye" for name in dummies.values())]
+    players, games, remarks = reconcile(rows, faults, fillers=True)
+    notes = [*notes, *remarks]
 
-    titles = [next(filter(None, line.cells)) for line in sheet.titles]
-    titles = [title for title in titles if "chess-results" not in title.lower()]
-    start, end = (options.date, options.date) if options.date else _days(titles, notes)
+    header = [next(filter(None, line.cells)) for line in sheet.titles]
+    titles = [title for title in header if "chess-results" not in title.lower()]
+    start, end = _days(titles, notes)
     control, kind = _rate_of_play(titles, notes)
     source = sheet.header.place.file
     return Tournament(
@@ -57,7 +70,8 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], options: ReadOptions) ->
         end=end,
         time_control=control,
         stated_type=kind,
-        round_robin=is_grid,
+        stated_format=EventFormat(PairingSystem.ROUND_ROBIN if is_grid else None),
+        header=tuple(("", title) for title in header),
         source=source,
         notes=tuple(notes),
     )
@@ -86,27 +100,32 @@ def _unknown(text: str, line: SheetRow, example: str) -> InputError:
     return InputError(f"{quote(text)} is an unknown result", f"Write it like {example}", line.place)
 
 
-def _swiss_cells(line: SheetRow, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
+def _swiss_cells(
+    line: SheetRow, columns: Sequence[int | None], faults: Faults
+) -> dict[tuple[int, int], Cell]:
     cells = {}
     for round, column in enumerate(columns, 1):
         text = _result(line, column)
         if _BYE.fullmatch(text):
-            cells[round, 0] = Cell(None, None, "U" if text.endswith(("1", "+")) else "Z")
+            cells[round, 0] = Cell(None, None, _BYE_CODES.get(text[-1], "Z"))
         elif match := _SWISS_CELL.fullmatch(text):
             cells[round, 0] = Cell(int(match[1]), _COLOURS[match[2]], match[3])
         elif text:
-            raise _unknown(line.cell(column), line, "12w1, 7b½ or 3w+")
+            faults.add(_unknown(line.cell(column), line, "12w1, 7b½ or 3w+"))
     return cells
 
 
-def _grid_cells(line: SheetRow, columns: Sequence[int | None]) -> dict[tuple[int, int], Cell]:
+def _grid_cells(
+    line: SheetRow, columns: Sequence[int | None], faults: Faults
+) -> dict[tuple[int, int], Cell]:
     cells = {}
     for opponent, column in enumerate(columns, 1):
         text = _result(line, column)
         if _DIAGONAL.fullmatch(text):
             continue
         if not re.fullmatch(r"[1=0+\- ]+", text):
-            raise _unknown(line.cell(column), line, "1, ½, 0, + or -")
+            faults.add(_unknown(line.cell(column), line, "1, ½, 0, + or -"))
+            continue
         for meeting, result in enumerate(text.replace(" ", ""), 1):
             cells[meeting, opponent] = Cell(opponent, None, result)
     return cells

@@ -6,11 +6,22 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
+from arpad.formats.files import ReadOptions
 from arpad.identity.names import words
 from arpad.model import InputError, Place
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+    joined,
+)
 from arpad.model.values import quote
 
 ORDERS = ("dmy", "ymd", "mdy")
+UNIX_TIME = r"([0-9]{9,10})(?:[0-9]{3})?(?:\.[0-9]+)?"
+"""In seconds or milliseconds."""
+PARTIAL_DATES = assumption("Dates that lack a day or month are assumed to be the earliest possible")
 
 _MONTHS = (
     "january januar janvier enero gennaio janeiro",
@@ -34,10 +45,6 @@ _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 class DateError(InputError):
     """A date that cannot be read, for which the user's own may stand in."""
-
-
-class UnreadableDateError(DateError):
-    """As against an ambiguous one."""
 
 
 def parse_order(order: str | None) -> str | None:
@@ -81,6 +88,8 @@ def _date(year: str, month: int | str, day: str) -> dt.date | None:
 def readings(text: str) -> Mapping[str, dt.date]:
     """What the text means in each order that can read it. A plain date suits every order."""
     text = _CLOCK.sub("", unicodedata.normalize("NFKC", text[:60]).lower()).strip()
+    if unix := re.fullmatch(UNIX_TIME, text):
+        return dict.fromkeys(ORDERS, dt.datetime.fromtimestamp(int(unix[1]), dt.UTC).date())
     numbers = re.findall(r"[0-9]+", text)
     months = _months_named(text)
     plain = None
@@ -110,9 +119,11 @@ def readings(text: str) -> Mapping[str, dt.date]:
 
 
 def unreadable(text: str, place: Place) -> DateError:
-    return UnreadableDateError(
+    return DateError(
         f"{quote(text)} is not a date, or not in the order of the other dates",
-        "Write it like 2026-03-14 or, to rate one event, give its first day with --date",
+        Message(
+            "Write it like 2026-03-14. To rate one event, you can give its first day as {date}"
+        ),
         place,
     )
 
@@ -121,7 +132,9 @@ def ambiguous(text: str, orders: list[str], place: Place) -> DateError:
     meanings = " or ".join(f"{readings(text)[order]} ({order})" for order in orders)
     return DateError(
         f"the date {quote(text)} is ambiguous: {meanings}",
-        f"Say which with --date-order {'|'.join(orders)}",
+        Message(
+            "Give {}", joined(" or ", (Message("{}", Setting("date_order", o)) for o in orders))
+        ),
         place,
     )
 
@@ -130,11 +143,25 @@ def settle(texts: Mapping[str, Place], order: str | None) -> dict[str, dt.date]:
     """Read the full dates of a column, refusing it if two orders fit and disagree."""
     texts = {text: place for text, place in texts.items() if is_full(text)}
     orders = [order] if order else list(ORDERS)
+    faults = Faults()
     for text, place in texts.items():
-        orders = [order for order in orders if order in readings(text)]
-        if not orders:
-            raise unreadable(text, place)
+        if fitting := [order for order in orders if order in readings(text)]:
+            orders = fitting
+        else:
+            faults.add(unreadable(text, place))
+    faults.raise_any()
     for text, place in texts.items():
         if len({readings(text)[order] for order in orders}) > 1:
             raise ambiguous(text, orders, place)
     return {text: readings(text)[orders[0]] for text in texts}
+
+
+def of_file(texts: Mapping[str, Place], options: ReadOptions, faults: Faults) -> dict[str, dt.date]:
+    """`settle`, for a file of single games. The user's day stands in if it cannot be done."""
+    try:
+        return settle(texts, options.date_order)
+    except DateError as error:
+        if options.date is None:
+            faults.add(error)
+            return {}
+        return dict.fromkeys(("", *texts), options.date)

@@ -1,22 +1,31 @@
 """A player's details as the various formats spell them."""
 
+import datetime as dt
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 
 from arpad.formats import dates
-from arpad.model import Place, Player, values
+from arpad.model import InputError, Place, Player, Status, values
+from arpad.model.errors import Faults
 
 _TITLES = {
     title + suffix: (title + "m").upper()
     for title in ("g", "i", "f", "c", "wg", "wi", "wf", "wc")
     for suffix in ("", "m")
 } | {"m": "IM", "wm": "WIM"}
-DUMMY = re.compile(
+NUMERIC_ID = "0*[1-9][0-9]*"
+_DUMMY = re.compile(
     r"(bye|dummy|draw|vacant|vakant|spielfrei|freilos|frirond|descansa|exempt|not paired)"
     r"( \w| \d+)?",
     re.IGNORECASE,
 )
+# As databases and people write a missing name. The case matters, since Na and Nan are names.
+_NOBODY = {
+    *("-", "--", "??", "???", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", r"\N"),
+    *("NULL", "null", "None"),
+    *("NN", "nn", "N.N", "N.N.", "N. N.", "N N", "NN, NN", "Unknown", "unknown", "UNKNOWN"),
+}
 
 
 def title(text: str) -> str | None:
@@ -64,27 +73,56 @@ def round_number(text: str) -> int | None:
     return int(number[0]) if number else None
 
 
-def is_dummy(player: Player) -> bool:
-    """A filler that makes the field even. Meeting it is a bye."""
-    return player.id is None and DUMMY.fullmatch(player.name) is not None
+def birth_date(text: str) -> dt.date | None:
+    """The day of birth, where the text gives one and leaves no doubt about it."""
+    found = set(dates.readings(text).values()) if len(text) > 4 else ()
+    return min(found) if len(found) == 1 else None
+
+
+@lru_cache(maxsize=1 << 16)
+def absence(name: str, has_id: bool, on_server: bool = False) -> Status | None:
+    """What a game is if this name stands for no player: a bye, or a game against nobody."""
+    if has_id:
+        return None
+    if name in ("", "?") or (name == "Anonymous" if on_server else name in _NOBODY):
+        return Status.UNNAMED
+    return Status.BYE if not on_server and _DUMMY.fullmatch(name) else None
+
+
+def id_field(fields: Container[str], prefix: str = "") -> str:
+    """Which field holds the ids. Where there are both, FIDE's are used."""
+    return f"{prefix}fide_id" if f"{prefix}fide_id" in fields else f"{prefix}id"
 
 
 def player(cells: Mapping[str, str], place: Place) -> Player:
-    """A player from cleaned text, keyed by the fields of `Player`."""
+    """A player from cleaned text, keyed by the fields of `columns`. All faults are raised."""
+    faults = Faults()
 
-    def cell(field: str) -> str:
-        return cells.get(field, "")
+    def read(field: str, parse: Callable[[str, Place], int | None]) -> int | None:
+        try:
+            return parse(cells[field], place) if cells.get(field) else None
+        except InputError as error:
+            faults.add(error)
+            return None
 
-    games = cell("games")
-    return Player(
-        name=cell("name"),
-        rating=values.parse_rating(cell("rating"), place),
-        id=player_id(cell("id")),
-        k=k(cell("k"), place),
-        born=birth_year(cell("born"), place),
-        games=None if values.is_blank(games) else values.parse_game_count(games, place),
-        peak=values.parse_rating(cell("peak"), place),
-        sex=sex(cell("sex")),
-        federation=cell("federation").upper() or None,
-        title=title(cell("title")),
+    id = player_id(cells.get(id_field(cells), ""))
+    found = Player(
+        name=cells.get("name", ""),
+        rating=read("rating", values.parse_rating),
+        id=id,
+        own_id=id is not None and "fide_id" not in cells,
+        k=read("k", k),
+        born=read("born", birth_year),
+        birth_date=birth_date(cells.get("born", "")),
+        games=read("games", _game_count),
+        peak=read("peak", values.parse_rating),
+        sex=sex(cells.get("sex", "")),
+        federation=cells.get("federation", "").upper() or None,
+        title=title(cells.get("title", "")),
     )
+    faults.raise_any()
+    return found
+
+
+def _game_count(text: str, place: Place) -> int | None:
+    return None if values.is_blank(text) else values.parse_game_count(text, place)

@@ -3,7 +3,6 @@
 import codecs
 import datetime as dt
 import io
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +11,10 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from arpad.model import InputError, Place
+from arpad.model.messages import (
+    Message,
+    assumption,
+)
 from arpad.model.values import quote
 
 FilePath = str | PathLike[str]
@@ -39,12 +42,12 @@ Readable = FilePath | Upload
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user has settled about a file."""
+    """What the user has said about a file."""
 
+    encoding: str | None = None
     date_order: str | None = None
     date: dt.date | None = None
-    """The first day of play, in place of the file's own dates."""
-    by_month: bool = True
+    """The first day of play, in place of dates that cannot be read."""
 
 
 class Text(NamedTuple):
@@ -64,14 +67,6 @@ def opened(path: Readable) -> Iterator[IO[bytes]]:
         raise InputError(cause, "Check the file's name and permissions", Place(str(path))) from None
 
 
-def packed_in(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo] | None:
-    """The files in a zip archive; None if it is a workbook."""
-    members = archive.infolist()
-    if any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):
-        return None
-    return [m for m in members if not (m.is_dir() or m.filename.startswith("__MACOSX"))]
-
-
 def too_large(source: str, limit: str) -> InputError:
     return InputError(
         f"the file is past the size limit of {limit}", "Split it into smaller files", Place(source)
@@ -86,15 +81,6 @@ def truncated(sign: str, place: Place) -> InputError:
     return InputError(f"the file is truncated: {sign}", "Export or download it again", place)
 
 
-def read_bytes(file: IO[bytes], source: str) -> bytes:
-    data = file.read(MAX_REPORT_BYTES + 1)
-    if len(data) > MAX_REPORT_BYTES:
-        raise too_large(source, f"{MAX_REPORT_BYTES // MB} MB")
-    if not data.strip():
-        raise empty(source)
-    return data
-
-
 def encoding_of(data: bytes, source: str, given: str | None) -> str:
     import chardet
 
@@ -104,7 +90,7 @@ def encoding_of(data: bytes, source: str, given: str | None) -> str:
     if name is None:
         raise InputError(
             "the file is neither text nor a workbook",
-            "Give a TRF, PGN, CSV, Excel or Parquet file; if it is text, name its --encoding",
+            Message("Give a TRF, PGN, CSV, Excel or Parquet file. If it is text, give {encoding}"),
             Place(source),
         )
     try:
@@ -121,7 +107,7 @@ def decode(data: bytes, source: str, given: str | None) -> Text:
     except UnicodeDecodeError as error:
         raise InputError(
             f"the text is not valid {encoding}, or is truncated",
-            "Export it again, or name the right --encoding",
+            Message("Export it again, or give the right {encoding}"),
             Place(source, data.count(b"\n", 0, error.start) + 1),
         ) from None
     content = content.lstrip("\ufeff").replace("\x1a", "")
@@ -131,4 +117,5 @@ def decode(data: bytes, source: str, given: str | None) -> Text:
         raise empty(source)
     if given or encoding.startswith("utf") or content.isascii():
         return Text(content, ())
-    return Text(content, (f"Read as {encoding} (assumed). If names look wrong, use --encoding",))
+    note = "The text is assumed to be in {}. If names look wrong, give {encoding}"
+    return Text(content, (assumption(note, encoding),))

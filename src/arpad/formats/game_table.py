@@ -1,49 +1,61 @@
 """Tables with one game in each row."""
 
-import datetime as dt
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from operator import itemgetter
 from typing import TypeVar
 
-from arpad.events.gathering import GameRecord, Pace, gather
-from arpad.formats import dates, fields, time_control
+from arpad.formats import dates, game_records, servers, time_control
 from arpad.formats.files import ReadOptions
-from arpad.formats.results import how_it_ended, parse_result, qualified
-from arpad.formats.servers import site_named
+from arpad.formats.game_records import GameRecord
 from arpad.formats.sheets import Sheet, SheetRow
-from arpad.model import InputError, Place, Player, Tournament, values
+from arpad.model import InputError, Place, Player, values
+from arpad.model.errors import Faults
+from arpad.model.messages import warning
 from arpad.model.values import count, quote, some
 
 Value = TypeVar("Value")
 
 
-def read_games(sheet: Sheet, notes: Sequence[str], options: ReadOptions) -> list[Tournament]:
-    columns = sheet.layout.fields
+def read_games(
+    sheet: Sheet, notes: Sequence[str], options: ReadOptions, faults: Faults
+) -> list[GameRecord]:
+    """The sound games. What is wrong with the others goes to `faults`."""
+    columns, notes = sheet.layout.fields, list(notes)
     sheet.layout.require_single(sheet.header.place)
     rows = _rows_with_games(sheet)
     if skipped := len(sheet.rows) - len(rows):
         kept = {row.place for row in rows}
         lines = some(row.place.line for row in sheet.rows if row.place not in kept)
-        notes = [*notes, f"Passed over {count(skipped, 'row')} without a game (line {lines})"]
+        notes.append(
+            warning("Passed over {} without a game (line {})", count(skipped, "row"), lines)
+        )
 
-    spelled = _first_places(rows, columns.get("date"), columns.get("event_date"))
-    days = {} if options.date else dates.settle(spelled, options.date_order)
-    _require_known_types(_first_places(rows, columns.get("type")))
+    spelled = _first_places(rows, *map(columns.get, game_records.date_fields(columns)))
+    days = dates.of_file(spelled, options, faults)
+    _check_types(_first_places(rows, columns.get("type")), "time_control" in columns, faults)
+    origin = time_control.origin_of_column(_first_places(rows, columns.get("time_control")), notes)
 
-    # The cells of a player or of a sitting repeat from game to game, and are read once.
+    def circumstances(site: str | None, cells: dict[str, str], place: Place) -> GameRecord:
+        return game_records.circumstances(cells, place, days, site, origin, list(notes))
+
+    # The cells of a player or of a round repeat from game to game, and are read once.
     white, black = _side(columns, "white"), _side(columns, "black")
-    known: dict[object, Player | None] = {}
-    white_of = _once(white, _player, known)
-    black_of = _once(black, _player, known if list(white) == list(black) else {})
+    known: dict[object, Player] = {}
+    white_of = _once(white, game_records.side, known, faults)
+    black_of = _once(black, game_records.side, known if list(white) == list(black) else {}, faults)
     own = {f: at for f, at in columns.items() if not f.startswith(("white", "black", "site"))}
-    sitting_on = cache(lambda site: _once(own, partial(_sitting, site, days, notes, options), {}))
+    rest_on = cache(lambda site: _once(own, partial(circumstances, site), {}, faults))
+    site_named = lru_cache(maxsize=4096)(servers.site_named)
+    site_column, event_column = columns.get("site"), columns.get("event")
     records = []
     for row in rows:
         one, other = white_of(row), black_of(row)
-        record = sitting_on(site_named(row.cell(columns.get("site")), one, other))(row)
-        records.append(GameRecord(one, other, record.status, record.score, row.place, *record[5:]))
-    return gather(records, options.by_month)
+        relayed = bool((one and one.fide_id) or (other and other.fide_id))
+        rest = rest_on(site_named(row.cell(site_column), row.cell(event_column), relayed))(row)
+        if one and other and rest:
+            records.append(GameRecord(one, other, rest.status, rest.score, row.place, *rest[5:]))
+    return records
 
 
 def _rows_with_games(sheet: Sheet) -> list[SheetRow]:
@@ -67,53 +79,20 @@ def _once(
     columns: Mapping[str, int],
     read: Callable[[dict[str, str], Place], Value],
     known: dict[object, Value],
-) -> Callable[[SheetRow], Value]:
-    """A reader of these columns of a row, which remembers what it has read."""
+    faults: Faults,
+) -> Callable[[SheetRow], Value | None]:
+    """A reader of these columns of a row, which remembers what it has read. A fault gives None."""
     key_of = itemgetter(*columns.values())
 
-    def remembering(row: SheetRow) -> Value:
+    def remembering(row: SheetRow) -> Value | None:
         if (key := key_of(row.cells)) not in known:
-            known[key] = read({field: row.cells[at] for field, at in columns.items()}, row.place)
-        return known[key]
+            try:
+                known[key] = read({f: row.cells[at] for f, at in columns.items()}, row.place)
+            except InputError as error:
+                faults.add(error)
+        return known.get(key)
 
     return remembering
-
-
-def _player(cells: Mapping[str, str], place: Place) -> Player | None:
-    return None if cells["name"] in ("", "?", "-") else fields.player(cells, place)
-
-
-def _sitting(
-    site: str | None,
-    days: Mapping[str, dt.date],
-    notes: Sequence[str],
-    options: ReadOptions,
-    cells: Mapping[str, str],
-    place: Place,
-) -> GameRecord:
-    """A game's record, without its players."""
-
-    def cell(field: str) -> str:
-        return cells.get(field, "")
-
-    doubts = list(notes)
-    control = time_control.read(cell("time_control"), doubts, "server" if site else "prose")
-    status, score = parse_result(cell("result"), place)
-    return GameRecord(
-        None,
-        None,
-        qualified(status, cell("variant"), how_it_ended(cell("forfeit"), cell("termination"))),
-        score,
-        place,
-        event=cell("event"),
-        event_date=days.get(cell("event_date")),
-        date=options.date or days.get(cell("date")),
-        rough_date=dates.earliest(cell("date")),
-        round=fields.round_number(cell("round")),
-        pace=Pace.of(control, cell("time_control"), cell("type")),
-        site=site,
-        notes=tuple(doubts),
-    )
 
 
 def _first_places(rows: Sequence[SheetRow], *columns: int | None) -> dict[str, Place]:
@@ -126,12 +105,10 @@ def _first_places(rows: Sequence[SheetRow], *columns: int | None) -> dict[str, P
     return places
 
 
-def _require_known_types(labels: dict[str, Place]) -> None:
-    """A column that names no rating type at all is about something else."""
+def _check_types(labels: dict[str, Place], has_time_controls: bool, faults: Faults) -> None:
+    """A column that names no speed at all is about something else."""
     unknown = [label for label in labels if label and not values.types_named(label)]
-    if unknown and any(map(values.types_named, labels)):
-        raise InputError(
-            f"{quote(unknown[0])} is not a rating type",
-            "Write standard, rapid or blitz, or delete the game",
-            labels[unknown[0]],
-        )
+    online = not has_time_controls and any(each.lower() in servers.ONLINE_ONLY for each in unknown)
+    for label in unknown if online or any(map(values.types_named, labels)) else ():
+        remedy = "Write standard, rapid or blitz, or delete the game"
+        faults.add(InputError(f"{quote(label)} is not a rating type", remedy, labels[label]))

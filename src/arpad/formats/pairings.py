@@ -1,10 +1,17 @@
 """Games from formats that write each game twice, once in each player's row."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from arpad.formats import fields
+from arpad.formats.game_records import GameRecord
 from arpad.model import Colour, Game, InputError, Place, Player, Score, Status
-from arpad.model.values import quote
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    assumption,
+    warning,
+)
+from arpad.model.values import count, quote, some
 
 
 class Cell(NamedTuple):
@@ -35,15 +42,19 @@ _OUTCOMES: dict[tuple[str, str], tuple[Status, Score | None]] = {
     ("", ""): (Status.UNFINISHED, None),
 }
 _NO_CELL = Cell(None, None, "")
+_BYE_SCORES = {**dict.fromkeys("UF+1W", Score.WIN), **dict.fromkeys("H=D", Score.DRAW)}
+_ALLOCATED = "U", "+", "1"
 
 
 def require_distinct_ids(players: Iterable[tuple[Player, Place]]) -> None:
     seen: dict[int | str, tuple[Player, Place]] = {}
+    faults = Faults()
     for player, place in players:
         if player.id in seen:
-            raise shared_id(player, place, *seen[player.id])
-        if player.id is not None:
+            faults.add(shared_id(player, place, *seen[player.id]))
+        elif player.id is not None:
             seen[player.id] = player, place
+    faults.raise_any()
 
 
 def shared_id(player: Player, place: Place, other: Player, other_place: Place) -> InputError:
@@ -56,39 +67,77 @@ def shared_id(player: Player, place: Place, other: Player, other_place: Place) -
     )
 
 
-def reconcile(
-    rows: Sequence[PlayerRow], dummies: Collection[int | None] = ()
-) -> tuple[tuple[Player, ...], tuple[Game, ...]]:
+class Pairings(NamedTuple):
+    players: tuple[Player, ...]
+    games: tuple[Game, ...]
+    notes: list[str]
+
+
+def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) -> Pairings:
     """The players and games of a report, with each game's two accounts checked.
 
-    `dummies` are the numbers of fillers, whose games are byes.
+    With `fillers`, a line with a name such as "Bye" is no player, and a game against it is a bye.
     """
-    require_distinct_ids((row.player, row.place) for row in rows)
+    with faults.caught():
+        require_distinct_ids((row.player, row.place) for row in rows)
     by_number: dict[int | None, PlayerRow] = {}
     for row in rows:
         if (first := by_number.setdefault(row.player.number, row)) is not row:
-            raise InputError(
-                f"the start number {row.player.number} is also on line {first.place.line}",
-                "Give each player their own number, and each event its own file",
-                row.place,
-            )
-    people = [row for row in rows if row.player.number not in dummies]
+            cause = f"the start number {row.player.number} is also on line {first.place.line}"
+            remedy = "Give each player their own number, and each event its own file"
+            faults.add(InputError(cause, remedy, row.place))
+    if len(by_number) < len(rows):
+        faults.raise_any()  # It is not known whom the opponents' numbers mean.
+    absent = {
+        number: status
+        for number, (player, _, _) in by_number.items()
+        if (status := fields.absence(player.name, player.id is not None))
+        if fillers or status is Status.UNNAMED
+    }
+    people = [row for row in rows if row.player.number not in absent]
     games = []
     for row in people:
         for key, cell in row.cells.items():
-            round = None if key[1] else key[0]
-            if cell.opponent is None or cell.opponent in dummies:
-                games.append(_alone(row, Status.BYE, round, cell.result in ("U", "+", "1")))
-            elif cell.opponent not in by_number:
-                games.append(_alone(row, Status.ONE_SIDED, round))
-            elif game := _game(row, by_number[cell.opponent], key):
-                games.append(game)
+            if cell.opponent not in by_number or cell.opponent in absent:
+                status = (
+                    absent.get(cell.opponent, Status.ONE_SIDED) if cell.opponent else Status.BYE
+                )
+                games.append(_alone(row, status, None if key[1] else key[0], cell.result))
+                continue
+            try:
+                games += filter(None, [_game(row, by_number[cell.opponent], key)])
+            except InputError as error:
+                faults.add(error)
     games.sort(key=lambda game: game.round or 0)
-    return tuple(row.player for row in people), tuple(games)
+    notes: list[str] = [
+        assumption("{} is taken to stand for a bye", quote(by_number[number].player.name))
+        for number, status in absent.items()
+        if status is Status.BYE
+    ]
+    notes += unnamed_opponents(games)
+    return Pairings(tuple(row.player for row in people), tuple(games), notes)
 
 
-def _alone(row: PlayerRow, status: Status, round: int | None, allocated: bool = False) -> Game:
-    return Game(row.player, None, None, status, round, None, False, row.place, allocated)
+def unnamed_opponents(games: Iterable[Game | GameRecord]) -> list[str]:
+    """The note on games against nobody, if there are any."""
+    places = [game.place for game in games if game.status is Status.UNNAMED]
+    lines = some(dict.fromkeys(place.line for place in places if place))
+    note = 'Left out, since a player is not named or is called "NN" or the like: {} (line {})'
+    return [warning(note, count(len(places), "game"), lines)] if places else []
+
+
+def _alone(row: PlayerRow, status: Status, round: int | None, result: str) -> Game:
+    bye = status is Status.BYE
+    return Game(
+        row.player,
+        None,
+        _BYE_SCORES.get(result, Score.LOSS) if result and status is not Status.ONE_SIDED else None,
+        status,
+        round,
+        colours_known=False,
+        place=row.place,
+        allocated=bye and result in _ALLOCATED,
+    )
 
 
 def _game(row: PlayerRow, other: PlayerRow, key: tuple[int, int]) -> Game | None:

@@ -1,29 +1,31 @@
 """PGN. Rating needs only the tags, and enough of the moves to see that a game is whole."""
 
+import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from arpad.events.gathering import GameRecord, Pace, gather
-from arpad.formats import dates, fields, time_control
+from arpad.formats import dates, game_records, servers
 from arpad.formats.files import ReadOptions, Text, truncated
-from arpad.formats.results import parse_result, qualified
-from arpad.formats.servers import site_named
-from arpad.model import InputError, Place, Player, Score, Status, Tournament
+from arpad.formats.game_records import PGN_TAGS, GameRecord
+from arpad.model import InputError, Place, Player, Status
+from arpad.model.errors import Faults
+from arpad.model.messages import assumption, warning
 from arpad.model.values import clean, quote
 
-_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s+"|[0-9*{;]))\s*')
+_TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s|[0-9*{;]))\s*')
+_UNQUOTED_TAG = re.compile(r'\[\s*(\w+)\s+([^"\]]*)\]\s*')
 _TAG_LINE = re.compile(r'^[ \t\ufeff]*\[ *(?:Event|Site|Date|White|Black|Result) +"', re.M | re.I)
 _TERMINATION = re.compile(r"(1-0|0-1|1/2-1/2|1/2|½-½|0-0|\*|[+-][/:-]?[+-])$")
 _COMMENT_MARK = re.compile(r"[{};]")
 _NEXT_GAME = re.compile(r'(?<=[012*])[ \t\ufeff]*(?=\[\w+ ")')
-_PLAYER_TAGS = {
-    "name": ("",),
-    "rating": ("elo",),
-    "id": ("fideid",),
-    "title": ("title",),
-    "federation": ("fed", "country"),
+_FIELDS = {tag: field for field, tags in PGN_TAGS.items() for tag in tags}
+_SIDES = {
+    side: [(field.removeprefix(f"{side}_"), field) for field in PGN_TAGS if field.startswith(side)]
+    for side in ("white", "black")
 }
+STARTS_A_GAME = "event", "result"
+"""These tags end a comment that was left open, as does any tag after an empty line."""
 
 
 @dataclass
@@ -34,6 +36,10 @@ class PgnGame:
     tags: dict[str, str] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
     moves: list[str] = field(default_factory=list)
+    open_comment: int | None = None
+    """The line of a comment that is never closed."""
+    ended: bool = False
+    """The moves that follow are those of another game, which has no tags."""
 
     def tag(self, name: str) -> str:
         text = self.tags.get(name, "")
@@ -42,12 +48,14 @@ class PgnGame:
     def at(self, tag: str) -> Place:
         return Place(self.place.file, self.lines.get(tag, self.place.line))
 
-    def add_moves(self, moves: str, line: int) -> None:
-        if moves.startswith("1.") and self.termination:
-            place = Place(self.place.file, line)
-            raise InputError("a game starts here without tags", "Restore its tags", place)
-        if moves:
-            self.moves.append(moves)
+    def cells(self) -> dict[str, str]:
+        """The tags that rating needs, under their fields' names."""
+        found = {
+            field: next(filter(None, map(self.tag, PGN_TAGS[field])), "")
+            for field in map(_FIELDS.get, self.tags)
+            if field
+        }
+        return found | {"ending": self.termination or ""}
 
     @property
     def termination(self) -> str | None:
@@ -59,21 +67,18 @@ def is_pgn(content: str) -> bool:
     return _TAG_LINE.search(content) is not None
 
 
-def read_pgn(text: Text, source: str, options: ReadOptions) -> list[Tournament]:
-    entries = list(entries_in(text.content, source))
-    require_whole(entries, text.content)
-    spelled = {e.tag(tag): e.at(tag) for e in entries for tag in ("date", "utcdate", "eventdate")}
-    days = {} if options.date else dates.settle(spelled, options.date_order)
-    has_moves = any(len(entry.moves) > 1 or " " in "".join(entry.moves) for entry in entries)
-    records = (
-        _record(entry, has_moves, list(text.notes))._replace(
-            date=options.date or days.get(entry.tag("date")) or days.get(entry.tag("utcdate")),
-            event_date=days.get(entry.tag("eventdate")),
-            rough_date=dates.earliest(entry.tag("date")) or dates.earliest(entry.tag("eventdate")),
-        )
-        for entry in entries
-    )
-    return gather(records, options.by_month)
+def read_pgn(text: Text, source: str, options: ReadOptions, faults: Faults) -> list[GameRecord]:
+    """The sound games. What is wrong with the others goes to `faults`."""
+    games = list(games_in(text.content, source, faults))
+    cut_in_a_tag = faults and not text.content.endswith("\n")
+    with faults.caught():
+        require_whole([] if cut_in_a_tag else games, text.content)
+    tags = [tag for field in game_records.date_fields(PGN_TAGS) for tag in PGN_TAGS[field]]
+    spelled = {game.tag(tag): game.at(tag) for game in reversed(games) for tag in tags}
+    days = dates.of_file(dict(reversed(spelled.items())), options, faults)
+    has_moves = any(len(game.moves) > 1 or " " in "".join(game.moves) for game in games)
+    records = (_record(game, has_moves, days, list(text.notes), faults) for game in games)
+    return list(filter(None, records))
 
 
 def _lines(content: str) -> Iterator[tuple[int, str]]:
@@ -84,36 +89,72 @@ def _lines(content: str) -> Iterator[tuple[int, str]]:
             yield number, piece
 
 
-def entries_in(content: str, source: str) -> Iterator[PgnGame]:
+def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
     """Split the file into games. A game ends where a tag follows moves or repeats."""
-    entry = None
-    comment_from = 0
+    game: PgnGame | None = None
+    before, last_text = "", ""
     for number, line in _lines(content):
-        if comment_from and line.startswith(('[Event "', '[Result "')):
-            break
+        if game and game.open_comment and _ends_comment(line, before):
+            _keep_result(game, last_text)
+            yield game
+            game = None
         at = 0
-        while not comment_from and line.startswith("[", at):
-            if not (tag := _TAG.match(line, at)):
-                raise InputError(
-                    f"the tag {quote(line[at:])} is malformed, or the file is truncated",
-                    'Write it like [White "Name"], or export the file again',
-                    Place(source, number),
-                )
+        while line.startswith("[", at) and not (game and game.open_comment):
+            if not (tag := _tag(line, at, game)):
+                if not _UNQUOTED_TAG.match(line, at):
+                    faults.add(malformed_tag(line[at:], Place(source, number)))
+                    at = len(line)
+                break
             name, at = tag[1].lower(), tag.end()
-            if entry is None or entry.moves or name in entry.tags:
-                if entry:
-                    yield entry
-                entry = PgnGame(Place(source, number))
-            entry.tags[name] = clean(tag[2].replace('\\"', '"').replace("\\\\", "\\"))
-            entry.lines[name] = number
-        if entry and line[at:] and (comment_from or not line.startswith(("%", "```"))):
-            moves, in_comment = _without_comments(line[at:], bool(comment_from))
-            comment_from = (comment_from or number) if in_comment else 0
-            entry.add_moves(moves, number)
-    if comment_from:
-        raise truncated("a comment is never closed", Place(source, comment_from))
-    if entry:
-        yield entry
+            if game is None or game.moves or name in game.tags:
+                yield from filter(None, [game])
+                game = PgnGame(Place(source, number))
+            game.tags[name] = clean(tag[2].replace('\\"', '"').replace("\\\\", "\\"))
+            game.lines[name] = number
+        if game and line[at:] and (game.open_comment or not line.startswith(("%", "```"))):
+            _add_moves(game, line[at:], number, faults)
+        before, last_text = line, line or last_text
+    if game:
+        _keep_result(game, last_text)
+        yield game
+
+
+def _tag(line: str, at: int, game: PgnGame | None) -> re.Match[str] | None:
+    """A value without quotation marks makes a tag only outside a game's moves."""
+    among_moves = game and game.moves and not game.termination
+    return _TAG.match(line, at) or (None if among_moves else _UNQUOTED_TAG.match(line, at))
+
+
+def malformed_tag(text: str, place: Place) -> InputError:
+    cause = (
+        f"{f'the tag {quote(text)}' if text else 'a tag'} is malformed, or the file is truncated"
+    )
+    return InputError(cause, 'Write it like [White "Name"], or export the file again', place)
+
+
+def _ends_comment(line: str, line_before: str) -> bool:
+    tag = _TAG.match(line)
+    if tag and not line_before:
+        return True
+    tag = tag or _UNQUOTED_TAG.match(line)
+    return tag is not None and tag[1].lower() in STARTS_A_GAME
+
+
+def _keep_result(game: PgnGame, last_line: str) -> None:
+    """A comment that is never closed has taken in the result after the moves."""
+    if game.open_comment and (result := _TERMINATION.search(last_line[-8:])):
+        game.moves.append(result[0])
+
+
+def _add_moves(game: PgnGame, line: str, number: int, faults: Faults) -> None:
+    moves, in_comment = _without_comments(line, bool(game.open_comment))
+    game.open_comment = (game.open_comment or number) if in_comment else None
+    if moves.startswith("1.") and game.termination:
+        place = Place(game.place.file, number)
+        faults.add(InputError("a game starts here without tags", "Restore its tags", place))
+        game.ended = True
+    if moves and not game.ended:
+        game.moves.append(moves)
 
 
 def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
@@ -131,65 +172,55 @@ def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
     return " ".join(kept).strip(), in_comment
 
 
-def require_whole(entries: list[PgnGame], content: str) -> None:
-    last = entries[-1]
-    terminated = [entry.termination is not None for entry in entries[:-1]]
+def require_whole(games: list[PgnGame], content: str) -> None:
+    if not games:
+        return
+    last = games[-1]
+    terminated = [game.termination is not None for game in games[:-1]]
     if last.termination is None and (
         (terminated and all(terminated))
+        or last.open_comment
         or (last.moves and not content.endswith("\n"))
         or "result" not in last.tags
     ):
         raise truncated("the last game does not end with a result", last.place)
 
 
-def _record(entry: PgnGame, file_has_moves: bool, notes: list[str]) -> GameRecord:
-    status, score = _outcome(entry)
-    white, black = _player(entry, "white"), _player(entry, "black")
-    moves = " ".join(entry.moves).split()
-    if status is Status.PLAYED and file_has_moves and len(moves) < 2:
-        notes.append("Games with a result but no moves are assumed to have been played")
-
-    site = site_named(entry.tag("site"), white, black)
-    if not site and entry.tag("site").endswith(" INT"):
-        notes.append("Played online. FIDE rates such games only in approved hybrid events")
-
-    control = time_control.read(entry.tag("timecontrol"), notes, "server" if site else "code")
-    # Lichess studies fill the Event tag with each game's own title.
-    event = entry.tag("broadcastname") or entry.tag("event")
-    if entry.tag("chaptername") and event.endswith(f": {entry.tag('chaptername')}"):
-        event = ""
-    return GameRecord(
-        white,
-        black,
-        status,
-        score,
-        entry.place,
-        event=event,
-        round=fields.round_number(entry.tag("round")),
-        pace=Pace.of(control, entry.tag("timecontrol"), entry.tag("eventtype")),
-        site=site,
-        notes=tuple(notes),
-        moves=hash(tuple(moves)) if len(moves) > 1 else None,
+def _record(
+    game: PgnGame,
+    file_has_moves: bool,
+    days: Mapping[str, dt.date],
+    notes: list[str],
+    faults: Faults,
+) -> GameRecord | None:
+    cells = game.cells()
+    white, black = (_player(game, cells, side, faults) for side in _SIDES)
+    relayed = bool((white and white.fide_id) or (black and black.fide_id))
+    site = servers.site_named(game.tag("site"), game.tag("event"), relayed)
+    try:
+        record = game_records.circumstances(cells, game.at("result"), days, site, "code", notes)
+    except InputError as error:
+        faults.add(error)
+        return None
+    moves = " ".join(game.moves).split()
+    if record.status is Status.PLAYED and file_has_moves and len(moves) < 2:
+        notes.append(assumption("Games with a result but no moves are assumed to have been played"))
+    if not site and game.tag("site").endswith(" INT"):
+        notes.append(warning("The games were online, and FIDE rates only approved hybrid events"))
+    if game.open_comment:
+        note = "The comment that opens on line {} is never closed, so it ends with its game"
+        notes.append(warning(note, game.open_comment))
+    play = hash((*moves, cells.get("clock"), cells.get("stamp"))) if len(moves) > 1 else None
+    found = record._replace(
+        white=white, black=black, place=game.place, notes=tuple(notes), play=play
     )
+    return found if white and black else None
 
 
-def _outcome(entry: PgnGame) -> tuple[Status, Score | None]:
-    ending = entry.termination
-    status, score = parse_result(entry.tags.get("result", ending or "*"), entry.at("result"))
-    if status is not Status.PLAYED:
-        return status, score
-    if ending in ("1-0", "0-1", "1/2-1/2") and parse_result(ending, entry.place)[1] is not score:
-        raise InputError(
-            f"the Result tag {quote(entry.tag('result'))} contradicts the moves' end, {ending}",
-            "Correct one of the two",
-            entry.at("result"),
-        )
-    return qualified(status, entry.tag("variant"), entry.tag("termination")), score
-
-
-def _player(entry: PgnGame, colour: str) -> Player | None:
-    cells = {
-        detail: next(filter(None, (entry.tag(colour + suffix) for suffix in suffixes)), "")
-        for detail, suffixes in _PLAYER_TAGS.items()
-    }
-    return fields.player(cells, entry.at(colour + "elo")) if cells["name"] else None
+def _player(game: PgnGame, cells: Mapping[str, str], side: str, faults: Faults) -> Player | None:
+    own = {field: cells[sided] for field, sided in _SIDES[side] if sided in cells}
+    try:
+        return game_records.side(own, game.at(f"{side}elo"))
+    except InputError as error:
+        faults.add(error)
+        return None

@@ -1,22 +1,24 @@
 """A list of players with their ratings and K: FIDE's own, or any table of players."""
 
-import io
-import zipfile
-import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import PurePath
-from typing import IO, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
-from arpad.formats import fide_list, fields, files, sheets
+from arpad.formats import archives, fide_list, fields, files, sheets
+from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import TableKind
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
-from arpad.formats.player_table import players_in
+from arpad.formats.player_table import players_in, rows_in
 from arpad.identity import names
 from arpad.model import InputError, Month, Place, Player, RatingType, values
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    warning,
+)
 
 _HEAD_BYTES = 200_000
 _TYPES = (*RatingType,)
@@ -85,11 +87,12 @@ def read_list(
     Of FIDE's list, `only` keeps the entries that may be these players. `month` says when a list
     that does not name its month was in force.
     """
-    ids = {str(player.fide_id) for player in only or ()}
-    unnumbered = {names.key(player.name) for player in only or () if player.fide_id is None}
+    ids = {str(player.id) for player in only or ()}
+    unnumbered = {player.name for player in only or () if player.fide_id is None}
+    may_be_one = names.sieve(unnumbered)
 
     def wanted(id: str, name: str) -> bool:
-        return only is None or id in ids or (bool(unnumbered) and names.key(name) in unnumbered)
+        return only is None or id in ids or (bool(unnumbered) and may_be_one(name))
 
     with open_list(path, month=month, encoding=encoding, wanted=wanted) as reader:
         return replace(reader.list, entries=tuple(reader.entries), size=reader.size)
@@ -114,58 +117,51 @@ def open_list(
     federation: str | None = None,
 ) -> Iterator[ListReader]:
     """Stream a list's entries. `wanted` and `federation` spare the reading of FIDE's others."""
-    source = str(path)
     month = None if month is None else values.parse_month(month)
-    with files.opened(path) as file, _unpacked(file, source) as (stream, member):
-        start = stream.read(_HEAD_BYTES)
-        stream.seek(0)
-        if not start.strip():
-            raise files.empty(source)
-        if not sheets.is_binary_table(start):
-            codec = files.encoding_of(start, source, encoding)
-            head = start.decode(codec, "replace").replace("\r", "\n").lstrip("\ufeff")
-            if fide_list.is_fide_list(head):
-                text = io.TextIOWrapper(stream, codec, errors="replace")
-                reader = ListReader(_described(head, source, member, month))
-                reader.entries = _fide_entries(reader, text, head, wanted, federation)
-                yield reader
-                return
-        table = _table(files.read_bytes(stream, source), source, month, encoding)
+    with archives.only_member(path) as file:
+        if reader := fide_list_in(file, encoding, month, wanted, federation):
+            yield reader
+            return
+        table = _table(file.whole(), file.source, month, encoding)
     entries = (each for each in table.entries if federation in (None, each.player.federation))
     yield ListReader(table, entries, table.size)
 
 
-def _described(head: str, source: str, member: str, month: Month | None) -> RatingList:
-    name = f"{member} {PurePath(source).name}"
-    month = fide_list.stated_month(head) or month or fide_list.month_named(name)
-    if fide_list.is_combined(head):
-        return RatingList(source, (), 0, True, month, None, False, _TYPES)
-    kinds = values.types_named(name)
-    return RatingList(source, (), 0, True, month, kinds[0] if len(kinds) == 1 else None)
+def fide_list_in(
+    file: UnpackedFile,
+    encoding: str | None,
+    month: Month | None = None,
+    wanted: fide_list.Wanted = lambda id, name: True,
+    federation: str | None = None,
+) -> ListReader | None:
+    """A reader for the file, if it is FIDE's list."""
+    start = file.head[:_HEAD_BYTES]
+    if sheets.is_binary_table(start):
+        return None
+    codec = files.encoding_of(start, file.source, encoding)
+    head = start.decode(codec, "replace").replace("\r", "\n").lstrip("\ufeff")
+    if not fide_list.is_fide_list(head):
+        return None
+    reader = ListReader(_described(head, file.source, month))
+    reader.entries = _fide_entries(reader, file.text(codec, "replace"), head, wanted, federation)
+    return reader
 
 
-@contextmanager
-def _unpacked(file: IO[bytes], source: str) -> Iterator[tuple[IO[bytes], str]]:
-    """The list inside a zip archive and its name there, or else the file itself."""
-    is_zip = file.read(4) == sheets.ZIP
-    file.seek(0)
-    try:
-        members = files.packed_in(zipfile.ZipFile(file)) if is_zip else None
-        if members is None:
-            file.seek(0)
-            yield file, ""
-            return
-        if len(members) != 1:
-            cause = f"the archive holds {values.count(len(members), 'file')}"
-            raise InputError(cause, "Unpack it and name the list", Place(source))
-        if members[0].file_size > fide_list.MAX_CHARACTERS:
-            raise files.too_large(source, f"{fide_list.MAX_CHARACTERS // files.MB:,} MB unpacked")
-        with zipfile.ZipFile(file).open(members[0]) as member:
-            yield member, members[0].filename
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise files.truncated(
-            "the archive is cut short, damaged or locked", Place(source)
-        ) from None
+def _described(head: str, source: str, month: Month | None) -> RatingList:
+    # The name of the file inside an archive comes first, since the archive may have been renamed.
+    archive, _, member = PurePath(source).name.partition(" [")
+    name, combined = f"{member} {archive}", fide_list.is_combined(head)
+    kinds = [] if combined else values.types_named(name)
+    return RatingList(
+        source=source.removesuffix(f" [{member}"),
+        entries=(),
+        size=0,
+        from_fide=True,
+        month=fide_list.stated_month(head) or month or fide_list.month_named(name),
+        type=kinds[0] if len(kinds) == 1 else None,
+        has_ratings=not combined,
+        named_types=_TYPES if combined else (),
+    )
 
 
 def _fide_entries(
@@ -175,12 +171,15 @@ def _fide_entries(
         reader.size += 1
         return wanted(id, name)
 
-    for cells, place in fide_list.entries(text, head, reader.list.source, counted):
-        if federation is None or cells.get("federation", "").strip().upper() == federation:
-            try:
-                yield _fide_entry(cells, place)
-            except InputError as error:
-                raise InputError(error.cause, error.remedy, place) from None
+    faults = Faults()
+    with faults.caught():
+        for cells, place in fide_list.entries(text, head, reader.list.source, counted):
+            if federation is None or cells.get("federation", "").strip().upper() == federation:
+                try:
+                    yield _fide_entry(cells, place)
+                except InputError as error:
+                    faults.add(InputError(error.cause, error.remedy, place))
+    faults.raise_any()
     if reader.size == 0:
         raise InputError("the list has no players", "Download it again", Place(reader.list.source))
 
@@ -219,48 +218,67 @@ def _details(
     )
 
 
-def _table_entry(player: Player, row: sheets.SheetRow, columns: Mapping[str, int]) -> ListedPlayer:
-    named = {
-        kind: ListedRating(values.parse_rating(row.cell(columns[kind]), row.place), None)
-        for kind in _TYPES
-        if kind in columns
-    }
+def _table_entry(
+    player: Player, row: sheets.SheetRow, columns: Mapping[str, int], faults: Faults
+) -> ListedPlayer:
+    named = {}
+    for kind in filter(columns.__contains__, _TYPES):
+        with faults.caught():
+            named[kind] = ListedRating(
+                values.parse_rating(row.cell(columns[kind]), row.place), None
+            )
     inactive = row.cell(columns.get("active")).lower() in ("false", "no", "n", "0", "inactive")
     return ListedPlayer(player, named, active=not inactive, line=row.place.line)
 
 
-def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
+def table_of_players(
+    data: bytes, source: str, encoding: str | None, faults: Faults
+) -> tuple[sheets.Sheet, tuple[str, ...]]:
+    """The file's table of players, and the notes on it. Of several, the fullest is taken."""
     if sheets.is_binary_table(data):
         found = sheets.from_bytes(data, source)
+    elif (text := files.decode(data, source, encoding)).content.lstrip().startswith("{"):
+        found = sheets.from_json(text, source)
     else:
-        found = sheets.from_text(files.decode(data, source, encoding), source)
+        found = sheets.from_text(text, source, faults)
     candidates = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.GAMES]
     sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
-    rows = list(players_in(sheet)) if sheet else []
-    if not (sheet and rows):
+    if not (sheet and next(rows_in(sheet), None)):
+        faults.raise_any()
         raise InputError(
             "no players were found",
             "Give FIDE's list of 2012 or later, or a table with the column name and rows below it",
             Place(source),
         )
-    require_distinct_ids((player, row.place) for player, row in rows)
     columns = sheet.layout.fields
-    entries = tuple(_table_entry(player, row, columns) for player, row in rows)
-    named = tuple(kind for kind in RatingType if kind in columns)
-    notes, read = found.notes, {row.place for _, row in rows}
-    if nameless := [
-        r.place.line for r in sheet.rows if r.place not in read and r.cell(columns.get("rating"))
-    ]:
-        notes += (f"Passed over for want of a name: line {values.some(nameless)}",)
+    who = [columns.get(field) for field in ("name", "surname", "given", fields.id_field(columns))]
+    nameless = [
+        row.place.line
+        for row in sheet.rows
+        if row.cell(columns.get("rating")) and not any(map(row.cell, who))
+    ]
+    note = warning(
+        "Rows with a rating but no name were passed over: line {}", values.some(nameless)
+    )
+    return sheet, (*found.notes, *[note] * bool(nameless))
+
+
+def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
+    faults = Faults()
+    sheet, notes = table_of_players(data, source, encoding, faults)
+    rows, columns = list(players_in(sheet, faults)), sheet.layout.fields
+    with faults.caught():
+        require_distinct_ids((player, row.place) for player, row in rows)
+    entries = tuple(_table_entry(player, row, columns, faults) for player, row in rows)
+    faults.raise_any()
     return RatingList(
-        source,
-        entries,
-        len(rows),
-        False,
-        month,
-        None,
-        "rating" in columns,
-        named,
-        notes,
-        tuple(sheet.layout.unused),
+        source=source,
+        entries=entries,
+        size=len(rows),
+        from_fide=False,
+        month=month,
+        has_ratings="rating" in columns,
+        named_types=tuple(kind for kind in RatingType if kind in columns),
+        notes=notes,
+        unused=tuple(sheet.layout.unused),
     )

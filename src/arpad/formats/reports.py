@@ -1,64 +1,72 @@
 """Any file of games. The format is told from the content, not the name."""
 
-import datetime as dt
-
-from arpad.formats import dates, files, sheets
+from arpad.formats import archives, files, sheets
 from arpad.formats.columns import TableKind
 from arpad.formats.crosstable import read_crosstable
 from arpad.formats.fide_list import is_fide_list
-from arpad.formats.files import Readable, ReadOptions
+from arpad.formats.files import MAX_REPORT_BYTES, Readable, ReadOptions
+from arpad.formats.game_records import GameRecord
 from arpad.formats.game_table import read_games
 from arpad.formats.pgn import is_pgn, read_pgn
 from arpad.formats.trf import is_trf, read_trf
-from arpad.model import InputError, Place, Tournament, values
+from arpad.model import InputError, Place, Tournament
+from arpad.model.errors import Faults
+from arpad.model.messages import Message, joined
+
+Content = Tournament | list[GameRecord]
+"""What one file or sheet holds: a whole report, or single games that are yet to be gathered."""
+
+_LIST_HEADER_BYTES = 4096
 
 
-def read(
-    path: Readable,
-    *,
-    encoding: str | None = None,
-    date_order: str | None = None,
-    date: dt.date | str | None = None,
-    by_month: bool = True,
-) -> list[Tournament]:
-    """The events in a TRF, PGN, CSV, Excel or Parquet file.
-
-    `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read. Games
-    too far apart for one event are taken `by_month`.
-    """
-    date_order = dates.parse_order(date_order)
-    source = str(path)
-    with files.opened(path) as file:
-        data = files.read_bytes(file, source)
-    try:
-        return parse(data, source, encoding, ReadOptions(date_order, None, by_month))
-    except dates.DateError:
-        if date is None:
-            raise
-        options = ReadOptions(date_order, values.parse_date(date), by_month)
-        return parse(data, source, encoding, options)
+class OnlyPlayersError(InputError):
+    """A file of players, where one of games was wanted."""
 
 
-def parse(data: bytes, source: str, encoding: str | None, options: ReadOptions) -> list[Tournament]:
+def contents_of(path: Readable, options: ReadOptions, faults: Faults) -> list[Content]:
+    """What is sound in a file, packed or not. What is wrong with it goes to `faults`."""
+    found, room = [], MAX_REPORT_BYTES
+    with faults.caught():
+        for file in archives.members(path):
+            # FIDE's list is known by its start, since it is far over the limit for a report.
+            if is_fide_list(_in_ascii(file.head[:_LIST_HEADER_BYTES])):
+                raise _only_players("a rating list", file.source)
+            data = file.whole(room)
+            room -= len(data)
+            with faults.caught():
+                found += parse(data, file.source, options, faults)
+    return found
+
+
+def _in_ascii(data: bytes) -> str:
+    return data.replace(b"\0", b"").decode("ascii", "ignore")
+
+
+def parse(data: bytes, source: str, options: ReadOptions, faults: Faults) -> list[Content]:
     if sheets.is_binary_table(data):
-        return from_sheets(sheets.from_bytes(data, source), source, options)
-    text = files.decode(data, source, encoding)
-    try:
+        return of_sheets(sheets.from_bytes(data, source), source, options, faults)
+    text, own = files.decode(data, source, options.encoding), Faults()
+    found: list[Content] = []
+    with own.caught():
         if is_pgn(text.content):
-            return read_pgn(text, source, options)
-        if is_trf(text.content):
-            return [read_trf(text, source, options)]
-        if is_fide_list(text.content[:4096]):
-            raise _only_players("a rating list", source)
-        return from_sheets(sheets.from_text(text, source), source, options)
+            found.append(read_pgn(text, source, options, own))
+        elif is_trf(text.content):
+            found.append(read_trf(text, source, options, own))
+        else:
+            found += of_sheets(sheets.from_text(text, source, own), source, options, own)
+    try:
+        own.raise_any()
     except InputError as error:
         # A wrongly guessed encoding may be the real cause.
-        raise type(error)(
-            error.cause, ". ".join([error.remedy, *text.notes]), error.place
-        ) from None
+        first, *others = error.faults
+        remedy = joined(". ", [first.remedy, *text.notes])
+        faults.add(type(first)(first.cause, remedy, first.place, others))
+    return found
 
 
-def from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list[Tournament]:
+def of_sheets(
+    found: sheets.Sheets, source: str, options: ReadOptions, faults: Faults
+) -> list[Content]:
     if not found.sheets:
         raise InputError(
             "no games were found: it is not TRF or PGN, and no row is a table's header",
@@ -70,23 +78,18 @@ def from_sheets(found: sheets.Sheets, source: str, options: ReadOptions) -> list
     if not with_games:
         raise _only_players("a table of players", source)
     if len(with_games) < len(found.sheets):
-        notes.append("The workbook also has a table of players. To use it, name it with --list too")
-    tournaments = []
+        note = "The workbook also has a table of players. To use it, give the file as {rating_list}"
+        notes.append(Message(note))
+    contents: list[Content] = []
     for sheet in with_games:
-        if sheet.layout.kind is TableKind.GAMES:
-            tournaments += read_games(sheet, notes, options)
-        else:
-            tournaments.append(read_crosstable(sheet, notes, options))
-    return tournaments
-
-
-class OnlyPlayersError(InputError):
-    """A file of players, where one of games was wanted."""
+        with faults.caught():
+            if sheet.layout.kind is TableKind.GAMES:
+                contents.append(read_games(sheet, notes, options, faults))
+            else:
+                contents.append(read_crosstable(sheet, notes, faults))
+    return contents
 
 
 def _only_players(what: str, source: str) -> InputError:
-    return OnlyPlayersError(
-        f"this is {what}, and holds no games",
-        "Give a report or a table of games. This file suits the --list of rate or of book init",
-        Place(source),
-    )
+    remedy = Message("Give a report or a table of games. A file like this belongs in {rating_list}")
+    return OnlyPlayersError(f"this is {what}, and holds no games", remedy, Place(source))

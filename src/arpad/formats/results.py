@@ -37,6 +37,10 @@ def _outcome(text: str) -> tuple[Status, Score | None] | None:
     return Status.FORFEIT if forfeit else Status.PLAYED, score
 
 
+def is_result(text: str) -> bool:
+    return _outcome(text[:40]) is not None
+
+
 def parse_result(text: str, place: Place) -> tuple[Status, Score | None]:
     if outcome := _outcome(text[:40]):
         return outcome

@@ -2,12 +2,17 @@
 
 import re
 
-from arpad.model import Player
-
 SITES = {
     "Lichess": re.compile(r"(https?://)?lichess(\.org)?(/\w{8,12}(/white|/black)?)?/?", re.I),
     "Chess.com": re.compile(r"(https?://)?(www\.)?chess\.com(/(game|live|daily).*)?/?", re.I),
 }
+LICHESS_EVENT = re.compile(
+    r"(rated|casual) [\w -]+ (game|(tournament|swiss) https://lichess\.org/\S+)", re.I
+)
+"""How Lichess fills the Event tag, which shows its games where the site is not given."""
+SPEEDS = ("ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence")
+ONLINE_ONLY = ("ultrabullet", "bullet", "correspondence", "daily")
+"""Speeds for which FIDE has no list."""
 
 # Each speed ends just under these seconds.
 _LIMITS = {
@@ -26,8 +31,9 @@ def speed_on(site: str, seconds: int) -> str:
     return next(speeds, "correspondence")
 
 
-def site_named(text: str, *players: Player | None) -> str | None:
-    """The server that a game's site names. A relayed game names one too, but has FIDE ids."""
-    if not text or any(player and player.fide_id for player in players):
+def site_named(site: str, event: str, has_fide_ids: bool) -> str | None:
+    """The server that a game was played on. A relayed game names one too, but has FIDE ids."""
+    if has_fide_ids or not (site or event):
         return None
-    return next((name for name, address in SITES.items() if address.fullmatch(text)), None)
+    named = (name for name, address in SITES.items() if address.fullmatch(site))
+    return next(named, "Lichess" if LICHESS_EVENT.fullmatch(event) else None)

@@ -3,6 +3,7 @@
 import csv
 import datetime as dt
 import io
+import json
 import zipfile
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -10,8 +11,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from arpad.formats import columns
-from arpad.formats.files import MB, Text, too_large
+from arpad.formats.files import MB, Text, too_large, truncated
 from arpad.model import InputError, Place
+from arpad.model.errors import Faults
+from arpad.model.messages import (
+    warning,
+)
 from arpad.model.values import clean
 
 MAX_CELLS = 20_000_000
@@ -54,12 +59,13 @@ def from_bytes(data: bytes, source: str) -> Sheets:
         name: _sheet(_lines(enumerate(grid, 1), f"{source} [{name}]" if len(grids) > 1 else source))
         for name, grid in grids.items()
     }
-    notes = [f"The sheet {name!r} holds no table to read" for name in found if not found[name]]
+    note = "The sheet {} holds no table that could be read"
+    notes = [warning(note, repr(name)) for name in found if not found[name]]
     sheets = [sheet for sheet in found.values() if sheet]
     return Sheets(sheets, (*notes, *(note for sheet in sheets for note in sheet.layout.notes)))
 
 
-def from_text(text: Text, source: str) -> Sheets:
+def from_text(text: Text, source: str, faults: Faults) -> Sheets:
     """CSV. The separator is the one that makes a header of some early row."""
     head = text.content[:100_000].split("\n")[:_ROWS_ABOVE_HEADER]
     for separator in ",;\t|":
@@ -67,9 +73,21 @@ def from_text(text: Text, source: str) -> Sheets:
         if _sheet(_lines(enumerate(rows), source)):
             sheet = _sheet(_lines(csv_rows(text.content, separator, source), source))
             if sheet:
-                require_whole(sheet, text.content.endswith("\n"))
+                drop_broken_rows(sheet, text.content.endswith("\n"), faults)
                 return Sheets([sheet], (*text.notes, *sheet.layout.notes), separator)
     return Sheets([], ())
+
+
+def from_json(text: Text, source: str) -> Sheets:
+    """The players in the JSON that Arpad's commands write."""
+    try:
+        rows = json.loads(text.content)["players"]
+        header = [name for name, cell in rows[0].items() if not isinstance(cell, list | dict)]
+        grid = [header, *([row.get(name) for name in header] for row in rows)]
+        sheet = _sheet(_lines(enumerate(grid), source))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise truncated("it is not a whole list of players", Place(source)) from None
+    return Sheets([sheet] if sheet else [], text.notes)
 
 
 def csv_rows(
@@ -102,11 +120,13 @@ def too_wide(cells: int, width: int, place: Place) -> InputError:
     return InputError(f"the row has {cells} cells and the header {width}", remedy, place)
 
 
-def require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
+def drop_broken_rows(sheet: Sheet, ends_in_newline: bool, faults: Faults) -> None:
+    """Turn the rows that are too wide, and a last row that is cut short, into faults."""
     width = len(sheet.header.cells)
-    for row in sheet.rows:
-        if any(row.cells[width:]):
-            raise too_wide(len(row.cells), width, row.place)
+    if wide := [row for row in sheet.rows if any(row.cells[width:])]:
+        for row in wide:
+            faults.add(too_wide(len(row.cells), width, row.place))
+        sheet.rows[:] = [row for row in sheet.rows if not any(row.cells[width:])]
     if ends_in_newline or not sheet.rows:
         return
     *others, last = sheet.rows
@@ -116,11 +136,9 @@ def require_whole(sheet: Sheet, ends_in_newline: bool) -> None:
     shortest = min(map(len, column), default=0)
     short_value = end.isdigit() and end != "0" and len(end) < shortest and shortest >= 3
     if short_row or (short_value and len(end) <= 3):
-        raise InputError(
-            "the last row stops short, so the file may be truncated",
-            "Export it again or, if it is whole, end it with a line break",
-            last.place,
-        )
+        cause = "the last row stops short, so the file may be truncated"
+        remedy = "Export it again or, if it is whole, end it with a line break"
+        faults.add(InputError(cause, remedy, sheet.rows.pop().place))
 
 
 def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[SheetRow]:

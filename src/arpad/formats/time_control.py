@@ -4,10 +4,15 @@ A misread rate puts games on the wrong list, so anything doubtful is "not unders
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arpad.model import TimeControl
+from arpad.model.messages import (
+    assumption,
+    warning,
+)
 from arpad.model.values import quote
 
 MOVES = 60
@@ -68,10 +73,27 @@ def read(text: str, notes: list[str], origin: Origin = "prose") -> TimeControl |
     """`parse`, adding to `notes` what the user should know."""
     control = parse(text, origin)
     if control is None and re.search("[0-9]", text):
-        notes.append(f"The time control {quote(text)} was not understood; see --time-control")
+        note = (
+            "The time control {} was not understood, and is not used. You can give {time_control}"
+        )
+        notes.append(warning(note, quote(text)))
     elif origin == "code" and _in_seconds(text, "server") and not _in_seconds(text, "code"):
-        notes.append(f"The time control {quote(text)} is assumed to start with minutes")
+        notes.append(
+            assumption("The time control {} is assumed to start with minutes", quote(text))
+        )
     return control
+
+
+def origin_of_column(texts: Iterable[str], notes: list[str]) -> Origin:
+    """A table's time controls are codes if one of them can only be in seconds, as 600+0 is."""
+    codes = [text for text in texts if base_and_increment(text)]
+    unsure = [text for text in codes if parse(text) != parse(text, "server")]
+    if len(unsure) == len(codes):
+        return "prose"
+    if changed := [text for text in unsure if parse(text) != parse(text, "code")]:
+        note = "Time controls such as {} are assumed to be in seconds, like others in the table"
+        notes.append(assumption(note, quote(changed[0])))
+    return "code"
 
 
 @lru_cache(maxsize=1024)

@@ -1,16 +1,15 @@
 """FIDE's tournament report file: TRF06, TRF16 and TRF25/26."""
 
-import datetime as dt
 import re
 import unicodedata
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
-from arpad.formats import dates, fields, time_control
+from arpad.formats import dates, fields, time_control, trf_header
 from arpad.formats.files import ReadOptions, Text, truncated
 from arpad.formats.pairings import Cell, PlayerRow, reconcile
+from arpad.formats.trf_header import TrfRecord
 from arpad.model import Colour, InputError, Place, Player, Tournament, name_from, values
+from arpad.model.errors import Faults
 from arpad.model.values import clean, quote
 
 # Offsets into record 001. The specification counts from 1.
@@ -31,12 +30,6 @@ _ROUND_CELL = re.compile(r"([ 0-9]{6}) ([wb -]) (.)", re.IGNORECASE)
 _DATES_ONLY = re.compile(r"(\s*[0-9]{2,4}[./-][0-9]{2}[./-][0-9]{2,4}(?![0-9]))+")
 _RESULTS = "1=0+-WDLHFUZ"
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK}
-_LONGEST_EVENT = dt.timedelta(400)
-
-
-class _Record(NamedTuple):
-    text: str
-    place: Place
 
 
 def is_trf(content: str) -> bool:
@@ -45,20 +38,26 @@ def is_trf(content: str) -> bool:
     return headers > 1 or ("\n001" in lines and bool(_PLAYER_LINE.search(content)))
 
 
-def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
-    header, lines = _records(text.content, source)
+def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> Tournament:
+    records, lines = _records(text.content, source, faults)
     if not lines:
         raise truncated("it has no players (001 lines)", Place(source))
-    rows = [_row(*line) for line in lines]
+    header = {code: found._replace(text=clean(found.text)) for code, found in reversed(records)}
+    rows = list(filter(None, (_row(*line, faults) for line in lines)))
 
     def record(code: str) -> str:
         return header[code].text if code in header else ""
 
-    _require_whole(rows, fields.round_number(record("062")), lines[-1], text.content)
-    players, games = reconcile(rows)
-    start, end, notes = (
-        (options.date, options.date, []) if options.date else _dates(header, options)
-    )
+    if len(rows) == len(lines):
+        with faults.caught():
+            _require_whole(rows, fields.round_number(record("062")), lines[-1], text.content)
+    players, games, notes = reconcile(rows, faults)
+    start = end = options.date
+    try:
+        start, end = trf_header.days(header, options.date_order, notes)
+    except dates.DateError as error:
+        if options.date is None:
+            faults.add(error)
     control = time_control.read(record("222"), notes, "code")
     control = control or time_control.read(record("122"), notes)
     # Programs put "Standard" in record 092 by default, so the event's name outranks it.
@@ -77,19 +76,22 @@ def read_trf(text: Text, source: str, options: ReadOptions) -> Tournament:
         time_control=control,
         stated_type=kinds[0] if len(kinds) == 1 else None,
         rounds=values.whole_number(record("142") or record("XXR")),
-        round_robin="robin" in f"{record('092')} {record('192')}".lower(),
-        swiss="swiss" in record("092").lower(),
+        stated_format=trf_header.stated_format(record("192"), record("092")),
+        teams=trf_header.teams((code, found.text) for code, found in records),
+        header=tuple((code, found.text) for code, found in records),
         federation=record("032").upper() if re.fullmatch("[A-Za-z]{3}", record("032")) else None,
         site="Lichess" if on_lichess else None,
         source=source,
         notes=(*text.notes, *notes),
-        round_dates=_round_dates(record("132"), start, end),
+        round_dates=trf_header.round_dates(record("132"), start, end),
     )
 
 
-def _records(content: str, source: str) -> tuple[dict[str, _Record], list[_Record]]:
-    """The header records by code, and the players' lines with wrapped ones rejoined."""
-    header: dict[str, _Record] = {}
+def _records(
+    content: str, source: str, faults: Faults
+) -> tuple[list[tuple[str, TrfRecord]], list[TrfRecord]]:
+    """The other records with their codes, and the players' lines with wrapped ones rejoined."""
+    header: list[tuple[str, TrfRecord]] = []
     lines: list[tuple[list[str], Place]] = []
     code = ""
     for number, line in enumerate(content.replace("\xa0", " ").split("\n"), 1):
@@ -97,23 +99,23 @@ def _records(content: str, source: str) -> tuple[dict[str, _Record], list[_Recor
         if not line:
             continue
         if code == "001" and _is_wrapped(line):
-            if not (cell := _FIRST_CELL.match(line)):
-                raise InputError(
-                    "a player's line is wrapped in the middle of a field",
-                    "Join it to the line before, or export the report again",
-                    Place(source, number),
-                )
-            lines[-1][0].append(cell[1].rjust(6) + line[cell.end(1) :])
+            if cell := _FIRST_CELL.match(line):
+                lines[-1][0].append(cell[1].rjust(6) + line[cell.end(1) :])
+            else:
+                cause = "a player's line is wrapped in the middle of a field"
+                remedy = "Join it to the line before, or export the report again"
+                faults.add(InputError(cause, remedy, Place(source, number)))
             continue
-        if code == "132" and code in header and _DATES_ONLY.fullmatch(line):
-            header[code] = header[code]._replace(text=f"{header[code].text} {line}")
+        if code == "132" and header and header[-1][0] == code and _DATES_ONLY.fullmatch(line):
+            text, place = header[-1][1]
+            header[-1] = code, TrfRecord(f"{text} {line}", place)
             continue
         code = line.lstrip()[:3].upper()
         if code == "001":
             lines.append(([line.lstrip()], Place(source, number)))
-        elif (line[3:4] in (" ", "\t") or line == "132") and code not in header:
-            header[code] = _Record(clean(line[4:]), Place(source, number))
-    return header, [_Record(_rejoined(_aligned(first), rest), at) for (first, *rest), at in lines]
+        elif line[3:4] in (" ", "\t") or line == "132":
+            header.append((code, TrfRecord(line[4:], Place(source, number))))
+    return header, [TrfRecord(_rejoined(_aligned(first), rest), at) for (first, *rest), at in lines]
 
 
 def _is_wrapped(line: str) -> bool:
@@ -141,32 +143,36 @@ def _aligned(line: str) -> str:
     return line
 
 
-def _row(line: str, place: Place) -> PlayerRow:
+def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
     name = clean(line[_NAME])
     if not _PLAYER_LINE.match(line) or not name or not _in_columns(line):
-        raise InputError(
-            "this player's line is truncated, or its fields are out of their columns",
-            "Export the report again, and edit it only in a plain text editor",
-            place,
-        )
+        cause = "this player's line is truncated, or its fields are out of their columns"
+        remedy = "Export the report again, and edit it only in a plain text editor"
+        faults.add(InputError(cause, remedy, place))
+        return None
+    try:
+        rating = values.parse_rating(line[_RATING].strip(), place)
+    except InputError as error:
+        rating = None
+        faults.add(error)
     player = Player(
         name=name,
-        rating=values.parse_rating(line[_RATING].strip(), place),
+        rating=rating,
         id=fields.player_id(line[_ID].strip()),
         born=fields.year_in(line[_BIRTH]),
+        birth_date=fields.birth_date(line[_BIRTH].strip()),
         sex=fields.sex(line[9]),
         federation=clean(line[_FEDERATION]).upper() or None,
         title=fields.title(line[10:13]),
         number=int(line[3:8].replace(" ", "")),
     )
-    try:
-        cells = {
-            (round, 0): cell
-            for round, at in enumerate(range(_ROUNDS, len(line), _CELL), 1)
-            if (cell := _cell(line[at : at + _CELL], round))
-        }
-    except InputError as error:
-        raise InputError(error.cause, error.remedy, place) from None
+    cells = {}
+    for round, at in enumerate(range(_ROUNDS, len(line), _CELL), 1):
+        try:
+            if cell := _cell(line[at : at + _CELL], round):
+                cells[round, 0] = cell
+        except InputError as error:
+            faults.add(InputError(error.cause, error.remedy, place))
     return PlayerRow(player, cells, place)
 
 
@@ -200,7 +206,7 @@ def _cell(text: str, round: int) -> Cell | None:
 
 
 def _require_whole(
-    rows: list[PlayerRow], announced: int | None, last: _Record, content: str
+    rows: list[PlayerRow], announced: int | None, last: TrfRecord, content: str
 ) -> None:
     """One absent opponent is a slip, and is reported. A missing tail is a file cut short."""
     highest = max(row.player.number or 0 for row in rows)
@@ -217,48 +223,3 @@ def _require_whole(
         )
         if len(last.text) < _POINTS.start or (waiting and not (cell and cell.result)):
             raise truncated("the last line stops short", last.place)
-
-
-def _dates(
-    header: Mapping[str, _Record], options: ReadOptions
-) -> tuple[dt.date | None, dt.date | None, list[str]]:
-    """The first and last day. Where two orders fit, the rest of the report decides."""
-    given = [
-        header[c] for c in ("042", "052") if c in header and re.search("[1-9]", header[c].text)
-    ]
-    rounds = header["132"].text.split() if "132" in header else []
-    first_round = dates.readings(rounds[0]).get("ymd") if rounds else None
-    if not given:
-        return first_round, first_round and dates.readings(rounds[-1]).get("ymd"), []
-
-    text, place = given[0]
-    if day := dates.earliest(text):
-        return day, day, [f"{quote(text)} is assumed to be {day}. If not, use --date"]
-    starts, ends = dates.readings(text), dates.readings(given[-1].text)
-    orders = [order for order in starts if options.date_order in (None, order)]
-    if not orders:
-        raise dates.unreadable(text, place)
-    title = header["012"].text if "012" in header else ""
-    for evidence in (
-        {o for o in ends if o in starts and dt.timedelta() <= ends[o] - starts[o] < _LONGEST_EVENT},
-        {o for o in starts if starts[o] == first_round},
-        {o for o in starts if str(starts[o].year) in title},
-    ):
-        orders = [order for order in orders if order in evidence] or orders
-    start = starts[orders[0]]
-    notes = [] if ends else [f"The last day, {quote(given[-1].text)}, was not understood"]
-    if len({starts[order] for order in orders}) > 1:
-        if "ymd" in orders:
-            raise dates.ambiguous(text, orders, place)
-        notes.append(f"{quote(text)} is assumed to be {start}, day first. If not, use --date-order")
-    return start, max(start, ends.get(orders[0], start)), notes
-
-
-def _round_dates(text: str, start: dt.date | None, end: dt.date | None) -> tuple[dt.date, ...]:
-    """Record 132, if some order of day, month and year puts every round inside the event."""
-    readings = [dates.readings(word) for word in text.split()]
-    for order in ("ymd", "dmy", "mdy") if start and end else ():
-        days = tuple(reading[order] for reading in readings if order in reading)
-        if len(days) == len(readings) and all(start and end and start <= d <= end for d in days):
-            return days
-    return ()

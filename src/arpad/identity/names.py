@@ -1,12 +1,16 @@
-"""Telling whether two spellings are one name."""
+"""Whether two spellings are one name.
+
+A person's name is the same in any case, with or without accents, punctuation and spaces, and with
+its words in any order. Only two names that both have a comma must keep their order: "Li, Wen" is
+"Li Wen" and "Wen Li", but not "Wen, Li". An account or an engine has to be spelt exactly, in any
+case.
+"""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import zip_longest
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 
@@ -14,6 +18,9 @@ _ACCENTS = re.compile("[\u0300-\u036f'’`]")
 # Letters whose mark is no separate accent in Unicode.
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae"})
 _PUNCTUATION = re.compile(r"[\s,.\-\u2010-\u2015]+")
+_NOT_IN_A_PERSONS_NAME = re.compile("[0-9_]")
+# No more bearers of one name than this are compared, which keeps the time linear.
+MOST_NAMESAKES = 50
 
 
 @lru_cache(maxsize=1 << 16)
@@ -25,83 +32,113 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(_PUNCTUATION.sub(" ", plain).split())
 
 
-def key(name: str) -> tuple[str, ...]:
-    """Equal for "Surname, Given" and "Given Surname"; `same` has the last word."""
-    return tuple(sorted(words(name)))
+def spelling(name: str) -> str:
+    """A name as it is written, apart from its case."""
+    return name.casefold()
 
 
-def run_together(name: str) -> set[str]:
-    """The name without spaces, and so with the given name first if a comma marks it."""
-    surname, comma, given = name.partition(",")
-    return {"".join(words(each)) for each in ((name, f"{given} {surname}") if comma else (name,))}
-
-
-def same(one: str, other: str) -> bool:
-    """One name in two spellings. "Li, Wen" is "Wen Li", but not "Wen, Li"."""
-    if "," in one and "," in other:
-        return "".join(words(one)) == "".join(words(other))
-    return key(one) == key(other) or not run_together(one).isdisjoint(run_together(other))
-
-
-def near(one: str, other: str) -> bool:
-    """Possibly one name: shortened, in another order, or with one letter mistyped."""
-    first, second = Counter(words(one)), Counter(words(other))
-    mine, theirs = list((first - second).elements()), list((second - first).elements())
-    if len(mine) == len(theirs) == 1 and _mistyped(mine[0], theirs[0]):
-        return True
-    return not (mine or theirs) or compatible(one, other)
-
-
-def _mistyped(one: str, other: str) -> bool:
-    """One letter swapped with the next or, unless the words are short, added or changed."""
-    if not (one + other).isalpha():
+def is_account(name: str, on_server: bool = False) -> bool:
+    """Whether a name is an account's or an engine's, like "li_wen" or "Stockfish 16"."""
+    if "," in name:
         return False
-    at = next((n for n, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)
-    mine, theirs = one[at:], other[at:]
-    if mine[1::-1] + mine[2:] == theirs:
-        return True
-    one_letter = mine[1:] in (theirs, theirs[1:]) or theirs[1:] == mine
-    return one_letter and max(len(one), len(other)) > 3
+    return (on_server and " " not in name) or _NOT_IN_A_PERSONS_NAME.search(name) is not None
 
 
-def fitting(text: str, items: Iterable[tuple[str, Item]]) -> list[Item]:
-    """The items whose name is `text`, else those that hold its words, else its beginnings."""
-    parts = words(text)
-    found: tuple[list[Item], ...] = [], [], []
-    for name, item in items if parts else ():
-        theirs = words(name)
-        if all(any(word.startswith(part) for word in theirs) for part in parts):
-            found[0 if same(name, text) else 1 if set(parts) <= set(theirs) else 2].append(item)
-    return found[0] or found[1] or found[2]
+def _orders(name: str) -> tuple[str, ...]:
+    surname, comma, given = (part.strip() for part in name.partition(","))
+    return (f"{surname} {given}", f"{given} {surname}") if comma else (name,)
 
 
-def compatible(one: str, other: str) -> bool:
-    """Whether one name may be short for the other, as "Carlsen,M" is for "Magnus Carlsen"."""
+def word_orders(name: str) -> set[tuple[str, ...]]:
+    """The name's words as they stand and, if it has a comma, with the given name first."""
+    own = words(name)
+    surname = len(words(name.partition(",")[0])) if "," in name else 0
+    return {own, own[surname:] + own[:surname]}
+
+
+def _letters(name: str) -> set[str]:
+    return set(map("".join, word_orders(name)))
+
+
+def same(one: str, other: str, on_server: bool = False) -> bool:
+    """Whether these are one name. `on_server` says that they come from a server's games."""
     if one == other:
         return True
-    shorter, longer = sorted((words(one), words(other)), key=len)
-    if "".join(shorter) == "".join(longer):
-        return True
-    if "," in one and "," in other and shorter[:1] != longer[:1]:
-        return False
-    if not set(shorter) & set(longer):
-        return False
-    unused = list(longer)
-    for word in sorted(shorter, key=len, reverse=True):
-        match = word if word in unused else next((w for w in unused if _clipped(word, w)), None)
-        if match is None:
-            return False
-        unused.remove(match)
-    return True
+    if is_account(one, on_server) or is_account(other, on_server):
+        return not set(map(spelling, _orders(one))).isdisjoint(map(spelling, _orders(other)))
+    if "," in one and "," in other:
+        return "".join(words(one)) == "".join(words(other))
+    reordered = sorted(words(one)) == sorted(words(other))
+    return reordered or not _letters(one).isdisjoint(_letters(other))
 
 
-def _clipped(one: str, other: str) -> bool:
-    return (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
+def keys(name: str) -> set[str]:
+    """What to index a name by. Two names that are the `same` have a key in common."""
+    if is_account(name):
+        return {spelling(name)}
+    found = {" ".join(sorted(words(name))), *_letters(name)}
+    if _NOT_IN_A_PERSONS_NAME.search(name):
+        found.update(map(spelling, _orders(name)))
+    return found
 
 
-def unrelated(one: str, other: str) -> bool:
-    """Two names in Latin letters with nothing in common."""
-    first, second = words(one), words(other)
-    if not (first and second and "".join(first + second).isascii()):
-        return False
-    return not {word[:3] for word in first} & {word[:3] for word in second}
+def closest(name: str, bearers: Sequence[Item], name_of: Callable[[Item], str]) -> Sequence[Item]:
+    """Of several bearers of a name: those spelt like it, else those with its words in its order."""
+    if len(bearers) < 2:
+        return bearers
+
+    return (
+        [each for each in bearers if spelling(name_of(each)) == spelling(name)]
+        or [each for each in bearers if word_orders(name) & word_orders(name_of(each))]
+        or bearers
+    )
+
+
+def sieve(wanted: Collection[str]) -> Callable[[str], bool]:
+    """A quick test for millions of names, which every name that is the `same` as one passes."""
+    in_any_order = {tuple(sorted(words(name))) for name in wanted}
+    # A name with its given name first is a rotation of the name with its surname first.
+    letters = {each for name in wanted for each in _letters(name)}
+    rotations = {each[n:] + each[:n] for each in letters for n in range(len(each))}
+
+    def passes(name: str) -> bool:
+        theirs = words(name)
+        return "".join(theirs) in rotations or tuple(sorted(theirs)) in in_any_order
+
+    return passes
+
+
+class NameIndex(Generic[Item]):
+    """Items that can be found by any spelling of their names."""
+
+    def __init__(self, items: Iterable[tuple[str, Item]] = ()) -> None:
+        self._items: list[tuple[str, Item]] = []
+        self._by_key: dict[str, list[int]] = {}
+        for name, item in items:
+            self.add(name, item)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def add(self, name: str, item: Item) -> None:
+        for key in keys(name):
+            self._by_key.setdefault(key, []).append(len(self._items))
+        self._items.append((name, item))
+
+    def find(self, name: str, on_server: bool = False, most: int | None = None) -> list[Item]:
+        """Those of the `same` name, in the order of their adding, or about the `most` latest."""
+        found = {n for key in keys(name) for n in self._by_key.get(key, ())[-(most or 0) :]}
+        bearers = map(self._items.__getitem__, sorted(found))
+        return [item for theirs, item in bearers if same(name, theirs, on_server)]
+
+
+def numbered(written: Iterable[str]) -> dict[str, int]:
+    """A number for each name, which all the spellings of one name share."""
+    index, numbers = NameIndex[int](), dict[str, int]()
+    # Names with a comma come first, since they alone can tell "Li, Wen" from "Wen, Li".
+    for name in sorted(dict.fromkeys(written), key=lambda name: "," not in name):
+        found = index.find(name)
+        numbers[name] = found[0] if found else len(numbers)
+        if not found:
+            index.add(name, numbers[name])
+    return numbers

@@ -4,18 +4,29 @@ from arpad.model.errors import InputError, Place
 from arpad.model.games import Colour, Game, Score, Status, points
 from arpad.model.months import Month
 from arpad.model.players import Player
-from arpad.model.tournaments import RatingType, TimeControl, Tournament, name_from
+from arpad.model.tournaments import (
+    EventFormat,
+    PairingSystem,
+    RatingType,
+    Team,
+    TimeControl,
+    Tournament,
+    name_from,
+)
 
 __all__ = [
     "Colour",
+    "EventFormat",
     "Game",
     "InputError",
     "Month",
+    "PairingSystem",
     "Place",
     "Player",
     "RatingType",
     "Score",
     "Status",
+    "Team",
     "TimeControl",
     "Tournament",
     "name_from",

@@ -44,14 +44,17 @@ class Status(Enum):
     BYE = auto()
     UNFINISHED = auto()
     ONE_SIDED = auto()
+    """Only one of the two players' lines has the game."""
     VARIANT = auto()
+    UNNAMED = auto()
+    """The opponent is given as "NN" or the like."""
 
     __hash__ = object.__hash__  # Enum's own is slow, and every game's status is looked up.
 
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """A pairing. `score` is White's, and `black` is None where there is no opponent."""
+    """A pairing. `score` is White's. A lone player is `white`, with a bye's points."""
 
     white: Player
     black: Player | None
@@ -63,6 +66,8 @@ class Game:
     place: Place | None = None
     allocated: bool = False
     """A bye that the pairing gave, not one that the player asked for."""
+    black_score: Score | None = None
+    """Only where it is not the opposite of White's, as in an arbiter's ½-0."""
 
     def __post_init__(self) -> None:
         white, black, score = self.white, self.black, self.score
@@ -72,11 +77,25 @@ class Game:
                 "Correct the pairing or, if they are two people, give each an id",
                 self.place,
             )
-        if not (score is None or isinstance(score, Score)):
-            raise InputError(f"{self.score!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
+        for given in (score, self.black_score):
+            if not (given is None or isinstance(given, Score)):
+                raise InputError(f"{given!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
         if (black is None or score is None) and self.status is Status.PLAYED:
             raise InputError(
                 f"a played game of {self.white.name!r} lacks an opponent or a result",
                 "Give both, or another status",
                 self.place,
             )
+
+    @property
+    def scores(self) -> tuple[Score | None, Score | None]:
+        """White's and Black's."""
+        if self.black is None or self.score is None or self.black_score is not None:
+            return self.score, self.black_score
+        return self.score, self.score.opposite
+
+    def score_of(self, player: Player) -> Score | None:
+        return self.scores[player != self.white]
+
+    def opponent_of(self, player: Player) -> Player | None:
+        return self.black if player == self.white else self.white

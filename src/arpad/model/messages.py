@@ -4,7 +4,7 @@ A message names a setting or a command without spelling it. The terminal then sh
 web page the label of a field, and Python a keyword argument.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import IntEnum, auto
 from string import Formatter
 from typing import NamedTuple, Self
@@ -91,6 +91,19 @@ def _spelt(parts: Iterable[str | Setting | Command], wording: Wording) -> str:
 def worded(text: str, wording: Wording) -> str:
     """A message in one front's words. Plain text stays as it is."""
     return _spelt(text.parts, wording) if isinstance(text, Message) else text
+
+
+def without(text: str, settings: Collection[str]) -> str:
+    """A message up to the sentence that names one of these settings, where they cannot be given."""
+    parts = text.parts if isinstance(text, Message) else ()
+    named = (
+        n for n, part in enumerate(parts) if isinstance(part, Setting) and part.name in settings
+    )
+    for n in reversed(range(next(named, 0))):
+        if isinstance(last := parts[n], str) and ". " in last:
+            kept = *parts[:n], last.rpartition(". ")[0]
+            return Message("{}" * len(kept), *kept, importance=importance_of(text))
+    return text
 
 
 def joined(separator: str, texts: Iterable[str]) -> Message:

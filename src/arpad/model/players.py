@@ -1,5 +1,6 @@
 """A player's details."""
 
+import datetime as dt
 from dataclasses import dataclass
 
 
@@ -10,7 +11,7 @@ class Player:
     name: str
     rating: int | None = None
     id: int | str | None = None
-    """A FIDE id is an integer. A club's own id may be text."""
+    """FIDE's, unless it is text or `own_id` is set."""
     k: int | None = None
     born: int | None = None
     games: int | None = None
@@ -21,10 +22,14 @@ class Player:
     title: str | None = None
     number: int | None = None
     """The start number, which tells namesakes apart."""
+    own_id: bool = False
+    """The id is a club's or a database's own, or is not known to be FIDE's."""
+    birth_date: dt.date | None = None
+    """Where the report gives more than the year."""
 
     @property
     def fide_id(self) -> int | None:
-        return self.id if isinstance(self.id, int) else None
+        return self.id if isinstance(self.id, int) and not self.own_id else None
 
     def __hash__(self) -> int:
         # Players are looked up several times for each game, and these three tell them apart.

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import PurePath
+from typing import NamedTuple
 
 from arpad.model.games import Game, Status
 from arpad.model.players import Player
@@ -33,6 +34,31 @@ class TimeControl:
         return f"{self.seconds / 60:.4g}"
 
 
+class PairingSystem(StrEnum):
+    SWISS = auto()
+    ROUND_ROBIN = "round robin"
+    MATCH = auto()
+    KNOCKOUT = auto()
+    SCHEVENINGEN = auto()
+    SCHILLER = auto()
+
+
+class EventFormat(NamedTuple):
+    """How an event is paired. `events.pairing` decides it, from what the report states."""
+
+    system: PairingSystem | None = None
+    cycles: int = 0
+    """How often the same two meet, where the system fixes that."""
+    teams: bool = False
+    assumed: bool = False
+
+
+class Team(NamedTuple):
+    name: str
+    players: tuple[int, ...]
+    """Their start numbers, in board order."""
+
+
 @dataclass(frozen=True, slots=True)
 class Tournament:
     """One event at one rate of play."""
@@ -46,8 +72,8 @@ class Tournament:
     stated_type: RatingType | None = None
     rounds: int | None = None
     """The number of rounds scheduled, which for a match is its length."""
-    round_robin: bool = False
-    """Whether the report calls itself one."""
+    stated_format: EventFormat = field(default=EventFormat(), repr=False)
+    """As far as the report says."""
     by_game: bool = False
     """Gathered from single games, so that other files may hold more of the event."""
     site: str | None = None
@@ -61,10 +87,18 @@ class Tournament:
     """The day of each round, where the report dates rounds and not games."""
     unnamed: bool = False
     """The report names no event, and its file's name stands in."""
-    swiss: bool = False
-    """Whether the report calls itself one."""
     federation: str | None = None
     """The host."""
+    teams: tuple[Team, ...] = field(default=(), repr=False)
+    header: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """All that stands above the players, in order: TRF's records with their codes, or a
+    cross-table's titles with none."""
+
+    def day_of(self, game: Game) -> dt.date | None:
+        """The game's own date, or else its round's."""
+        if game.date is None and 0 < (game.round or 0) <= len(self.round_dates):
+            return self.round_dates[(game.round or 0) - 1]
+        return game.date
 
     @property
     def played(self) -> list[Game]:
@@ -77,4 +111,4 @@ class Tournament:
 
 def name_from(source: str) -> str:
     """A name for an event that has none: its file's, and its sheet's, as in `games [Blitz]`."""
-    return re.sub(r"\.\w+( \[.*\])?$", r"\1", PurePath(source).name)
+    return re.sub(r"\.\w+(?:\.(?:gz|bz2|xz|zst|zip))?( \[.*\])?$", r"\1", PurePath(source).name)

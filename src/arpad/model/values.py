@@ -68,6 +68,10 @@ def is_blank(text: str) -> bool:
     return text.lower() in _NOTHING
 
 
+def is_unrated(text: str) -> bool:
+    return text.strip().lower() in _UNRATED or whole_number(text) == 0
+
+
 def whole_number(value: object) -> int | None:
     """A whole number, also as spreadsheets write it: 1800.0, 1,800 or 1.8E+03."""
     text = unicodedata.normalize("NFKC", str(value)).strip()
@@ -96,7 +100,7 @@ def bounded(value: object, what: str, low: int, high: int, place: Place | None =
 
 def parse_rating(value: object, place: Place | None = None) -> int | None:
     """A rating, or None for the usual ways of saying that there is none."""
-    if value is None or str(value).strip().lower() in _UNRATED or whole_number(value) == 0:
+    if value is None or is_unrated(str(value)):
         return None
     return bounded(value, "rating", 1, MAX_RATING, place)
 

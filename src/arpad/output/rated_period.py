@@ -3,15 +3,33 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 
+from arpad.fide import eligibility
 from arpad.fide.working import Calculation
 from arpad.model import Status
+from arpad.model.messages import (
+    Importance,
+    Message,
+    Setting,
+    assumption,
+    by_importance,
+    importance_of,
+    sentence,
+    warning,
+)
 from arpad.model.values import count, some
 from arpad.output import working
 from arpad.output.text import figure, marked, paragraph, table
 from arpad.rating.cards import LeftOut
 from arpad.rating.results import PlayerResult, RatedPeriod
 from arpad.rating.selection import RatedEvent
+
+_UNPLAYED = {
+    Status.BYE: ("bye", ""),
+    Status.FORFEIT: ("forfeit", ""),
+    Status.NO_MOVES: ("game", " without moves"),
+}
 
 
 def standings(period: RatedPeriod) -> str:
@@ -24,9 +42,11 @@ def standings(period: RatedPeriod) -> str:
             blocks.append(_rated(rated))
         if unrated := [result for result in results if not result.rating]:
             blocks.append(_unrated(unrated))
+    legend = [*remarks(period)]
     if any(result.k_assumed or result.rating_assumed for result in period.players):
-        blocks.append("* assumed; --player NAME shows why")
-    return "\n\n".join(blocks)
+        legend.append(Message("* assumed. To see why, give {}", Setting("player", "NAME")))
+    blocks.append("\n".join(paragraph(sentence(line), "", "  ") for line in legend))
+    return "\n\n".join(filter(None, blocks))
 
 
 def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str:
@@ -39,7 +59,7 @@ def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str
         _heading(events) if events else result.calculation.edition.name,
         paragraph(f"{who}, {kind}: {result.rating or 'none'}"),
         working.working(result.calculation),
-        "\n".join(paragraph(f"{note}.", "* ", "  ") for note in result.notes),
+        "\n".join(paragraph(sentence(note), "* ", "  ") for note in result.notes),
         paragraph(working.summary(result.calculation)),
     ]
     return "\n\n".join(filter(None, blocks))
@@ -104,37 +124,66 @@ def _unrated(results: Sequence[PlayerResult]) -> str:
     return table(["Unrated player", "Games", "Score", "TPR", "First rating"], rows, "<>>><")
 
 
-def notes(period: RatedPeriod) -> list[str]:
-    """What was assumed and left out, with players and games gathered by reason."""
-    by_note = defaultdict(list)
-    for result in period.players:
-        for note in result.notes:
-            by_note[note].append(result.name)
-    lines = [*period.notes, *_left_out(period.left_out)]
-    lines += [f"{note}: {some(names)}" for note, names in by_note.items()]
-    if inferred := sum(result.k_assumed for result in period.players):
-        lines.append(
-            f"K is assumed for {count(inferred, 'player')}. The list in force settles it: --list"
+def remarks(period: RatedPeriod) -> Iterator[str]:
+    """What belongs under the tables of every ordinary event, and so is no note."""
+    routine = Counter(
+        (each.why.article, kind) for each in period.left_out if (kind := _routine(each))
+    )
+    parts = []
+    for article, kinds in groupby(sorted(routine), itemgetter(0)):
+        games = (
+            f"{count(routine[article, (noun, more)], noun)}{more}" for _, (noun, more) in kinds
         )
-    if any(_is_pooling(result.calculation) for result in period.players):
-        lines.append("Unrated players are assumed to have no results but those in these files")
-    return lines
+        parts.append(f"{', '.join(games)} (art. {article})")
+    if parts:
+        yield f"Not counted for rated players: {'; '.join(parts)}"
+    yield from first_rating_assumption(period)
+
+
+def first_rating_assumption(period: RatedPeriod) -> list[str]:
+    pooling = any(_is_pooling(result.calculation) for result in period.players)
+    return ["Unrated players are assumed to have no results but those in these files"] * pooling
+
+
+def _routine(left_out: LeftOut) -> tuple[str, str] | None:
+    """What to call a game that does not count for a reason that needs no attention."""
+    if eligibility.is_for_want_of_a_rating(left_out.why):
+        return "game", " with an unrated player"
+    return _UNPLAYED.get(left_out.game.status)
 
 
 def _is_pooling(calculation: Calculation) -> bool:
     return calculation.first_rating is not None and calculation.performance is not None
 
 
+def notes(period: RatedPeriod) -> list[str]:
+    """What was assumed and left out, with players and games gathered by reason."""
+    by_note = defaultdict(list)
+    for result in period.players:
+        # The table of unrated players already says that an event was dropped.
+        for note in result.notes:
+            if importance_of(note) is not Importance.DETAIL or result.rating:
+                by_note[note].append(result.name)
+    lines = [*period.notes, *_left_out(period.left_out)]
+    lines += [Message("{}: {}", note, some(names)) for note, names in by_note.items()]
+    if inferred := sum(result.k_assumed for result in period.players):
+        note = "K is assumed for {}. To settle it, give the list in force as {rating_list}"
+        lines.append(assumption(note, count(inferred, "player")))
+    return list(by_importance(lines))
+
+
 def _left_out(left_out: Sequence[LeftOut]) -> Iterator[str]:
     """Counts by reason. Games that someone should look into are named."""
+    # The reader has its own note on games against nobody.
+    unusual = [e for e in left_out if not (_routine(e) or e.game.status is Status.UNNAMED)]
     suspect = defaultdict(list)
-    for _, game, why in left_out:
+    for _, game, why in unusual:
         if game.status in (Status.UNFINISHED, Status.ONE_SIDED):
             pair = game.white.name + (f" - {game.black.name}" if game.black else "")
             round = f"round {game.round}" if game.round else ""
             line = f"line {game.place.line}" if game.place and game.place.line else ""
             where = ", ".join(filter(None, (round, line)))
             suspect[why].append(f"{pair} ({where})" if where else pair)
-    for why, number in Counter(entry.why for entry in left_out).items():
+    for why, number in Counter(entry.why for entry in unusual).items():
         named = f": {some(suspect[why])}" if why in suspect else ""
-        yield f"Left out, {count(number, 'pairing')}: {why}{named}"
+        yield warning("Left out, {}: {}{}", count(number, "pairing"), why, named)

@@ -111,6 +111,7 @@ def player_record(result: "PlayerResult") -> Record:
         "rating_assumed": result.rating_assumed,
         **_basis(result.calculation),
         "notes": list(result.notes),
+        "id": result.id,
     }
 
 

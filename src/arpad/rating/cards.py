@@ -1,12 +1,17 @@
-"""An event's games judged one by one, and dealt onto each player's card."""
+"""An event's games judged one by one, and entered on each player's card."""
 
 import datetime as dt
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from arpad.events import pairing
 from arpad.fide import eligibility
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model import Colour, Game, InputError, Player, Score
+from arpad.model import Colour, Game, InputError, PairingSystem, Player, Score
+from arpad.model.messages import (
+    assumption,
+    warning,
+)
 from arpad.model.values import count
 from arpad.rating.selection import RatedEvent
 from arpad.rating.starting_ratings import Entrant
@@ -40,7 +45,7 @@ def build_cards(
     notes = _remarks(event, entrants)
     whole_event = _event_exclusion(event, entrants)
     surplus = _after_the_decision(event, match_games, notes) if _is_match(event) else set()
-    seats = {
+    open_cards = {
         player: _OpenCard(entrant, entrant.player.rating, [])
         for player, entrant in entrants.items()
     }
@@ -48,7 +53,7 @@ def build_cards(
     left_out = []
     for game in event.tournament.games:
         try:
-            white, black = seats[game.white], seats[game.black] if game.black else None
+            white, black = open_cards[game.white], open_cards[game.black] if game.black else None
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament", game.place) from None
@@ -60,22 +65,21 @@ def build_cards(
             listed = why or judge.unrated[not (white.rating or (black and black.rating))]
             left_out.append(LeftOut(event.name, game, listed))
 
-        score = None if unplayed else game.score
+        scores = (None, None) if unplayed else game.scores
         colours = _COLOURS if game.colours_known else (None, None)
-        white.encounters.append(judge.encounter(black, score, game.round, colours[0], why))
+        white.encounters.append(judge.encounter(black, scores[0], game.round, colours[0], why))
         if black:
-            score = None if score is None else score.opposite
-            black.encounters.append(judge.encounter(white, score, game.round, colours[1], why))
+            black.encounters.append(judge.encounter(white, scores[1], game.round, colours[1], why))
     cards = {
         player: Card(
             event.edition,
             event.start,
-            seat.rating,
-            seat.entrant.k,
-            tuple(sorted(seat.encounters, key=lambda encounter: encounter.round or 0)),
+            card.rating,
+            card.entrant.k,
+            tuple(sorted(card.encounters, key=lambda encounter: encounter.round or 0)),
             event.name,
         )
-        for player, seat in seats.items()
+        for player, card in open_cards.items()
     }
     return EventCards(cards, left_out, notes)
 
@@ -116,17 +120,14 @@ class _Judge:
 
 
 def _is_match(event: RatedEvent) -> bool:
-    tournament = event.tournament
-    return len(tournament.players) == 2 and len(tournament.games) > 1 and not event.site
+    """Whether the rules for matches apply, which they do not to a single game."""
+    return pairing.is_match(event.tournament) and len(event.tournament.games) > 1 and not event.site
 
 
 def _event_exclusion(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> Exclusion | None:
     if _is_match(event) and not all(entrant.player.rating for entrant in entrants.values()):
         return eligibility.unrated_match(event.edition)
-    if event.type_assumed and "armageddon" in event.name.lower():
-        why = "Armageddon, assumed to have unequal clocks (--type rates it)"
-        return eligibility.unequal_clocks(event.edition, why)
-    return None
+    return eligibility.armageddon(event.edition) if event.is_armageddon else None
 
 
 def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str]) -> set[int]:
@@ -140,29 +141,20 @@ def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str])
     if length:
         return {id(game) for game in games[decided:]}
     if decided < len(games):
-        notes.append(
-            f"The match's length is not given, so every game is assumed to count. Over "
-            f"{len(games)} games it was decided after {count(decided, 'game')}; see --match-games"
+        note = (
+            "The match's length is not given, so every game is assumed to count. If it was over "
+            "{} games, it was decided after {}. You can give {match_games}"
         )
+        notes.append(assumption(note, len(games), count(decided, "game")))
     return set()
 
 
 def _remarks(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> list[str]:
     unrated = sum(entrant.player.rating is None for entrant in entrants.values())
-    notes = []
-    if 0 < unrated < len(entrants) and event.edition.round_robins_differ and _is_round_robin(event):
-        notes.append(
-            "This round robin with unrated players is rated as a Swiss. Before 2022 FIDE also "
-            "counted games against the unrated, so its figures may differ"
-        )
-    if unrated and event.edition.first_rating is None:
-        notes.append("First ratings are not computed for events before July 2014")
-    return notes
 
+    def is_round_robin() -> bool:
+        system = pairing.format_of(event.tournament).system
+        return unrated < len(entrants) and system is PairingSystem.ROUND_ROBIN
 
-def _is_round_robin(event: RatedEvent) -> bool:
-    """The report says so, or everyone meets everyone."""
-    players, games = event.tournament.players, event.tournament.games
-    pairs = {frozenset((game.white, game.black)) for game in games if game.black}
-    possible = len(players) * (len(players) - 1) // 2
-    return event.tournament.round_robin or (len(players) > 2 and len(pairs) == possible)
+    caveats = eligibility.unrated_players_caveats(event.edition, is_round_robin) if unrated else ()
+    return [warning("{}", caveat) for caveat in caveats]

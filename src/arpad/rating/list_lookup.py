@@ -1,18 +1,46 @@
-"""Finding a report's players on a rating list."""
+"""Reading the lists that go with some reports, and finding the reports' players on them."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from os import PathLike
 
-from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList
-from arpad.identity import names
-from arpad.model import Player, RatingType
+from arpad.events.reading import Reports
+from arpad.events.spellings import Listed
+from arpad.formats.files import Readable, Upload
+from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList, read_list
+from arpad.identity import names, similar
+from arpad.identity.names import NameIndex
+from arpad.identity.people import could_be
+from arpad.model import Month, Player, RatingType, values
+from arpad.rating.selection import RatedEvent
+
+ListSource = Readable | RatingList
 
 
-def could_be(one: Player, other: Player) -> bool:
-    """One name, and no detail that tells them apart."""
-    details = (one.id, other.id), (one.born, other.born), (one.federation, other.federation)
-    return names.same(one.name, other.name) and all(
-        mine == theirs for mine, theirs in details if mine and theirs
-    )
+def lists_for(
+    reports: Reports,
+    given: ListSource | Sequence[ListSource] | None,
+    month: Month | str | None,
+    encoding: str | None,
+) -> list[RatingList]:
+    """The lists, with as much of FIDE's as the reports need."""
+    lists = [given] if isinstance(given, str | PathLike | Upload | RatingList) else given or ()
+    players = list(reports.players()) if lists else []
+    return [
+        replace(source, month=source.month or (values.parse_month(month) if month else None))
+        if isinstance(source, RatingList)
+        else read_list(source, only=players, month=month, encoding=encoding)
+        for source in lists
+    ]
+
+
+def spelt_on(lists: Sequence[RatingList]) -> Listed:
+    @cache
+    def spellings() -> set[str]:
+        return {names.spelling(listed.player.name) for each in lists for listed in each.entries}
+
+    return lambda name: name in spellings()
 
 
 class ListIndex:
@@ -22,9 +50,10 @@ class ListIndex:
         self.list = rating_list
         self.type = rating_list.type or default_type
         self._by_id = {each.player.id: each for each in rating_list.entries if each.player.id}
-        self._by_name: dict[tuple[str, ...], list[ListedPlayer]] = defaultdict(list)
-        for listed in rating_list.entries:
-            self._by_name[names.key(listed.player.name)].append(listed)
+
+    @cached_property
+    def _by_name(self) -> NameIndex[ListedPlayer]:
+        return NameIndex((each.player.name, each) for each in self.list.entries)
 
     @property
     def type_assumed(self) -> bool:
@@ -38,16 +67,26 @@ class ListIndex:
         whole = self.list.from_fide and self.list.size >= WHOLE_LIST
         return whole and player.fide_id is not None and player.id not in self._by_id
 
-    def find(self, player: Player, has_namesake: bool) -> ListedPlayer | None:
-        """By id, else by a name that only one entry can bear."""
+    def find(self, player: Player, namesakes: Sequence[Player] = ()) -> ListedPlayer | None:
+        """By id, else by a name that only one entry can bear.
+
+        `namesakes` are the event's players of this name, with this one among them.
+        """
         if player.id and (listed := self._by_id.get(player.id)):
             # Reports put national ids in FIDE's column, where they may be someone else's.
-            stranger = self.list.from_fide and names.unrelated(player.name, listed.player.name)
-            return None if stranger else listed
-        fits = [
-            e for e in self._by_name.get(names.key(player.name), ()) if could_be(player, e.player)
+            if not (self.list.from_fide and similar.unrelated(player.name, listed.player.name)):
+                return listed
+            if not player.own_id:
+                return None
+        # A club's own id says nothing about who a player is on FIDE's list.
+        shown = replace(player, id=None) if player.own_id and self.list.from_fide else player
+        fits: Sequence[ListedPlayer] = [
+            each for each in self._by_name.find(player.name) if could_be(shown, each.player)
         ]
-        if len(fits) > 1 or has_namesake:
+        # On FIDE's list a spelling is chance, but a club's list spells its members as its files do.
+        if not self.list.from_fide:
+            fits = names.closest(player.name, fits, lambda each: each.player.name)
+        if len(fits) > 1 or any(_has_rival(player, each, namesakes) for each in fits):
             fits = [listed for listed in fits if _confirms(listed, player)]
         return fits[0] if len(fits) == 1 else None
 
@@ -55,6 +94,18 @@ class ListIndex:
         return listed.standing(kind, self.type)
 
 
+def _has_rival(player: Player, listed: ListedPlayer, namesakes: Sequence[Player]) -> bool:
+    closest = names.closest(listed.player.name, namesakes, lambda each: each.name)
+    return any(each != player for each in closest)
+
+
 def _confirms(listed: ListedPlayer, player: Player) -> bool:
     ratings = {listed.player.rating, *(standing.rating for standing in listed.standings.values())}
     return player.rating in ratings - {None} or bool(player.born and listed.player.born)
+
+
+def indexed(lists: Iterable[RatingList], events: Iterable[RatedEvent]) -> list[ListIndex]:
+    """A list that names no type is of the events' type, if they have one in common."""
+    kinds = {event.type for event in events}
+    default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
+    return [ListIndex(each, default_type) for each in lists]

@@ -1,20 +1,24 @@
 """Who is the same person from one event to the next."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from arpad.events.entrants import KEPT_APART
 from arpad.fide.working import Card
 from arpad.formats.pairings import shared_id
-from arpad.identity import names
-from arpad.model import Month, Place
-from arpad.rating.list_lookup import could_be
+from arpad.identity import names, similar
+from arpad.identity.names import MOST_NAMESAKES, NameIndex
+from arpad.identity.people import could_be
+from arpad.model import Month, Place, Player
+from arpad.model.messages import (
+    assumption,
+)
 from arpad.rating.selection import Pool, RatedEvent
 from arpad.rating.starting_ratings import Entrant
 
-# More namesakes than this are not searched, which keeps the time linear.
-_MOST_NAMESAKES = 20
+_BY_NAME_ALONE = assumption("Players of one name in several events are taken to be one person")
 
 
 class Participation(NamedTuple):
@@ -30,6 +34,11 @@ class Person:
     entries: list[Participation] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
+    @property
+    def player(self) -> Player:
+        """As their latest event shows them."""
+        return self.entries[-1].entrant.player
+
 
 class People:
     """Links entrants by id, or by a name where nothing tells them apart."""
@@ -37,56 +46,73 @@ class People:
     def __init__(self) -> None:
         self.everyone: list[Person] = []
         self._by_id: dict[tuple[Pool, int | str], Person] = {}
-        self._by_name: dict[tuple[Pool, tuple[str, ...]], list[Person]] = defaultdict(list)
+        self._by_name: dict[Pool, NameIndex[Person]] = defaultdict(NameIndex)
 
     def add(self, event: RatedEvent, entrants: Iterable[tuple[Entrant, Card]]) -> None:
-        pool = event.pool
-        entrants = list(entrants)
-        twins = Counter((names.key(e.player.name), e.player.rating) for e, _ in entrants)
-        newcomers = []
+        entrants, earlier, on_server = list(entrants), self._by_name[event.pool], bool(event.site)
+        found = {
+            entrant.player: earlier.find(entrant.player.name, on_server, MOST_NAMESAKES)
+            for entrant, _ in (entrants if earlier else ())
+        }
+        claims: dict[Person, list[Player]] = defaultdict(list)
+        for player, namesakes in found.items():
+            for fit in _fits(player, namesakes, event):
+                claims[fit].append(player)
+
         for entrant, card in entrants:
-            player, name = entrant.player, names.key(entrant.player.name)
-            namesakes = self._by_name.get((pool, name), [])[-_MOST_NAMESAKES:]
-            person = self._by_id.get((pool, player.id or 0))
-            if person:
-                _require_one_name(person, event, entrant)
-            elif twins[name, player.rating] == 1:
-                person = _only_fit(namesakes, event, entrant)
+            player, namesakes = entrant.player, found.get(entrant.player, [])
+            person = self._with_id(event, entrant) or _only_fit(player, namesakes, claims, event)
             if person is None:
                 person = Person()
                 self.everyone.append(person)
-                newcomers.append((name, person))
+                earlier.add(player.name, person)
                 for other in namesakes:
-                    if not (player.id and other.entries[-1].entrant.player.id):
-                        for each in (person, other):
-                            each.doubts.append("Kept apart from a namesake; ids would settle it")
+                    if not (player.id and other.player.id):
+                        person.doubts.append(KEPT_APART)
+                        other.doubts.append(KEPT_APART)
             person.entries.append(Participation(event, entrant, card))
             if player.id:
-                self._by_id[pool, player.id] = person
-        for name, person in newcomers:
-            self._by_name[pool, name].append(person)
+                self._by_id.setdefault((event.pool, player.id), person)
 
-
-def _require_one_name(person: Person, event: RatedEvent, entrant: Entrant) -> None:
-    known_event, known, _ = person.entries[-1]
-    if known_event is event or not names.compatible(known.player.name, entrant.player.name):
+    def _with_id(self, event: RatedEvent, entrant: Entrant) -> Person | None:
+        player = entrant.player
+        if not (person := self._by_id.get((event.pool, player.id or 0))):
+            return None
+        known_event, known = person.entries[-1].event, person.player
+        if known_event is not event and similar.compatible(known.name, player.name):
+            return person
+        if known.own_id != player.own_id:  # A club's id that happens to be someone's FIDE id.
+            return None
         here, there = Place(event.tournament.source), Place(known_event.tournament.source)
-        raise shared_id(entrant.player, here, known.player, there)
+        raise shared_id(player, here, known, there)
 
 
-def _only_fit(namesakes: list[Person], event: RatedEvent, entrant: Entrant) -> Person | None:
-    fits = []
-    for person in namesakes:
-        known_event, known, _ = person.entries[-1]
+def _fits(player: Player, namesakes: Sequence[Person], event: RatedEvent) -> Sequence[Person]:
+    """The people whom a player of a later event may be."""
+
+    def is_possible(person: Person) -> bool:
         # One list gives one person one rating.
-        one_list = Month.of(known_event.start) == Month.of(event.start) and not event.site
-        same_rating = known.player.rating == entrant.player.rating
-        possible = known_event is not event and (same_rating or not one_list)
-        if possible and could_be(known.player, entrant.player):
-            fits.append((person, same_rating))
-    if len(fits) != 1:
+        one_list = Month.of(person.entries[-1].event.start) == Month.of(event.start)
+        other_rating = one_list and not event.site and person.player.rating != player.rating
+        return not other_rating and could_be(person.player, player, bool(event.site))
+
+    return names.closest(player.name, [*filter(is_possible, namesakes)], lambda p: p.player.name)
+
+
+def _only_fit(
+    player: Player,
+    namesakes: Sequence[Person],
+    claims: Mapping[Person, Sequence[Player]],
+    event: RatedEvent,
+) -> Person | None:
+    """The one person whom the player may be, unless another of the event has as good a claim."""
+    fits = [person for person in namesakes if player in claims.get(person, ())]
+    if len(fits) != 1 or fits[0].entries[-1].event is event:
         return None
-    person, same_rating = fits[0]
-    if not (event.site or (same_rating and entrant.player.rating)):
-        person.doubts.append("Taken to be one person in several events by name alone")
+    person, known = fits[0], fits[0].player
+    rivals = [each for each in claims[person] if each.rating == known.rating] or claims[person]
+    if list(names.closest(known.name, rivals, lambda each: each.name)) != [player]:
+        return None
+    if not (event.site or (player.rating and player.rating == known.rating)):
+        person.doubts.append(_BY_NAME_ALONE)
     return person

@@ -5,25 +5,22 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from os import PathLike
 
-from arpad.events.joining import combined
+from arpad.events.reading import Report, Reports, at_rate_of_play, combined, flattened, read_options
 from arpad.fide.change import rate_period
-from arpad.formats import time_control as time_controls
-from arpad.formats.files import Readable, Upload
-from arpad.formats.rating_list import RatingList, read_list
-from arpad.formats.reports import read
-from arpad.model import InputError, Month, Player, RatingType, Tournament, values
+from arpad.model import InputError, Month, RatingType, values
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+)
 from arpad.rating.cards import LeftOut, build_cards
-from arpad.rating.list_lookup import ListIndex
+from arpad.rating.list_lookup import ListSource, indexed, lists_for, spelt_on
 from arpad.rating.people import People, Person
 from arpad.rating.results import PlayerResult, RatedPeriod
-from arpad.rating.selection import Choices, RatedEvent, Selection, select
+from arpad.rating.selection import Choices, RatedEvent, select
 from arpad.rating.selection import remarks as event_remarks
 from arpad.rating.starting_ratings import starting_ratings
-
-Report = Readable | Tournament
-ListSource = Readable | RatingList
 
 
 def rate(
@@ -62,15 +59,11 @@ def rate(
     )
     if match_games is not None:
         match_games = values.parse_match_length(match_games)
-    files = [
-        [report]
-        if isinstance(report, Tournament)
-        else read(report, encoding=encoding, date_order=date_order, date=date)
-        for report in given
-    ]
-    tournaments, notes = combined(files)
+    files = Reports(given, read_options(encoding, date_order, date))
+    lists = lists_for(files, rating_list, list_month, encoding)
+    tournaments, notes = combined(files.by_file(spelt_on(lists)))
     selection = select(at_rate_of_play(tournaments, time_control), choices)
-    consulted = directories(rating_list, selection, list_month, encoding)
+    consulted = indexed(lists, selection.events)
 
     people = People()
     left_out: list[LeftOut] = []
@@ -91,76 +84,35 @@ def rate(
         results = [replace(r, player=replace(r.player, number=n)) for n, r in enumerate(results, 1)]
     notes += selection.notes
     notes += [
-        note if len(where) == len(current) else f"{note} ({values.some(dict.fromkeys(where), 3)})"
+        note
+        if len(where) == len(current)
+        else Message("{} ({})", note, values.some(dict.fromkeys(where), 3))
         for note, where in remarks.items()
     ]
     period = RatedPeriod(
-        selection.month, tuple(selection.events), tuple(results), tuple(left_out), tuple(notes)
+        selection.month,
+        tuple(selection.events),
+        tuple(results),
+        tuple(left_out),
+        by_importance(notes),
     )
     return _rebased(period, base) if base else period
 
 
-def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
-    given = [
-        one
-        for r in reports
-        for one in ([r] if isinstance(r, str | PathLike | Upload | Tournament) else r)
-    ]
-    if not given:
-        raise InputError("there is nothing to rate", "Give at least one report")
-    return given
-
-
-def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:
-    if text is None:
-        return tournaments
-    control = time_controls.parse(text)
-    if control is None:
-        cause = f"the time control {values.quote(text)} is not understood"
-        raise InputError(cause, "Write minutes and seconds a move, like 90+30")
-    return [replace(tournament, time_control=control) for tournament in tournaments]
-
-
-def directories(
-    given: ListSource | Sequence[ListSource] | None,
-    selection: Selection,
-    month: Month | str | None,
-    encoding: str | None,
-) -> list[ListIndex]:
-    consulting = [*selection.earlier, *selection.events]
-    players = [player for event in consulting for player in event.tournament.players]
-    kinds = {event.type for event in selection.events}
-    default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
-    return [ListIndex(each, default_type) for each in lists_for(players, given, month, encoding)]
-
-
-def lists_for(
-    players: Sequence[Player],
-    given: ListSource | Sequence[ListSource] | None,
-    month: Month | str | None,
-    encoding: str | None,
-) -> list[RatingList]:
-    lists = [given] if isinstance(given, str | PathLike | Upload | RatingList) else given or ()
-    return [
-        replace(source, month=source.month or (values.parse_month(month) if month else None))
-        if isinstance(source, RatingList)
-        else read_list(source, only=players, month=month, encoding=encoding)
-        for source in lists
-    ]
-
-
 def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
     entries = [entry for entry in person.entries if entry.event in current]
-    notes = []
+    notes: list[str] = []
     unrated = [card.rating is None for _, _, card in entries]
     if all(unrated):
         # 7.1.4: earlier events pool, back to the last one that was played with a rating.
         entries = list(takewhile(lambda e: e.card.rating is None, reversed(person.entries)))[::-1]
     elif unrated[-1]:
-        notes.append("Unrated in a later event of the period; the earlier rating is assumed")
+        notes.append(
+            assumption("A later event shows no rating, so the earlier one is assumed to hold")
+        )
     elif any(unrated):
         notes.append(
-            "Unrated when an earlier event began, and rated in it all the same (art. 8.2.4)"
+            "An event that the player began unrated is rated on their new rating (art. 8.2.4)"
         )
     event, entrant, _ = ([entry for entry in entries if entry.card.rating] or entries)[-1]
     doubts = person.doubts if len(entries) > 1 or len(person.entries) == 1 else []
@@ -168,13 +120,13 @@ def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
     calculation = rate_period([card for _, _, card in entries])
     notes += [note for _, each, _ in entries for note in each.notes] + doubts
     notes += [f"Not counted: {each.dropped}" for each in calculation.events if each.dropped]
-    ids = (each.player.id for _, each, _ in entries if each.player.id)
+    known = next((p for p in (entrant.player, *(e.entrant.player for e in entries)) if p.id), None)
     return PlayerResult(
-        replace(entrant.player, id=entrant.player.id or next(ids, None)),
+        replace(entrant.player, id=known.id, own_id=known.own_id) if known else entrant.player,
         event.pool,
         calculation,
         assumed or any(each.rating_assumed for _, each, _ in entries),
-        tuple(dict.fromkeys(notes)),
+        by_importance(notes),
     )
 
 
@@ -183,7 +135,7 @@ def _rebased(period: RatedPeriod, base: Mapping[str | int, int]) -> RatedPeriod:
     for who, rating in base.items():
         result = period.player(who)
         if result.rating is None:
-            raise InputError(f"{values.quote(result.name)} is unrated", "Leave out --base")
+            raise InputError(f"{values.quote(result.name)} is unrated", Message("Leave out {base}"))
         start = values.bounded(rating, "rating", 1, values.MAX_RATING)
         changed[id(result)] = replace(result, calculation=replace(result.calculation, rating=start))
     return replace(period, players=tuple(changed.get(id(r), r) for r in period.players))

@@ -6,8 +6,11 @@ from decimal import Decimal
 from typing import TypeVar
 
 from arpad.fide.working import Calculation
-from arpad.identity import names
+from arpad.identity import search, similar
 from arpad.model import InputError, Month, Player, RatingType
+from arpad.model.messages import (
+    Message,
+)
 from arpad.model.values import parse_type, quote, some
 from arpad.rating.cards import LeftOut
 from arpad.rating.selection import Pool, RatedEvent
@@ -36,6 +39,10 @@ class PlayerResult:
     @property
     def site(self) -> str | None:
         return self.pool.site
+
+    @property
+    def id(self) -> int | str | None:
+        return self.player.id
 
     @property
     def fide_id(self) -> int | None:
@@ -97,7 +104,7 @@ class RatedPeriod:
         """One player's results, by id, name, part of a name, or start number as in "#12"."""
         found = fitting(name_or_id, [(result.player, result) for result in self.players])
         one_a_list = len({r.pool for r in found}) == len(found)
-        one_name = all(names.compatible(r.name, found[0].name) for r in found)
+        one_name = all(similar.compatible(r.name, found[0].name) for r in found)
         if not (one_a_list and one_name) or len({r.player.id for r in found} - {None}) > 1:
             raise several(name_or_id, [replace(r.player, rating=r.rating) for r in found])
         return tuple(found)
@@ -108,7 +115,9 @@ class RatedPeriod:
         found = [result for result in results if not type or parse_type(type) is result.type]
         if len(found) != 1:
             kinds = " and ".join(result.type for result in results)
-            raise InputError(f"{quote(name_or_id)} played {kinds}", "Choose one with --type")
+            raise InputError(
+                f"{quote(name_or_id)} played {kinds}", Message("Choose one with {type}")
+            )
         return found[0]
 
     def __str__(self) -> str:
@@ -122,7 +131,7 @@ class RatedPeriod:
 def fitting(who: str | int, items: Sequence[tuple[Player, Item]]) -> list[Item]:
     text = str(who).strip()
     found = [item for player, item in items if text in (_handle(player), f"#{player.number}")]
-    found = found or names.fitting(text, ((player.name, item) for player, item in items))
+    found = found or search.fitting(text, ((player.name, item) for player, item in items))
     if not found:
         raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
     return found
@@ -132,7 +141,7 @@ def several(who: str | int, players: Sequence[Player]) -> InputError:
     labels = (f"{p.name}, {p.rating or 'unrated'} ({_handle(p)})" for p in players)
     return InputError(
         f"{quote(str(who).strip())} could be {some(dict.fromkeys(labels))}",
-        "Give more of the name, or what stands in brackets",
+        "Give more of the name, or the id or number that stands in brackets",
     )
 
 

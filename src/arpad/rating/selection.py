@@ -1,4 +1,4 @@
-"""Placing each tournament: its list, its edition of the rules, and its rating period."""
+"""Choosing the events of one rating period, and each one's type and edition of the rules."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -6,11 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from arpad.fide import eligibility
+from arpad.events import types
+from arpad.fide import lists
 from arpad.fide.editions import Edition, in_force
-from arpad.fide.lists import COMPRESSION
 from arpad.model import InputError, Month, Place, RatingType, Status, TimeControl, Tournament
-from arpad.model.values import count, quote, some, types_named
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+    warning,
+)
+from arpad.model.values import count, quote, some
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,10 @@ class RatedEvent:
         return Pool(self.type, self.site, f"{control.text if control else ''}{variant}".strip())
 
     @property
+    def is_armageddon(self) -> bool:
+        return self.type_assumed and types.is_armageddon(self.tournament)
+
+    @property
     def start_assumed(self) -> bool:
         return self.tournament.start is None
 
@@ -103,8 +113,8 @@ def select(tournaments: Sequence[Tournament], choices: Choices) -> Selection:
         rated_event(tournament, choices)
         for tournament in tournaments
         if month and (ended := _month(tournament)) and 0 < month.since(ended) < window
-        if (stated_type(tournament)[0] or choices.type or RatingType.STANDARD) in kinds
-        if len(types_named(tournament.name)) < 2
+        if (types.type_of(tournament).type or choices.type or RatingType.STANDARD) in kinds
+        if not types.mixed_types(tournament)
     ]
     if earlier:
         notes.append("Unrated players' games of earlier months still count toward first ratings")
@@ -132,8 +142,10 @@ def _of_month(
         raise InputError(
             f"the events end in {len(found)} different months ({span}), so they are not one "
             "rating period" + (f", and {sites}'s games carry site ratings" if sites else ""),
-            f"Choose one, as in --month {found[-1]}. Games are one long event only if they share "
-            "an event name",
+            Message(
+                "Choose one, as in {}. Games are one long event only if they share an event name",
+                Setting("month", str(found[-1])),
+            ),
         )
     if wanted and found and wanted not in found:
         raise InputError(f"no event ends in {wanted}", f"Choose a month of the events: {span}")
@@ -147,19 +159,8 @@ def _passed_over(tournaments: Sequence[Tournament], why: str) -> list[str]:
     if not tournaments:
         return []
     games = count(sum(len(tournament.games) for tournament in tournaments), "game")
-    return [f"Not rated here: {games} {why} ({some(dict.fromkeys(t.name for t in tournaments))})"]
-
-
-def stated_type(tournament: Tournament) -> tuple[RatingType | None, str, bool]:
-    """The type that a report gives, how it gives it, and whether that is an assumption."""
-    if control := tournament.time_control:
-        kind = eligibility.type_of(control, tournament.start or dt.date.today())
-        return kind, f"{control.text or 'the time control'}: {control.minutes} minutes", False
-    if tournament.stated_type:
-        return tournament.stated_type, "as the file says", False
-    if len(kinds := types_named(tournament.name)) == 1:
-        return kinds[0], "assumed from the name", True
-    return None, "assumed: no time control", True
+    events = some(dict.fromkeys(tournament.name for tournament in tournaments))
+    return [warning("Not rated here: {} {} ({})", games, why, events)]
 
 
 def _of_type(
@@ -168,7 +169,7 @@ def _of_type(
     """Among events of several types `--type` picks; for events of one, it overrides."""
     if wanted is None:
         return tournaments, []
-    stated = [stated_type(tournament)[0] for tournament in tournaments]
+    stated = [types.type_of(tournament).type for tournament in tournaments]
     # Beside an event that is called rapid, one that is called nothing is standard.
     labelled = {t.source for t, kind in zip(tournaments, stated, strict=True) if kind}
     otherwise = RatingType.STANDARD if wanted in stated else wanted
@@ -181,7 +182,7 @@ def _of_type(
     if wanted not in kinds:
         raise InputError(
             f"the events are {' and '.join(sorted(set(kinds)))}, and none is {wanted}",
-            "Choose one of those with --type, or leave it out",
+            Message("Choose one of those as {type}, or leave that out"),
         )
     chosen = [t for t, kind in zip(tournaments, kinds, strict=True) if kind is wanted]
     others = [t for t, kind in zip(tournaments, kinds, strict=True) if kind is not wanted]
@@ -190,15 +191,15 @@ def _of_type(
 
 def rated_event(tournament: Tournament, choices: Choices) -> RatedEvent:
     place = Place(tournament.source) if tournament.source else None
-    kind, basis, assumed = stated_type(tournament)
+    kind, basis, assumed = types.type_of(tournament)
     control = tournament.time_control
     if choices.type and (assumed or kind is not choices.type):
         overruled = f", against {basis}" if control else ""
         kind, basis, assumed, control = choices.type, f"as given{overruled}", False, None
-    if kind is None and len(named := types_named(tournament.name)) > 1:
+    if kind is None and (named := types.mixed_types(tournament)):
         raise InputError(
             f"{quote(tournament.name)} names {' and '.join(named)} and has no time control",
-            "Say which it is with --type, or put each type's games in an event of its own",
+            Message("Say which it is with {type}, or put each type's games in an event of its own"),
             place,
         )
     # An approved fast classic event is excused the minimum times, and a server has none.
@@ -219,29 +220,32 @@ def rated_event(tournament: Tournament, choices: Choices) -> RatedEvent:
 
 
 def remarks(event: RatedEvent, choices: Choices) -> list[str]:
-    """What the reader of an event's figures should know about how it was placed."""
+    """What the reader of an event's figures should know about its type and its rules."""
     tournament, edition = event.tournament, event.edition
     notes = list(tournament.notes)
     if event.site:
-        notes.append(
-            f"These are {event.site}'s site ratings. The figures are not FIDE ratings, and not "
-            f"what {event.site} computes"
-        )
+        note = "These are {}'s site ratings. The figures are neither FIDE ratings nor {}'s own"
+        notes.append(warning(note, event.site, event.site))
     if event.edition_assumed:
-        notes.append("There is no date, so today's rules are assumed. Give one with --date")
+        notes.append(
+            assumption("There is no date, so today's rules are assumed. You can give {date}")
+        )
     if edition.caveat:
-        notes.append(edition.caveat)
-    if event.type is RatingType.STANDARD and not event.site:
+        notes.append(assumption("{}", edition.caveat))
+    if event.is_armageddon:
+        note = (
+            "An Armageddon game is assumed to have unequal clocks. To rate it anyway, give {type}"
+        )
+        notes.append(assumption(note))
+    elif event.type is RatingType.STANDARD and not event.site:
         if not edition.minimum_minutes:
             notes.append("The minimum playing times of that era are not checked")
         elif choices.fast_classic:
-            notes.append("Taken as an approved fast classic event, with no minimum time by rating")
+            notes.append("As an approved fast classic event, it needs no minimum time by rating")
         elif event.time_control is None:
-            notes.append("The minimum playing time is assumed to be met; see --time-control")
+            note = "The games are assumed to be slow enough to count. To check, give {time_control}"
+            notes.append(assumption(note))
     month = _month(tournament)
-    if month and Month.of(event.start) < COMPRESSION and COMPRESSION.since(month) <= 1:
-        notes.append(
-            "On the list of March 2024 FIDE also raised every rating under 2000. That rise is "
-            "not included"
-        )
+    if month and (remark := lists.compression_ahead(Month.of(event.start), month)):
+        notes.append(warning("{}. That rise is not included", remark))
     return notes

@@ -1,6 +1,5 @@
 """Each player's rating and K on an event's first day, from the report and the lists."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,8 +8,14 @@ from arpad.fide import k_factor
 from arpad.fide.editions import in_force
 from arpad.fide.k_factor import KFactor
 from arpad.formats.rating_list import ListedPlayer, ListedRating
-from arpad.identity import names
+from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.model import InputError, Month, Player, RatingType
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+    warning,
+)
 from arpad.rating.list_lookup import ListIndex
 from arpad.rating.selection import RatedEvent
 
@@ -40,26 +45,26 @@ class _Rating(NamedTuple):
 class _Consulted(NamedTuple):
     """One list, as it bears on one event."""
 
-    directory: ListIndex
+    lookup: ListIndex
     found: dict[Player, ListedPlayer]
     in_force: bool
 
     @property
     def month_assumed(self) -> bool:
-        return self.directory.list.from_fide and self.directory.list.month is None
+        return self.lookup.list.from_fide and self.lookup.list.month is None
 
     def standing(self, player: Player, kind: RatingType) -> ListedRating | None:
-        return self.directory.standing(self.found[player], kind) if player in self.found else None
+        return self.lookup.standing(self.found[player], kind) if player in self.found else None
 
     def settles(self, kind: RatingType) -> bool:
-        return self.in_force and self.directory.rates(kind)
+        return self.in_force and self.lookup.rates(kind)
 
 
 def starting_ratings(
-    event: RatedEvent, directories: Sequence[ListIndex]
+    event: RatedEvent, lists: Sequence[ListIndex]
 ) -> tuple[dict[Player, Entrant], list[str]]:
     players = event.tournament.players
-    consulted = [] if event.site else [_consult(event, directory) for directory in directories]
+    consulted = [] if event.site else [_consult(event, index) for index in lists]
     consulted.sort(key=lambda each: not each.in_force)
     doubts = dict(event.tournament.doubts)
     entrants = {p: _entrant(p, event, consulted, doubts.get(p)) for p in players}
@@ -67,55 +72,55 @@ def starting_ratings(
     unrated = any(entrant.player.rating is None for entrant in entrants.values())
     standard_known = any(each.settles(RatingType.STANDARD) for each in consulted)
     if unrated and event.type is not RatingType.STANDARD and not (standard_known or event.site):
-        notes.append(
-            "Unrated players are assumed to have no standard rating, which would count here. "
-            "The standard or combined list settles it: --list"
-        )
+        note = "Unrated players are assumed to have no standard rating, which would count here. "
+        notes.append(assumption(note + "To be sure, give the standard list as {rating_list}"))
     if not any(entrant.player.rating for entrant in entrants.values()):
-        notes.append("Nobody has a rating, so no game counts. Ratings can come from --list")
+        notes.append(
+            warning("Nobody has a rating, so no game counts. Ratings can come from {rating_list}")
+        )
     return entrants, notes
 
 
-def _consult(event: RatedEvent, directory: ListIndex) -> _Consulted:
-    players, rating_list = event.tournament.players, directory.list
-    bearers = Counter(names.key(player.name) for player in players)
+def _consult(event: RatedEvent, index: ListIndex) -> _Consulted:
+    players, rating_list = event.tournament.players, index.list
+    everyone = NameIndex((player.name, player) for player in players)
     found = {
         player: listed
         for player in players
-        if (listed := directory.find(player, has_namesake=bearers[names.key(player.name)] > 1))
+        if (listed := index.find(player, everyone.find(player.name, most=MOST_NAMESAKES)))
     }
     if rating_list.month or not rating_list.from_fide:
-        return _Consulted(directory, found, rating_list.month in (None, Month.of(event.start)))
+        return _Consulted(index, found, rating_list.month in (None, Month.of(event.start)))
     agreed = [
         standing.rating == player.rating
         for player, listed in found.items()
-        if player.rating and (standing := directory.standing(listed, event.type))
+        if player.rating and (standing := index.standing(listed, event.type))
         if standing.rating
     ]
-    return _Consulted(directory, found, 100 * sum(agreed) >= _AGREEMENT_PERCENT * len(agreed))
+    return _Consulted(index, found, 100 * sum(agreed) >= _AGREEMENT_PERCENT * len(agreed))
 
 
 def _remarks(each: _Consulted, event: RatedEvent) -> list[str]:
-    rating_list, source = each.directory.list, each.directory.list.source
-    notes = [f"{source}: {note}" for note in rating_list.notes]
+    rating_list, source = each.lookup.list, each.lookup.list.source
+    notes: list[str] = [Message("{}: {}", source, note) for note in rating_list.notes]
     if not each.found:
-        return [*notes, f"{source} holds none of the players"]
-    if each.directory.type_assumed and (rating_list.from_fide or event.type != RatingType.STANDARD):
-        notes.append(f"{source} does not name its type, and is assumed to be {each.directory.type}")
+        return [*notes, warning("{} holds none of the players", source)]
+    if each.lookup.type_assumed and (rating_list.from_fide or event.type != RatingType.STANDARD):
+        note = "{} does not name its type, and is assumed to be {}"
+        notes.append(assumption(note, source, each.lookup.type))
+    unused = "Its ratings are not used, and its K values are assumed to hold"
     if rating_list.type not in (None, event.type, RatingType.STANDARD):
-        notes.append(f"{source} is a {rating_list.type} list, so it gives only birth years here")
+        note = "{} is a {} list, so it gives only birth years here"
+        notes.append(warning(note, source, rating_list.type))
     elif not each.in_force and rating_list.month:
-        notes.append(
-            f"{source} is the list of {rating_list.month}, not {Month.of(event.start)}. It settles "
-            "no ratings, and its K values are assumed"
-        )
+        note = "{} is the list of {}, not {}. {}"
+        notes.append(warning(note, source, rating_list.month, Month.of(event.start), unused))
     elif not each.in_force:
-        notes.append(
-            f"{source} names no month, and its ratings differ from the file's. It settles no "
-            "ratings, and its K values are assumed. If it was in force, give --list-month"
-        )
+        note = "{} names no month, and its ratings differ from the file's. {}. "
+        notes.append(warning(note + "If it was in force, give {list_month}", source, unused))
     elif each.month_assumed:
-        notes.append(f"{source} names no month, and is assumed to be in force; see --list-month")
+        note = "{} names no month, and is assumed to be in force. If it was not, give {list_month}"
+        notes.append(assumption(note, source))
     return notes
 
 
@@ -128,18 +133,15 @@ def _entrant(
             player = _with_details(player, each.found[reported].player, each.in_force)
     rating, own, assumed, note = _rating(reported, event, consulted)
     doubts = [doubt] if doubt and not _listed(reported, event.type, consulted) else []
-    if reported.id is None and any(
-        each.directory.list.from_fide and reported in each.found for each in consulted
-    ):
-        doubts.append("Found on FIDE's list by name alone")
+    on_fides = (each.found.get(reported) for each in consulted if each.lookup.list.from_fide)
+    if any(listed and listed.player.id != reported.id for listed in on_fides):
+        doubts.append(assumption("Found on FIDE's list by name alone"))
 
     floor = event.edition.floor
     under_floor = bool(rating and floor and rating < floor)
     if under_floor:
-        doubts.append(
-            f"A rating under {floor} is not FIDE's, so the player is unrated. A club can count "
-            "such ratings with --no-floor"
-        )
+        note = "A rating under {} is not FIDE's, so the player is unrated. A club can count such "
+        doubts.append(warning(note + "ratings with {}", floor, Setting("floor", False)))
         rating = None
     player = replace(player, rating=rating)
     k = _k(reported, player, own, event, consulted) if rating else None
@@ -149,9 +151,15 @@ def _entrant(
 
 def _with_details(player: Player, listed: Player, in_force: bool) -> Player:
     """A birth year holds on any list. Titles, peaks and game counts move with time."""
+    known = (
+        listed
+        if listed.id and (player.id is None or (listed.fide_id and player.own_id))
+        else player
+    )
     player = replace(
         player,
-        id=player.id or listed.id,
+        id=known.id,
+        own_id=known.own_id,
         born=listed.born or player.born,
         sex=player.sex or listed.sex,
         federation=player.federation or listed.federation,
@@ -174,7 +182,7 @@ def _listed(
     for each in settling:
         if standing := each.standing(player, kind):
             return each, standing.rating
-    return next(((each, None) for each in settling if each.directory.rules_out(player)), None)
+    return next(((each, None) for each in settling if each.lookup.rules_out(player)), None)
 
 
 def _rating(player: Player, event: RatedEvent, consulted: Sequence[_Consulted]) -> _Rating:
@@ -189,19 +197,26 @@ def _rating(player: Player, event: RatedEvent, consulted: Sequence[_Consulted]) 
             if not covered:
                 note += f". Give the {event.type} list too, to be sure of that"
             return _Rating(standard[1], False, standard[0].month_assumed or not covered, note)
-        if own and own[0].directory.list.from_fide and player.rating and not standard:
-            note = f"Not on the {event.type} list; the file's rating is assumed to be standard"
+        if own and own[0].lookup.list.from_fide and player.rating and not standard:
+            note = "The {} list lacks the player, so the file's rating is assumed to be standard"
+            note = assumption(note, event.type)
             return _Rating(player.rating, False, True, note)
     if own is None:
         missed = covered and player.rating is not None
-        note = "Not found on the list, so the file's rating stands" if missed else ""
+        note = warning("Not found on the list, so the file's rating stands") if missed else ""
         return _Rating(player.rating, True, missed, note)
     source, rating = own
     if rating == player.rating:
         return _Rating(rating, True, False, "")
-    note = f"The list overrules the file, and shows {'another' if rating else 'no'} rating"
+    note = warning(
+        "The list overrules the file, and shows {} rating", "another" if rating else "no"
+    )
     if player.rating is None:
-        note = "The rating is from a list that names no month" if source.month_assumed else ""
+        note = (
+            assumption("The rating is from a list that names no month")
+            if source.month_assumed
+            else ""
+        )
     return _Rating(rating, True, source.month_assumed, note)
 
 
@@ -224,7 +239,7 @@ def _k(
 
     derived = k_factor.derive(player, event.start.year, event.edition)
     for each, standing in offers:
-        month = each.directory.list.month
+        month = each.lookup.list.month
         if standing.k and _still_holds(standing, month, player, derived, event):
             return KFactor(standing.k, f"from the list of {month or 'another month'}", assumed=True)
     certain = None not in (player.born, player.games, player.peak) and not derived.assumed

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
-from arpad.formats import files
+from arpad.formats import archives, files
 from arpad.formats.files import FilePath
 from arpad.model import InputError, Place, values
 from arpad.progress import Progress, silent
@@ -66,5 +66,5 @@ def estimate_strength(
 
 
 def _read(path: FilePath, encoding: str | None) -> files.Text:
-    with files.opened(path) as file:
-        return files.decode(files.read_bytes(file, str(path)), str(path), encoding)
+    with archives.only_member(path) as file:
+        return files.decode(file.whole(), file.source, encoding)

@@ -12,6 +12,7 @@ from arpad.fide import eligibility
 from arpad.formats import pgn, servers, time_control
 from arpad.formats.results import ORTHODOX
 from arpad.model import values
+from arpad.model.errors import Faults
 
 FEWEST_MOVES = 12
 """For each side."""
@@ -57,6 +58,8 @@ def _played(entry: pgn.PgnGame) -> tuple[list[tuple[str, str]], str | None]:
     variant, start = entry.tag("variant"), entry.tag("fen") or chess.STARTING_FEN
     if variant.lower() not in ORTHODOX or start.split()[:3] != chess.STARTING_FEN.split()[:3]:
         return [], "a variant, or a set-up position"
+    if entry.open_comment:
+        return [], f"the comment on line {entry.open_comment} is never closed"
     text = " ".join(entry.moves)
     if text.count("(") != text.count(")"):
         return [], "a variation's brackets do not pair up"
@@ -105,7 +108,9 @@ def records(text: str, source: str = "the games", speed: str | None = None) -> I
     """`speed` is for games that do not give theirs. Pasted games need no tags."""
     if not pgn.is_pgn(text) and re.match(r"\s*(?:\{[^}]*\}\s*)?(?:1\.|(?:1 )?[a-h][34] )", text):
         text = re.sub(r"\A\s*|(?<=\n\n)(?=1\.)", '[Event "?"]\n', text)
-    entries = list(pgn.entries_in(text, source)) if pgn.is_pgn(text) else []
+    faults = Faults()
+    entries = list(pgn.games_in(text, source, faults)) if pgn.is_pgn(text) else []
+    faults.raise_any()
     if len(entries) > 1:
         pgn.require_whole(entries, text)
     for entry in entries:

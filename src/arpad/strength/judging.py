@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from arpad.identity import names
+from arpad.identity import names, search, similar
 from arpad.model import InputError, values
 from arpad.progress import Progress
 from arpad.strength import analysed, engine, games, model
@@ -22,7 +22,7 @@ def judged(
     name = engine.name_of(program)
     who = _chosen(records, player)
     others = {n for each in records for n in _names(each) if who and not _same(n, who)}
-    alike = sorted(each for each in others if who and names.compatible(each, who))
+    alike = sorted(each for each in others if who and similar.compatible(each, who))
     notes = (f"Assumed to be someone else: {values.some(alike)}",) * bool(alike)
     if player:
         records = [each for each in records if _side(each, who) is not None][:limit]
@@ -60,7 +60,8 @@ def _side(record: games.ParsedGame, who: str | None) -> int | None:
 
 
 def _same(one: str, other: str) -> bool:
-    return one.casefold() == other.casefold() or (" " in one + other and names.same(one, other))
+    """Most of these games are a server's, and pasted ones do not say so."""
+    return names.same(one, other, on_server=True)
 
 
 def _distinct(found: Sequence[str]) -> Iterator[str]:
@@ -75,7 +76,7 @@ def _chosen(records: Sequence[games.ParsedGame], wanted: str | None) -> str | No
         return always[0] if len(always) == 1 and len(records) > 1 else None
     everyone = list(dict.fromkeys(name for record in records for name in _names(record)))
     found = [name for name in everyone if _same(name, wanted)]
-    found = list(islice(_distinct(found or names.fitting(wanted, ((n, n) for n in everyone))), 6))
+    found = list(islice(_distinct(found or search.fitting(wanted, ((n, n) for n in everyone))), 6))
     if len(found) != 1:
         cause = f"could be {values.some(found)}" if found else "played none of these games"
         raise InputError(f"{values.quote(wanted)} {cause}", "Give the name as the games have it")

@@ -28,7 +28,7 @@ from arpad.rating.calculator import Rating, Result
 from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, worths
 
 if TYPE_CHECKING:
-    from arpad.rating.period import Report
+    from arpad.events.reading import Report
     from arpad.tournament.single_event import EventOptions
 
 MAX_GAMES = 100
@@ -164,7 +164,9 @@ def need_in(
         assumed.append("Their order is assumed; type the next one's rating after the file")
     entry = judge.entry(me) if judge else None
     if entry:
-        one_sided = sum(game.status is Status.ONE_SIDED for game in settled.games_of[me])
+        one_sided = sum(
+            game.status in (Status.ONE_SIDED, Status.UNNAMED) for game in settled.games_of[me]
+        )
         rounds = max(entry.setting.rounds, len(settled.games_of[me]) + len(coming) - len(paired))
         entry = entry._replace(
             pending=0, unclear=one_sided, setting=entry.setting._replace(rounds=rounds)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Unpack
 
+from arpad.events import length, pairing
+from arpad.events.reading import Report, flattened
 from arpad.fide import titles
 from arpad.fide.change import rate_period
 from arpad.fide.norms import search
@@ -20,21 +22,23 @@ from arpad.fide.norms.facts import (
 )
 from arpad.fide.norms.norm import Norm
 from arpad.fide.titles import Threshold
-from arpad.model import Game, InputError, Player, RatingType, Score, Status, values
-from arpad.rating import period
-from arpad.rating.period import Report
+from arpad.model import Game, InputError, PairingSystem, Player, RatingType, Score, Status, values
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+    warning,
+)
 from arpad.rating.selection import RatedEvent
 from arpad.tournament.single_event import (
     EventOptions,
     SingleEvent,
     is_pending,
-    opponent_in,
     tournaments_in,
     with_ratings,
 )
 
 _ROUNDS_SHORT = 4
-_LONG_DAYS = 30  # 1.1.4
 _FIRST_YEAR = 2024
 
 
@@ -72,7 +76,7 @@ def norms(
     **reading: Unpack[EventOptions],
 ) -> Norms:
     """Check one event, whose games may be in several files. The options are `arpad norms`'s."""
-    settled = with_ratings(tournaments_in(period.flattened(reports), reading), **reading)
+    settled = with_ratings(tournaments_in(flattened(reports), reading), **reading)
     judge = Judge(settled, kind, host, system)
     chosen = list(settled.entrants) if player is None else [settled.find(player)]
     sought = [titles.parse_title(title)] if title else titles.NORMS.values()
@@ -90,7 +94,7 @@ def norms(
             for each in titles.thresholds(entry.player, calculation)
         )
     only = None if player is None else settled.entrants[chosen[0]].player
-    notes = (*settled.notes, *judge.notes())
+    notes = by_importance((*settled.notes, *judge.notes()))
     return Norms(
         settled.event, judge.setting, judge.system, tuple(found), tuple(reached), notes, only
     )
@@ -108,11 +112,8 @@ def norms_by_event(
     # Rating takes a long event month by month, and norms need it whole.
     if not (named := {event.name for event in rated if _has_norms(event)}):
         return
-    events = [each for each in tournaments_in(reports, reading) if each.name in named]
-    players = [player for event in events for player in event.players]
-    given, month = reading.get("rating_list"), reading.get("list_month")
-    reading["rating_list"] = period.lists_for(players, given, month, reading.get("encoding"))
-    for event in events:
+    events, reading["rating_list"] = tournaments_in(reports, reading)
+    for event in (each for each in events if each.name in named):
         try:
             yield event.name, norms(event, kind=kind, host=host, system=system, **reading)
         except InputError as error:
@@ -133,10 +134,13 @@ class Judge:
         if not _has_norms(event):
             raise InputError(
                 f"{values.quote(event.name)} is {event.site or event.type} chess, with no norms",
-                "Give a standard event, or correct it with --time-control or --type",
+                Message("Give a standard event or, if this is one, give {time_control} or {type}"),
             )
         self._settled, self._players = settled, {p: e.player for p, e in settled.entrants.items()}
-        cycles, self.system = _system(settled, system)
+        format = pairing.format_of(tournament, system)
+        cycles, self.system = format.cycles, pairing.described(format)
+        if format.assumed:
+            self.system = Message("{} (assumed; you can give {system})", self.system)
         rounds = max(map(len, settled.games_of.values()), default=0)
         if rounds > MAX_GAMES:
             raise InputError(f"a player has over {MAX_GAMES} games", "Give one event")
@@ -145,22 +149,23 @@ class Judge:
         rounds = cycles * (len(self._players) - 1) or rounds
         host = values.parse_federation(host)
         if host and len(host) != 3 and all(p.federation != host for p in self._players.values()):
-            raise InputError(f"{values.quote(host)} is no federation", "Write --host like NOR")
+            raise InputError(
+                f"{values.quote(host)} is no federation", Message("Write {host} like NOR")
+            )
         host = host or tournament.federation
-        control, days = tournament.time_control, (tournament.end or event.start) - event.start
+        control, swiss = tournament.time_control, format.system is PairingSystem.SWISS
         self.setting = EventFacts(
-            rounds,
-            EventKind.parse(kind),
-            host,
-            cycles,
-            len(self._players),
-            any(player.title for player in self._players.values()),
-            self._foreigners(host, settled.rounds_paired)
-            if self.system.startswith("Swiss")
-            else (),
-            control.seconds if control else None,
-            days.days >= _LONG_DAYS,
-            "assumed" in self.system and _like_a_round_robin(settled, rounds),
+            rounds=rounds,
+            kind=EventKind.parse(kind),
+            host=host,
+            cycles=cycles,
+            fixed_pairings=pairing.has_fixed_pairings(format),
+            players=len(self._players),
+            titles_known=any(player.title for player in self._players.values()),
+            foreigners=self._foreigners(host, settled.rounds_paired) if swiss else (),
+            seconds=control.seconds if control else None,
+            long=length.is_long(tournament),
+            may_be_round_robin=format.assumed and _like_a_round_robin(settled, rounds),
         )
         self._barred = set(self._uncounted())
 
@@ -208,7 +213,7 @@ class Judge:
             False,
         )
         for game in settled.games_of[reported]:
-            other, score = opponent_in(game, reported), _score(game, reported)
+            other, score = game.opponent_of(reported), game.score_of(reported)
             won_unplayed = game.status is Status.FORFEIT and score is Score.WIN
             walkover |= won_unplayed or game.allocated
             if other is None or other in self._barred or score is None:
@@ -235,13 +240,15 @@ class Judge:
 
     def notes(self) -> Iterator[str]:
         if self._settled.event.start.year < _FIRST_YEAR:
-            yield f"The title rules of {_FIRST_YEAR} are applied, though the event is older"
-        clock = (
-            "the two hours for 60 moves (see --time-control), "
-            if self.setting.seconds is None
-            else ""
-        )
-        yield f"Left to the arbiter: {clock}the rounds a day, the registration and the officials"
+            yield warning(
+                "The title rules of {} are applied, though the event is older", _FIRST_YEAR
+            )
+        if self.setting.seconds is None:
+            note = (
+                "The games are assumed to be slow enough for a norm. To check, give {time_control}"
+            )
+            yield assumption(note)
+        yield "The arbiter still has to check the rounds a day, the registration and the officials"
 
 
 def _like_a_round_robin(settled: SingleEvent, rounds: int) -> bool:
@@ -250,29 +257,13 @@ def _like_a_round_robin(settled: SingleEvent, rounds: int) -> bool:
     return players - 1 <= rounds + _ROUNDS_SHORT and 3 * len(settled.meetings) >= players * rounds
 
 
-def _score(game: Game, player: Player) -> Score | None:
-    return game.score if game.score is None or game.white == player else game.score.opposite
-
-
 def _unclear(games: Sequence[Game]) -> int:
     """An unfinished game after the last finished one is still to come."""
     last = max((n for n, game in enumerate(games) if game.status is Status.PLAYED), default=0)
-    one_sided = sum(game.status is Status.ONE_SIDED for game in games)
+    one_sided = sum(game.status in (Status.ONE_SIDED, Status.UNNAMED) for game in games)
     return one_sided + sum(map(is_pending, games[:last]))
 
 
 def _attends(game: Game, player: Player) -> bool:
-    absent = game.status is Status.FORFEIT and _score(game, player) is not Score.WIN
+    absent = game.status is Status.FORFEIT and game.score_of(player) is not Score.WIN
     return game.allocated or (game.black is not None and not absent)
-
-
-def _system(settled: SingleEvent, given: str | None) -> tuple[int, str]:
-    """The cycles of a round robin, or 0, and the system's name."""
-    most = max(settled.meetings.values(), default=1)
-    if cycles := settled.cycles_under(given):
-        return cycles, {1: "Round robin", 2: "Double round robin"}.get(
-            cycles, f"{cycles}-fold round robin"
-        )
-    if given or settled.tournament.swiss:
-        return 0, (given or "swiss").capitalize()
-    return 0, f"{'Swiss' if most == 1 else 'Knockout'} (assumed; see --system)"

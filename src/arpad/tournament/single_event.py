@@ -5,23 +5,24 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
-from arpad.events.joining import combined
+from arpad.events import pairing, types
+from arpad.events.reading import Report, Reports, at_rate_of_play, combined, read_options
 from arpad.fide import titles
 from arpad.fide.working import Card
-from arpad.formats.files import Readable
-from arpad.formats.reports import read
+from arpad.formats.rating_list import RatingList
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
-from arpad.rating import period, selection
+from arpad.model.messages import (
+    Message,
+    by_importance,
+)
+from arpad.rating import selection
 from arpad.rating.cards import build_cards
-from arpad.rating.list_lookup import ListIndex
-from arpad.rating.period import ListSource, Report
+from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, spelt_on
 from arpad.rating.results import fitting, several
 from arpad.rating.selection import Choices, RatedEvent
 from arpad.rating.starting_ratings import Entrant, starting_ratings
-
-SYSTEMS = ("swiss", "round-robin", "double-round-robin", "knockout")
 
 
 class EventOptions(TypedDict, total=False):
@@ -37,6 +38,13 @@ class EventOptions(TypedDict, total=False):
     floor: bool
     encoding: str | None
     date_order: str | None
+
+
+class Loaded(NamedTuple):
+    """The events of some files, and the lists that were given with them."""
+
+    tournaments: list[Tournament]
+    lists: list[RatingList]
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class SingleEvent:
     @cached_property
     def meetings(self) -> Counter[frozenset[Player]]:
         """How often each pair is paired, played or not."""
-        return Counter(frozenset((g.white, g.black)) for g in self.tournament.games if g.black)
+        return pairing.meetings(self.tournament)
 
     @cached_property
     def games_of(self) -> Mapping[Player, list[Game]]:
@@ -69,32 +77,9 @@ class SingleEvent:
                 found[game.black].append(game)
         return found
 
-    @property
-    def cycles(self) -> int:
-        """How often everyone meets, as far as the report shows; 0 if it is no round robin."""
-        tournament, players = self.tournament, len(self.entrants)
-        everyone_meets = len(self.meetings) == players * (players - 1) // 2
-        if not (tournament.round_robin or everyone_meets) or players < 2:
-            return 0
-        return self.cycles_shown
-
-    @property
-    def _rounds_a_cycle(self) -> int:
-        """An odd number of players need a round more, for their byes."""
-        return len(self.entrants) - 1 + len(self.entrants) % 2
-
-    @property
-    def cycles_shown(self) -> int:
-        """By the scheduled rounds and the games so far, if it is a round robin."""
-        scheduled = (self.tournament.rounds or 0) // self._rounds_a_cycle
-        return max(1, scheduled, *self.meetings.values())
-
     def cycles_under(self, system: str | None) -> int:
-        if system not in (None, *SYSTEMS):
-            raise InputError(f"{values.quote(system)} is no system", f"Use {', '.join(SYSTEMS)}")
-        if system and system.endswith("round-robin"):
-            return max(1 + system.startswith("double"), self.cycles, *self.meetings.values())
-        return 0 if system else self.cycles
+        """How often everyone meets; 0 if it is neither a round robin nor a match."""
+        return pairing.format_of(self.tournament, system).cycles
 
     @cached_property
     def rounds_paired(self) -> int:
@@ -102,7 +87,7 @@ class SingleEvent:
 
     def unpaired(self, one: Player, other: Player, cycles: int) -> int:
         """A round robin's games to come. One who is absent for every round left has withdrawn."""
-        rounds = cycles * self._rounds_a_cycle
+        rounds = cycles * pairing.rounds_a_cycle(self.tournament)
         over = (
             max(self.rounds_paired, *(len(self.games_of[each]) for each in (one, other))) >= rounds
         )
@@ -113,7 +98,7 @@ class SingleEvent:
 
     def to_play(self, player: Player, cycles: int) -> list[Player]:
         """The opponents of unfinished games, and of a round robin's games not yet paired."""
-        paired = [opponent_in(g, player) for g in self.games_of[player] if is_pending(g)]
+        paired = [g.opponent_of(player) for g in self.games_of[player] if is_pending(g)]
         others = self.entrants if cycles else ()
         later = [each for each in others for _ in range(self.unpaired(player, each, cycles))]
         return [*filter(None, paired), *later]
@@ -130,50 +115,38 @@ def is_pending(game: Game) -> bool:
     return game.status is Status.UNFINISHED and game.black is not None
 
 
-def opponent_in(game: Game, player: Player) -> Player | None:
-    return game.black if game.white == player else game.white
-
-
-def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> list[Tournament]:
+def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
     if unknown := reading.keys() - EventOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-
-    def of_file(path: Readable) -> list[Tournament]:
-        order, date = reading.get("date_order"), reading.get("date")
-        encoding = reading.get("encoding")
-        return read(path, encoding=encoding, date_order=order, date=date, by_month=False)
-
-    found, notes = combined([[r] if isinstance(r, Tournament) else of_file(r) for r in reports])
-    return [replace(each, notes=(*each.notes, *notes)) for each in found]
+    encoding = reading.get("encoding")
+    files = Reports(reports, read_options(encoding, reading.get("date_order"), reading.get("date")))
+    lists = lists_for(files, reading.get("rating_list"), reading.get("list_month"), encoding)
+    found, notes = combined(files.by_file(spelt_on(lists), by_month=False))
+    return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
 
 
-def with_ratings(tournaments: Sequence[Tournament], **reading: Unpack[EventOptions]) -> SingleEvent:
+def with_ratings(loaded: Loaded, **reading: Unpack[EventOptions]) -> SingleEvent:
     kind, date = reading.get("type"), reading.get("date")
     choices = Choices(
         type=None if kind is None else values.parse_type(kind), floor=reading.get("floor", True)
     )
-    tournament = _one_of(tournaments, reading.get("event"), choices.type)
+    tournament = _one_of(loaded.tournaments, reading.get("event"), choices.type)
     if date:
         start, first, last = values.parse_date(date), tournament.start, tournament.end
         tournament = replace(tournament, start=start, end=first and last and start + (last - first))
-    (tournament,) = period.at_rate_of_play([tournament], reading.get("time_control"))
+    (tournament,) = at_rate_of_play([tournament], reading.get("time_control"))
     event = selection.rated_event(tournament, choices)
-    directories = period.directories(
-        reading.get("rating_list"),
-        selection.Selection(None, [event], [], []),
-        reading.get("list_month"),
-        reading.get("encoding"),
-    )
-    entrants, notes = starting_ratings(event, directories)
-    entrants = {player: _as_titled(each, directories) for player, each in entrants.items()}
-    return SingleEvent(event, entrants, (*selection.remarks(event, choices), *notes))
+    lists = indexed(loaded.lists, [event])
+    entrants, notes = starting_ratings(event, lists)
+    entrants = {player: _as_titled(each, lists) for player, each in entrants.items()}
+    return SingleEvent(event, entrants, by_importance((*selection.remarks(event, choices), *notes)))
 
 
-def _as_titled(entrant: Entrant, directories: Sequence[ListIndex]) -> Entrant:
+def _as_titled(entrant: Entrant, lists: Sequence[ListIndex]) -> Entrant:
     """FIDE lists an FM who is also a WIM as an FM, yet for norms the WIM counts for more."""
     player = entrant.player
-    for directory in directories if player.title in ("FM", "CM") and player.id else ():
-        listed = directory.find(player, has_namesake=False)
+    for index in lists if player.title in ("FM", "CM") and player.id else ():
+        listed = index.find(player)
         if (
             listed
             and listed.women_title in titles.TITLED
@@ -187,9 +160,9 @@ def _one_of(found: Sequence[Tournament], name: str | None, kind: RatingType | No
     named = [each for each in found if (name or "").casefold() in each.name.casefold()]
     named = [each for each in named if each.name.casefold() == (name or "").casefold()] or named
     if len(named) > 1 and kind:
-        named = [each for each in named if selection.stated_type(each)[0] in (None, kind)]
+        named = [each for each in named if types.type_of(each).type in (None, kind)]
     if len(named) != 1:
         known = values.some(dict.fromkeys(each.name for each in named or found))
         cause = f"there are {len(named)} events" if named else "no event fits"
-        raise InputError(f"{cause} ({known})", "Choose one with --event, or --type")
+        raise InputError(f"{cause} ({known})", Message("Choose one with {event} or {type}"))
     return named[0]

@@ -10,7 +10,7 @@ from arpad.book.snapshot.event_results import EventResults
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide import editions, k_factor, tables, titles
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category
-from arpad.identity import names
+from arpad.identity.search import fitting
 from arpad.model import RatingType
 from arpad.output import export, rankings
 from arpad.output.records import Record
@@ -115,7 +115,7 @@ def player(book: Snapshot, links: Links, history: History) -> str:
 def events(book: Snapshot, links: Links, number: int = 1, search: str = "") -> str:
     found = book.events
     if search:
-        found = names.fitting(search, ((event.name, event) for event in found))
+        found = fitting(search, ((event.name, event) for event in found))
     paging = Paging(min(number, Paging(1, len(found)).last), len(found))
     return render(
         "events.html", links, book=book, events=paging.of(found), paging=paging, search=search

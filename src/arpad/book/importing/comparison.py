@@ -8,7 +8,7 @@ from functools import cached_property
 from arpad.book.importing.matching import Match
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import StoredReport
-from arpad.identity import names
+from arpad.identity import names, similar
 from arpad.model import Game, Player, Score, Status, Tournament
 from arpad.model.values import count, some
 
@@ -31,13 +31,21 @@ class ReportComparison:
     @cached_property
     def was(self) -> dict[Player, Player]:
         """The old report's entry for each of the new one's players that it has."""
+        olds, news = list(self.old.tournament.players), list(self.new.players)
+        name = names.numbered(player.name for player in (*olds, *news))
         keys: list[tuple[Key, Key]] = [
-            *((key, key) for key in (lambda p: p.id, lambda p: (names.key(p.name), p.rating))),
-            (lambda p: names.key(p.name), lambda p: names.key(p.name)),
+            *(
+                (key, key)
+                for key in (
+                    lambda p: p.id,
+                    lambda p: (p.name, p.rating),
+                    lambda p: (name[p.name], p.rating),
+                )
+            ),
+            (lambda p: name[p.name], lambda p: name[p.name]),
             (self.old.numbers.get, lambda p: self.matches[p].number),
         ]
         found: dict[Player, Player] = {}
-        olds, news = list(self.old.tournament.players), list(self.new.players)
         for of_old, of_new in keys:
             earlier = _grouped(olds, of_old)
             for key, bearers in _grouped(news, of_new).items():
@@ -46,7 +54,7 @@ class ReportComparison:
             used = set(found.values())
             olds, news = [p for p in olds if p not in used], [p for p in news if p not in found]
         for new in news if len(olds) <= _FEW_SPELLINGS else ():
-            if len(near := [old for old in olds if names.near(old.name, new.name)]) == 1:
+            if len(near := [old for old in olds if similar.near(old.name, new.name)]) == 1:
                 found[new] = near[0]
                 olds.remove(near[0])
         return found

@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import permutations
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from arpad.book.storage.co_appearances import Meetings
 from arpad.book.storage.players import COLUMNS, PRESENT, Member
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store, among
-from arpad.identity import names
+from arpad.identity import names, similar
+from arpad.identity.names import MOST_NAMESAKES
+from arpad.identity.people import could_be
 from arpad.model import Player, Tournament
-from arpad.rating.list_lookup import could_be
 
-# No more like names than this are compared, which keeps the time linear.
-_MOST_COMPARED = 50
 _MOST_REPORTED = 5
 
 Likenesses = tuple[tuple[int, Likeness], ...]
@@ -36,10 +36,6 @@ class Match(NamedTuple):
     @property
     def has_anothers_id(self) -> bool:
         return any(kind is Likeness.ID for _, kind in self.like)
-
-
-def _exact_keys(name: str) -> set[object]:
-    return {names.key(name), *names.run_together(name)}
 
 
 def _near_keys(name: str) -> Iterator[object]:
@@ -72,7 +68,9 @@ class Register:
             self._by_id[row[2]].append(row[0])
 
         strangers = [player for player in entrants if self._plainly(player) is None]
-        self._new_ids_only = all(p.id is not None and p.id not in self._by_id for p in strangers)
+        self._new_ids_only = all(
+            self._telling_id(p) is not None and p.id not in self._by_id for p in strangers
+        )
         if strangers:
             # Two of FIDE's ids are two people, however alike their names.
             query += " AND id IS NULL" if self._new_ids_only and store.from_fide else ""
@@ -80,17 +78,22 @@ class Register:
                 strangers, store.progress(store.db.execute(query), "Matching", "players")
             )
 
+    def _telling_id(self, player: Player) -> int | str | None:
+        """A club's own id says nothing in a book of FIDE's ids."""
+        return None if player.own_id and self._store.from_fide else player.id
+
     def _index_like(self, strangers: Collection[Player], rows: Iterable[tuple[Any, ...]]) -> None:
         words = {word for player in strangers for word in names.words(player.name)}
         lone = any(len(names.words(player.name)) == 1 for player in strangers)
+        may_be_one = names.sieve({player.name for player in strangers})
         for row in rows:
             theirs = names.words(row[1])
-            if lone or len(theirs) == 1 or not words.isdisjoint(theirs):
+            if lone or len(theirs) == 1 or not words.isdisjoint(theirs) or may_be_one(row[1]):
                 self._index(Member._make(row))
 
     def _index(self, player: Member) -> None:
         self.known[player.number] = player
-        keys = _exact_keys(player.name)
+        keys: set[object] = {*names.keys(player.name)}
         if player.id is None or not self._new_ids_only:
             keys.update(_near_keys(player.name), names.words(player.name))
         for key in keys:
@@ -123,7 +126,7 @@ class Register:
         return None
 
     def _found(self, keys: Iterable[object]) -> list[Member]:
-        numbers = {n for key in keys for n in self._by_name.get(key, ())[-_MOST_COMPARED:]}
+        numbers = {n for key in keys for n in self._by_name.get(key, ())[-MOST_NAMESAKES:]}
         return [self.known[number] for number in sorted(numbers - self._gone)]
 
     def match(self, tournament: Tournament) -> dict[Player, Match]:
@@ -132,7 +135,8 @@ class Register:
         plain = {player: self._plainly(player) for player in tournament.players}
         taken = {number for number in plain.values() if number}
         found = {
-            p: Match(number) if number else self._searched(p, taken) for p, number in plain.items()
+            p: Match(number) if number else self._searched(p, taken, bool(tournament.site))
+            for p, number in plain.items()
         }
         claims, meetings = defaultdict(list), Meetings(tournament)
         for player, match in found.items():
@@ -142,19 +146,27 @@ class Register:
             spellings = len(rivals) == len({found[player].number for player in rivals})
             if len(rivals) > 1 and (not spellings or meetings.are_several(rivals)):
                 claim = {p: found[p].number if spellings else plain[p] for p in rivals}
+                if not any(claim.values()):
+                    closest = names.closest(
+                        self.known[found[rivals[0]].number or 0].name, rivals, attrgetter("name")
+                    )
+                    claim[closest[0]] = None if closest[1:] else number
                 doubtful = [player for player in rivals if claim[player] != number]
                 found |= dict.fromkeys(doubtful, Match(None, ((number, Likeness.NAMESAKE),)))
         return found
 
-    def _searched(self, player: Player, taken: Collection[int]) -> Match:
+    def _searched(self, player: Player, taken: Collection[int], on_server: bool) -> Match:
         person, bearers = self._store.person, self._bearers(player.id)
-        id = None if bearers else player.id
+        id = None if bearers else self._telling_id(player)
         namesakes = [
             each
-            for each in self._found(_exact_keys(player.name))
-            if each.number not in taken and names.same(each.name, player.name)
+            for each in self._found(names.keys(player.name))
+            if each.number not in taken and names.same(each.name, player.name, on_server)
         ]
-        fits = [each for each in namesakes if could_be(each.as_player(), replace(player, id=id))]
+        shown = replace(player, id=id)
+        fits = [each for each in namesakes if could_be(each.as_player(), shown, on_server)]
+        if not self._store.from_fide:
+            fits = list(names.closest(player.name, fits, attrgetter("name")))
         people = {person(each.number) for each in fits}
         if bearers and (found := self._under_another_name(player, bearers[0], fits)):
             return found
@@ -173,7 +185,7 @@ class Register:
     ) -> Match | None:
         """A name may change, but an id may also be mistyped, or be a national one."""
         if not (
-            fits or names.unrelated(bearer.name, player.name) or _differ(bearer.born, player.born)
+            fits or similar.unrelated(bearer.name, player.name) or _differ(bearer.born, player.born)
         ):
             return Match(bearer.number)
         person = self._store.person(bearer.number)
@@ -185,7 +197,7 @@ class Register:
         for player, match in matches.items():
             if match.number and player.id and self.known[match.number].name != player.name:
                 name = self.known[match.number].name
-                if not (names.same(name, player.name) or names.near(name, player.name)):
+                if not (names.same(name, player.name) or similar.near(name, player.name)):
                     yield f"{player.name} as {name}"
 
     def near(self, player: Player) -> Likenesses:
@@ -196,6 +208,6 @@ class Register:
             self._store.person(each.number): Likeness.NEAR
             for each in self._found([*_near_keys(player.name), *alone])
             if not (_differ(each.id, player.id) or _differ(each.born, player.born))
-            and names.near(each.name, player.name)
+            and similar.near(each.name, player.name)
         }
         return tuple(like.items())[:_MOST_REPORTED]

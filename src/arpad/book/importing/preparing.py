@@ -1,18 +1,21 @@
 """A report as the book takes it: dated, and with what was said of its event before."""
 
 import datetime as dt
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import EventOverrides, ReportHeader
-from arpad.events.joining import combined
-from arpad.formats.files import Readable
-from arpad.formats.reports import read
+from arpad.events import length
+from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined, read_options
+from arpad.events.spellings import Listed
 from arpad.model import InputError, Place, Tournament, values
+from arpad.model.messages import (
+    Message,
+)
 from arpad.model.values import quote
-from arpad.rating.period import at_rate_of_play
 
 
 class ImportOptions(NamedTuple):
@@ -37,19 +40,15 @@ class ImportOptions(NamedTuple):
         length = None if match_games is None else values.parse_match_length(match_games)
         return cls(day, time_control, length, encoding, date_order)
 
-    def events_in(self, report: Readable | Tournament) -> tuple[list[Tournament], list[str]]:
-        """A file's events, and notes on what its sheets repeat. The book parts long ones itself."""
-        if isinstance(report, Tournament):
-            found = [report]
-        else:
-            found = read(
-                report,
-                encoding=self.encoding,
-                date_order=self.date_order,
-                date=self.day,
-                by_month=False,
-            )
-        found, notes = combined([found])
+    def read(
+        self, reports: Iterable[Report], listed: Listed
+    ) -> list[tuple[list[Tournament], list[str]]]:
+        """Each file's events, with long ones still whole, and notes on what its sheets repeat."""
+        files = Reports(reports, read_options(self.encoding, self.date_order, self.day))
+        return [self._events(file) for file in files.by_file(listed, by_month=False)]
+
+    def _events(self, file: Events) -> tuple[list[Tournament], list[str]]:
+        found, notes = combined([file])
         # A day supplies a file's missing dates. A file of one event it overrules.
         found = [self._dated(t) if len(found) == 1 or t.start is None else t for t in found]
         found = [replace(t, rounds=self.match_games) if self.match_games else t for t in found]
@@ -58,9 +57,9 @@ class ImportOptions(NamedTuple):
     def _dated(self, tournament: Tournament) -> Tournament:
         if self.day is None:
             return tournament
-        if tournament.start and list_assignment.is_long(tournament):
+        if length.is_long(tournament):
             cause = f"{quote(tournament.name)} has its own dates, over more than 30 days"
-            raise InputError(cause, "Leave out --date", Place(tournament.source))
+            raise InputError(cause, Message("Leave out {date}"), Place(tournament.source))
         games = tuple(replace(game, date=self.day) for game in tournament.games)
         return replace(tournament, start=self.day, end=self.day, round_dates=(), games=games)
 
@@ -68,9 +67,14 @@ class ImportOptions(NamedTuple):
 def prepared(tournament: Tournament) -> Tournament:
     """With both days, with each game's day where its round has one, and without its folder."""
     start, end = list_assignment.days(tournament)
-    days, games = dict(enumerate(tournament.round_dates, 1)), tournament.games
-    if days and list_assignment.is_long(tournament):
-        games = tuple(replace(game, date=days.get(game.round or 0)) for game in games)
+    games = tournament.games
+    if odd := next((game for game in games if game.black_score is not None), None):
+        cause = (
+            f"a book cannot hold a score for each side, as a game of {quote(odd.white.name)} has"
+        )
+        raise InputError(cause, "Give it as 1-0, 1/2-1/2 or 0-1, or as a forfeit", odd.place)
+    if tournament.round_dates and length.is_long(tournament):
+        games = tuple(replace(game, date=tournament.day_of(game)) for game in games)
     source = PurePath(tournament.source).name
     return replace(tournament, start=start, end=end, games=games, source=source)
 

@@ -10,11 +10,11 @@ from arpad.book.importing.matching import Match
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.reports import LATEST, EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store, among
-from arpad.events.joining import PROOF
+from arpad.events import types
+from arpad.events.copies import PROOF
 from arpad.identity import names
 from arpad.model import InputError, Place, Player, Tournament
 from arpad.model.values import count, quote
-from arpad.rating import selection
 
 # This many equal games, of this many players, are no coincidence.
 _SURE_GAMES, _SURE_PLAYERS = 6, 4
@@ -97,7 +97,7 @@ class StoredEvents:
         def has_that_type(tournament: Tournament) -> bool:
             return list_assignment.rated_as(tournament, terms, self._store.rules).type is kind
 
-        typed = terms.type or (not both.old.heading.terms.type and selection.stated_type(new)[0])
+        typed = terms.type or (not both.old.heading.terms.type and types.type_of(new).type)
         if typed and not has_that_type(new):
             claimed = any(each.name == new.name and has_that_type(each) for each in file)
             return None if claimed else (both, _of_another_type(both))

@@ -10,7 +10,7 @@ from arpad.book.lists.stored_cards import StoredCard
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.reports import Part, ReportHeader
 from arpad.book.storage.store import Store
-from arpad.events import joining
+from arpad.events import joining, length
 from arpad.fide.working import Exclusion
 from arpad.model import Month, Player, RatingType, Status
 from arpad.model.values import count, some
@@ -77,7 +77,10 @@ def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
     groups = defaultdict(list)
     for each in sorted(booked, key=order):
         tournament = each.heading.tournament
-        whole = None if list_assignment.is_long(tournament) else joining.whole(tournament)
+        # A month of a long event is rated by itself.
+        days = each.part.first_day, each.part.last_day
+        is_a_month = length.is_long(tournament) and days != (tournament.start, tournament.end)
+        whole = None if is_a_month else joining.whole(tournament)
         groups[Month.of(each.part.first_day), whole or each.part.id].append(each)
     return list(groups.values())
 

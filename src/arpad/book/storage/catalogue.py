@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arpad.book.storage import reports
 from arpad.book.storage.reports import LATEST, ReportHeader
 from arpad.book.storage.store import Store, among
-from arpad.identity import names
+from arpad.identity import search
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.values import quote, some
 
@@ -64,7 +64,7 @@ def find(store: Store, number_or_name: int | str, removed: bool = False) -> Repo
     if not found:
         everything = reports.headings(store, LATEST)
         found = [each for each in everything if each.tournament.source == PurePath(text).name]
-        found = found or names.fitting(text, ((each.tournament.name, each) for each in everything))
+        found = found or search.fitting(text, ((each.tournament.name, each) for each in everything))
         found = [each for each in found if each.withdrawn == removed] or found
     if not found:
         raise InputError(f"no event is {quote(text)}", "See: arpad book events")

@@ -8,6 +8,7 @@ from dataclasses import replace
 from arpad.book.rules import Rulebook
 from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store
+from arpad.events import length
 from arpad.fide import editions, lists
 from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
 from arpad.model.values import quote
@@ -27,16 +28,11 @@ def overlap(one: Tournament, other: Tournament) -> bool:
     return first <= end and start <= last
 
 
-def is_long(tournament: Tournament) -> bool:
-    first, last = days(tournament)
-    return last - first > lists.LONG_EVENT
-
-
 def is_sliced(tournament: Tournament) -> bool:
     """4.1: a long event is rated month by month. So are games of no event and no round."""
     games = tournament.games
     loose = tournament.unnamed and tournament.by_game and not any(game.round for game in games)
-    return (loose or is_long(tournament)) and any(game.date for game in games)
+    return (loose or length.is_long(tournament)) and any(game.date for game in games)
 
 
 def rated_as(tournament: Tournament, terms: EventOverrides, rulebook: Rulebook) -> RatedEvent:
@@ -142,7 +138,7 @@ def remarks(
 ) -> Iterator[str]:
     """What the officer should know about where an event went."""
     tournament = event.tournament
-    if is_long(tournament):
+    if length.is_long(tournament):
         undated = sum(game.date is None for game in tournament.played)
         if not any(game.date for game in tournament.games):
             yield (

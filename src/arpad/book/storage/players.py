@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arpad.book.storage.co_appearances import CoAppearances
 from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
-from arpad.identity import names
+from arpad.identity import names, search
 from arpad.model import InputError, Month, Player, values
 from arpad.model.values import quote, some
 
@@ -59,6 +59,10 @@ def members(store: Store, numbers: Sequence[int]) -> list[Member]:
     return [found[number] for number in numbers]
 
 
+def spellings(store: Store) -> set[str]:
+    return set(map(names.spelling, store.column(f"SELECT name FROM player WHERE {PRESENT}")))
+
+
 def identified(store: Store, text: str) -> list[int]:
     """The players with this id, or this number as in "@12"."""
     if text.startswith("@") and (number := values.whole_number(text[1:])):
@@ -72,7 +76,7 @@ def find(store: Store, name_or_id: str | int, follow_merges: bool = True) -> Mem
     text = values.clean(str(name_or_id))
     if not (found := identified(store, text)):
         everyone = store.db.execute(f"SELECT name, number FROM player WHERE {LISTED}")
-        found = names.fitting(text, store.progress(everyone, "Searching", "players"))
+        found = search.fitting(text, store.progress(everyone, "Searching", "players"))
     found = list(dict.fromkeys(map(store.person, found) if follow_merges else found))
     if not found:
         raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")

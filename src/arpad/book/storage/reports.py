@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from arpad.book.storage.store import Store, month_of
 from arpad.model import (
+    EventFormat,
     Game,
     InputError,
     Month,
+    PairingSystem,
     Player,
     RatingType,
     Score,
@@ -30,7 +32,7 @@ _STATUS_NAMES = {status: name for name, status in _STATUSES.items()}
 _SCORES: dict[int | None, Score | None] = {None: None} | {each.value: each for each in Score}
 _SHOWN = ("name", "rating", "id", "k", "born", "games", "peak", "sex", "federation", "title")
 _shown = attrgetter(*_SHOWN)
-_outcome = attrgetter("score", "status", "round", "colours_known")
+_outcome = attrgetter("status", "round", "colours_known")
 _day = cache(dt.date.fromisoformat)
 _day_text = cache(dt.date.isoformat)
 
@@ -91,7 +93,10 @@ class StoredReport:
             (
                 whole,
                 part._replace(id=0),
-                tuple((shown[g.white], g.black and shown[g.black], _outcome(g)) for g in games),
+                tuple(
+                    (shown[g.white], g.black and (shown[g.black], g.score), _outcome(g))
+                    for g in games
+                ),
             ): part.month
             for part, games in self.split
         }
@@ -121,7 +126,7 @@ def _heading(row: Sequence[Any]) -> ReportHeader:
         None if seconds is None else TimeControl(seconds, moves, bool(equal), control),
         stated and RatingType(stated),
         rounds,
-        bool(round_robin),
+        EventFormat(PairingSystem.ROUND_ROBIN if round_robin else None),
         bool(by_game),
         site,
         source,
@@ -213,7 +218,15 @@ def save(
             *control,
             t.stated_type,
         ),
-        *(t.rounds, t.round_robin, t.by_game, t.site, *terms, store.next_entry, None),
+        *(
+            t.rounds,
+            t.stated_format.system is PairingSystem.ROUND_ROBIN,
+            t.by_game,
+            t.site,
+            *terms,
+            store.next_entry,
+            None,
+        ),
     )
     store.insert("report", [row], len(row))
     entrants = ((id, seat, numbers[p], *_shown(p)) for seat, p in enumerate(t.players))

@@ -85,6 +85,8 @@ class EventFacts(NamedTuple):
     long: bool = False
     """Over 30 days."""
     may_be_round_robin: bool = False
+    fixed_pairings: bool = False
+    """All pairings are known beforehand, so no later round may be ignored (1.4.1e)."""
 
 
 class Candidate(NamedTuple):

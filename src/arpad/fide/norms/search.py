@@ -32,7 +32,9 @@ def best_norm(title: Title, entry: Candidate) -> Norm:
 
 def _choices(title: Title, entry: Candidate) -> Iterator[Norm]:
     games, fewest = entry.games, conditions.fewest_games(entry)[0]
-    ordered = not entry.setting.cycles and all(game.round for game in games)
+    ordered = not (entry.setting.cycles or entry.setting.fixed_pairings) and all(
+        game.round for game in games
+    )
     for stop in range(len(games), (fewest if ordered else len(games)) - 1, -1):
         cuts_the_firm = stop < len(games) and games[stop - 1].firm
         if not cuts_the_firm and _may_perform(title, games[:stop], fewest):

@@ -1,5 +1,5 @@
-"""Files of any size, read a batch of games at a time into arrays.
+"""The fast scanner: files of any size, cut into cells a batch of games at a time.
 
-Only the cutting of bytes into cells is done here. What a header, a result, a date or a time control
-means is asked of the readers that `rate` uses, once for each distinct value.
+What a header, a tag or a date means is asked of the readers that `rate` uses, once for each
+distinct value.
 """

@@ -19,7 +19,7 @@ APART = "\x1f"
 
 class Rows(NamedTuple):
     cells: pl.DataFrame
-    """Every column is text, with no nulls, but for `line`."""
+    """Every column is text, with no nulls, but for `line` and a PGN's numbers."""
     source: str
     origin: Origin = "prose"
     notes: tuple[str, ...] = ()
@@ -30,9 +30,21 @@ class Rows(NamedTuple):
     def place(self, row: int) -> Place:
         return Place(self.source, self.cells["line"][row])
 
-    def distinct(self, *columns: pl.Expr) -> "Distinct":
-        joined = pl.concat_str(columns, separator=APART).alias("joined")
-        return Numbering().of(self.cells.with_columns(joined)["joined"])
+    def distinct(self, *fields: str) -> "Combinations":
+        """The different combinations of these fields. One that the file lacks is empty."""
+        blank = dict.fromkeys(fields, "")
+        if not (present := [field for field in fields if field in self.cells]):
+            return Combinations([blank], np.zeros(len(self.cells), np.int32))
+        joined = self.cells.select(pl.concat_str(present, separator=APART)).to_series()
+        texts, codes = Numbering().of(joined)
+        cells = (dict(zip(present, text.split(APART), strict=False)) for text in texts)
+        return Combinations([blank | each for each in cells], codes)
+
+
+class Combinations(NamedTuple):
+    values: list[dict[str, str]]
+    codes: NDArray[np.int32]
+    """Which of the values each row has."""
 
 
 class Distinct(NamedTuple):
@@ -40,11 +52,6 @@ class Distinct(NamedTuple):
 
     texts: Sequence[str]
     codes: NDArray[np.int32]
-
-    @property
-    def values(self) -> list[list[str]]:
-        """The cells of each, where several columns were joined."""
-        return [text.split(APART) for text in self.texts]
 
 
 class Numbering:

@@ -1,7 +1,7 @@
 """Tables of games as rows: CSV and Parquet of any size, frames, and whole tournaments."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import IO
@@ -11,16 +11,19 @@ import polars as pl
 from arpad.formats import columns, files, sheets
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import Layout, TableKind
+from arpad.formats.game_records import DAY_FIELDS
 from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
-from arpad.model import Game, InputError, Place, Score, Status, Tournament
+from arpad.model import Game, InputError, Place, Player, Score, Status, Tournament
+from arpad.model.errors import Faults
 
 CHUNK_BYTES = 16 * files.MB
 _MAX_ROW_BYTES = files.MB
 
+_DETAILS = "name", "id", "fide_id", "title", "born", "federation"
 _USED = {
-    *(f"{side}_{field}" for side in ("white", "black") for field in ("name", "id", "title")),
-    *("result", "date", "clock", "event", "site", "time_control", "type", "pool", "variant"),
-    *("termination", "forfeit", "moment"),
+    *(f"{side}_{field}" for side in ("white", "black") for field in _DETAILS),
+    *("result", "event", "round", "site", "time_control", "type", "pool", "variant"),
+    *("termination", "forfeit", "clock", "event_date", *DAY_FIELDS),
 }
 _RESULTS = {Score.WIN: "1-0", Score.DRAW: "1/2-1/2", Score.LOSS: "0-1"}
 _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
@@ -93,7 +96,9 @@ def after_the_head(
             if not (chunk or text.content.endswith("\n")):
                 *_, (at, last) = sheets.csv_rows(text.content, found.separator, source, line)
                 rows = [*sheet.rows, sheets.SheetRow(last, Place(source, at))]
-                sheets.require_whole(sheet._replace(rows=rows), ends_in_newline=False)
+                faults = Faults()
+                sheets.drop_broken_rows(sheet._replace(rows=rows), False, faults)
+                faults.raise_any()
             cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
             header = pl.col("result") == sheet.header.cells[fields["result"]]
             yield Rows(cells.filter(~header), source, "prose", text.notes)
@@ -107,25 +112,25 @@ def _parsed(content: str, separator: str, width: int, source: str, line: int) ->
         data = f"{separator * (width - 1)}\n{content}".encode()  # The first row gives the width.
         with suppress(pl.exceptions.PolarsError):
             return pl.read_csv(data, has_header=False, separator=separator, schema=schema)[1:]
-    rows = []
+    rows, faults = [], Faults()
     for at, row in sheets.csv_rows(content, separator, source, line):
         if any(map(str.strip, row[width:])):
-            raise sheets.too_wide(len(row), width, Place(source, at))
+            faults.add(sheets.too_wide(len(row), width, Place(source, at)))
         rows.append((row + [""] * width)[:width])
+    faults.raise_any()
     return pl.DataFrame(rows, schema, orient="row")
 
 
 def from_tournament(tournament: Tournament) -> Rows:
-    days: Mapping[int | None, object] = dict(enumerate(tournament.round_dates, 1))
     control = tournament.time_control
     rows = [
         {
-            **{f"white_{f}": getattr(game.white, f) for f in ("name", "id", "title")},
-            **{
-                f"black_{f}": game.black and getattr(game.black, f) for f in ("name", "id", "title")
-            },
+            **_side("white", game.white),
+            **_side("black", game.black),
             "result": _result(game),
-            "date": game.date or days.get(game.round) or tournament.start,
+            "event": tournament.name,
+            "round": game.round,
+            "date": tournament.day_of(game) or tournament.start,
             "site": tournament.site,
             "time_control": control and str(control.seconds),
             "type": None if control else tournament.stated_type,
@@ -143,7 +148,14 @@ def from_tournament(tournament: Tournament) -> Rows:
     )
 
 
+def _side(side: str, player: Player | None) -> dict[str, object]:
+    details = {"name": "name", "fide_id": "id", "title": "title"}
+    return {f"{side}_{field}": player and getattr(player, of) for field, of in details.items()}
+
+
 def _result(game: Game) -> str:
+    if game.status is Status.UNNAMED:
+        return _RESULTS[game.score or Score.LOSS]
     if game.status in (Status.PLAYED, Status.VARIANT) and game.score is not None:
         return _RESULTS[game.score]
     return _UNPLAYED.get(game.status, "*")

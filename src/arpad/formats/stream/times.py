@@ -1,14 +1,17 @@
 """A column of dates and times as seconds since 1970."""
 
 import datetime as dt
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from arpad.formats import dates
-from arpad.formats.stream.rows import Rows
-from arpad.model import InputError, Place
+from arpad.formats.game_records import date_fields
+from arpad.formats.stream.rows import Numbering, Rows
+from arpad.model import Place
 
 UNDATED = np.iinfo(np.int64).min
 DAY = 86_400
@@ -19,7 +22,24 @@ _CLOCK = (
     r" ?([ap])?(?:\.?m\.?)? ?(?:([+-])([0-9]{2}):?([0-9]{2})?)?"
 )
 _AFTER_THE_DAY = r"[T ]+[0-9]{1,2}:[0-9]{2}.*$"
-_UNIX_TIME = r"^([0-9]{9,10})(?:[0-9]{3})?(?:\.[0-9]+)?$"  # In seconds or milliseconds.
+_UNIX_TIME = f"^{dates.UNIX_TIME}$"
+
+Seconds = NDArray[np.int64]
+
+
+class _Dates(NamedTuple):
+    """One column, with `UNDATED` where it does not give that much."""
+
+    days: Seconds
+    """The start of the day as it is written."""
+    times: Seconds
+    """With the time of day, in UTC where an offset is given."""
+    earliest: Seconds
+    """The first day that a partial date could mean."""
+
+
+def _filled(first: Seconds, second: Seconds) -> Seconds:
+    return np.where(first == UNDATED, second, first)
 
 
 class Calendar:
@@ -27,40 +47,62 @@ class Calendar:
 
     def __init__(self, order: str | None) -> None:
         self._order = order
-        self._witnesses: dict[str, Place] = {}
+        self._examples: dict[str, Place] = {}
 
-    def seconds(self, rows: Rows, notes: list[str]) -> NDArray[np.int64]:
-        field = "date" if "date" in rows.cells.columns else "moment"
-        date = rows.cells.with_columns(date=rows.column(field))["date"]
+    def seconds(self, rows: Rows, notes: list[str]) -> Seconds:
+        """Each game's time, which never leaves the month of the game's day."""
+        cells = rows.cells
+        days = times = earliest = np.full(len(cells), UNDATED)
+        for field in date_fields(cells.schema):
+            if field == "utc_date" and "date" in cells and cells[field].equals(cells["date"]):
+                continue
+            if field == "utc_date" or (days == UNDATED).any():
+                found = self._column(rows, field)
+                days, earliest = _filled(days, found.days), _filled(earliest, found.earliest)
+                # The clock is UTC, and so goes with that date.
+                times = _filled(*(found.times, times)[:: 1 if field == "utc_date" else -1])
+        if ((days == UNDATED) & (earliest != UNDATED)).any():
+            notes.append(dates.PARTIAL_DATES)
+            days, times = _filled(days, earliest), _filled(times, earliest)
+        if (strays := np.flatnonzero((times < days) | (times >= days + DAY))).size:
+            month = days[strays].astype("datetime64[s]").astype("datetime64[M]")
+            first, stop = (
+                each.astype("datetime64[s]").astype(np.int64) for each in (month, month + 1)
+            )
+            times[strays] = np.clip(times[strays], first, stop - 1)
+        return times
+
+    def _column(self, rows: Rows, field: str) -> _Dates:
+        date = rows.cells[field]
         filled = date.filter(date != "")
         if filled.head(1).str.contains(_UNIX_TIME).any() and filled.str.contains(_UNIX_TIME).all():
-            return date.str.extract(_UNIX_TIME).cast(pl.Int64).fill_null(UNDATED).to_numpy()
+            times = date.str.extract(_UNIX_TIME).cast(pl.Int64).fill_null(UNDATED).to_numpy()
+            days = np.where(times == UNDATED, UNDATED, times - times % DAY)
+            return _Dates(days, times, np.full(len(date), UNDATED))
         timed = date.str.contains(":", literal=True).any()
-        seconds = self._days(rows, date.str.replace(_AFTER_THE_DAY, "") if timed else date, notes)
-        if not (timed or "clock" in rows.cells.columns):
-            return seconds
-        texts = date if timed else rows.cells["clock"]
-        return np.where(seconds == UNDATED, UNDATED, seconds + _since_midnight(texts))
+        days, earliest = self._days(rows, date.str.replace(_AFTER_THE_DAY, "") if timed else date)
+        if not (timed or "clock" in rows.cells):
+            return _Dates(days, days, earliest)
+        clock = _since_midnight(date if timed else rows.cells["clock"])
+        return _Dates(days, np.where(days == UNDATED, UNDATED, days + clock), earliest)
 
-    def _days(self, rows: Rows, date: pl.Series, notes: list[str]) -> NDArray[np.int64]:
-        found = rows.distinct(pl.lit(date))
-        first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(found.codes), prepend=-1))
+    def _days(self, rows: Rows, date: pl.Series) -> tuple[Seconds, Seconds]:
+        texts, codes = Numbering().of(date)
+        first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
         lines = rows.cells["line"].gather(first_rows)
-        places = {t: Place(rows.source, line) for t, line in zip(found.texts, lines, strict=True)}
-        try:
-            days = dates.settle(self._witnesses | places, self._order)
-        except dates.UnreadableDateError as error:
-            raise InputError(error.cause, "Write it like 2026-03-14", error.place) from None
-        self._witnesses = {
+        places = {text: Place(rows.source, line) for text, line in zip(texts, lines, strict=True)}
+        days = dates.settle(self._examples | places, self._order)
+        # One date for each set of possible orders is enough to hold later batches to them.
+        self._examples = {
             text: Place(rows.source)
             for text in {tuple(dates.readings(text)): text for text in days}.values()
         }
-        rough = {t: day for t in found.texts if t not in days and (day := dates.earliest(t))}
-        if rough:
-            notes.append("Dates that lack a day or month are assumed to be the earliest possible")
-        days |= rough
-        starts = [(days[t] - EPOCH).days * DAY if t in days else UNDATED for t in found.texts]
-        return np.array(starts, np.int64)[found.codes]
+
+        def starts(day_of: Callable[[str], dt.date | None]) -> Seconds:
+            found = [(day - EPOCH).days * DAY if day else UNDATED for day in map(day_of, texts)]
+            return np.array(found, np.int64)[codes]
+
+        return starts(days.get), starts(dates.earliest)
 
 
 def _since_midnight(texts: pl.Series) -> NDArray[np.int64]:

@@ -9,10 +9,10 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from arpad.events.reading import Report
 from arpad.fide.working import Card
 from arpad.model import InputError, Player, Score, points, values
 from arpad.progress import Progress, silent
-from arpad.rating.period import Report
 from arpad.rating.selection import RatedEvent
 from arpad.tournament.forecast import schedule
 from arpad.tournament.forecast.odds import FITTED_FROM, OddsModel

@@ -5,11 +5,31 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from arpad.events import pairing
+from arpad.events.reading import Report
 from arpad.formats.rating_list import read_list
 from arpad.formats.reports import OnlyPlayersError
-from arpad.model import InputError, Player, Score, Status, Tournament, name_from, values
-from arpad.rating.period import Report
-from arpad.tournament.single_event import EventOptions, SingleEvent, is_pending, tournaments_in
+from arpad.model import (
+    EventFormat,
+    InputError,
+    PairingSystem,
+    Player,
+    Score,
+    Status,
+    Tournament,
+    name_from,
+    values,
+)
+from arpad.model.messages import (
+    Message,
+)
+from arpad.tournament.single_event import (
+    EventOptions,
+    Loaded,
+    SingleEvent,
+    is_pending,
+    tournaments_in,
+)
 
 MAX_PLAYERS = 50
 MAX_GAMES = 5000
@@ -22,7 +42,7 @@ class Pairing(NamedTuple):
     colours_known: bool
 
 
-def events_in(source: Report, reading: EventOptions) -> list[Tournament]:
+def events_in(source: Report, reading: EventOptions) -> Loaded:
     """A table of players is an event that has not begun."""
     try:
         return tournaments_in([source], reading)
@@ -33,8 +53,11 @@ def events_in(source: Report, reading: EventOptions) -> list[Tournament]:
             raise InputError(
                 f"{values.quote(twice[0].name)} is listed twice", "Delete one"
             ) from None
-        name, file = name_from(str(source)), str(source)
-        return [Tournament(name, players, (), round_robin=True, source=file, notes=listed.notes)]
+        round_robin, file = EventFormat(PairingSystem.ROUND_ROBIN), str(source)
+        event = Tournament(
+            name_from(file), players, (), stated_format=round_robin, source=file, notes=listed.notes
+        )
+        return tournaments_in([event], reading)
 
 
 def cycles_of(settled: SingleEvent, given: int | None) -> tuple[int, bool]:
@@ -48,29 +71,30 @@ def cycles_of(settled: SingleEvent, given: int | None) -> tuple[int, bool]:
         return values.bounded(
             given, "number of meetings", most, MAX_GAMES // (players * (players - 1) // 2)
         ), False
-    if not settled.cycles and (tournament.swiss or 0 < (tournament.rounds or 0) < players - 1):
-        raise InputError(
-            "this is a Swiss, whose later pairings are unknown", "Give a round robin or a match"
-        )
-    if not settled.cycles and players > _USUAL_PLAYERS:
-        raise InputError(
-            f"with {players} players this looks like a Swiss", "If it is not, give --cycles"
-        )
-    if players == 2 and not tournament.rounds:
-        raise InputError("the match's length is not given", "Give it with --games")
-    return cycles_of(settled, settled.cycles_shown)[0], not tournament.rounds
+    format = pairing.format_of(tournament)
+    too_few_rounds = 0 < (tournament.rounds or 0) < players - 1
+    if format.teams or not (format.cycles or (format.assumed and not too_few_rounds)):
+        cause = f"this is a {pairing.described(format)} event, which cannot be forecast"
+        raise InputError(cause, "Give a round robin of single players, or a match")
+    if not format.cycles and players > _USUAL_PLAYERS:
+        cause = f"with {players} players this looks like a Swiss"
+        raise InputError(cause, Message("If it is a round robin, give {cycles}"))
+    if format.system is PairingSystem.MATCH and not tournament.rounds:
+        raise InputError("the match's length is not given", Message("Give it as {cycles}"))
+    cycles = format.cycles or pairing.format_of(tournament, "round-robin").cycles
+    return cycles_of(settled, cycles)[0], not (tournament.rounds or tournament.stated_format.cycles)
 
 
 def halves_scored(settled: SingleEvent) -> Counter[Player]:
     """Forfeits count, as in the standings."""
     scored = Counter[Player]()
     for game in settled.tournament.games:
-        if game.status is Status.ONE_SIDED:
+        if game.status in (Status.ONE_SIDED, Status.UNNAMED):
             cause = f"a game of {values.quote(game.white.name)} has only one side"
             raise InputError(cause, "Complete it, or delete it", game.place)
         if game.black and game.score is not None:
             scored[game.white] += game.score // Score.DRAW
-            scored[game.black] += game.score.opposite // Score.DRAW
+            scored[game.black] += (game.scores[1] or 0) // Score.DRAW
     return scored
 
 

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from arpad.book.snapshot.snapshot import Choice
 from arpad.book.storage.store import LogEntry
 from arpad.formats.files import Upload
-from arpad.identity import names
+from arpad.identity.search import fitting
 from arpad.model import InputError
 from arpad.web.forms import Asked, Fields
 from arpad.web.pages import Paging
@@ -23,7 +23,7 @@ router = APIRouter(prefix="/desk")
 def _events(desk: Desk, form: Fields, **context: Any) -> HTMLResponse:
     (number, search), found = page_and_search(form), list(reversed(desk.book.events(all=True)))
     if search:
-        found = names.fitting(search, ((event.name, event) for event in found))
+        found = fitting(search, ((event.name, event) for event in found))
     paging = Paging(number, len(found))
     return desk.page("events", events=paging.of(found), paging=paging, search=search, **context)
 

@@ -8,16 +8,17 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
+from arpad.events.pairing import SYSTEMS
+from arpad.events.reading import read
 from arpad.fide.norms.facts import EventKind
 from arpad.formats.files import MB, Upload
-from arpad.formats.reports import OnlyPlayersError, read
+from arpad.formats.reports import OnlyPlayersError
 from arpad.model import InputError
 from arpad.output import export, rated_period, records
 from arpad.output import norms as norms_report
 from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
 from arpad.tournament.norms import Norms, norms_by_event
-from arpad.tournament.single_event import SYSTEMS
 from arpad.web import worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
@@ -28,7 +29,7 @@ MAX_PLAYERS, MAX_GAMES = 5000, 30_000
 MAX_SECONDS, MAX_MEMORY = 120, 1500 * MB
 
 router = APIRouter()
-_MENUS = {"kinds": list(EventKind), "systems": SYSTEMS}
+_MENUS = {"kinds": list(EventKind), "systems": list(SYSTEMS)}
 
 
 @router.get("/report")
@@ -49,11 +50,10 @@ def answer(office: TheAppState, form: Posted) -> HTMLResponse:
 
 
 def _is_a_list(file: Upload, encoding: str | None) -> bool:
-    """FIDE's lists come zipped, and no report does."""
     try:
         read(file, encoding=encoding)
     except InputError as error:
-        return isinstance(error, OnlyPlayersError) or file.name.lower().endswith(".zip")
+        return isinstance(error, OnlyPlayersError)
     return False
 
 

@@ -1,0 +1,115 @@
+"""The one way from files to events, for every command that reads whole reports."""
+
+import datetime as dt
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import NamedTuple
+
+from arpad.events import copies, joining
+from arpad.events.gathering import gather
+from arpad.events.spellings import Listed, Spellings, nobody_listed
+from arpad.formats import dates, time_control
+from arpad.formats.files import Readable, ReadOptions, Upload
+from arpad.formats.reports import Content, contents_of
+from arpad.model import InputError, Player, Tournament, values
+from arpad.model.errors import Faults
+
+Report = Readable | Tournament
+
+
+def read(
+    path: Readable,
+    *,
+    encoding: str | None = None,
+    date_order: str | None = None,
+    date: dt.date | str | None = None,
+    by_month: bool = True,
+) -> list[Tournament]:
+    """The events in a TRF, PGN, CSV, Excel or Parquet file, which may be packed.
+
+    `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read. Games
+    too far apart for one event are taken `by_month`.
+    """
+    (events,) = Reports([path], read_options(encoding, date_order, date)).by_file(by_month=by_month)
+    return events.tournaments
+
+
+def read_options(
+    encoding: str | None, date_order: str | None, date: dt.date | str | None = None
+) -> ReadOptions:
+    day = None if date is None else values.parse_date(date)
+    return ReadOptions(encoding, dates.parse_order(date_order), day)
+
+
+def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
+    given = [
+        one
+        for each in reports
+        for one in ([each] if isinstance(each, str | PathLike | Upload | Tournament) else each)
+    ]
+    if not given:
+        raise InputError("there is nothing to rate", "Give at least one report")
+    return given
+
+
+class Events(NamedTuple):
+    """One file's events, with the evidence that told their players apart."""
+
+    tournaments: list[Tournament]
+    spellings: Spellings
+
+
+class Reports:
+    """Files that have been read. All their faults are raised together, by `by_file`."""
+
+    def __init__(self, reports: Iterable[Report], options: ReadOptions) -> None:
+        self._faults = Faults()
+        self._files: list[list[Content]] = [
+            [each] if isinstance(each, Tournament) else contents_of(each, options, self._faults)
+            for each in reports
+        ]
+
+    def players(self) -> Iterator[Player]:
+        """Everyone as the files describe them, which is whom a list has to be searched for."""
+        for content in (content for file in self._files for content in file):
+            if isinstance(content, Tournament):
+                yield from content.players
+            else:
+                yield from {p for record in content for p in (record.white, record.black) if p}
+
+    def by_file(self, listed: Listed = nobody_listed, by_month: bool = True) -> list[Events]:
+        """Each file's events. `by_month` parts games that are too far apart for one event."""
+        spellings = Spellings([content for file in self._files for content in file], listed)
+        found = [Events([], spellings) for _ in self._files]
+        for file, (events, _) in zip(self._files, found, strict=True):
+            for content in file:
+                if isinstance(content, Tournament):
+                    events.append(content)
+                else:
+                    with self._faults.caught():
+                        events += gather(content, spellings, by_month)
+        self._faults.raise_any()
+        return found
+
+
+def combined(files: Sequence[Events]) -> tuple[list[Tournament], list[str]]:
+    """The events of these files with each game once and each event in one piece, and notes."""
+    tournaments = [tournament for file in files for tournament in file.tournaments]
+    if len(files) == 1 and len({tournament.source for tournament in tournaments}) == 1:
+        return tournaments, []
+    kept, notes = copies.without_repeats(tournaments)
+    return joining.joined(kept, files[0].spellings), notes
+
+
+def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:
+    """With the time control that the user gave, if any."""
+    if text is None:
+        return tournaments
+    control = time_control.parse(text)
+    if control is None:
+        cause = f"the time control {values.quote(text)} is not understood"
+        raise InputError(
+            cause, "Write the minutes, and the seconds added for each move, like 90+30"
+        )
+    return [replace(tournament, time_control=control) for tournament in tournaments]

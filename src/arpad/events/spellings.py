@@ -1,0 +1,56 @@
+"""Whether two spellings of one name are two people, by all that a command was given."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
+
+from arpad.formats.game_records import GameRecord
+from arpad.formats.reports import Content
+from arpad.identity.names import spelling, words
+from arpad.identity.people import Board, play_at_once
+from arpad.model import Game, Tournament
+
+Listed = Callable[[str], bool]
+"""Whether a list or the book has a player of exactly this spelling."""
+
+
+def nobody_listed(name: str) -> bool:
+    return False
+
+
+class Spellings:
+    """The evidence on spellings. Most files need none, so it is gathered only when asked for."""
+
+    def __init__(self, contents: Sequence[Content], listed: Listed = nobody_listed) -> None:
+        self._contents, self._listed = contents, listed
+        self.are_two = cache(self._are_two)
+
+    def _are_two(self, one: str, other: str) -> bool:
+        """They are if both are on the list, or if they play at once anywhere."""
+        one, other = spelling(one), spelling(other)
+        return one != other and (
+            play_at_once(self._boards[one], self._boards[other])
+            or (self._listed(one) and self._listed(other))
+        )
+
+    @cached_property
+    def _boards(self) -> dict[str, list[Board]]:
+        boards = defaultdict(list)
+        for content in self._contents:
+            for name, board in boards_in(content):
+                boards[name].append(board)
+        return boards
+
+
+def boards_in(content: Content) -> Iterator[tuple[str, Board]]:
+    """Each game from both sides, with the player's spelling."""
+    games: Iterable[tuple[str, Game | GameRecord]] = (
+        ((content.name, game) for game in content.games)
+        if isinstance(content, Tournament)
+        else ((record.event, record) for record in content)
+    )
+    for event, game in games:
+        if game.white and game.black:
+            when = (words(event), game.date, game.round) if game.round else id(game)
+            white, black = spelling(game.white.name), spelling(game.black.name)
+            yield from ((white, Board(when, black)), (black, Board(when, white)))

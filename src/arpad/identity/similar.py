@@ -1,0 +1,59 @@
+"""Names that are not the same, but may be one person's: shortened, reordered or mistyped."""
+
+from collections import Counter
+from itertools import zip_longest
+
+from arpad.identity.names import words
+
+
+def near(one: str, other: str) -> bool:
+    """Possibly one name: shortened, in another order, or with one letter mistyped."""
+    first, second = Counter(words(one)), Counter(words(other))
+    mine, theirs = list((first - second).elements()), list((second - first).elements())
+    if len(mine) == len(theirs) == 1 and _mistyped(mine[0], theirs[0]):
+        return True
+    return not (mine or theirs) or compatible(one, other)
+
+
+def _mistyped(one: str, other: str) -> bool:
+    """One letter swapped with the next or, unless the words are short, added or changed."""
+    if not (one + other).isalpha():
+        return False
+    at = next((n for n, (a, b) in enumerate(zip_longest(one, other)) if a != b), 0)
+    mine, theirs = one[at:], other[at:]
+    if mine[1::-1] + mine[2:] == theirs:
+        return True
+    one_letter = mine[1:] in (theirs, theirs[1:]) or theirs[1:] == mine
+    return one_letter and max(len(one), len(other)) > 3
+
+
+def compatible(one: str, other: str) -> bool:
+    """Whether one name may be short for the other, as "Carlsen,M" is for "Magnus Carlsen"."""
+    if one == other:
+        return True
+    shorter, longer = sorted((words(one), words(other)), key=len)
+    if "".join(shorter) == "".join(longer):
+        return True
+    if "," in one and "," in other and shorter[:1] != longer[:1]:
+        return False
+    if not set(shorter) & set(longer):
+        return False
+    unused = list(longer)
+    for word in sorted(shorter, key=len, reverse=True):
+        match = word if word in unused else next((w for w in unused if _clipped(word, w)), None)
+        if match is None:
+            return False
+        unused.remove(match)
+    return True
+
+
+def _clipped(one: str, other: str) -> bool:
+    return (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
+
+
+def unrelated(one: str, other: str) -> bool:
+    """Two names in Latin letters with nothing in common."""
+    first, second = words(one), words(other)
+    if not (first and second and "".join(first + second).isascii()):
+        return False
+    return not {word[:3] for word in first} & {word[:3] for word in second}
