@@ -15,6 +15,7 @@ from arpad.tournament import need, performance
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES_WITH_PYTHON = [page for page in PAGES if "```pycon" in page.read_text("utf-8")]
 
 
 def commands(page):
@@ -47,9 +48,9 @@ def test_the_guide_shows_the_rules_that_it_uses():
     assert f"```toml\n{rules}```" in (ROOT / "docs/officer.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("page", PAGES_WITH_PYTHON, ids=lambda page: page.name)
 def test_python(page):
-    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 0) == (0, True)
 
 
@@ -59,7 +60,29 @@ def test_docstrings(module):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_links():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+
+
+def links(page):
+    """The file and the anchor of each link within the project."""
+    found = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page))
+    return [(page.parent / file if file else page, anchor) for file, anchor in found]
+
+
+def anchors(page):
+    """The headings as GitHub spells them: in lower case, with hyphens and no punctuation."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for file, anchor in links(page):
+        assert file.exists(), file
+        assert not anchor or anchor in anchors(file), f"{file.name}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    readme, *others = PAGES
+    assert set(others) <= {file for file, _ in links(readme)}
