@@ -235,6 +235,13 @@ RAPID_AND_BLITZ = _history(
     },
 )
 
+FLOOR = STANDARD[-1].floor or 0
+"""The lowest rating that FIDE lists today."""
+FIRST_RATINGS_SINCE = next(edition.since for edition in STANDARD if edition.first_rating)
+"""Arpad does not compute a first rating under earlier rules."""
+PERFORMANCE_ARTICLES = {"average": "C.07 art. 10.1", "tpr": "art. 10.2", "ptp": "art. 10.3"}
+"""Where the tie-break regulations define each figure."""
+
 
 def earliest(kind: RatingType) -> Month:
     return (STANDARD if kind is RatingType.STANDARD else RAPID_AND_BLITZ)[0].since

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from arpad.fide.editions import PERFORMANCE_ARTICLES
 from arpad.fide.norms.facts import Verdict
 from arpad.model.values import count
 from arpad.output.records import Record, number
@@ -22,12 +23,14 @@ def performance_lines(result: Performance) -> list[str]:
         f"the lowest rating that is expected to score {result.score}: it expects "
         f"{result.expected(ptp)}, and {ptp - 1} expects {result.expected(ptp - 1)}"
     )
+    if not result.score:
+        why = f"with no points {min(result.opponents) - ptp} under the lowest opponent"
     return [
-        f"Average opponent: {result.average_opponent}, over {games} (C.07 art. 10.1)",
+        f"Average opponent: {result.average_opponent}, over {games} "
+        f"({PERFORMANCE_ARTICLES['average']})",
         f"TPR: {result.tpr}. A score of {result.score} is {result.percent}%, which is worth "
-        f"{result.difference:+} on the average (art. 10.2)",
-        f"PTP: {ptp}, {why if result.score else 'with no points 800 under the lowest opponent'} "
-        "(art. 10.3)",
+        f"{result.difference:+} on the average ({PERFORMANCE_ARTICLES['tpr']})",
+        f"PTP: {ptp}, {why} ({PERFORMANCE_ARTICLES['ptp']})",
         *[f"Left out: {count(result.unrated, 'game')} against the unrated"] * bool(result.unrated),
     ]
 

@@ -1,12 +1,13 @@
 """Norms as a list of results, as one player's certificate figures, and as plain data."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from arpad.fide import titles
-from arpad.fide.norms.conditions import Condition, Figure
-from arpad.fide.norms.facts import NO_FEDERATION, NormGame, Verdict
-from arpad.fide.norms.norm import Norm
+from arpad.fide.norms.certificate import certificate
+from arpad.fide.norms.conditions import Condition
+from arpad.fide.norms.facts import NormGame, Verdict
+from arpad.fide.norms.norm import FORFEIT_ARTICLE, Norm
 from arpad.model import Player, points
 from arpad.model.values import count
 from arpad.output.records import Record, number, plain
@@ -18,7 +19,6 @@ HEADINGS = {
     Verdict.UNKNOWN: "Not settled by the file",
     Verdict.MISSED: "Near misses",
 }
-_COUNTED_TITLES = "GM", "IM", "FM", "WGM", "WIM", "WFM"
 
 
 def text(found: Norms) -> str:
@@ -110,13 +110,11 @@ def _against(condition: Condition) -> str:
 
 
 def choice(norm: Norm) -> Iterator[str]:
+    """How the games that count differ from those that were played."""
     if norm.ignored:
-        last = max(game.round or 0 for game in norm.games)
-        later = not norm.entry.setting.cycles and any((g.round or 0) > last for g in norm.ignored)
-        article = "1.4.1e and f" if later else "1.4.1f"
-        yield f"Ignoring {'; '.join(map(_game, norm.ignored))} (art. {article})"
+        yield f"Ignoring {'; '.join(map(_game, norm.ignored))} (art. {norm.ignoring_article})"
     if any(game.forfeited for game in norm.games):
-        yield "The last round's forfeit is taken as a loss that could be afforded (art. 1.4.2c)"
+        yield f"The last round's forfeit is taken as a loss that could be afforded (art. {FORFEIT_ARTICLE})"
 
 
 def _game(game: NormGame) -> str:
@@ -162,7 +160,7 @@ def _sheet(norm: Norm) -> Iterator[str]:
         [str("" if cell is None else cell) for cell in row.values()] for row in game_records(norm)
     ]
     if rows:
-        header = ["Rd", "Opponent", "Id", "Fed", "Rating", "1.4.6", "Title", "Score"]
+        header = ["Rd", "Opponent", "Id", "Fed", "Rating", "Counts as", "Title", "Score"]
         yield table(header, rows, "><><>><>", name=1)
         figures = [[label, "-" if n is None else str(n)] for label, n in certificate(norm).items()]
         yield table(["For the IT1 certificate", ""], figures, "<>")
@@ -182,35 +180,6 @@ def game_records(norm: Norm) -> list[Record]:
         }
         for game, rating in zip(norm.games, norm.ratings, strict=True)
     ]
-
-
-def certificate(norm: Norm) -> dict[str, Figure]:
-    opponents, setting = [game.opponent for game in norm.games], norm.entry.setting
-    own, required = norm.player.federation, norm.score_required
-    met, held = Counter(p.federation for p in opponents), Counter(p.title for p in opponents)
-    foreign = len(opponents) - sum(met[each] for each in {own, NO_FEDERATION})
-    figures: dict[str, Figure] = {
-        "Games": len(opponents),
-        "Not from own federation": foreign if own and not met[None] else None,
-        "From the host federation": met[setting.host] if setting.host and not met[None] else None,
-        "Rated opponents": sum(bool(each.rating) for each in opponents),
-        "Titled opponents": sum(held[each] for each in titles.TITLED),
-        **{f"{title}s": held[title] for title in _COUNTED_TITLES},
-        "Rating average": norm.average,
-        "Score required": required,
-        "Score achieved": norm.score,
-        "Exceeded by": None if required is None or norm.score < required else norm.score - required,
-    }
-    if setting.host and setting.foreigners:
-        labels = (
-            "rated players from abroad",
-            "their federations",
-            "their GM, IM, WGM and WIM titles",
-        )
-        figures |= {
-            f"1.4.3d: {label}": n for label, n in zip(labels, setting.foreigners[0], strict=True)
-        }
-    return figures
 
 
 def _reached(threshold: Reached) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from arpad.fide.editions import FIRST_RATINGS_SINCE
 from arpad.fide.exact import decimal
 from arpad.fide.working import Calculation, EventWorking, FirstRating, GameWorking
 from arpad.model import Score
@@ -9,6 +10,7 @@ from arpad.model.values import count
 from arpad.output.text import figure, paragraph, table
 
 _RESULTS = {Score.WIN: "win", Score.DRAW: "draw", Score.LOSS: "loss", None: ""}
+_FIRST_RATINGS_SINCE = f"{FIRST_RATINGS_SINCE.first_day:%B %Y}"
 
 
 def sheet(calculation: Calculation) -> str:
@@ -88,7 +90,7 @@ def missing(calculation: Calculation) -> str | None:
     if calculation.rating or calculation.new_rating:
         return None
     if first is None:
-        return "not computed before July 2014"
+        return f"not computed before {_FIRST_RATINGS_SINCE}"
     if calculation.games == 0 and any(event.dropped for event in calculation.events):
         return f"too few points; needs {first.games_missing} rated games"
     if first.games_missing:
@@ -204,7 +206,7 @@ def _first_rating(calculation: Calculation, whole_history: bool) -> Iterator[str
     edition, first = calculation.edition, calculation.first_rating
     rules, articles = edition.first_rating, edition.articles
     if rules is None or first is None:
-        yield "First ratings are not computed for events before July 2014."
+        yield f"First ratings are not computed for events before {_FIRST_RATINGS_SINCE}."
     else:
         yield (
             f"A first rating takes {rules.games} games against rated opponents within "

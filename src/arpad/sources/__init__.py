@@ -1,1 +1,1 @@
-"""Everything that uses the network."""
+"""Everything that uses the network, and the cache."""

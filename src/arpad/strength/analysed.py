@@ -2,18 +2,16 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import chain
-from pathlib import Path
 
 import joblib
-import platformdirs
 
 from arpad.model import InputError, Place
 from arpad.progress import Progress
+from arpad.sources.cache import cache_folder
 from arpad.strength import engine
 from arpad.strength.engine import Analysis
 
@@ -23,19 +21,15 @@ _LOTS_A_CORE = 4
 """Progress moves only as a lot ends."""
 
 
-def cache_path() -> Path:
-    folder = os.environ.get("ARPAD_CACHE") or platformdirs.user_cache_dir("arpad")
-    return Path(folder, "analysis.sqlite")
-
-
 def analysed(
     games: Sequence[Sequence[str]], path: str, name: str, progress: Progress
 ) -> list[Analysis]:
     """`name` is what the engine at `path` calls itself. The cache holds no moves or names."""
     keys = [hashlib.sha256(f"{name} {engine.DEPTH} {' '.join(g)}".encode()).digest() for g in games]
+    file = cache_folder() / "analysis.sqlite"
     try:
-        cache_path().parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(cache_path(), timeout=60)) as cache:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(file, timeout=60)) as cache:
             cache.execute("create table if not exists analysis (game blob primary key, json text)")
 
             def stored(key: bytes) -> tuple[str] | None:
@@ -46,9 +40,7 @@ def analysed(
             return [Analysis(*json.loads(row[0])) for row in map(stored, keys) if row]
     except (sqlite3.Error, OSError) as error:
         remedy = "Delete it, or set ARPAD_CACHE to another folder"
-        raise InputError(
-            f"the cache cannot be used: {error}", remedy, Place(str(cache_path()))
-        ) from None
+        raise InputError(f"the cache cannot be used: {error}", remedy, Place(str(file))) from None
 
 
 def _fill(

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
+from arpad.fide.editions import FLOOR
 from arpad.model import InputError, values
 from arpad.model.messages import Message
 
@@ -17,7 +18,6 @@ LEVELS = {
 }
 MARGIN = 220
 """The survey has half of the players within 70 to 115. At 115, four in five are within this."""
-_FIDE_FLOOR = 1400
 
 
 class Conversion(NamedTuple):
@@ -56,8 +56,8 @@ def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
         raise InputError("the two pools are the same", Message("Choose another pool for {to_pool}"))
     rows = [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
     if not rows[0][0] <= given <= rows[-1][0]:
-        unrated = given < rows[0][0] if end == "fide" else start == "fide" and given < _FIDE_FLOOR
-        floor = f", and FIDE has no ratings under {_FIDE_FLOOR}" * unrated
+        unrated = given < rows[0][0] if end == "fide" else start == "fide" and given < FLOOR
+        floor = f", and FIDE has no ratings under {FLOOR}" * unrated
         raise InputError(
             f"{given} is outside the survey{floor}",
             f"From {start} to {end} it covers {rows[0][0]} to {rows[-1][0]}",
@@ -65,5 +65,5 @@ def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
     above = max(1, bisect_left(rows, (given, 0)))
     (x0, y0), (x1, y1) = rows[above - 1 : above + 1]
     estimate = 5 * round((y0 + (y1 - y0) * (given - x0) / (x1 - x0)) / 5)
-    low = max(estimate - MARGIN, _FIDE_FLOOR if end == "fide" else 0)
+    low = max(estimate - MARGIN, FLOOR if end == "fide" else 0)
     return Conversion(given, start, end, estimate, low, estimate + MARGIN)

@@ -11,6 +11,8 @@ from arpad.fide.performance import average_opponent
 from arpad.fide.titles import Title
 from arpad.model import Player, Score, points
 
+FORFEIT_ARTICLE = "1.4.2c"
+"""It lets a last round that was won by forfeit count as a loss."""
 _LONGEST = 13  # 1.7
 _NEAR_RATING = 30
 
@@ -91,6 +93,13 @@ class Norm:
     def ignored(self) -> tuple[NormGame, ...]:
         kept = set(map(id, self.games))
         return tuple(game for game in self.entry.games if id(game) not in kept)
+
+    @property
+    def ignoring_article(self) -> str:
+        """What allows the `ignored` games to be left out: as last rounds, or only as wins."""
+        last = max((game.round or 0 for game in self.games), default=0)
+        later = not self.entry.setting.cycles and any((g.round or 0) > last for g in self.ignored)
+        return "1.4.1e and f" if later else "1.4.1f"
 
     @property
     def near(self) -> bool:
