@@ -90,7 +90,8 @@ if TYPE_CHECKING:
     from arpad.strength.estimate import estimate_strength
     from arpad.strength.results import Strength
     from arpad.tournament.forecast.forecast import Forecast, forecast
-    from arpad.tournament.need import Need, need, need_in
+    from arpad.tournament.need import Need, need
+    from arpad.tournament.need_in import need_in
     from arpad.tournament.norms import Norms, norms
     from arpad.tournament.performance import Performance, performance
 else:
@@ -122,7 +123,7 @@ else:
         "forecast": "tournament.forecast.forecast",
         "Need": "tournament.need",
         "need": "tournament.need",
-        "need_in": "tournament.need",
+        "need_in": "tournament.need_in",
         "Norms": "tournament.norms",
         "norms": "tournament.norms",
         "Norm": "fide.norms.norm",

@@ -8,13 +8,13 @@ import click
 
 from arpad.model import RatingType
 
-Command = TypeVar("Command", bound=Callable[..., None])
+Decorated = TypeVar("Decorated", bound=Callable[..., None])
 
 TYPES = click.Choice([kind.value for kind in RatingType], case_sensitive=False)
 
 
-def bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def apply(command: Command) -> Command:
+def bundle(*options: Callable[[Decorated], Decorated]) -> Callable[[Decorated], Decorated]:
+    def apply(command: Decorated) -> Decorated:
         for option in reversed(options):
             command = option(command)
         return command
@@ -22,7 +22,7 @@ def bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Comman
     return apply
 
 
-def rules(command: Command) -> Command:
+def rules(command: Decorated) -> Decorated:
     return bundle(
         click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
         click.option(
@@ -35,7 +35,7 @@ def rules(command: Command) -> Command:
     )(command)
 
 
-def k_factor(command: Command) -> Command:
+def k_factor(command: Decorated) -> Decorated:
     return bundle(
         click.option(
             "--k", metavar="K", help="Your K, as FIDE's list shows it. Otherwise it is derived."
@@ -50,12 +50,12 @@ def k_factor(command: Command) -> Command:
     )(command)
 
 
-def floor(command: Command) -> Command:
+def floor(command: Decorated) -> Decorated:
     text = "Count and keep ratings under FIDE's floor of 1400."
     return click.option("--no-floor", "floor", flag_value=False, default=True, help=text)(command)
 
 
-def playing(command: Command) -> Command:
+def playing(command: Decorated) -> Decorated:
     return bundle(
         click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
         click.option(
@@ -65,18 +65,18 @@ def playing(command: Command) -> Command:
     )(command)
 
 
-def encoding(command: Command) -> Command:
+def encoding(command: Decorated) -> Decorated:
     text = "The files' encoding, such as cp1250."
     return click.option("--encoding", metavar="NAME", help=text)(command)
 
 
-def reading(command: Command) -> Command:
+def reading(command: Decorated) -> Decorated:
     order = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
     text = "How to read dates such as 03/04/2026."
     return bundle(encoding, click.option("--date-order", type=order, help=text))(command)
 
 
-def glicko(command: Command) -> Command:
+def glicko(command: Decorated) -> Decorated:
     return bundle(
         click.option(
             "--volatility",
@@ -93,7 +93,7 @@ def glicko(command: Command) -> Command:
     )(command)
 
 
-def ranking(command: Command) -> Command:
+def ranking(command: Decorated) -> Decorated:
     return bundle(
         click.option("--all", is_flag=True, help="Include inactive players."),
         click.option("--women", is_flag=True, help="Rank women."),
@@ -107,7 +107,7 @@ def ranking(command: Command) -> Command:
 
 def output_with(
     layouts: Collection[str], suffixes: Collection[str]
-) -> Callable[[Command], Command]:
+) -> Callable[[Decorated], Decorated]:
     return bundle(
         click.option(
             "--format",
@@ -122,5 +122,5 @@ def output_with(
     )
 
 
-def output(command: Command) -> Command:
+def output(command: Decorated) -> Decorated:
     return output_with((), ())(command)

@@ -103,7 +103,7 @@ def replay(
       arpad replay games.pgn --player Carlsen --plot carlsen.svg
     """
     from arpad.bulk import replaying
-    from arpad.output import replay as report
+    from arpad.output import replay as replay_output
 
     if bool(plot) != bool(choices["follow"]):
         raise click.UsageError("--plot and --player go together.")
@@ -122,13 +122,13 @@ def replay(
 
         plots.plot(result, plot)
     if out.format == "parquet":
-        report.leaders(result.players, most).write_parquet(data := io.BytesIO())
+        replay_output.leaders(result.players, most).write_parquet(data := io.BytesIO())
         out.put(data.getvalue(), result.notes)
         return
     out.write(
-        lambda: report.replay_text(result, report.SHOWN if most is None else most),
-        lambda: report.replay_record(result, most),
-        lambda: {"Players": report.leaders(result.players, most).to_dicts()},
+        lambda: replay_output.replay_text(result, replay_output.SHOWN if most is None else most),
+        lambda: replay_output.replay_record(result, most),
+        lambda: {"Players": replay_output.leaders(result.players, most).to_dicts()},
         result.notes,
     )
 
@@ -162,7 +162,7 @@ def compare(
       arpad compare "league/*.pgn" --tune --period game
     """
     from arpad.bulk import comparing
-    from arpad.output import replay as report
+    from arpad.output import replay as replay_output
 
     out = Output(format, output, _prepare(files, choices["rating_list"], plot))
     result = comparing.compare(*files, progress=progress.bar, **choices)
@@ -170,9 +170,9 @@ def compare(
         from arpad.output import plots
 
         plots.plot(result, plot)
-    record = report.comparison_record(result)
+    record = replay_output.comparison_record(result)
     out.write(
-        lambda: report.comparison_text(result),
+        lambda: replay_output.comparison_text(result),
         lambda: record,
         lambda: {"Systems": record["systems"], "Calibration": record["calibration"]},
         result.notes,

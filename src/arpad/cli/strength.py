@@ -38,7 +38,7 @@ def strength(
       arpad strength games.pgn --player Lindqvist --plot form.png
       arpad strength --lichess USER --limit 30
     """
-    from arpad.output import strength as report
+    from arpad.output import strength as strength_output
     from arpad.strength import estimate
 
     inputs = list(filter(None, [file]))
@@ -49,11 +49,11 @@ def strength(
         require_writable(plot, inputs)
         plots.require_picture(plot)
     result = estimate.estimate_strength(file, progress=progress.bar, **choices)
-    notes = [*result.notes, *[report.CAVEAT] * (out.format != "table")]
+    notes = [*result.notes, *[strength_output.CAVEAT] * (out.format != "table")]
     out.write(
-        lambda: report.text(result),
-        lambda: report.record(result),
-        lambda: report.sheets(result),
+        lambda: strength_output.text(result),
+        lambda: strength_output.record(result),
+        lambda: strength_output.sheets(result),
         notes,
     )
     if plot:
@@ -80,12 +80,12 @@ def convert(
     Examples:
       arpad convert 1800 --from lichess-blitz --to fide
     """
-    from arpad.output import strength as report
+    from arpad.output import strength as strength_output
     from arpad.strength import conversion
 
     out, result = Output(format, output), conversion.convert(rating, from_pool, to_pool)
     out.write(
-        lambda: report.conversion_text(result),
+        lambda: strength_output.conversion_text(result),
         result._asdict,
         lambda: {"Result": [result._asdict()]},
     )

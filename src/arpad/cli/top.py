@@ -28,14 +28,14 @@ def top(rating_list: str, format: str | None, output: Path | None, **choices: An
       arpad top standard_mar26frl.zip --federations
       arpad top standard_mar26frl.zip --previous standard_feb26frl.zip
     """
-    from arpad.output import rankings as report
+    from arpad.output import rankings as rankings_output
     from arpad.rating import rankings
 
     out = Output(format, output, [rating_list, choices["previous"] or rating_list])
     ranking = rankings.top(rating_list, progress=progress.bar, **choices)
     out.write(
-        lambda: report.text(ranking),
-        lambda: report.record(ranking),
-        lambda: report.sheets(ranking),
+        lambda: rankings_output.text(ranking),
+        lambda: rankings_output.record(ranking),
+        lambda: rankings_output.sheets(ranking),
         ranking.notes,
     )

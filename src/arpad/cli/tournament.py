@@ -66,12 +66,14 @@ def performance(games: tuple[str, ...], format: str | None, output: Path | None)
     Examples:
       arpad performance 1750:1 1900:1 2200:0 1450:1 2100:1
     """
-    from arpad.output import need as report
+    from arpad.output import need as need_output
     from arpad.tournament.performance import performance
 
     out, result = Output(format, output), performance(map(typed_game, games))
-    record = report.performance_record(result)
-    out.write(lambda: report.performance_text(result), lambda: record, lambda: {"Result": [record]})
+    record = need_output.performance_record(result)
+    out.write(
+        lambda: need_output.performance_text(result), lambda: record, lambda: {"Result": [record]}
+    )
 
 
 @click.command(short_help="Check a report for title norms.")
@@ -89,15 +91,15 @@ def norms(files: tuple[str, ...], format: str | None, output: Path | None, **cho
       arpad norms open.trf --kind ordinary
       arpad norms open.pgn --list standard_mar26frl.zip --player Lindqvist
     """
-    from arpad.output import norms as report
+    from arpad.output import norms as norms_output
     from arpad.tournament.norms import norms
 
     out = Output(format, output, [*files, *choices["rating_list"]])
     found = norms(*files, **choices)
     out.write(
-        lambda: report.text(found),
-        lambda: report.record(found),
-        lambda: report.sheets(found),
+        lambda: norms_output.text(found),
+        lambda: norms_output.record(found),
+        lambda: norms_output.sheets(found),
         found.notes,
     )
 
@@ -141,8 +143,8 @@ def need(
       arpad need unrated 1500:1 1620:0 --remaining 3
       arpad need open.trf --player Lindqvist --norm WIM
     """
-    from arpad.output import need as report
-    from arpad.tournament import need as question
+    from arpad.output import need as need_output
+    from arpad.tournament.need import need
 
     out = Output(format, output, [start, *choices["rating_list"]])
     played, coming = [typed_game(g) for g in games if ":" in g], [g for g in games if ":" not in g]
@@ -151,14 +153,16 @@ def need(
     if player is None:
         choices = _without(choices, _OF_A_FILE, "needs a FILE and --player")
         choices["type"] = choices["type"] or "standard"
-        result = question.need(start, played, coming, **choices)
+        result = need(start, played, coming, **choices)
     else:
+        from arpad.tournament.need_in import need_in
+
         choices = _without(choices, _OF_A_PLAYER, "does not go with a FILE; use --list")
-        result = question.need_in(start, player, coming, **choices)
+        result = need_in(start, player, coming, **choices)
     out.write(
-        lambda: report.text(result),
-        lambda: report.record(result),
-        lambda: report.sheets(result),
+        lambda: need_output.text(result),
+        lambda: need_output.record(result),
+        lambda: need_output.sheets(result),
         result.notes,
     )
 
@@ -187,14 +191,14 @@ def forecast(file: str, format: str | None, output: Path | None, **choices: Any)
       arpad forecast players.csv --cycles 2
       arpad forecast match.pgn --games 14 --seed 7
     """
-    from arpad.output import forecast as report
+    from arpad.output import forecast as forecast_output
     from arpad.tournament.forecast.forecast import forecast
 
     out = Output(format, output, [file, *choices["rating_list"]])
     result = forecast(file, progress=progress.bar, **choices)
     out.write(
-        lambda: report.text(result),
-        lambda: report.record(result),
-        lambda: {"Players": report.players(result)},
+        lambda: forecast_output.text(result),
+        lambda: forecast_output.record(result),
+        lambda: {"Players": forecast_output.players(result)},
         result.notes,
     )

@@ -45,7 +45,7 @@ class FirstRatingRules(NamedTuple):
     maximum: int | None = None
 
 
-class Mismatch(NamedTuple):
+class MismatchRule(NamedTuple):
     """A game is not rated at this gap or more, if a player is rated over `above`."""
 
     gap: int
@@ -76,7 +76,7 @@ class Edition:
     round_robins_differ: bool = False
     blitz_seconds: range | None = None
     """Set in the rapid and blitz chapter. Rapid runs from its end up to an hour."""
-    mismatch: Mismatch | None = None
+    mismatch: MismatchRule | None = None
     caveat: str | None = None
     text_of: Month | None = None
     """Where only FIDE's practice changed: the edition whose name this one keeps."""
@@ -231,7 +231,7 @@ RAPID_AND_BLITZ = _history(
             "floor": 1400,
             "first_rating": _FIRST_RATING_2024,
         },
-        Month(2024, 12): {"mismatch": Mismatch(gap=600, above=2600)},
+        Month(2024, 12): {"mismatch": MismatchRule(gap=600, above=2600)},
     },
 )
 

@@ -23,7 +23,7 @@ TITLED = frozenset(RATINGS) - {"CM", "WCM"}  # 1.4.5a
 RATED_GAMES = 30  # 1.3
 
 
-class Title(NamedTuple):
+class TitleRules(NamedTuple):
     """A title that takes norms."""
 
     name: str
@@ -41,15 +41,15 @@ class Title(NamedTuple):
 NORMS = {
     title.name: title
     for title in (
-        Title("GM", 2600, 2380, 2200, ("GM",), "1.4.5b"),
-        Title("IM", 2450, 2230, 2050, ("GM", "IM"), "1.4.5c"),
-        Title("WGM", 2400, 2180, 2000, ("GM", "IM", "WGM"), "1.4.5d"),
-        Title("WIM", 2250, 2030, 1850, ("GM", "IM", "WGM", "WIM"), "1.4.5e"),
+        TitleRules("GM", 2600, 2380, 2200, ("GM",), "1.4.5b"),
+        TitleRules("IM", 2450, 2230, 2050, ("GM", "IM"), "1.4.5c"),
+        TitleRules("WGM", 2400, 2180, 2000, ("GM", "IM", "WGM"), "1.4.5d"),
+        TitleRules("WIM", 2250, 2030, 1850, ("GM", "IM", "WGM", "WIM"), "1.4.5e"),
     )
 }
 
 
-def parse_title(name: str) -> Title:
+def parse_title(name: str) -> TitleRules:
     if name.upper() not in NORMS:
         raise InputError(f"{quote(name)} is no title with norms", f"Use {', '.join(NORMS)}")
     return NORMS[name.upper()]

@@ -27,7 +27,7 @@ from arpad.tournament.need import Need
 from arpad.tournament.norms import Norms
 from arpad.tournament.performance import Performance
 
-Result = (
+Explainable = (
     Calculation
     | PlayerResult
     | RatedPeriod
@@ -58,7 +58,7 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
 }
 
 
-def explain(result: Result) -> str:
+def explain(result: Explainable) -> str:
     """A player's working game by game, or an event's tables with their notes."""
     notes = result.notes if isinstance(result, Norms | Need | Forecast) else ()
     lines = map(note, rated_period.notes(result) if isinstance(result, RatedPeriod) else notes)

@@ -3,7 +3,7 @@
 from arpad.model.values import count
 from arpad.output.records import Record, plain
 from arpad.output.text import figure, marked, paragraph, table
-from arpad.tournament.forecast.forecast import Forecast, Prospects
+from arpad.tournament.forecast.forecast import Forecast, PlayerForecast
 
 
 def _percent(chance: float) -> str:
@@ -11,7 +11,7 @@ def _percent(chance: float) -> str:
     return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"
 
 
-def _range(row: Prospects) -> str:
+def _range(row: PlayerForecast) -> str:
     ends = (
         figure(end, 0, sign=True) for end in (row.change_low, row.change_high) if end is not None
     )

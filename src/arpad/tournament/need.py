@@ -2,10 +2,10 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 from arpad.fide import titles
 from arpad.fide.change import rate_period
@@ -22,14 +22,10 @@ from arpad.fide.norms.facts import (
 from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
-from arpad.model import InputError, Player, RatingType, Score, Status, points, values
+from arpad.model import InputError, Player, RatingType, Score, points, values
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
 from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, worths
-
-if TYPE_CHECKING:
-    from arpad.rating.period import Report
-    from arpad.tournament.single_event import EventOptions
 
 MAX_GAMES = 100
 _EVERY_ORDER_UP_TO = 4
@@ -102,7 +98,7 @@ def need(
     >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
     Need(goal='reach 1825', needed=Decimal('1.5'))
     """
-    played = [(_opponent(each), values.parse_score(result)) for each, result in games]
+    played = [(parse_opponent(each), values.parse_score(result)) for each, result in games]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     typed = [(opponent.rating, score) for opponent, score in played]
     card = (
@@ -110,7 +106,7 @@ def need(
         .events[0]
         .card
     )
-    coming, notes = _coming(list(map(_opponent, opponents)), remaining, card)
+    coming, notes = still_to_play(list(map(parse_opponent, opponents)), remaining, card)
     me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
     known = any(
         each.title in titles.RATINGS for each in (*coming, *(opponent for opponent, _ in played))
@@ -123,59 +119,10 @@ def need(
         notes.append(
             "Here, in place of --list, write opponents like 2450/GM/NOR, and give --federation"
         )
-    return _need(card, coming, target, norm, entry, notes)
+    return need_from(card, coming, target, norm, entry, notes)
 
 
-def need_in(
-    report: "Report",
-    player: str | int,
-    opponents: Iterable[Opponent] = (),
-    *,
-    remaining: int | None = None,
-    target: int | None = None,
-    norm: str | None = None,
-    kind: str | None = None,
-    host: str | None = None,
-    system: str | None = None,
-    **reading: Unpack["EventOptions"],
-) -> Need:
-    """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
-    from arpad.tournament import norms, single_event
-
-    settled = single_event.with_ratings(single_event.tournaments_in([report], reading), **reading)
-    me = settled.find(player)
-    judge = norms.Judge(settled, kind, host, system) if norm else None
-    cycles, typed = settled.cycles_under(system), list(map(_opponent, opponents))
-    paired = [settled.entrants[each].player for each in settled.to_play(me, cycles)]
-    known, unordered = (
-        [*paired, *typed],
-        not any(map(single_event.is_pending, settled.games_of[me])),
-    )
-    if cycles:  # Its opponents are all known, so those that are typed give their order.
-        order = [each.rating for each in typed]
-        if not set(order) <= {each.rating for each in paired}:
-            raise InputError("no such opponent remains in this round robin", "Leave them out")
-        known = sorted(paired, key=lambda each: [*order, each.rating].index(each.rating))
-    if remaining is None and not cycles:
-        unpaired = (settled.tournament.rounds or 0) - len(settled.games_of[me])
-        remaining = max(len(known), len(paired) + unpaired) or None
-    coming, assumed = _coming(known, remaining, settled.cards[me])
-    if cycles and unordered and len(known) > 1 and not typed:
-        assumed.append("Their order is assumed; type the next one's rating after the file")
-    entry = judge.entry(me) if judge else None
-    if entry:
-        one_sided = sum(game.status is Status.ONE_SIDED for game in settled.games_of[me])
-        rounds = max(entry.setting.rounds, len(settled.games_of[me]) + len(coming) - len(paired))
-        entry = entry._replace(
-            pending=0, unclear=one_sided, setting=entry.setting._replace(rounds=rounds)
-        )
-    found = _need(
-        settled.cards[me], coming, target, norm, entry, [*settled.entrants[me].notes, *assumed]
-    )
-    return replace(found, notes=(*settled.notes, *(judge.notes() if judge else ())))
-
-
-def _opponent(given: Opponent) -> Player:
+def parse_opponent(given: Opponent) -> Player:
     if isinstance(given, Player):
         return given
     rating, *details = str(given).upper().split("/")
@@ -195,7 +142,10 @@ def _opponent(given: Opponent) -> Player:
     )
 
 
-def _coming(known: list[Player], total: int | None, card: Card) -> tuple[list[Player], list[str]]:
+def still_to_play(
+    known: list[Player], total: int | None, card: Card
+) -> tuple[list[Player], list[str]]:
+    """The `total` opponents to come, with a note if any of them had to be assumed."""
     total = (
         len(known)
         if total is None
@@ -216,7 +166,7 @@ def _coming(known: list[Player], total: int | None, card: Card) -> tuple[list[Pl
     return [*known, *(Player("", guess, title=UNKNOWN_TITLE) for _ in range(unknown))], [note]
 
 
-def _need(
+def need_from(
     card: Card,
     coming: list[Player],
     target: int | None,
@@ -224,6 +174,7 @@ def _need(
     entry: Candidate | None,
     notes: list[str],
 ) -> Need:
+    """The answer for the games on `card`, with `coming` still to play."""
     if norm and target is not None:
         raise InputError("there are two goals", "Give --target or --norm")
     rated = [each for each in coming if not why_not(card, each)]
@@ -271,7 +222,7 @@ def _to_rating(card: Card, opponents: Sequence[Player], line: int) -> Iterator[S
 
 
 def _to_norm(
-    title: titles.Title, entry: Candidate, coming: Sequence[Player], notes: list[str]
+    title: titles.TitleRules, entry: Candidate, coming: Sequence[Player], notes: list[str]
 ) -> Iterator[ScoreOutcome]:
     """Since games may be ignored, the order of the results can matter."""
     if len(entry.games) + len(coming) > MAX_NORM_GAMES:

@@ -18,7 +18,7 @@ from arpad.fide.norms.facts import (
 )
 from arpad.fide.performance import average_opponent
 from arpad.fide.tables import rating_difference
-from arpad.fide.titles import Title
+from arpad.fide.titles import TitleRules
 from arpad.model import Player, Score, points
 
 GAMES = 9  # 1.4.1a
@@ -87,7 +87,7 @@ def _games(entry: Candidate, games: int) -> Condition:
     return found
 
 
-def mix(title: Title, entry: Candidate, opponents: Sequence[Player]) -> Iterator[Condition]:
+def mix(title: TitleRules, entry: Candidate, opponents: Sequence[Player]) -> Iterator[Condition]:
     """Minima round up and maxima down. An opponent counts once for each game."""
     games, held = len(opponents), [opponent.title for opponent in opponents]
     open, ask = held.count(UNKNOWN_TITLE), "it depends on opponents not yet known"
@@ -155,7 +155,7 @@ def by_rating(game: NormGame) -> tuple[int, str, int]:
     return game.opponent.rating or UNRATED, game.opponent.name, game.opponent.number or 0
 
 
-def counted_ratings(title: Title, games: Sequence[NormGame]) -> list[int]:
+def counted_ratings(title: TitleRules, games: Sequence[NormGame]) -> list[int]:
     """1.4.6: one opponent, the lowest, is raised to the floor in every game against them."""
     lowest = min(games, key=by_rating).opponent if games else None
     return [
@@ -169,17 +169,17 @@ def performance(average: int, score: int, games: int) -> int:
     return average + rating_difference(half_up(score, games))
 
 
-def performs(title: Title, average: int, score: int, games: int) -> bool:
+def performs(title: TitleRules, average: int, score: int, games: int) -> bool:
     strong = average >= title.average and score >= _LEAST_PERCENT * games
     return strong and performance(average, score, games) >= title.performance
 
 
-def least_score(title: Title, average: int, games: int) -> int | None:
+def least_score(title: TitleRules, average: int, games: int) -> int | None:
     scores = range(0, Score.WIN * games + 1, Score.DRAW)
     return next((score for score in scores if performs(title, average, score, games)), None)
 
 
-def _results(title: Title, games: Sequence[NormGame]) -> Iterator[Condition]:
+def _results(title: TitleRules, games: Sequence[NormGame]) -> Iterator[Condition]:
     ratings, score = counted_ratings(title, games), sum(game.score for game in games)
     average, lowest = average_opponent(ratings), min(games, key=by_rating).opponent
     raised = (lowest.rating or UNRATED) < title.floor
@@ -201,7 +201,7 @@ def _results(title: Title, games: Sequence[NormGame]) -> Iterator[Condition]:
     yield found
 
 
-def _circumstances(title: Title, entry: Candidate, games: int) -> Iterator[Condition]:
+def _circumstances(title: TitleRules, entry: Candidate, games: int) -> Iterator[Condition]:
     """Rows that only some players and events have."""
     setting = entry.setting
     if title.name.startswith("W"):
@@ -231,7 +231,9 @@ def _circumstances(title: Title, entry: Candidate, games: int) -> Iterator[Condi
         yield Condition("Mix of the full field", "1.4.1f", None, None, worst(lacking), remark)
 
 
-def conditions(title: Title, entry: Candidate, games: Sequence[NormGame]) -> tuple[Condition, ...]:
+def conditions(
+    title: TitleRules, entry: Candidate, games: Sequence[NormGame]
+) -> tuple[Condition, ...]:
     if not games:
         return (_games(entry, 0),)
     return (

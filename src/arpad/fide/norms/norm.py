@@ -8,7 +8,7 @@ from arpad.fide.norms import conditions
 from arpad.fide.norms.conditions import GAMES, TEAM_GAMES, Condition
 from arpad.fide.norms.facts import Candidate, NormGame, Verdict
 from arpad.fide.performance import average_opponent
-from arpad.fide.titles import Title
+from arpad.fide.titles import TitleRules
 from arpad.model import Player, Score, points
 
 FORFEIT_ARTICLE = "1.4.2c"
@@ -21,7 +21,7 @@ _NEAR_RATING = 30
 class Norm:
     """The figures are those of FIDE's IT1 certificate, and are read off `games`."""
 
-    rules: Title
+    rules: TitleRules
     entry: Candidate
     games: tuple[NormGame, ...]
 

@@ -8,7 +8,7 @@ from arpad.fide.exact import half_up
 from arpad.fide.norms import conditions
 from arpad.fide.norms.facts import NO_FEDERATION, UNKNOWN_TITLE, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
-from arpad.fide.titles import Title
+from arpad.fide.titles import TitleRules
 from arpad.model import Score
 
 _ENOUGH_FEDERATIONS = 3
@@ -17,7 +17,7 @@ _ENOUGH_FEDERATIONS = 3
 Games = tuple[NormGame, ...]
 
 
-def best_norm(title: Title, entry: Candidate) -> Norm:
+def best_norm(title: TitleRules, entry: Candidate) -> Norm:
     """The best verdict, with the most games. A norm that is missed has all its games."""
     best = Norm(title, entry, entry.games)
     others = [] if best.achieved else list(_choices(title, entry))
@@ -30,7 +30,7 @@ def best_norm(title: Title, entry: Candidate) -> Norm:
     )
 
 
-def _choices(title: Title, entry: Candidate) -> Iterator[Norm]:
+def _choices(title: TitleRules, entry: Candidate) -> Iterator[Norm]:
     games, fewest = entry.games, conditions.fewest_games(entry)[0]
     ordered = not entry.setting.cycles and all(game.round for game in games)
     for stop in range(len(games), (fewest if ordered else len(games)) - 1, -1):
@@ -42,7 +42,7 @@ def _choices(title: Title, entry: Candidate) -> Iterator[Norm]:
                     yield Norm(title, entry, kept)
 
 
-def _may_perform(title: Title, games: Games, fewest: int) -> bool:
+def _may_perform(title: TitleRules, games: Games, fewest: int) -> bool:
     """A bound that spares most players the search: the weakest of the beaten go first."""
     ratings = sorted(
         (not game.is_spare, max(title.floor, game.opponent.rating or 0)) for game in games
@@ -57,7 +57,7 @@ def _may_perform(title: Title, games: Games, fewest: int) -> bool:
     return False
 
 
-def _without_wins(title: Title, games: Games, fewest: int) -> Iterator[Games]:
+def _without_wins(title: TitleRules, games: Games, fewest: int) -> Iterator[Games]:
     """Of the choices that have the same mix of opponents, only the strongest.
 
     There may be millions of choices, but few mixes. Taken from the weakest up, the first opponent
@@ -78,7 +78,7 @@ def _without_wins(title: Title, games: Games, fewest: int) -> Iterator[Games]:
 
 
 def _mix(
-    title: Title, kept: Sequence[NormGame], crowded: set[str | None], latest: NormGame
+    title: TitleRules, kept: Sequence[NormGame], crowded: set[str | None], latest: NormGame
 ) -> Hashable:
     """All that the conditions ask of these games, but for their ratings."""
     held = [game.opponent.title for game in kept]

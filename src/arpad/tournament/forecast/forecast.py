@@ -25,7 +25,7 @@ MAX_RUNS = 100_000_000
 RANGE = 0.05, 0.95
 
 
-class Prospects(NamedTuple):
+class PlayerForecast(NamedTuple):
     name: str
     rating: int
     rating_assumed: bool
@@ -53,7 +53,7 @@ class Forecast:
     remaining: int
     runs: int
     seed: int
-    players: tuple[Prospects, ...] = field(repr=False)
+    players: tuple[PlayerForecast, ...] = field(repr=False)
     """The favourite first."""
     notes: tuple[str, ...] = field(repr=False)
 
@@ -90,7 +90,7 @@ def forecast(
         ]
         expected = sum(float(chances[1] / 2 + chances[2]) for _, chances in games)
         rows.append(
-            Prospects(
+            PlayerForecast(
                 entrant.player.name,
                 ratings[number],
                 entrant.rating_assumed,
