@@ -63,6 +63,26 @@ def test_openapi_describes_only_reading(visitor):
     assert all(f"GET {path}" in visitor.page("/api").text for path in paths)
 
 
+def test_openapi_describes_the_fields_of_the_answers(serve, club):
+    visitor = serve(club)
+    api = visitor.get("/openapi.json").json()
+
+    def fields(path):
+        answer = api["paths"][path]["get"]["responses"]["200"]["content"]["application/json"]
+        name = answer["schema"]["$ref"].rpartition("/")[2]
+        return api["components"]["schemas"][name]["properties"]
+
+    for path, address in {
+        "/api/calc": "/api/calc?rating=1800&game=2000:1",
+        "/api/lists/{month}": "/api/lists/latest",
+        "/api/lists/{month}/federations": "/api/lists/latest/federations",
+        "/api/players/{number}": "/api/players/1",
+    }.items():
+        assert list(fields(path)) == list(visitor.get(address).json())
+    assert fields("/api/calc")["change"]["description"] == "Not rounded"
+    assert fields("/api/lists/{month}")["total"]["description"] == "The rows of all pages"
+
+
 def test_every_address_in_the_manual(serve, club):
     manual, officer = (EXAMPLES.parent / "docs/web.md").read_text("utf-8"), serve(club).as_officer()
     addresses = re.findall(r"`(/\S+)`", manual)

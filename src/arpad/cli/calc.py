@@ -125,6 +125,6 @@ def expect(
     """
     out = Output(format, output)
     expected = calculator.expect(rating, opponent, **choices)
-    record = {"expected": records.number(expected)}
+    record = records.expectation_record(expected)
     places = 4 if choices["formula"] else 2
     out.write(lambda: figure(expected, places), lambda: record, lambda: {"Result": [record]})

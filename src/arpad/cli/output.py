@@ -10,7 +10,7 @@ from arpad.model.messages import by_importance
 from arpad.output import export
 from arpad.output.export import all_worded
 from arpad.output.options import as_typed
-from arpad.output.records import Record
+from arpad.output.records import Row
 from arpad.output.text import note
 from arpad.saving import replacing
 
@@ -54,8 +54,8 @@ class Output:
     def write(
         self,
         text: Callable[[], str],
-        record: Callable[[], Record],
-        sheets: Callable[[], Mapping[str, Sequence[Record]]],
+        record: Callable[[], Row],
+        sheets: Callable[[], Mapping[str, Sequence[Row]]],
         notes: Iterable[str] = (),
     ) -> None:
         """Build only the form that was asked for. CSV holds the first of `sheets`."""
@@ -70,7 +70,7 @@ class Output:
             content = export.to_xlsx(all_worded(sheets(), as_typed))
         self.put(content, notes)
 
-    def write_rows(self, text: Callable[[], str], name: str, rows: Sequence[Record]) -> None:
+    def write_rows(self, text: Callable[[], str], name: str, rows: Sequence[Row]) -> None:
         self.write(text, lambda: {name: rows}, lambda: {name.capitalize(): rows})
 
     def put(self, content: str | bytes, notes: Iterable[str] = ()) -> None:

@@ -4,11 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from arpad.model import InputError
 from arpad.model.messages import Message, Wording, worded
-from arpad.output.records import Record
+from arpad.output.records import Row
+
+Data = TypeVar("Data")
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _EXCEL_ROWS = 1 << 20
@@ -16,19 +18,23 @@ _MAY_HOLD_MESSAGES = dict, list, Message
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def all_worded(data: Any, wording: Wording) -> Any:
+def all_worded(data: Data, wording: Wording) -> Data:
     """Records, or lists of them, with every message in one front's words."""
+    return cast(Data, _worded(data, wording))
+
+
+def _worded(data: Any, wording: Wording) -> Any:
     if isinstance(data, dict):
         return {
-            key: all_worded(value, wording) if isinstance(value, _MAY_HOLD_MESSAGES) else value
+            key: _worded(value, wording) if isinstance(value, _MAY_HOLD_MESSAGES) else value
             for key, value in data.items()
         }
     if isinstance(data, list):
-        return [all_worded(each, wording) for each in data]
+        return [_worded(each, wording) for each in data]
     return worded(data, wording)
 
 
-def to_json(record: Record) -> str:
+def to_json(record: Row) -> str:
     return json.dumps(record, ensure_ascii=False, indent=2) + "\n"
 
 
@@ -36,7 +42,7 @@ def _flat(value: object) -> object:
     return "; ".join(value) if isinstance(value, list) else value
 
 
-def to_csv(rows: Sequence[Record], header: bool = True) -> str:
+def to_csv(rows: Sequence[Row], header: bool = True) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def cell(value: object) -> object:
@@ -53,7 +59,7 @@ def to_csv(rows: Sequence[Record], header: bool = True) -> str:
     return out.getvalue()
 
 
-def to_xlsx(sheets: Mapping[str, Sequence[Record]]) -> bytes:
+def to_xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
     import xlsxwriter
 
     out = io.BytesIO()

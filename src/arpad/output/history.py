@@ -1,12 +1,18 @@
 """A player's history in the book, as text and as plain data."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from arpad.book.lists.history import Career, Change, History
-from arpad.fide.working import Calculation
 from arpad.model import Month
 from arpad.model.values import count
 from arpad.output import records, working
 from arpad.output.records import Record
 from arpad.output.text import marked, paragraph, table
+
+if TYPE_CHECKING:
+    from arpad.output.record_types import CareerRecord, ChangeRecord, HistoryRecord
 
 
 def text(history: History, month: Month | None = None) -> str:
@@ -79,15 +85,15 @@ def _change(career: Career, change: Change, full: bool) -> list[str]:
     return blocks
 
 
-def _change_record(career: Career, change: Change) -> Record:
-    calculation: Calculation | None = change.calculation
+def _change_record(career: Career, change: Change) -> ChangeRecord:
+    calculation = change.calculation
     return {
         "month": str(change.month),
         "type": career.type,
         "rating": change.rating,
         "previous_rating": change.previous,
         "change": change.change,
-        "unrounded_change": calculation and records.number(calculation.change),
+        "unrounded_change": records.number(calculation.change) if calculation else None,
         "k": change.k,
         "k_assumed": change.k_assumed,
         "games": change.games,
@@ -97,26 +103,34 @@ def _change_record(career: Career, change: Change) -> Record:
     }
 
 
-def _career_record(career: Career | None) -> Record:
+def _career_record(career: Career | None) -> CareerRecord:
+    k = career.k if career else None
     return {
-        "type": career and career.type,
-        "rating": career and career.rating,
-        "live_rating": career and career.live_rating,
-        "k": career and career.k and career.k.value,
-        "k_assumed": bool(career and career.k and career.k.assumed),
-        "k_reason": career and career.k and career.k.reason,
+        "type": career.type if career else None,
+        "rating": career.rating if career else None,
+        "live_rating": career.live_rating if career else None,
+        "k": k.value if k else None,
+        "k_assumed": bool(k and k.assumed),
+        "k_reason": k.reason if k else None,
         "active": bool(career and career.active),
-        "total_games": career and career.total_games,
-        "peak": career and career.peak,
-        "peak_month": career and career.peak_month and str(career.peak_month),
+        "total_games": career.total_games if career else None,
+        "peak": career.peak if career else None,
+        "peak_month": str(career.peak_month) if career and career.peak_month else None,
     }
 
 
-def record(history: History, month: Month | None = None) -> Record:
+def record(history: History, month: Month | None = None) -> HistoryRecord:
     """The figures at the top are those of the player's first list: standard, if they are on it."""
     player = history.player
     return {
-        **player._asdict(),
+        "number": player.number,
+        "name": player.name,
+        "id": player.id,
+        "title": player.title,
+        "women_title": player.women_title,
+        "federation": player.federation,
+        "sex": player.sex,
+        "born": player.born,
         "fide_id": player.id if isinstance(player.id, int) else None,
         "month": str(history.month),
         **_career_record(next(iter(history.careers), None)),
@@ -133,9 +147,11 @@ def record(history: History, month: Month | None = None) -> Record:
 
 def sheets(history: History, month: Month | None = None) -> dict[str, list[Record]]:
     changes = record(history, month)["history"]
-    games = [
-        {"month": c["month"], "type": c["type"], **game}
-        for c in changes
-        for game in c.pop("working")
-    ]
-    return {"History": changes, "Games": games}
+    return {
+        "History": [{k: v for k, v in change.items() if k != "working"} for change in changes],
+        "Games": [
+            {"month": change["month"], "type": change["type"], **game}
+            for change in changes
+            for game in change["working"]
+        ],
+    }

@@ -1,7 +1,10 @@
 """What a player needs, and a performance, as text and as plain data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from arpad.fide.editions import PERFORMANCE_ARTICLES
 from arpad.fide.norms.facts import Verdict
@@ -11,6 +14,9 @@ from arpad.output.text import figure, paragraph, table
 from arpad.output.working import missing
 from arpad.tournament.need import Need, ScoreOutcome
 from arpad.tournament.performance import Performance
+
+if TYPE_CHECKING:
+    from arpad.output.record_types import PerformanceRecord
 
 
 def performance_text(result: Performance) -> str:
@@ -35,13 +41,13 @@ def performance_lines(result: Performance) -> list[str]:
     ]
 
 
-def performance_record(result: Performance) -> Record:
+def performance_record(result: Performance) -> PerformanceRecord:
     return {
         "average_opponent": result.average_opponent,
         "tpr": result.tpr,
         "ptp": result.ptp,
         "games": len(result.opponents),
-        "score": number(result.score),
+        "score": float(result.score),
         "left_out": result.unrated,
     }
 

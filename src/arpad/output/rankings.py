@@ -1,5 +1,7 @@
 """A ranking as a table and as plain data."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from arpad.fide.ranking import TEAM_SIZE, RankedFederation, RankedPlayer
@@ -7,10 +9,11 @@ from arpad.output.records import Record, number
 from arpad.output.text import figure, marked, paragraph, table
 
 if TYPE_CHECKING:
+    from arpad.output.record_types import FederationRecord, RankedPlayerRecord
     from arpad.rating.rankings import Ranking
 
 
-def heading(ranking: "Ranking") -> str:
+def heading(ranking: Ranking) -> str:
     category = ranking.category
     who = {(True, True): "girls", (True, False): "women", (False, True): "juniors"}
     title = f"{ranking.type.capitalize()} list" + (f" of {ranking.month}" if ranking.month else "")
@@ -19,7 +22,7 @@ def heading(ranking: "Ranking") -> str:
     return paragraph(", ".join(filter(None, (title, *details))))
 
 
-def text(ranking: "Ranking") -> str:
+def text(ranking: Ranking) -> str:
     if ranking.federations is not None:
         blocks = _federations(ranking.federations, ranking.compared)
     else:
@@ -99,7 +102,7 @@ def _federations(federations: tuple[RankedFederation, ...], compared: bool) -> l
     return blocks
 
 
-def _player(entry: RankedPlayer) -> Record:
+def player_record(entry: RankedPlayer) -> RankedPlayerRecord:
     return {
         "rank": entry.rank,
         "name": entry.name,
@@ -121,29 +124,35 @@ def _player(entry: RankedPlayer) -> Record:
         "rating_assumed": entry.rating_assumed,
         "k_assumed": entry.k_assumed,
         "number": entry.number,
+        "fide_id": entry.id if isinstance(entry.id, int) else None,
     }
 
 
-def _federation(each: RankedFederation) -> Record:
-    averages = {"average": number(each.average), "previous_average": number(each.previous_average)}
-    return each._asdict() | averages
+def federation_record(each: RankedFederation) -> FederationRecord:
+    return {
+        "rank": each.rank,
+        "federation": each.federation,
+        "average": float(each.average),
+        "players": each.players,
+        "previous_average": number(each.previous_average),
+        "previous_rank": each.previous_rank,
+    }
 
 
-def record(ranking: "Ranking") -> Record:
+def record(ranking: Ranking) -> Record:
+    rows: Record
     if ranking.federations is not None:
-        rows = {"federations": [_federation(each) for each in ranking.federations]}
+        rows = {"federations": list(map(federation_record, ranking.federations))}
     else:
-        rows = {
-            "players": [
-                _player(entry) | {"fide_id": entry.id if isinstance(entry.id, int) else None}
-                for entry in ranking.players
-            ]
-        }
+        rows = {"players": list(map(player_record, ranking.players))}
     month = ranking.month and str(ranking.month)
     return {"month": month, "type": ranking.type, **rows, "notes": list(ranking.notes)}
 
 
-def sheets(ranking: "Ranking") -> dict[str, list[Record]]:
+def sheets(ranking: Ranking) -> dict[str, list[Record]]:
     if ranking.federations is not None:
-        return {"Federations": [_federation(each) for each in ranking.federations]}
-    return {"Players": [_player(entry) for entry in ranking.players]}
+        return {"Federations": [dict(federation_record(each)) for each in ranking.federations]}
+    rows = [dict(player_record(entry)) for entry in ranking.players]
+    for row in rows:
+        del row["fide_id"]  # In a sheet it would only repeat the column of ids.
+    return {"Players": rows}

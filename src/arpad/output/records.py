@@ -1,17 +1,27 @@
 """Results as plain data, for JSON, CSV and spreadsheets."""
 
-from collections.abc import Iterable
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from arpad.fide.exact import decimal
-from arpad.fide.working import Calculation, Exclusion
+from arpad.fide.working import Calculation, FirstRating
 from arpad.output.working import missing
 
 if TYPE_CHECKING:
+    from arpad.output.record_types import (
+        CalculationRecord,
+        ExpectationRecord,
+        FirstRatingRecord,
+        GameRecord,
+    )
     from arpad.rating.results import PlayerResult, RatedPeriod
 
 Record = dict[str, Any]
+Row = Mapping[str, Any]
+"""A record that is only read, which may be one of `record_types`."""
 
 
 def number(value: Decimal | None) -> float | None:
@@ -25,29 +35,16 @@ def plain(record: Record) -> Record:
     }
 
 
-def _exclusion(why: Exclusion | None) -> Record:
-    return {"reason": why and why.reason, "article": why and why.article}
-
-
-def _totals(calculation: Calculation) -> Record:
-    return {
-        "score": number(calculation.score),
-        "change": number(calculation.change),
-        "new_rating": calculation.new_rating,
-        "performance": calculation.performance,
-    }
-
-
-def _basis(calculation: Calculation) -> Record:
+def _k_reason(calculation: Calculation) -> str | None:
     k = calculation.events[-1].card.k
-    return {
-        "k_assumed": calculation.k_assumed,
-        "k_reason": k and k.reason,
-        "missing": missing(calculation),
-    }
+    return k.reason if k else None
 
 
-def games(calculation: Calculation) -> list[Record]:
+def expectation_record(expected: Decimal) -> ExpectationRecord:
+    return {"expected": float(expected)}
+
+
+def games(calculation: Calculation) -> list[GameRecord]:
     return [
         {
             "event": event.card.event or None,
@@ -62,60 +59,74 @@ def games(calculation: Calculation) -> list[Record]:
             "k": event.k,
             "change": number(game.change),
             "counted": game.left_out is None,
-            **_exclusion(game.left_out),
+            "reason": game.left_out.reason if game.left_out else None,
+            "article": game.left_out.article if game.left_out else None,
         }
         for event in calculation.events
         for game in event.games
     ]
 
 
-def calculation_record(calculation: Calculation) -> Record:
+def _first_rating(first: FirstRating) -> FirstRatingRecord:
+    return {
+        "games_missing": first.games_missing,
+        "average": None if first.average is None else float(decimal(100 * first.average)),
+        "percent": first.percent,
+        "adjustment": first.adjustment,
+        "computed": first.computed,
+    }
+
+
+def calculation_record(calculation: Calculation) -> CalculationRecord:
     first = calculation.first_rating
     return {
         "rating": calculation.rating,
         "k": calculation.k,
-        **_totals(calculation),
-        **_basis(calculation),
+        "score": float(calculation.score),
+        "change": number(calculation.change),
+        "new_rating": calculation.new_rating,
+        "performance": calculation.performance,
+        "k_assumed": calculation.k_assumed,
+        "k_reason": _k_reason(calculation),
+        "missing": missing(calculation),
         "rules": calculation.edition.name,
-        "first_rating": first
-        and {
-            "games_missing": first.games_missing,
-            "average": first.average and number(decimal(100 * first.average)),
-            "percent": first.percent,
-            "adjustment": first.adjustment,
-            "computed": first.computed,
-        },
+        "first_rating": _first_rating(first) if first else None,
         "games": games(calculation),
     }
 
 
-def calculation_sheets(calculation: Calculation) -> dict[str, list[Record]]:
+def calculation_sheets(calculation: Calculation) -> dict[str, Sequence[Row]]:
     """The tables of `calculation_record`, each flat."""
-    totals = calculation_record(calculation)
+    record = calculation_record(calculation)
+    totals = {**record, "games": calculation.games}
     del totals["first_rating"]
-    working, totals["games"] = totals["games"], calculation.games
-    return {"Result": [totals], "Games": working}
+    return {"Result": [totals], "Games": record["games"]}
 
 
-def player_record(result: "PlayerResult") -> Record:
+def player_record(result: PlayerResult) -> Record:
     return {
         "name": result.name,
         "fide_id": result.fide_id,
         "rating": result.rating,
         "k": result.k,
         "games": result.games,
-        **_totals(result.calculation),
+        "score": float(result.score),
+        "change": number(result.change),
+        "new_rating": result.new_rating,
+        "performance": result.performance,
         "type": result.type,
         "site": result.site,
         "rules": result.calculation.edition.name,
         "rating_assumed": result.rating_assumed,
-        **_basis(result.calculation),
+        "k_assumed": result.k_assumed,
+        "k_reason": _k_reason(result.calculation),
+        "missing": missing(result.calculation),
         "notes": list(result.notes),
     }
 
 
 def period_record(
-    period: "RatedPeriod", notes: list[str], only: Iterable["PlayerResult"] | None = None
+    period: RatedPeriod, notes: list[str], only: Iterable[PlayerResult] | None = None
 ) -> Record:
     """Everyone, or `only` these results with their working."""
     if only is None:
@@ -149,7 +160,8 @@ def period_record(
                 "round": game.round,
                 "white": game.white.name,
                 "black": game.black and game.black.name,
-                **_exclusion(why),
+                "reason": why.reason,
+                "article": why.article,
                 "file": game.place and game.place.file,
                 "line": game.place and game.place.line,
             }
@@ -159,7 +171,7 @@ def period_record(
 
 
 def period_sheets(
-    period: "RatedPeriod", notes: list[str], only: Iterable["PlayerResult"] | None = None
+    period: RatedPeriod, notes: list[str], only: Iterable[PlayerResult] | None = None
 ) -> dict[str, list[Record]]:
     """The tables of `period_record`, each flat."""
     record = period_record(period, notes, only)
