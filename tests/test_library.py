@@ -1,17 +1,115 @@
 import dataclasses
+import inspect
 import pickle
+import subprocess
+import sys
+import typing
+from functools import cached_property
 from importlib.resources import files
 
+import polars as pl
 import pytest
 
 import arpad
-from arpad.formats.files import Upload
 from tests.builders import HARBOUR
 
 
-def test_every_public_name_exists_and_is_typed():
-    assert all(callable(getattr(arpad, name)) for name in arpad.__all__)
+def is_ours(thing):
+    return getattr(thing, "__module__", "").startswith("arpad.")
+
+
+def of_function(function, name):
+    hints = typing.get_type_hints(function)
+    for each in [*inspect.signature(function).parameters, "return"]:
+        if each not in ("self", "cls"):
+            yield f"{name}({each})", hints.get(each, inspect.Parameter.empty)
+
+
+def of_class(kind):
+    """The annotations of its public fields, properties and methods, and of its constructor."""
+    for name, hint in typing.get_type_hints(kind).items():
+        if not name.startswith("_"):
+            yield f"{kind.__name__}.{name}", hint
+    for name, member in inspect.getmembers_static(kind):
+        if isinstance(member, property | cached_property):
+            member = member.fget if isinstance(member, property) else member.func
+        member = getattr(member, "__func__", member)
+        public = not name.startswith("_") or name in ("__new__", "__init__", "__call__")
+        # `of` is how Arpad builds a result from its own inner records.
+        if public and name != "of" and inspect.isfunction(member) and is_ours(member):
+            yield from of_function(member, f"{kind.__name__}.{name}")
+
+
+def faults_in(hint, exported):
+    origin = typing.get_origin(hint)
+    if hint is inspect.Parameter.empty:
+        yield "has no annotation"
+    elif hint is typing.Any:
+        yield "is Any"
+    elif isinstance(hint, list):  # A Callable's parameters.
+        for each in hint:
+            yield from faults_in(each, exported)
+    elif isinstance(hint, typing.TypeVar):
+        yield from faults_in(hint.__bound__, exported)
+    elif origin is typing.Unpack:  # Keyword arguments, for which the caller needs no type.
+        keywords = typing.get_type_hints(typing.get_args(hint)[0])
+        yield from faults_in(list(keywords.values()), exported)
+    elif origin:
+        # NumPy's own aliases have Any for an array's shape.
+        if not origin.__module__.startswith("numpy"):
+            yield from faults_in([origin, *typing.get_args(hint)], exported)
+    elif inspect.isclass(hint) and is_ours(hint) and hint not in exported:
+        yield f"names {hint.__module__}.{hint.__name__}, which __init__.pyi does not export"
+
+
+def faults(public):
+    return [
+        f"{where} {fault}"
+        for thing in public
+        for where, hint in (
+            of_class(thing) if inspect.isclass(thing) else of_function(thing, thing.__name__)
+        )
+        for fault in faults_in(hint, public)
+    ]
+
+
+def test_the_public_names_are_annotated_with_public_types():
+    assert faults([getattr(arpad, name) for name in arpad.__all__]) == []
     assert files("arpad").joinpath("py.typed").is_file()
+
+
+def test_that_check_finds_each_kind_of_fault():
+    def careless(games, k: dict[str, typing.Any]) -> list[arpad.Month | None]: ...
+
+    assert faults([careless]) == [
+        "careless(games) has no annotation",
+        "careless(k) is Any",
+        "careless(return) names arpad.model.months.Month, which __init__.pyi does not export",
+    ]
+    # Through a method, a property and a field.
+    assert {"Book.publish(return)", "Book.latest(return)", "Need.steps"} <= {
+        fault.split()[0] for fault in faults([arpad.Book, arpad.Need])
+    }
+
+
+def test_each_public_name_is_its_own_and_means_one_thing():
+    stub = files("arpad").joinpath("__init__.pyi").read_text("utf-8")
+    assert stub.count(" as ") == len(arpad.__all__)
+    assert [getattr(arpad, name).__name__ for name in arpad.__all__] == dir(arpad)
+    assert not hasattr(arpad, "absent")
+
+
+def test_a_name_loads_only_its_own_modules():
+    code = "import arpad, sys; arpad.calculate, arpad.need; print(*sys.modules)"
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert not {"arpad.formats", "polars", "pydantic", "typing_extensions"} & {*run.stdout.split()}
+
+
+def test_frames_have_the_type_that_was_given():
+    (kind,) = arpad.Replay.__parameters__
+    assert typing.get_type_hints(arpad.Replay)["players"] is kind
+    assert typing.get_type_hints(arpad.Comparison)["systems"] is kind
+    assert kind.__default__ is pl.DataFrame
 
 
 def test_results_are_frozen():
@@ -28,8 +126,8 @@ def test_errors_survive_a_trip_between_processes():
 
 
 def test_an_upload_is_read_from_memory_and_its_name_is_never_opened():
-    period = arpad.rate(Upload("absent.trf", HARBOUR.read_bytes()))
+    period = arpad.rate(arpad.Upload("absent.trf", HARBOUR.read_bytes()))
     assert period.player("Lindqvist").new_rating == 1920
     with pytest.raises(arpad.InputError, match="the file is empty") as error:
-        arpad.rate(Upload(str(HARBOUR), b""))
+        arpad.rate(arpad.Upload(str(HARBOUR), b""))
     assert error.value.place.file == str(HARBOUR)

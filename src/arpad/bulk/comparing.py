@@ -2,15 +2,17 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import Generic, Unpack
 
 import numpy as np
 import polars as pl
 
 from arpad.bulk import frames, run
-from arpad.bulk.loading import LoadedGames, Source
+from arpad.bulk.frames import FrameKind, FrameLike, Games
+from arpad.bulk.loading import LoadedGames
 from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, System
+from arpad.formats.files import FilePath
 from arpad.model import InputError, values
 from arpad.progress import Progress, silent
 
@@ -27,23 +29,25 @@ FITTED: dict[str, dict[str, float]] = {
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Generic[FrameKind]):
+    """How well each system predicted the games."""
+
     games: int
     scored: int
     """The games, at the end, that the figures rest on."""
-    systems: frames.Frame = field(repr=False)
+    systems: FrameKind = field(repr=False)
     """The best first."""
-    calibration: frames.Frame = field(repr=False)
+    calibration: FrameKind = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
 
 
 def compare(
-    *games: Source | Sequence[Source],
+    *games: Games[FrameKind] | Sequence[Games[FrameKind]],
     systems: Collection[str] = NAMES,
     tune: bool = False,
     split: float | None = None,
     period: str | None = None,
-    rating_list: Source | None = None,
+    rating_list: FilePath | FrameLike | None = None,
     floor: bool = True,
     one_pool: bool = False,
     cluster: str | None = None,
@@ -51,7 +55,7 @@ def compare(
     date_order: str | None = None,
     progress: Progress = silent,
     **parameters: Unpack[Given],
-) -> Comparison:
+) -> Comparison[FrameKind]:
     """Score systems on files, globs or data frames. The options are those of `arpad compare`.
 
     Only the games after the share `split` are scored. `tune` fits parameters on those before it.

@@ -1,12 +1,28 @@
 """Data frames in and out: Polars, pandas or Arrow, as the caller has them."""
 
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import polars as pl
+from typing_extensions import TypeVar
+
+from arpad.formats.files import FilePath
 
 Frame = Any
-"""A Polars DataFrame or LazyFrame, a pandas DataFrame, or an Arrow table."""
+"""A frame on its way through the readers, which tell its library when they meet it."""
+
+
+class FrameLike(Protocol):
+    """A Polars DataFrame or LazyFrame, a pandas DataFrame, or an Arrow table."""
+
+    @property
+    def columns(self) -> object: ...
+
+
+FrameKind = TypeVar("FrameKind", bound=FrameLike, default=pl.DataFrame)
+"""The kind of frame that the caller gave, and gets back. Files and LazyFrames give Polars's."""
+Games: TypeAlias = FilePath | pl.LazyFrame | FrameKind
+"""A file, a glob or a frame of games."""
 
 
 def library_of(thing: object) -> str | None:

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Unpack
+from typing import Generic, Unpack
 
 import polars as pl
 
 from arpad.bulk import frames, history, resuming, run
+from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.history import HistoryRecorder
-from arpad.bulk.loading import LoadedGames, Source
+from arpad.bulk.loading import LoadedGames
 from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, System
 from arpad.fide.lists import COMPRESSION
@@ -21,22 +22,24 @@ from arpad.progress import Progress, silent, weighed
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Generic[FrameKind]):
+    """The ratings after one system has rated all the games."""
+
     system: System
     games: int
-    players: frames.Frame = field(repr=False)
+    players: FrameKind = field(repr=False)
     """By pool, then rating. It is a frame of the kind that was given, or else Polars's."""
-    history: frames.Frame | None = field(repr=False)
+    history: FrameKind | None = field(repr=False)
     """The followed players' figures over time."""
     left_out: Mapping[str, int]
     notes: tuple[str, ...] = field(repr=False)
 
 
 def replay(
-    *games: Source | Sequence[Source],
+    *games: Games[FrameKind] | Sequence[Games[FrameKind]],
     system: str = "elo",
     period: str | None = None,
-    rating_list: Source | None = None,
+    rating_list: FilePath | FrameLike | None = None,
     floor: bool = True,
     one_pool: bool = False,
     follow: str | int | Collection[str | int] = (),
@@ -46,7 +49,7 @@ def replay(
     date_order: str | None = None,
     progress: Progress = silent,
     **parameters: Unpack[Given],
-) -> Replay:
+) -> Replay[FrameKind]:
     """Rate files, globs or data frames of games. The options are those of `arpad replay`.
 
     `rating_list` may be an earlier result's `players`, to go on from there.

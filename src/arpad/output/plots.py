@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from arpad.bulk import frames
 from arpad.bulk.comparing import Comparison
+from arpad.bulk.frames import FrameKind
 from arpad.bulk.replaying import Replay
 from arpad.formats import files
 from arpad.model import InputError, Place
@@ -41,7 +42,9 @@ def require_picture(path: files.FilePath) -> None:
         raise InputError("a chart is PNG or SVG", "End its name in .png or .svg", Place(str(path)))
 
 
-def plot(result: Replay | Comparison | Strength, path: files.FilePath) -> None:
+def plot(
+    result: Replay[FrameKind] | Comparison[FrameKind] | Strength, path: files.FilePath
+) -> None:
     """Draw a replay's followed players, a comparison's calibration, or a player's strength."""
     require_picture(path)
     with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
@@ -58,7 +61,7 @@ def _polars(frame: frames.Frame) -> pl.DataFrame:
     return frames.to_polars(frame).lazy().collect()
 
 
-def _ratings(replay: Replay) -> Figure:
+def _ratings(replay: Replay[FrameKind]) -> Figure:
     if replay.history is None:
         raise InputError(
             "no player was followed, so there is nothing to draw", "Name some with --player"
@@ -109,7 +112,7 @@ def _ratings(replay: Replay) -> Figure:
     return figure
 
 
-def _calibration(comparison: Comparison) -> Figure:
+def _calibration(comparison: Comparison[FrameKind]) -> Figure:
     bins, order = (
         _polars(comparison.calibration),
         _polars(comparison.systems)["system"].unique(maintain_order=True),
