@@ -81,8 +81,19 @@ def test_help_has_examples_and_fits(run, command):
     assert max(map(len, text.splitlines())) <= 80
 
 
+def test_help_groups_the_commands_by_reader(run):
+    sections = [block.splitlines() for block in run("--help").stdout.split("\n\n")[-4:]]
+    assert {title: [line.split()[0] for line in lines] for title, *lines in sections} == {
+        "For players:": ["calc", "expect", "performance", "need", "convert", "strength"],
+        "For arbiters:": ["rate", "norms", "forecast"],
+        "For clubs and federations:": ["book", "serve", "top"],
+        "For analysts:": ["replay", "compare"],
+    }
+
+
 def test_the_calculator_loads_no_reader():
     command = [sys.executable, "-X", "importtime", "-m", "arpad", "calc", "1800", "1800:1"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "New rating: 1810" in result.stdout
-    assert "arpad.formats" not in result.stderr
+    for slow in ("arpad.formats", "pydantic", "typing_extensions"):
+        assert slow not in result.stderr

@@ -20,8 +20,21 @@ from arpad.model import InputError
 from arpad.model.values import clean
 from arpad.output.options import for_terminal
 
+_BY_READER = {
+    "For players": [calc, expect, performance, need, convert, strength],
+    "For arbiters": [rate, norms, forecast],
+    "For clubs and federations": [book, serve, top],
+    "For analysts": [replay, compare],
+}
+
 
 class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for reader, commands in _BY_READER.items():
+            with formatter.section(reader):
+                formatter.write_dl([(f"{c.name:{width}}", c.short_help or "") for c in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -32,22 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        book,
-        calc,
-        compare,
-        convert,
-        strength,
-        expect,
-        forecast,
-        need,
-        norms,
-        performance,
-        rate,
-        replay,
-        serve,
-        top,
-    ],
+    commands=[command for commands in _BY_READER.values() for command in commands],
 )
 @click.version_option(package_name="arpad")
 def arpad() -> None:

@@ -1,4 +1,4 @@
-"""`arpad calc` and `arpad expect`."""
+"""The commands `calc` and `expect`."""
 
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,11 @@ from arpad.output.text import figure
 from arpad.rating import calculator
 
 _type = click.option(
-    "--type", type=options.TYPES, default="standard", show_default=True, help="The rating list."
+    "--type",
+    type=options.TYPES,
+    default="standard",
+    show_default=True,
+    help="Which of FIDE's three lists the games count for.",
 )
 
 
@@ -54,7 +58,11 @@ def _glicko(
 @click.argument("rating")
 @click.argument("games", nargs=-1, required=True, metavar="OPPONENT:RESULT...")
 @options.k_factor
-@click.option("--base", metavar="RATING", help="Add the change to this corrected rating.")
+@click.option(
+    "--base",
+    metavar="RATING",
+    help="If FIDE has since corrected your rating, the rating to add the change to.",
+)
 @_type
 @options.rules
 @options.floor
@@ -62,10 +70,16 @@ def _glicko(
     "--system", type=_SYSTEMS, default="fide", show_default=True, help="The rating system."
 )
 @click.option(
-    "--deviation", metavar="RD", help="For Glicko: yours, if RATING is not like 1500/200."
+    "--deviation",
+    metavar="RD",
+    help="Your Glicko deviation. You can also write it in RATING, like 1500/200.",
 )
 @options.glicko
-@click.option("--speed", metavar="SPEED", help="For Lichess's gain factor: blitz, rapid and so on.")
+@click.option(
+    "--speed",
+    metavar="SPEED",
+    help="The speed on Lichess, such as blitz, which sets its factor for gains.",
+)
 @options.output
 def calc(
     rating: str,
@@ -105,7 +119,7 @@ def calc(
     )
 
 
-@click.command(short_help="The score that FIDE expects in one game.")
+@click.command(short_help="Show the score that FIDE expects in one game.")
 @click.argument("rating")
 @click.argument("opponent")
 @_type

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import click
 
+from arpad.fide.editions import FLOOR
 from arpad.model import RatingType
 
 Decorated = TypeVar("Decorated", bound=Callable[..., None])
@@ -26,11 +27,21 @@ def rules(command: Decorated) -> Decorated:
     return bundle(
         click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
         click.option(
-            "--rules", metavar="YYYY-MM", help="Apply the rules in force then, whatever the date."
+            "--rules",
+            metavar="YYYY-MM",
+            help="Apply the rules of that month, whenever the games were played.",
         ),
-        click.option("--formula", is_flag=True, help="Use the logistic curve, not FIDE's table."),
         click.option(
-            "--no-cap", "cap", flag_value=False, default=True, help="Drop the 400-point rule."
+            "--formula",
+            is_flag=True,
+            help="Take expected scores from Elo's formula, not from FIDE's table.",
+        ),
+        click.option(
+            "--no-cap",
+            "cap",
+            flag_value=False,
+            default=True,
+            help="Count the whole rating gap, even above 400 points.",
         ),
     )(command)
 
@@ -38,20 +49,21 @@ def rules(command: Decorated) -> Decorated:
 def k_factor(command: Decorated) -> Decorated:
     return bundle(
         click.option(
-            "--k", metavar="K", help="Your K, as FIDE's list shows it. Otherwise it is derived."
+            "--k",
+            metavar="K",
+            help="Your K, as FIDE's list shows it. Without it, K is worked out from your rating "
+            "and the next three options.",
         ),
-        click.option("--born", metavar="YEAR", help="To derive K: your year of birth."),
+        click.option("--born", metavar="YEAR", help="Your year of birth."),
         click.option(
-            "--games", "games_played", metavar="N", help="To derive K: rated games so far."
+            "--games", "games_played", metavar="N", help="How many rated games you have played."
         ),
-        click.option(
-            "--peak", metavar="RATING", help="To derive K: your highest published rating."
-        ),
+        click.option("--peak", metavar="RATING", help="Your highest published rating."),
     )(command)
 
 
 def floor(command: Decorated) -> Decorated:
-    text = "Count and keep ratings under FIDE's floor of 1400."
+    text = f"Treat ratings under FIDE's floor of {FLOOR} like any others."
     return click.option("--no-floor", "floor", flag_value=False, default=True, help=text)(command)
 
 
@@ -59,20 +71,25 @@ def playing(command: Decorated) -> Decorated:
     return bundle(
         click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
         click.option(
-            "--fast-classic", is_flag=True, help="FIDE has waived the minimum time by rating."
+            "--fast-classic",
+            is_flag=True,
+            help="FIDE has approved the event as fast classic, so higher-rated players need no "
+            "longer time control.",
         ),
-        click.option("--match-games", metavar="N", help="The scheduled length of a match."),
+        click.option(
+            "--match-games", metavar="N", help="How many games a match was scheduled for."
+        ),
     )(command)
 
 
 def encoding(command: Decorated) -> Decorated:
-    text = "The files' encoding, such as cp1250."
+    text = "The files' encoding, such as cp1250, if names look wrong."
     return click.option("--encoding", metavar="NAME", help=text)(command)
 
 
 def reading(command: Decorated) -> Decorated:
     order = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
-    text = "How to read dates such as 03/04/2026."
+    text = "The order of day, month and year in dates such as 03/04/2026."
     return bundle(encoding, click.option("--date-order", type=order, help=text))(command)
 
 
@@ -81,14 +98,22 @@ def glicko(command: Decorated) -> Decorated:
         click.option(
             "--volatility",
             metavar="SIGMA",
-            help="To start with.  [default: 0.06; 0.09 for Lichess]",
+            help="The volatility that a player starts with.  [default: 0.06; 0.09 for Lichess]",
         ),
         click.option(
-            "--tau", metavar="TAU", help="How fast it moves.  [default: 0.5; 0.75 for Lichess]"
+            "--tau",
+            metavar="TAU",
+            help="How fast the volatility can change.  [default: 0.5; 0.75 for Lichess]",
         ),
-        click.option("--max-volatility", metavar="SIGMA", help="How far it rises.  [default: 0.1]"),
         click.option(
-            "--advantage", metavar="POINTS", help="White's.  [default: 0; 11.78 for Lichess]"
+            "--max-volatility",
+            metavar="SIGMA",
+            help="The highest that the volatility can rise.  [default: 0.1]",
+        ),
+        click.option(
+            "--advantage",
+            metavar="POINTS",
+            help="What having White is worth, in rating points.  [default: 0; 11.78 for Lichess]",
         ),
     )(command)
 
@@ -97,10 +122,18 @@ def ranking(command: Decorated) -> Decorated:
     return bundle(
         click.option("--all", is_flag=True, help="Include inactive players."),
         click.option("--women", is_flag=True, help="Rank women."),
-        click.option("--juniors", is_flag=True, help="Rank those who turn 20 this year, or less."),
+        click.option(
+            "--juniors",
+            is_flag=True,
+            help="Rank players who are at most 20 at the end of the list's year.",
+        ),
         click.option("--girls", is_flag=True, help="Rank junior women."),
         click.option("--federation", metavar="FED", help="Rank one federation's players."),
-        click.option("--federations", is_flag=True, help="Rank federations by their best ten."),
+        click.option(
+            "--federations",
+            is_flag=True,
+            help="Rank federations by the average of their ten best active players.",
+        ),
         click.option("--limit", metavar="N", help="Show only the first N."),
     )(command)
 

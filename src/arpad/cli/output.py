@@ -1,4 +1,4 @@
-"""Where a command's result goes, and in which format."""
+"""The writing of a command's result, to the terminal or a file, in the chosen format."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -23,15 +23,15 @@ def require_writable(path: Path, inputs: Iterable[str]) -> None:
             path.exists() and each.exists() and path.samefile(each)
         ):
             raise InputError(
-                "writing this would overwrite an input", "Name another", Place(str(path))
+                "writing this would overwrite an input", "Choose another name", Place(str(path))
             )
     if not path.parent.is_dir():
         cause = "cannot be written: there is no such folder"
-        raise InputError(cause, "Name another", Place(str(path)))
+        raise InputError(cause, "Create the folder, or choose another", Place(str(path)))
 
 
 class Output:
-    """Made before the work starts, so that a mistake in the options costs no time."""
+    """A command's destination. It is made before the work starts, to catch a mistake early."""
 
     def __init__(
         self,
@@ -43,7 +43,9 @@ class Output:
         suffixes = {**_SUFFIXES, **(more_suffixes or {})}
         by_suffix = suffixes.get(path.suffix.lower()) if path else None
         if path and not (format or by_suffix):
-            raise click.UsageError(f"End --output in {', '.join(suffixes)}; or give --format.")
+            raise click.UsageError(
+                f"End --output in one of {', '.join(suffixes)}, or give --format."
+            )
         if path and format and by_suffix not in (None, "table", format):
             raise click.UsageError(f"--format {format} does not suit a {path.suffix} file.")
         if path:

@@ -1,4 +1,4 @@
-"""`arpad rate`."""
+"""The command `rate`."""
 
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,24 @@ from arpad.output import records
     "lists",
     metavar="FILE",
     multiple=True,
-    help="Ratings and K: FIDE's list (TXT, XML, zip) or a table of players. May be repeated.",
+    help="Take ratings and K from this list, which is FIDE's (TXT, XML or zip) or a table "
+    "of players. May be repeated.",
 )
-@click.option("--list-month", metavar="YYYY-MM", help="The month of a list that names none.")
-@click.option("--player", metavar="NAME_OR_ID", help="Show this player's working.")
-@click.option("--base", metavar="RATING", help="With --player: a corrected rating to start from.")
+@click.option("--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say.")
+@click.option(
+    "--player", metavar="NAME_OR_ID", help="Show this player's calculation, game by game."
+)
+@click.option(
+    "--base",
+    metavar="RATING",
+    help="If FIDE has since corrected that player's rating, the rating to add the change to.",
+)
 @click.option("--month", metavar="YYYY-MM", help="Rate the events that end in this month.")
-@click.option("--type", type=options.TYPES, help="The events' type, or which of several to rate.")
+@click.option(
+    "--type",
+    type=options.TYPES,
+    help="The type of the events. If the files hold several types, the one to rate.",
+)
 @options.playing
 @options.rules
 @options.floor

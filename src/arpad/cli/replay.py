@@ -1,4 +1,4 @@
-"""`arpad replay` and `arpad compare`."""
+"""The commands `replay` and `compare`."""
 
 import io
 from pathlib import Path
@@ -17,22 +17,36 @@ _shared = options.bundle(
     click.option(
         "--period",
         type=click.Choice(["game", "day", "week", "month"], case_sensitive=False),
-        help="Rate these together.  [default: game; month for FIDE and Glicko]",
+        help="The rating period, whose games are rated together.  "
+        "[default: game; month for FIDE and Glicko]",
     ),
     click.option(
         "--list",
         "rating_list",
         metavar="FILE",
-        help="Start from these players, or an earlier output.",
-    ),
-    click.option("--start", metavar="RATING", help="Where others start.  [default: 1500]"),
-    click.option(
-        "--k", metavar="K", help="Elo's K, or one K under FIDE's rules.  [default: 20 for Elo]"
+        help="Start from the ratings in this list, or in an earlier replay's output.",
     ),
     click.option(
-        "--deviation", metavar="RD", help="A newcomer's.  [default: 350; 500 for Lichess]"
+        "--start",
+        metavar="RATING",
+        help="The rating that other players start with.  [default: 1500]",
     ),
-    click.option("--c", metavar="C", help="Glicko's growth in an idle period.  [default: 34.6]"),
+    click.option(
+        "--k",
+        metavar="K",
+        help="The K for Elo. Under FIDE's rules, it replaces every player's own K.  "
+        "[default: 20 for Elo]",
+    ),
+    click.option(
+        "--deviation",
+        metavar="RD",
+        help="The deviation that a player starts with.  [default: 350; 500 for Lichess]",
+    ),
+    click.option(
+        "--c",
+        metavar="C",
+        help="How fast Glicko's deviation grows with each period.  [default: 34.6]",
+    ),
     options.glicko,
     options.floor,
     click.option("--one-pool", is_flag=True, help="Rate all speeds and variants together."),
@@ -78,10 +92,14 @@ def _prepare(
     "follow",
     metavar="NAME_OR_ID",
     multiple=True,
-    help="Plot this player. May be repeated.",
+    help="Draw this player in the --plot. May be repeated.",
 )
 @click.option("--plot", type=_picture, help="Draw the players to this .png or .svg file.")
-@click.option("--limit", metavar="N", help="Players to a pool; 0 is all.  [default: 20 in a table]")
+@click.option(
+    "--limit",
+    metavar="N",
+    help="How many players to show in each pool; 0 shows all.  [default: 20 in a table]",
+)
 @options.output_with((), _PARQUET)
 def replay(
     files: tuple[str, ...],
@@ -136,11 +154,22 @@ def replay(
 @click.command(short_help="Find which system predicts games best.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
-    "--system", "systems", type=_SYSTEMS, multiple=True, help="Only this one. May be repeated."
+    "--system",
+    "systems",
+    type=_SYSTEMS,
+    multiple=True,
+    help="Compare only this system. May be repeated.",
 )
-@click.option("--tune", is_flag=True, help="Fit parameters on the earlier games; score the later.")
 @click.option(
-    "--split", metavar="SHARE", help="The earlier games' share.  [default: 0; 0.7 with --tune]"
+    "--tune",
+    is_flag=True,
+    help="Fit each system's parameters to the earlier games, and score it on the later.",
+)
+@click.option(
+    "--split",
+    metavar="SHARE",
+    help="The share of the games, from the start, that is rated but not scored.  "
+    "[default: 0; 0.7 with --tune]",
 )
 @_shared
 @click.option(

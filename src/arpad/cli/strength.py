@@ -1,4 +1,4 @@
-"""`arpad strength` and `arpad convert`."""
+"""The commands `strength` and `convert`."""
 
 from pathlib import Path
 from typing import Any
@@ -11,16 +11,18 @@ from arpad.cli.output import Output, require_writable
 
 @click.command(short_help="Estimate playing strength from the moves.")
 @click.argument("file", required=False)
-@click.option("--lichess", metavar="USER", help="Fetch this user's recent games.")
-@click.option("--chesscom", metavar="USER", help="Fetch this user's recent games.")
+@click.option("--lichess", metavar="USER", help="Fetch this user's recent games from Lichess.")
+@click.option("--chesscom", metavar="USER", help="Fetch this user's recent games from Chess.com.")
 @click.option("--player", metavar="NAME", help="Judge this player across their games.")
-@click.option("--limit", metavar="N", help="The first N games.  [default: all; 20 from a site]")
+@click.option(
+    "--limit", metavar="N", help="Judge only the first N games.  [default: all; 20 from a site]"
+)
 @click.option(
     "--speed",
     type=click.Choice(["blitz", "rapid", "classical"], case_sensitive=False),
-    help="For games that give none.  [default: rapid]",
+    help="The speed of games whose time control is unknown.  [default: rapid]",
 )
-@click.option("--engine", metavar="PATH", help="Stockfish, if it is not on the PATH.")
+@click.option("--engine", metavar="PATH", help="Where Stockfish is, if it is not on the PATH.")
 @click.option(
     "--plot",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -60,16 +62,19 @@ def strength(
         plots.plot(result, plot)
 
 
-@click.command(short_help="Relate Lichess, Chess.com and FIDE ratings.")
+@click.command(short_help="Convert between Lichess, Chess.com and FIDE ratings.")
 @click.argument("rating")
 @click.option(
     "--from",
     "from_pool",
     metavar="POOL",
     required=True,
-    help="fide, or lichess- or chesscom- with blitz or rapid.",
+    help="Where RATING is from: fide, lichess-blitz, lichess-rapid, chesscom-blitz or "
+    "chesscom-rapid.",
 )
-@click.option("--to", "to_pool", metavar="POOL", required=True, help="Another of those.")
+@click.option(
+    "--to", "to_pool", metavar="POOL", required=True, help="Which of those to convert it to."
+)
 @options.output
 def convert(
     rating: str, from_pool: str, to_pool: str, format: str | None, output: Path | None

@@ -1,4 +1,4 @@
-"""`arpad top`."""
+"""The command `top`."""
 
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,9 @@ from arpad.cli.output import Output
 
 @click.command(short_help="Rank the players or federations of FIDE's list.")
 @click.argument("rating_list")
-@click.option("--previous", metavar="FILE", help="An earlier list, to show movement.")
+@click.option("--previous", metavar="FILE", help="Show the changes since this earlier list.")
 @click.option("--type", type=options.TYPES, help="Which rating to rank by.  [default: standard]")
-@click.option("--month", metavar="YYYY-MM", help="The month of a list that names none.")
+@click.option("--month", metavar="YYYY-MM", help="The list's month, if the list does not say.")
 @options.ranking
 @options.encoding
 @options.output

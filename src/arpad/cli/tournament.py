@@ -1,4 +1,4 @@
-"""`arpad performance`, `norms`, `need` and `forecast`."""
+"""The commands `performance`, `norms`, `need` and `forecast`."""
 
 from pathlib import Path
 from typing import Any
@@ -30,10 +30,13 @@ _event = options.bundle(
         "rating_list",
         metavar="FILE",
         multiple=True,
-        help="Ratings, K, titles, federations and sex: FIDE's list or a table. May be repeated.",
+        help="Take ratings, K, titles, federations and sex from this list, which is FIDE's or "
+        "a table of players. May be repeated.",
     ),
-    click.option("--list-month", metavar="YYYY-MM", help="The month of a list that names none."),
-    click.option("--event", metavar="NAME", help="Which of a file's events."),
+    click.option(
+        "--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say."
+    ),
+    click.option("--event", metavar="NAME", help="The event to use, if the file has several."),
     click.option("--type", type=options.TYPES, help="The event's type."),
     click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
     click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
@@ -44,19 +47,20 @@ _setting = options.bundle(
         "--kind",
         type=click.Choice(_KINDS, case_sensitive=False),
         metavar="KIND",
-        help=f"For exemptions: {', '.join(_KINDS)}.",
+        help=f"The kind of event, since some are exempt from a norm's conditions: "
+        f"{', '.join(_KINDS)}.",
     ),
     click.option("--host", metavar="FED", help="The federation that registered the event."),
     click.option(
         "--system",
         type=click.Choice(_SYSTEMS, case_sensitive=False),
         metavar="SYSTEM",
-        help=f"How it is paired: {', '.join(_SYSTEMS)}.",
+        help=f"How the event is paired: {', '.join(_SYSTEMS)}.",
     ),
 )
 
 
-@click.command(short_help="Average opponent, TPR and PTP from typed results.")
+@click.command(short_help="Work out a performance rating from typed results.")
 @click.argument("games", nargs=-1, required=True, metavar="OPPONENT:RESULT...")
 @options.output
 def performance(games: tuple[str, ...], format: str | None, output: Path | None) -> None:
@@ -111,15 +115,17 @@ def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[
     return {name: value for name, value in choices.items() if name not in names}
 
 
-@click.command(short_help="The score needed for a rating or a norm.")
+@click.command(short_help="Find the score needed for a rating or a norm.")
 @click.argument("start", metavar="RATING|FILE")
 @click.argument("games", nargs=-1, metavar="[OPPONENT[:RESULT]]...")
-@click.option("--target", metavar="RATING", help="Reach this rating.")
-@click.option("--norm", type=_TITLES, help="Make this norm.")
-@click.option("--remaining", metavar="N", help="Games to play, if not all opponents are known.")
+@click.option("--target", metavar="RATING", help="The rating that you want to reach.")
+@click.option("--norm", type=_TITLES, help="The norm that you want to make.")
+@click.option(
+    "--remaining", metavar="N", help="How many games remain, if not all opponents are known."
+)
 @options.k_factor
-@click.option("--federation", metavar="FED", help="For a norm: yours.")
-@click.option("--player", metavar="NAME_OR_ID", help="With a FILE: who is asking.")
+@click.option("--federation", metavar="FED", help="Your federation, which matters for a norm.")
+@click.option("--player", metavar="NAME_OR_ID", help="The player in FILE to answer for.")
 @_setting
 @_event
 @options.floor
@@ -167,17 +173,29 @@ def need(
     )
 
 
-@click.command(short_help="How a round robin or a match may end.")
+@click.command(short_help="Forecast how a round robin or a match may end.")
 @click.argument("file")
 @click.option(
     "--cycles",
     "--games",
     "cycles",
     metavar="N",
-    help="How often each pair meets; a match's length.",
+    help="How often each pair meets. In a match, this is its number of games.",
 )
-@click.option("--runs", metavar="N", default="200000", show_default=True, help="Simulations.")
-@click.option("--seed", metavar="N", default="0", show_default=True, help="For the simulations.")
+@click.option(
+    "--runs",
+    metavar="N",
+    default="200000",
+    show_default=True,
+    help="How many times to simulate the remaining games.",
+)
+@click.option(
+    "--seed",
+    metavar="N",
+    default="0",
+    show_default=True,
+    help="The seed of the random numbers. The same seed gives the same forecast.",
+)
 @_event
 @options.floor
 @options.output
