@@ -71,7 +71,7 @@ def test_an_edited_rating_is_taken_as_shown():
     edited = arpad.replay(frame(rows)).players.with_columns(rating=2000)
     found = arpad.replay(frame([("P0", "P1", 1, rows[-1][3])]), rating_list=edited)
     assert by_name(found)["P0"] == 2010
-    assert "only the figures shown are used: 12 players" in notes(found)
+    assert "rows for 12 players were edited" in notes(found)
 
 
 def test_games_from_before_the_stop_are_refused():
@@ -85,7 +85,7 @@ def test_games_from_before_the_stop_are_refused():
 )
 def test_a_newer_or_altered_column_is_refused(resume):
     listed = pl.DataFrame({"name": ["P0"], "rating": [1510], "resume": [resume]})
-    with pytest.raises(arpad.InputError, match="altered, or from a newer Arpad"):
+    with pytest.raises(arpad.InputError, match="altered, or comes from a newer Arpad"):
         arpad.replay(frame(games(0)), rating_list=listed)
 
 

@@ -136,7 +136,7 @@ def test_a_list_gives_the_start_and_the_rest_is_noted():
     listed = pl.DataFrame({"name": ["a", "Idle"], "rating": [1900, 2000]})
     found = arpad.replay(frame([("A", "B", 0.5, DAY)]), rating_list=listed, k=11)
     assert by_name(found) == pytest.approx({"Idle": 2000, "a": 1895.5, "B": 1504.5})
-    assert "Not on the list, and so started at 1500: 1 player" in notes(found)
+    assert "not on the list starts at 1500. That applies to 1 player" in notes(found)
 
 
 @pytest.mark.parametrize("system", ["elo", "fide", "glicko", "glicko2", "lichess"])

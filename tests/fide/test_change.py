@@ -110,7 +110,7 @@ def test_early_years_have_no_floor(date, new_rating):
 
 @pytest.mark.parametrize(("kind", "date"), [("standard", "2002-12-31"), ("rapid", "2011-12-31")])
 def test_earlier_still_is_refused_unless_rules_are_named(kind, date):
-    with pytest.raises(InputError, match="--rules"):
+    with pytest.raises(InputError, match="give `rules="):
         calculate(2000, [(2000, 1)], type=kind, date=date)
     assert calculate(2000, [(2000, 1)], type=kind, date=date, rules="2024-03").new_rating == 2010
 

@@ -89,7 +89,7 @@ def test_chesscom_is_paged_from_the_newest_month_until_there_are_enough(site):
         (503, "status 503"),
         ("broken", "broke off"),
         (GAME[:-12], "broke off"),
-        ("<html>Maintenance</html>", "is not games"),
+        ("<html>Maintenance</html>", "holds no games"),
         ("silence", "was silent"),
     ],
     ids=range(7),

@@ -51,7 +51,7 @@ def test_an_unrated_opponent_is_not_in_the_score():
 def test_unknown_opponents_are_assumed_and_shown():
     found = arpad.need(1800, [(1700, 1)], [1901], remaining=2)
     assert [each.rating for each in found.remaining] == [1901, 1801]
-    assert "Assumed for 1 unknown opponent: rated 1801" in arpad.explain(found)
+    assert "A rating of 1801 is assumed for 1 unknown opponent" in arpad.explain(found)
 
 
 def test_a_norm_from_typed_opponents():
@@ -89,7 +89,7 @@ def test_a_round_robins_remaining_opponents_come_from_the_report():
         ("1800 1900 --norm IM --type blitz", "no norms"),
         ("1800 1900 --host NOR", "needs a FILE"),
         ("open.trf", "goes with --player"),
-        ("unrated --remaining 5", "no rating to go by"),
+        ("unrated --remaining 5", "no rating is known"),
     ],
 )
 def test_bad_input(run, arguments, message):

@@ -91,7 +91,7 @@ def test_federations(federations, expected):
 def test_exemptions_by_the_kind_of_event(kind, host, verdict):
     found = norm(swiss(AT_HOME, GOOD), kind=kind, host=host)
     assert (found.verdict, found.achieved) == (verdict, verdict == "met")
-    assert ("give --" in found.conditions[3].remark) == (verdict == "unknown")
+    assert ("give `" in found.conditions[3].remark) == (verdict == "unknown")
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,8 @@ def test_a_round_robin_in_progress_gives_no_norm_yet():
 
 def test_a_near_miss_says_what_was_missing():
     text = arpad.explain(arpad.norms(swiss(field(), scoring(5)), title="IM", kind="ordinary"))
-    assert "Performance 2443, against 2450: 7 short; it took a score of 5.5" in text
+    said = "Performance 2443, and 2450 is needed. The player scored 5; 5.5 would have been enough."
+    assert said in " ".join(text.split())
 
 
 def test_titles_that_are_held_or_for_women_are_not_sought():

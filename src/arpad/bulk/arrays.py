@@ -1,4 +1,4 @@
-"""The shortest way to the kernels, for games that are already numbers in memory."""
+"""The replay of games that are already numbers in memory: the shortest way to the kernels."""
 
 from typing import Unpack
 
@@ -11,6 +11,10 @@ from arpad.bulk.raters import GlickoRater
 from arpad.bulk.spool import GameArrays
 from arpad.bulk.systems import Given, System
 from arpad.model import InputError
+from arpad.model.messages import (
+    Command,
+    Message,
+)
 
 MAX_PLAYERS = 100_000_000
 _TYPES = np.int32, np.int32, np.int8, np.int64
@@ -37,13 +41,18 @@ def replay_arrays(
     if any(each.dtype.kind not in "iu" or each.shape != (given[0].size or -1,) for each in given):
         raise InputError(
             "the games are not whole numbers in arrays of one length",
-            "Give White's score as 0, 1 or 2",
+            "Number the players from 0, and give White's score as 0, 1 or 2",
         )
     size = kernels.field_size(*given[:3])
     if not 0 < size <= MAX_PLAYERS or (seconds is not None and not _in_order(given[3])):
         raise InputError(
-            "some game has a number out of range or out of order, or a player against themselves",
-            "Correct it, or give a data frame to replay, which sorts and sifts",
+            "some game has a number out of range, is out of order, or has a player against "
+            "themselves",
+            Message(
+                "Correct it, or give a data frame to {}, which sorts the games and leaves "
+                "out faulty ones",
+                Command("replay"),
+            ),
         )
     if seconds is None:
         given.append(np.zeros(len(given[0]), np.int64))

@@ -1,4 +1,4 @@
-"""Reading files on Dask workers. The batches come back in the order of the files."""
+"""The reading of files on Dask workers. The batches come back in the order of the files."""
 
 import operator
 from collections import deque
@@ -10,6 +10,9 @@ from typing import Any
 from arpad.formats.stream import archives, sources
 from arpad.formats.stream.batches import Batch, StreamOptions
 from arpad.model import InputError
+from arpad.model.messages import (
+    Message,
+)
 
 WAIT_SECONDS = 30
 
@@ -24,9 +27,11 @@ def batches(address: str, paths: Sequence[str], reading: StreamOptions) -> Itera
         import distributed
     except ImportError:
         remedy = 'Install the extra: pip install ".[cluster]"'
-        raise InputError("--cluster needs Dask", remedy) from None
+        raise InputError(Message("{cluster} needs the package Dask"), remedy) from None
     if archives.STDIN in paths:
-        raise InputError("workers cannot read standard input", "Name files, or leave out --cluster")
+        raise InputError(
+            "workers cannot read standard input", Message("Name files, or leave out {cluster}")
+        )
     try:
         client = distributed.Client(address, timeout=WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
@@ -41,7 +46,8 @@ def batches(address: str, paths: Sequence[str], reading: StreamOptions) -> Itera
             raise InputError(cause, f"Start some with: dask worker {address}") from None
         except (distributed.KilledWorker, CancelledError, OSError) as error:
             remedy = (
-                "Check that the scheduler runs, and that workers have the memory and this Arpad"
+                "Check that the scheduler is running, and that the workers have enough memory and "
+                "this version of Arpad"
             )
             raise InputError(f"the cluster failed ({type(error).__name__})", remedy) from None
 

@@ -1,4 +1,4 @@
-"""Which system predicts best. Every prediction comes from earlier games only."""
+"""The comparison of how well systems predict. Every prediction uses earlier games only."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +14,11 @@ from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, System
 from arpad.formats.files import FilePath
 from arpad.model import InputError, values
+from arpad.model.messages import (
+    Message,
+    Setting,
+    by_importance,
+)
 from arpad.progress import Progress, silent
 
 EARLIER_SHARE = 0.7
@@ -56,7 +61,7 @@ def compare(
     progress: Progress = silent,
     **parameters: Unpack[Given],
 ) -> Comparison[FrameKind]:
-    """Score systems on files, globs or data frames. The options are those of `arpad compare`.
+    """Score systems on files, globs or data frames. The options are the command's.
 
     Only the games after the share `split` are scored. `tune` fits parameters on those before it.
     """
@@ -68,7 +73,10 @@ def compare(
     fixed = [name for name, value in parameters.items() if value is not None]
     if unused := [name for name in fixed if all(name not in each.parameters for each in chosen)]:
         raise InputError(
-            f"none of these systems has {unused[0]}", "Leave it out, or add a --system"
+            f"none of these systems has {unused[0].replace('_', ' ')}",
+            Message(
+                "Leave out {}, or name a system that has it with {systems}", Setting(unused[0])
+            ),
         )
     sources = run.flattened(games)
     with run.loaded(
@@ -77,7 +85,8 @@ def compare(
         size, earlier = found.spool.size, int(share * found.spool.size)
         if tune and not earlier:
             raise InputError(
-                "there are no earlier games to fit on", "Give more games, or a larger --split"
+                "there are no earlier games to fit on",
+                Message("Give more games, or a larger {split}"),
             )
         entries = [(system, False) for system in chosen]
         if tune:
@@ -113,7 +122,7 @@ def compare(
         frames.converted(pl.DataFrame(each, infer_schema_length=None), library)
         for each in (rows, curves)
     )
-    return Comparison(size, size - earlier, next(tables), next(tables), tuple(found.notes))
+    return Comparison(size, size - earlier, next(tables), next(tables), by_importance(found.notes))
 
 
 def _scored(system: System, found: LoadedGames, floor: bool, first: int, stop: int) -> Scoreboard:

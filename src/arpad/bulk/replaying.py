@@ -1,4 +1,4 @@
-"""Running one system over a body of games."""
+"""The replay of many games under one rating system."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,10 +13,18 @@ from arpad.bulk.history import HistoryRecorder
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, System
+from arpad.fide.editions import FLOOR
 from arpad.fide.lists import COMPRESSION
 from arpad.formats.files import FilePath
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import Month
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+    by_importance,
+    warning,
+)
 from arpad.model.values import count
 from arpad.progress import Progress, silent, weighed
 
@@ -50,7 +58,7 @@ def replay(
     progress: Progress = silent,
     **parameters: Unpack[Given],
 ) -> Replay[FrameKind]:
-    """Rate files, globs or data frames of games. The options are those of `arpad replay`.
+    """Rate files, globs or data frames of games. The options are the command's.
 
     `rating_list` may be an earlier result's `players`, to go on from there.
     """
@@ -80,7 +88,7 @@ def replay(
         frames.converted(players, library),
         None if curves is None else frames.converted(curves, library),
         {reason: tally.games for reason, tally in found.left_out.items()},
-        (*found.notes, *notes, *_remarks(found, rater)),
+        by_importance((*found.notes, *notes, *_remarks(found, rater))),
     )
 
 
@@ -122,14 +130,25 @@ def _players(found: LoadedGames, rater: Rater) -> pl.DataFrame:
 def _remarks(found: LoadedGames, rater: Rater) -> Iterator[str]:
     parameters, starters = rater.system.parameters, found.starters.values()
     if starters and (absent := len(found.roster) - len(starters)):
-        start = f"started at {parameters['start']:g}" if parameters["start"] else "unrated"
-        yield f"Not on the list, and so {start}: {count(absent, 'player')}"
+        start = f"at {parameters['start']:g}" if parameters["start"] else "unrated"
+        yield assumption(
+            "Anyone who is not on the list starts {}. That applies to {}",
+            start,
+            count(absent, "player"),
+        )
     bare = sum(not starter.deviation for starter in starters if starter.rating)
     if bare and "deviation" in parameters:
-        assumed = f"assumed to be {parameters['deviation']:g}"
-        yield f"Listed without a deviation, which is {assumed}: {count(bare, 'player')}"
+        yield assumption(
+            "The list gives no deviation for {}, so it is assumed to be {}",
+            count(bare, "player"),
+            f"{parameters['deviation']:g}",
+        )
     if rater.system.name == "elo" and any(starter.player.k for starter in starters):
-        yield f"Elo has one K, here {parameters['k']:g}; --system fide uses the list's"
+        yield warning(
+            "Elo gives everyone the same K, here {}. To use each player's K from the list, give {}",
+            f"{parameters['k']:g}",
+            Setting("system", "fide"),
+        )
     months = (Month.of(day_of(each)) for each in (found.spool.first, found.spool.last))
     if (
         rater.system.name == "fide"
@@ -138,4 +157,10 @@ def _remarks(found: LoadedGames, rater: Rater) -> Iterator[str]:
     ):
         yield f"Ratings under 2000 were raised on the list of {COMPRESSION}, as FIDE's were"
     if rater.system.name == "fide" and not rater.field.floor:
-        yield "Without a list, or with --no-floor, there is no floor of 1400 and no compression"
+        yield Message(
+            "There is no floor of {}, and low ratings are not raised on the list of {} as FIDE's "
+            "were. Both apply only to a run that starts from {rating_list}, without {}",
+            FLOOR,
+            COMPRESSION,
+            Setting("floor", False),
+        )

@@ -16,6 +16,11 @@ from arpad.bulk.rater import day_of
 from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import System
 from arpad.model import InputError
+from arpad.model.messages import (
+    Message,
+    assumption,
+    warning,
+)
 from arpad.model.values import count
 
 FORMAT = 1
@@ -66,10 +71,15 @@ def resumed(system: System, starters: Mapping[int, Starter], first_game: int | N
             plain += 1
     if len(stops) > 1:
         raise InputError(
-            "the list mixes the output of several runs", "Give one, or delete its resume column"
+            "the list mixes the output of several runs",
+            "Give one run's output, or delete the list's resume column",
         )
-    note = "Edited, or from another system, so only the figures shown are used"
-    notes = [f"{note}: {count(plain, 'player')}"] if plain else []
+    note = warning(
+        "The list's rows for {} were edited, or come from another system. Only the figures that "
+        "they show are used, and not their resume column",
+        count(plain, "player"),
+    )
+    notes: list[str] = [note] if plain else []
     if not stops:
         return Resumed(None, None, {}, notes)
     seconds, floor = stops.pop()
@@ -80,11 +90,15 @@ def resumed(system: System, starters: Mapping[int, Starter], first_game: int | N
         )
         raise InputError(
             f"the list runs to {stop}, and the games start before that, on {start}",
-            "Give only later games, or replay them all without --list",
+            Message("Give only later games, or replay them all without {rating_list}"),
         )
     if first_game == seconds:
         notes.append(
-            f"The list already has games of {day_of(seconds)}; these are assumed to be others"
+            assumption(
+                "The list already includes games of {}. The games of that day given here "
+                "are assumed to be different ones",
+                day_of(seconds),
+            )
         )
     return Resumed(seconds, floor, rows, notes)
 
@@ -112,4 +126,6 @@ def _parsed(starter: Starter) -> tuple[System, bool, int, float, list[float]]:
     except (ValueError, KeyError, OverflowError):
         pass
     remedy = "Upgrade Arpad, or delete the column to start from the figures shown"
-    raise InputError("the resume column is altered, or from a newer Arpad", remedy, starter.place)
+    raise InputError(
+        "the resume column was altered, or comes from a newer Arpad", remedy, starter.place
+    )

@@ -7,9 +7,15 @@ from typing import TypedDict
 
 from arpad.glicko import systems as glicko
 from arpad.model import InputError, values
+from arpad.model.messages import (
+    Message,
+    Setting,
+)
 
 
 class Period(StrEnum):
+    """The span of games that a replay rates together."""
+
     GAME = auto()
     DAY = auto()
     WEEK = auto()
@@ -49,6 +55,8 @@ NAMES = tuple(_DEFAULTS)
 
 @dataclass(frozen=True)
 class System:
+    """The rating system of a replay."""
+
     name: str
     period: Period
     parameters: Mapping[str, float]
@@ -60,7 +68,9 @@ class System:
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         name = name.lower().replace("-", "")
         if name not in NAMES:
-            raise InputError(f"{values.quote(name)} is not a system", f"Use {', '.join(NAMES)}")
+            raise InputError(
+                f"{values.quote(name)} is not a system", f"Use one of {', '.join(NAMES)}"
+            )
         periods, parameters = _PERIODS[name], dict(_DEFAULTS[name])
         if period and period not in periods and (strict or period not in tuple(Period)):
             remedy = f"Use {' or '.join(dict.fromkeys(periods))}"
@@ -69,7 +79,8 @@ class System:
             if value is not None and field in parameters:
                 parameters[field] = _parsed(name, field, value)
             elif value is not None and strict:
-                raise InputError(f"{name} has no {field}", f"Leave out --{field.replace('_', '-')}")
+                cause = f"{name} has no {field.replace('_', ' ')}"
+                raise InputError(cause, Message("Leave out {}", Setting(field)))
         return cls(name, next((p for p in periods if p == period), periods[0]), parameters)
 
     def varied(self, parameters: Mapping[str, float]) -> "System":
@@ -87,4 +98,4 @@ def _parsed(system: str, field: str, value: object) -> float:
     try:
         return values.parse_k(value) if field == "k" else values.parse_rating(value) or 0
     except InputError as error:
-        raise InputError(f"{error.cause} under FIDE's rules", error.remedy) from None
+        raise InputError(Message("{} under FIDE's rules", error.cause), error.remedy) from None

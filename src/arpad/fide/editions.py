@@ -5,6 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from arpad.model import InputError, Month, RatingType
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+)
 
 
 class Articles(NamedTuple):
@@ -168,8 +173,10 @@ STANDARD = _history(
         KValues(newcomer=25, established=15, top=10),
         gap_limit=350,
         round_robins_differ=True,
-        caveat="Games are rated one by one, as in FIDE's text of 2007. The text of 2003 used the "
-        "opponents' average, and the date of the change is not known",
+        caveat=assumption(
+            "Games are rated one by one, as in FIDE's text of 2007. The text of 2003 used the "
+            "opponents' average, and the date of the change is not known"
+        ),
     ),
     {
         Month(2007, 10): {},
@@ -197,9 +204,9 @@ STANDARD = _history(
     },
 )
 
-_UNDATED_735 = (
-    "The 735-point limit and the 700 rule are reported for 2021 and absent from FIDE's lists of "
-    "2016. They are assumed to hold from 2017"
+_UNDATED_735 = assumption(
+    "The 735-point limit and the 700 rule are assumed to hold from 2017. They are reported for "
+    "2021, and FIDE's lists of 2016 do not show them"
 )
 RAPID_AND_BLITZ = _history(
     Edition(
@@ -255,5 +262,5 @@ def in_force(kind: RatingType, date: dt.date) -> Edition:
             return edition
     raise InputError(
         f"{date} is before the earliest {kind} rules that Arpad knows ({earliest(kind)})",
-        f"To apply later rules, name them: --rules {earliest(kind)}",
+        Message("To apply later rules, give {}", Setting("rules", str(earliest(kind)))),
     )

@@ -24,7 +24,7 @@ RATED_GAMES = 30  # 1.3
 
 
 class TitleRules(NamedTuple):
-    """A title that takes norms."""
+    """What a norm for one title requires."""
 
     name: str
     performance: int
@@ -51,7 +51,9 @@ NORMS = {
 
 def parse_title(name: str) -> TitleRules:
     if name.upper() not in NORMS:
-        raise InputError(f"{quote(name)} is no title with norms", f"Use {', '.join(NORMS)}")
+        raise InputError(
+            f"{quote(name)} is not a title that has norms", f"Use one of {', '.join(NORMS)}"
+        )
     return NORMS[name.upper()]
 
 

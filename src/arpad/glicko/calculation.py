@@ -8,12 +8,18 @@ from arpad.glicko import formulas, systems
 from arpad.glicko.formulas import CENTRE, GLICKO, LICHESS, SCALE, Constants, State
 from arpad.glicko.systems import Parameters
 from arpad.model import Colour, InputError, Score, values
+from arpad.model.messages import (
+    Message,
+    Setting,
+)
 
 OPPONENT_DEVIATION = 50
 """Assumed where none is given: that of someone who plays often."""
 
 
 class GlickoGame(NamedTuple):
+    """One game's line of the working."""
+
     opponent: float
     deviation: float
     deviation_assumed: bool
@@ -27,6 +33,8 @@ class GlickoGame(NamedTuple):
 
 @dataclass(frozen=True)
 class GlickoCalculation:
+    """One player's figures before and after their games."""
+
     system: str
     rating: float
     deviation: float
@@ -74,7 +82,8 @@ def calculate_glicko(
     """
     if system not in systems.METHODS:
         raise InputError(
-            f"{values.quote(system)} is not a system", f"Use {', '.join(systems.METHODS)}"
+            f"{values.quote(system)} is not a Glicko system",
+            f"Use one of {', '.join(systems.METHODS)}",
         )
     given = {
         "volatility": volatility,
@@ -89,11 +98,13 @@ def calculate_glicko(
         speed and system != "lichess"
     ):
         raise InputError(
-            f"{system} has no {unused[0]}", f"Leave out --{unused[0].replace('_', '-')}"
+            f"{system} has no {unused[0].replace('_', ' ')}",
+            Message("Leave out {}", Setting(unused[0])),
         )
     if speed and speed not in systems.LICHESS_GAINS:
         raise InputError(
-            f"{values.quote(speed)} has no gain factor", f"Use {', '.join(systems.LICHESS_GAINS)}"
+            f"Lichess has no gain factor for {values.quote(speed)}",
+            f"Use one of {', '.join(systems.LICHESS_GAINS)}",
         )
     parameters = systems.DEFAULTS[system]._replace(**typed)
     constants, gain = (
@@ -119,17 +130,17 @@ def calculate_glicko(
         else _period(before, played, constants)
     )
     return GlickoCalculation(
-        system,
-        own,
-        own_deviation or parameters.deviation,
-        before[2] if has_volatility else None,
-        CENTRE + SCALE * after[0],
-        SCALE * after[1],
-        after[2] if has_volatility else None,
-        tuple(working),
-        parameters,
-        tuple(assumed),
-        gain,
+        system=system,
+        rating=own,
+        deviation=own_deviation or parameters.deviation,
+        volatility=before[2] if has_volatility else None,
+        new_rating=CENTRE + SCALE * after[0],
+        new_deviation=SCALE * after[1],
+        new_volatility=after[2] if has_volatility else None,
+        working=tuple(working),
+        parameters=parameters,
+        assumed=tuple(assumed),
+        gain=gain,
     )
 
 

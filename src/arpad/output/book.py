@@ -1,4 +1,4 @@
-"""What the book's commands did, as text and as plain data."""
+"""The results of the book's commands, as text and as plain data."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,12 +12,19 @@ from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt, Likeness
 from arpad.book.storage.store import LogEntry
 from arpad.model import Month, RatingType
+from arpad.model.messages import (
+    Command,
+    Message,
+    sentence,
+    warning,
+)
 from arpad.model.values import count, some
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table
 
 # The part of a name that the table of events is sure to show.
 _NAME_WIDTH = 12
+_PUBLISH = Command("Book.publish")
 LIKENESS = {
     Likeness.NAMESAKE: "has the name of",
     Likeness.NEAR: "may be",
@@ -33,8 +40,12 @@ def awaiting(month: Month | None) -> list[str]:
     if month is None:
         return []
     return [
-        f"The lists from {month} on stay as published for now. To see who would move, and to "
-        "correct them: arpad book publish"
+        warning(
+            "The lists from {} on stay as published for now. To see who would move, and to "
+            "correct them, run {}",
+            month,
+            _PUBLISH,
+        )
     ]
 
 
@@ -45,7 +56,8 @@ def _lists(event: BookEvent) -> str:
 
 def events_text(events: Sequence[BookEvent], outcomes: Sequence[str] = ()) -> str:
     if not events:
-        return "There are no events. To add one: arpad book add FILE"
+        add = Command("Book.add", ("FILE",))
+        return paragraph(Message("There are no events. To add one, run {}.", add))
     outcomes = outcomes or ["removed" if event.removed else "" for event in events]
     bearers = Counter(event.name[:_NAME_WIDTH] for event in events)
     rows = []
@@ -109,14 +121,16 @@ def _doubt(doubt: Doubt) -> str:
 
 def doubts_text(doubts: Sequence[Doubt]) -> str:
     if not doubts:
-        return "No player is in doubt."
+        return "No player seems to be in the book twice."
     player, other, *_ = doubts[0]
+    merge = Command("Book.merge", (player.handle, other.handle))
+    separate = Command("Book.separate", (player.handle,))
     return "\n".join(
         [
-            "Kept apart until you settle it:",
+            "These players may be in the book twice. They are kept apart until you decide:",
             *(paragraph(_doubt(doubt), "- ", "  ") for doubt in doubts),
-            f"If they are one person: arpad book merge {player.handle} {other.handle}",
-            f"If the first is new:    arpad book separate {player.handle}",
+            paragraph(Message("If they are one person, run {}.", merge)),
+            paragraph(Message("If the first is a new player, run {}.", separate)),
         ]
     )
 
@@ -228,9 +242,11 @@ def check_text(check: Check) -> str:
         return paragraph(f"The book is sound: recomputing {lists} gives the published figures.")
     verdict = f"Recomputing {lists} differs in {count(check.differing, 'place')}."
     if check.ok:
-        verdict = (
-            f"The book is sound, but for a correction to the lists from {check.awaiting} on. To "
-            "apply it: arpad book publish"
+        verdict = Message(
+            "The book is sound, but a correction to the lists from {} on is waiting. To apply it, "
+            "run {}.",
+            check.awaiting,
+            _PUBLISH,
         )
     return _blocks(
         [
@@ -253,9 +269,7 @@ def check_record(check: Check) -> Record:
 
 def entry_text(entry: LogEntry, indent: str = "") -> str:
     lines = [*entry.text.split("\n"), *([f"Reason: {entry.reason}"] if entry.reason else [])]
-    return "\n".join(
-        paragraph(f"{line.removesuffix('.')}.", indent, f"{indent}  ") for line in lines
-    )
+    return "\n".join(paragraph(sentence(line), indent, f"{indent}  ") for line in lines)
 
 
 def log_text(entries: Sequence[LogEntry]) -> str:

@@ -6,6 +6,9 @@ from typing import Any
 from arpad.book.lists.history import History
 from arpad.fide.working import Calculation
 from arpad.glicko.calculation import GlickoCalculation
+from arpad.model.messages import (
+    by_importance,
+)
 from arpad.output import (
     forecast,
     glicko,
@@ -61,5 +64,6 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
 def explain(result: Explainable) -> str:
     """A player's working game by game, or an event's tables with their notes."""
     notes = result.notes if isinstance(result, Norms | Need | Forecast) else ()
-    lines = map(note, rated_period.notes(result) if isinstance(result, RatedPeriod) else notes)
+    every = rated_period.notes(result) if isinstance(result, RatedPeriod) else notes
+    lines = map(note, by_importance(every))
     return "\n".join([_TEXTS[type(result)](result), "", *lines]).rstrip()

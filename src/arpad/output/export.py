@@ -71,7 +71,7 @@ def to_xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
                 continue
             if len(rows) >= _EXCEL_ROWS:
                 cause = f"{len(rows):,} rows do not fit in an Excel sheet"
-                raise InputError(cause, "Write a .csv file, or choose fewer")
+                raise InputError(cause, "Write a .csv file instead, or ask for fewer rows")
             sheet = workbook.add_worksheet(name)
             sheet.write_row(0, 0, list(rows[0]), bold)
             for number, row in enumerate(rows, 1):

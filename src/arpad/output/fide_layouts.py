@@ -4,6 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from arpad.formats import fide_list_writer
 from arpad.formats.fide_list_writer import ListLine, written_id
+from arpad.model.messages import (
+    Command,
+    Setting,
+    warning,
+)
 from arpad.model.values import count
 from arpad.rating.rankings import Ranking
 
@@ -43,6 +48,10 @@ def notes(lists: Sequence[Ranking]) -> list[str]:
     if not unnumbered:
         return []
     return [
-        f"The id is blank for {count(len(unnumbered), 'player')} without a numeric one. A pairing "
-        "program may need it: arpad book edit NAME --id NUMBER"
+        warning(
+            "The id is left blank for {} without a numeric id, and a pairing program may need it. "
+            "To give a player one, run {}",
+            count(len(unnumbered), "player"),
+            Command("Book.edit", ("NAME", Setting("id", "NUMBER"))),
+        )
     ]

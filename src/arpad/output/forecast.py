@@ -1,5 +1,6 @@
 """A forecast as a table and as plain data."""
 
+from arpad.model.messages import Message
 from arpad.model.values import count
 from arpad.output.records import Record, plain
 from arpad.output.text import figure, marked, paragraph, table
@@ -19,11 +20,19 @@ def _range(row: PlayerForecast) -> str:
 
 
 def text(result: Forecast) -> str:
-    event, assumed = result.event, " (assumed; see --cycles)" * result.cycles_assumed
+    event = result.event
     meetings = {1: "once", 2: "twice"}.get(result.cycles, f"{result.cycles} times")
     lines = (
-        f"Every pair meets {meetings}{assumed}; {count(result.remaining, 'game')} to play",
-        f"{event.type.capitalize()} ({event.type_basis}); {result.runs:,} runs, seed {result.seed}",
+        f"Every pair meets {meetings}; {count(result.remaining, 'game')} to play",
+        *[Message("That is assumed. If they meet more often, give {cycles}")]
+        * result.cycles_assumed,
+        Message(
+            "{} ({}); {} runs, seed {}",
+            event.type.capitalize(),
+            event.type_basis,
+            f"{result.runs:,}",
+            result.seed,
+        ),
     )
     rows = [
         [
@@ -37,9 +46,14 @@ def text(result: Forecast) -> str:
         ]
         for row in result.players
     ]
-    legend = "A tie for first is split equally. The rating change is in its range 9 times in 10."
+    legend = (
+        "A tie for first place is split equally. The rating change falls within the range shown "
+        "9 times in 10."
+    )
     if any(row.k_assumed or row.rating_assumed for row in result.players):
-        legend += " * assumed; see --list."
+        legend = Message(
+            "{} A figure marked * is assumed. To settle it, give {rating_list}.", legend
+        )
     header = ["Player", "Rating ", "K ", "Score", "Expected", "First", "Change"]
     heading = [paragraph(event.name), *(paragraph(line, "  ", "    ") for line in lines)]
     return "\n\n".join(["\n".join(heading), table(header, rows, "<>>>>>>"), paragraph(legend)])

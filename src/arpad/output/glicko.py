@@ -3,6 +3,7 @@
 from arpad.glicko.calculation import GlickoCalculation
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import points
+from arpad.model.messages import Message
 from arpad.output.records import Record
 from arpad.output.text import marked, paragraph, table
 
@@ -48,16 +49,17 @@ def text(c: GlickoCalculation) -> str:
         steps.append(
             f"Gains are multiplied by {c.gain:g}."
             if c.gain != 1
-            else "No gain factor is applied; see --speed."
+            else Message("Lichess multiplies gains by a small factor. To apply it, give {speed}.")
         )
     else:
         steps.append("The games are one rating period, and all use the ratings from before it.")
     if c.parameters.advantage and not all(game.colour for game in c.working):
         steps.append(
-            "White's advantage is left out where no colour is given, as in 1500/60:win:white."
+            "White's advantage is left out of a game without a colour. Give the colour like "
+            "1500/60:win:white."
         )
     if any(game.deviation_assumed for game in c.working):
-        steps.append("* assumed. Give an opponent's deviation like 1500/60:win.")
+        steps.append("A deviation marked * is assumed. Give it with the rating, like 1500/60:win.")
     new = f"{c.new_rating:.2f}{'?' if c.provisional else ''} ({c.change:+.2f})"
     old = _figures(f"{c.rating:g}", c.deviation, c.volatility, c.assumed)
     return "\n\n".join(

@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING
 
 from arpad.book.lists.history import Career, Change, History
 from arpad.model import Month
+from arpad.model.messages import (
+    Message,
+    sentence,
+)
 from arpad.model.values import count
 from arpad.output import records, working
 from arpad.output.records import Record
@@ -43,9 +47,8 @@ def _summary(career: Career, month: Month) -> str:
         when = f"in {career.peak_month}" if career.peak_month else "before the book"
         lines.append(f"Peak: {career.peak}, {when}")
     if career.k:
-        lines.append(
-            f"K: {career.k.value}{', assumed' if career.k.assumed else ''}: {career.k.reason}"
-        )
+        assumed = ", assumed" if career.k.assumed else ""
+        lines.append(Message("K: {}{}: {}", career.k.value, assumed, career.k.reason))
     if career.rating and career.total_games is not None:
         lines.append(f"Counted toward K: {count(career.total_games, 'rated game')}")
     return "\n".join(paragraph(line, "  " if n else "", "    ") for n, line in enumerate(lines))
@@ -79,9 +82,7 @@ def _change(career: Career, change: Change, full: bool) -> list[str]:
             ]
         else:
             blocks.append(working.brief(calculation))
-    blocks.append(
-        "\n".join(paragraph(f"{note.removesuffix('.')}.", "* ", "  ") for note in change.notes)
-    )
+    blocks.append("\n".join(paragraph(sentence(note), "* ", "  ") for note in change.notes))
     return blocks
 
 

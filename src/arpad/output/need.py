@@ -8,6 +8,11 @@ from typing import TYPE_CHECKING
 
 from arpad.fide.editions import PERFORMANCE_ARTICLES
 from arpad.fide.norms.facts import Verdict
+from arpad.model.messages import (
+    Message,
+    by_importance,
+    sentence,
+)
 from arpad.model.values import count
 from arpad.output.records import Record, number
 from arpad.output.text import figure, paragraph, table
@@ -25,19 +30,20 @@ def performance_text(result: Performance) -> str:
 
 def performance_lines(result: Performance) -> list[str]:
     games, ptp = count(len(result.opponents), "game"), result.ptp
+    left_out = count(result.unrated, "game")
     why = (
         f"the lowest rating that is expected to score {result.score}: it expects "
         f"{result.expected(ptp)}, and {ptp - 1} expects {result.expected(ptp - 1)}"
     )
     if not result.score:
-        why = f"with no points {min(result.opponents) - ptp} under the lowest opponent"
+        why = f"which for a score of 0 is {min(result.opponents) - ptp} under the lowest opponent"
     return [
         f"Average opponent: {result.average_opponent}, over {games} "
         f"({PERFORMANCE_ARTICLES['average']})",
         f"TPR: {result.tpr}. A score of {result.score} is {result.percent}%, which is worth "
         f"{result.difference:+} on the average ({PERFORMANCE_ARTICLES['tpr']})",
         f"PTP: {ptp}, {why} ({PERFORMANCE_ARTICLES['ptp']})",
-        *[f"Left out: {count(result.unrated, 'game')} against the unrated"] * bool(result.unrated),
+        *[f"This leaves out {left_out} against unrated opponents"] * bool(result.unrated),
     ]
 
 
@@ -67,7 +73,11 @@ def _answer(need: Need) -> str:
             if last.new_rating
             else f"leaves the player unrated ({missing(need.best)})"
         )
-        best = f"misses: {'; '.join(each.name for each in lacking)}" if lacking else best
+        best = (
+            f"misses these conditions: {'; '.join(each.name for each in lacking)}"
+            if lacking
+            else best
+        )
         return f"Out of reach: to {need.goal}, even winning the {games} to play {best}."
     norm = need.deciding.norm
     caveat = ", if the conditions marked unknown are met" if norm and not norm.achieved else ""
@@ -85,15 +95,17 @@ def _outcome(step: ScoreOutcome) -> list[str]:
 
 def _blocks(need: Need) -> Iterator[str]:
     so_far, card = need.so_far, need.so_far.events[0].card
-    k = f", K {card.k.value} ({'assumed: ' * card.k.assumed}{card.k.reason})" if card.k else ""
+    k = card.k and Message(
+        ", K {} ({}{})", card.k.value, "assumed: " * card.k.assumed, card.k.reason
+    )
     change = f", {_change(so_far.change)}" if so_far.games and so_far.rating else ""
     opponents = ", ".join(str(each.rating or "unrated") for each in need.remaining)
     lines = (
         so_far.edition.name,
-        f"Rating {so_far.rating or 'none'}{k}",
+        Message("Rating {}{}", so_far.rating or "none", k or ""),
         f"So far: {so_far.score} from {count(so_far.games, 'rated game')}{change}",
         f"To play: {opponents}",
-        *need.assumed,
+        *map(sentence, need.assumed),
     )
     yield "\n".join(paragraph(line, "", "  ") for line in lines)
     shown = need.deciding
@@ -152,10 +164,10 @@ def record(need: Need) -> Record:
         "remaining": [each.rating for each in need.remaining],
         "k": need.so_far.k,
         "k_assumed": need.so_far.k_assumed,
-        "open_conditions": [f"{each.name}: {each.remark}" for each in open],
+        "open_conditions": [Message("{}: {}", each.name, each.remark) for each in open],
         "scores": _steps(need),
         "next_game": _next_game(need),
-        "notes": [*need.assumed, *need.notes],
+        "notes": list(by_importance([*need.assumed, *need.notes])),
     }
 
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 from arpad.fide import titles
 from arpad.fide.norms.certificate import certificate
-from arpad.fide.norms.conditions import Condition
 from arpad.fide.norms.facts import NormGame, Verdict
 from arpad.fide.norms.norm import FORFEIT_ARTICLE, Norm
 from arpad.model import Player, points
+from arpad.model.messages import (
+    Message,
+    Setting,
+)
 from arpad.model.values import count
 from arpad.output.records import Record, number, plain
 from arpad.output.text import paragraph, table
@@ -19,6 +22,7 @@ HEADINGS = {
     Verdict.UNKNOWN: "Not settled by the file",
     Verdict.MISSED: "Near misses",
 }
+_IF_WOMEN = Message("These count only for women. To supply each player's sex, give {rating_list}")
 
 
 def text(found: Norms) -> str:
@@ -27,10 +31,12 @@ def text(found: Norms) -> str:
     blocks = ["\n".join(lines), *(_of_player(found) if found.player else _of_everyone(found))]
     for label, listed in (
         ("Ratings that reach a title", reached(found)),
-        ("Unknown, since the sex is missing; give --list", [] if found.player else if_women(found)),
+        (_IF_WOMEN, [] if found.player else if_women(found)),
     ):
         if listed:
-            blocks.append("\n".join([label, *(paragraph(each, "  ", "      ") for each in listed)]))
+            blocks.append(
+                "\n".join([paragraph(label), *(paragraph(each, "  ", "      ") for each in listed)])
+            )
     return "\n\n".join(blocks)
 
 
@@ -38,9 +44,12 @@ def heading(found: Norms) -> Iterator[str]:
     tournament, setting = found.event.tournament, found.setting
     days = " to ".join(map(str, dict.fromkeys(filter(None, (tournament.start, tournament.end)))))
     yield f"{tournament.name}, {days or 'no date'}"
-    yield (
-        f"{found.system}, {count(setting.rounds, 'round')}; "
-        f"{setting.kind or 'kind of event not given'}; host {setting.host or 'not given'}"
+    yield Message(
+        "{}, {}; {}; host {}",
+        found.system,
+        count(setting.rounds, "round"),
+        setting.kind or "kind of event not given",
+        setting.host or "not given",
     )
     if control := tournament.time_control:
         yield f"{control.text}: {control.minutes} minutes"
@@ -87,7 +96,8 @@ def _of_everyone(found: Norms) -> Iterator[str]:
         if lines:
             yield "\n".join([label, *lines])
     if shown:
-        yield "--player NAME shows every condition, and the certificate's figures"
+        how = "To see every condition and the certificate's figures, give {}."
+        yield paragraph(Message(how, Setting("player", "NAME")))
 
 
 def outline(norm: Norm) -> str:
@@ -96,25 +106,26 @@ def outline(norm: Norm) -> str:
 
 def _summary(norm: Norm) -> Iterator[str]:
     yield paragraph(f"{norm.title}: {norm.name}. {outline(norm)}", "  ", "      ")
-    deciding = [
-        f"{each.name}{_against(each)}: {each.remark}"
-        for each in norm.conditions
-        if each.verdict is norm.verdict and each.remark
-    ]
-    yield from (paragraph(each, "    - ", "      ") for each in (*choice(norm), *deciding))
+    yield from _deciding(norm)
 
 
-def _against(condition: Condition) -> str:
-    shown = condition.verdict is not Verdict.MET and condition.reached is not None
-    return f" {condition.reached}, against {condition.required}" if shown else ""
+def _deciding(norm: Norm) -> Iterator[str]:
+    """The remarks that explain the verdict."""
+    remarks = (each.remark for each in norm.conditions if each.verdict is norm.verdict)
+    for each in filter(None, (*choice(norm), *remarks)):
+        yield paragraph(each, "    - ", "      ")
 
 
 def choice(norm: Norm) -> Iterator[str]:
     """How the games that count differ from those that were played."""
     if norm.ignored:
-        yield f"Ignoring {'; '.join(map(_game, norm.ignored))} (art. {norm.ignoring_article})"
+        games = "; ".join(map(_game, norm.ignored))
+        yield f"The norm leaves out {games} (art. {norm.ignoring_article})."
     if any(game.forfeited for game in norm.games):
-        yield f"The last round's forfeit is taken as a loss that could be afforded (art. {FORFEIT_ARTICLE})"
+        yield (
+            "The last round was won by forfeit. It counts as a loss, which the player could "
+            f"afford (art. {FORFEIT_ARTICLE})."
+        )
 
 
 def _game(game: NormGame) -> str:
@@ -132,7 +143,7 @@ def _of_player(found: Norms) -> Iterator[str]:
         yield "The player holds every title that has norms."
     for norm in found.norms:
         if not _is_notable(norm) and len(found.norms) > 1:
-            yield "\n".join([f"{norm.title} norm: missed", *list(_summary(norm))[1:]])
+            yield "\n".join([f"{norm.title} norm: missed", *_deciding(norm)])
         else:
             yield from _sheet(norm)
 
@@ -148,7 +159,7 @@ def conditions_table(norm: Norm) -> str:
         for c in norm.conditions
     ]
     header = ["Condition", "Article", "Required", "Reached", "Verdict"]
-    remarks = [*choice(norm), *(f"{c.name}: {c.remark}" for c in norm.conditions if c.remark)]
+    remarks = [*choice(norm), *(c.remark for c in norm.conditions if c.remark)]
     return "\n".join([table(header, rows, "<<>><"), *(paragraph(r, "- ", "  ") for r in remarks)])
 
 
@@ -186,11 +197,13 @@ def _reached(threshold: Reached) -> str:
     player, (title, rating, game, round), k_assumed = threshold
     when = f"round {round}" if round else f"game {game}"
     terms = [
-        "with norms" if title in titles.NORMS else f"with {titles.RATED_GAMES} rated games",
-        *["if a woman"] * _if_woman(player, title),
-        *["K assumed"] * k_assumed,
+        "it also takes norms"
+        if title in titles.NORMS
+        else f"it also takes {titles.RATED_GAMES} rated games",
+        *["only for a woman"] * _if_woman(player, title),
+        *["K is assumed"] * k_assumed,
     ]
-    return f"{title}: {player.name}. {rating} after {when} ({'; '.join(terms)})"
+    return f"{title}: {player.name}. Rated {rating} after {when} ({'; '.join(terms)})"
 
 
 def condition_records(norm: Norm) -> list[Record]:

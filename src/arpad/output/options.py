@@ -7,6 +7,7 @@ from arpad.model.messages import Command, Setting, worded
 # Any other setting's option is its name, and any other command is its call in lower case.
 _OPTIONS = {
     Setting("rating_list"): "--list",
+    Setting("path"): "--book",
     Setting("games_played"): "--games",
     Setting("from_pool"): "--from",
     Setting("to_pool"): "--to",
@@ -16,7 +17,13 @@ _OPTIONS = {
     Setting("confirm", True): "--yes",
     Setting("revision", "1"): "--original",
 }
-_COMMANDS = {"Book.create": "book init", "Book.set_rules": "book rules"}
+_COMMANDS = {
+    "calculate": "calc",
+    "estimate_strength": "strength",
+    "Book.create": "book init",
+    "Book.from_export": "book import",
+    "Book.set_rules": "book rules",
+}
 
 
 def as_typed(part: Setting | Command) -> str:

@@ -16,6 +16,9 @@ from arpad.bulk.frames import FrameKind
 from arpad.bulk.replaying import Replay
 from arpad.formats import files
 from arpad.model import InputError, Place
+from arpad.model.messages import (
+    Message,
+)
 from arpad.output.glicko import TITLES
 from arpad.saving import replacing
 from arpad.strength.results import Strength
@@ -39,7 +42,9 @@ _STYLE = {
 
 def require_picture(path: files.FilePath) -> None:
     if Path(path).suffix.lower() not in SUFFIXES:
-        raise InputError("a chart is PNG or SVG", "End its name in .png or .svg", Place(str(path)))
+        raise InputError(
+            "a chart must be a PNG or SVG file", "End its name in .png or .svg", Place(str(path))
+        )
 
 
 def plot(
@@ -64,7 +69,8 @@ def _polars(frame: frames.Frame) -> pl.DataFrame:
 def _ratings(replay: Replay[FrameKind]) -> Figure:
     if replay.history is None:
         raise InputError(
-            "no player was followed, so there is nothing to draw", "Name some with --player"
+            "no player was followed, so there is nothing to draw",
+            Message("Name the players with {follow}"),
         )
     history = _polars(replay.history)
     figure = Figure((9, 5), layout="constrained")
@@ -152,7 +158,10 @@ def _calibration(comparison: Comparison[FrameKind]) -> Figure:
 
 def _strength(result: Strength) -> Figure:
     if not (result.player and result.levels):
-        raise InputError("there is no one player's game to draw", "Name one with --player")
+        raise InputError(
+            "a chart shows one player's games, and there are none",
+            Message("Name the player with {player}"),
+        )
     figure = Figure((9, 5), layout="constrained")
     axes = figure.subplots()
     for level, colour, marker in zip(result.levels, _COLOURS, "osD", strict=False):

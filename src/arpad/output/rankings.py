@@ -5,6 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from arpad.fide.ranking import TEAM_SIZE, RankedFederation, RankedPlayer
+from arpad.model.messages import (
+    Command,
+    Message,
+)
 from arpad.output.records import Record, number
 from arpad.output.text import figure, marked, paragraph, table
 
@@ -63,7 +67,8 @@ def _players(players: tuple[RankedPlayer, ...], compared: bool) -> list[str]:
     rows = list(zip(*columns.values(), strict=True))
     blocks = [table(header, rows, "".join(side for _, side in columns), header.index("Player"))]
     if any(entry.k_assumed or entry.rating_assumed for entry in players):
-        blocks.append("* assumed; arpad book player NAME shows why")
+        why = Command("Book.player", ("NAME",))
+        blocks.append(paragraph(Message("A figure marked * is assumed. To see why, run {}.", why)))
     return blocks
 
 
@@ -98,7 +103,7 @@ def _federations(federations: tuple[RankedFederation, ...], compared: bool) -> l
     ]
     blocks = [table(header, rows, "><>>>>", name=1)]
     if any(each.players < TEAM_SIZE for each in federations):
-        blocks.append(f"* fewer than {TEAM_SIZE} active players; the average is of those there are")
+        blocks.append(f"An average marked * rests on fewer than {TEAM_SIZE} active players.")
     return blocks
 
 

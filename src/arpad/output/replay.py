@@ -5,6 +5,11 @@ import polars as pl
 from arpad.bulk.comparing import FITTED, Comparison
 from arpad.bulk.replaying import Replay
 from arpad.glicko.systems import LICHESS_PROVISIONAL
+from arpad.model.messages import (
+    Message,
+    Setting,
+    joined,
+)
 from arpad.model.values import count
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table
@@ -38,7 +43,7 @@ def replay_text(replay: Replay, limit: int) -> str:
         columns = {title: cells for title, cells in columns.items() if any(cells)}
         shown = f", the top {len(players)}" if len(players) < sizes[pool] else ""
         if shown and "Deviation" in columns:
-            shown += f", deviations under {LICHESS_PROVISIONAL} first"
+            shown += f", with deviations under {LICHESS_PROVISIONAL} first"
         blocks.append(paragraph(f"Pool {pool}: {count(sizes[pool], 'player')}{shown}"))
         blocks.append(
             table(list(columns), list(zip(*columns.values(), strict=True)), "><>>>>>", name=1)
@@ -97,19 +102,22 @@ def comparison_text(comparison: Comparison) -> str:
         for n, row in enumerate(systems)
     ]
     blocks = [
-        paragraph(f"Predictions of {part}, each from earlier games. Lower is better; ± is at 95%."),
+        paragraph(
+            f"Each system predicted {part}, using only earlier games. Lower figures are better, "
+            "and ± gives the 95% interval."
+        ),
         table(["System", "Period", "Log loss", "Brier", "Behind the best"], rows, "<<>>>"),
     ]
     fitted = [
-        paragraph(" ".join([f"{label(row)}:", *_options(row)]), "", "  ")
+        paragraph(joined(" ", [f"{label(row)}:", *_settings(row)]), "", "  ")
         for row in systems
         if row["tuned"]
     ]
     return "\n\n".join([*blocks, *["\n".join(fitted)] * bool(fitted)])
 
 
-def _options(row: Record) -> list[str]:
-    return [f"--{name} {row[name]:g}" for name in FITTED[row["system"]]]
+def _settings(row: Record) -> list[str]:
+    return [Message("{}", Setting(name, f"{row[name]:g}")) for name in FITTED[row["system"]]]
 
 
 def comparison_record(comparison: Comparison) -> Record:

@@ -1,5 +1,6 @@
 """Estimates of strength, and conversions, as text and as plain data."""
 
+from arpad.model.messages import Message, by_importance
 from arpad.model.values import count
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table
@@ -18,7 +19,10 @@ def conversion_text(c: Conversion) -> str:
 
 
 def conversion_basis(c: Conversion) -> str:
-    return f"About 4 players in 5 are in this range. The levels are from {c.source}, second-hand."
+    return (
+        "About 4 players in 5 are in this range. "
+        f"The levels are quoted second-hand from {c.source}."
+    )
 
 
 def _span(found: Range | None) -> str:
@@ -46,14 +50,16 @@ def text(result: Strength) -> str:
         f"from {count(games, 'game')}"
         for speed, games, (estimate, low, high) in result.levels
     ]
-    remarks = [*["* assumed; see --speed."] * any(g.speed_assumed for g in result.games)]
-    remarks += caveats(result)
+    assumed = Message("A speed marked * is assumed. If it is wrong, give {speed}.")
+    remarks = [*[assumed] * any(g.speed_assumed for g in result.games), *caveats(result)]
     blocks += ("\n".join(map(paragraph, lines)) for lines in (levels, remarks) if lines)
     return "\n\n".join(blocks)
 
 
 def caveats(result: Strength) -> list[str]:
-    unmeasured = f"{result.engine} has not been measured, so the ranges are wider."
+    unmeasured = (
+        f"The estimate has not been measured with {result.engine}, so the ranges are wider."
+    )
     return [CAVEAT] if result.engine_measured else [unmeasured, CAVEAT]
 
 
@@ -71,7 +77,7 @@ def record(result: Strength) -> Record:
         "levels": _levels(result),
         "engine": result.engine,
         "engine_measured": result.engine_measured,
-        "notes": [CAVEAT, *result.notes],
+        "notes": list(by_importance([CAVEAT, *result.notes])),
     }
 
 

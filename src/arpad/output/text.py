@@ -1,5 +1,6 @@
-"""Plain text for 80 columns. No markup is interpreted, so a name is always only a name."""
+"""Paragraphs and tables for 80 columns. They interpret no markup, so a name is only a name."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -11,6 +12,8 @@ from arpad.output.options import for_terminal
 
 WIDTH = 80
 _GAP = "  "
+# A command to be copied, and an article, each stay on one line.
+_UNBROKEN = re.compile(r"`[^`]{1,70}`|\(art\. ")
 
 
 def figure(value: Decimal, places: int = 2, sign: bool = False) -> str:
@@ -28,7 +31,7 @@ def paragraph(text: str, first: str = "", rest: str = "") -> str:
     # Wide characters take two columns, so leave room for all that one line could hold.
     text = clean(for_terminal(text))
     width = max(WIDTH // 2, WIDTH - max(0, _width(text) - len(text)))
-    text = text.replace("(art. ", "(art.\N{NO-BREAK SPACE}")
+    text = _UNBROKEN.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
     return textwrap.fill(
         text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
     ).replace("\N{NO-BREAK SPACE}", " ")
@@ -66,7 +69,9 @@ def table(
 
     A row with fewer cells ends in a remark, which runs across the remaining columns.
     """
-    lines = [header, *([clean(c) if i == name else c for i, c in enumerate(row)] for row in rows)]
+    lines = [[for_terminal(cell) for cell in line] for line in (header, *rows)]
+    for row in lines[1:]:
+        row[name : name + 1] = map(clean, row[name : name + 1])
     columns = len(header)
     fixed = [line if len(line) == columns else line[:-1] for line in lines]
     widths = [max(_width(line[i]) for line in fixed if i < len(line)) for i in range(columns)]

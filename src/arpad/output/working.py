@@ -6,6 +6,9 @@ from arpad.fide.editions import FIRST_RATINGS_SINCE
 from arpad.fide.exact import decimal
 from arpad.fide.working import Calculation, EventWorking, FirstRating, GameWorking
 from arpad.model import Score
+from arpad.model.messages import (
+    Message,
+)
 from arpad.model.values import count
 from arpad.output.text import figure, paragraph, table
 
@@ -191,9 +194,12 @@ def _k(event: EventWorking, games: int) -> Iterator[str]:
     k, edition = event.card.k, event.card.edition
     assert k is not None
     assumed = ", assumed" if k.assumed else ""
-    yield (
-        f"K sets how fast the rating moves (art. {edition.articles.k}). Here it is "
-        f"{k.value}{assumed}: {k.reason}."
+    yield Message(
+        "K sets how fast the rating moves (art. {}). Here it is {}{}: {}.",
+        edition.articles.k,
+        k.value,
+        assumed,
+        k.reason,
     )
     if event.k != k.value:
         yield (

@@ -1,4 +1,4 @@
-"""One player's rating from typed numbers."""
+"""The calculator: one player's new rating from typed numbers."""
 
 import datetime as dt
 from collections.abc import Iterable
@@ -12,6 +12,9 @@ from arpad.fide.editions import Edition, in_force
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card, Encounter
 from arpad.model import InputError, Month, Player, RatingType, Score, values
+from arpad.model.messages import (
+    Message,
+)
 
 Rating = int | str | None
 """A rating; None, 0 and "unrated" mean that there is none."""
@@ -102,7 +105,9 @@ def calculate_period(
         cards.append(_card(event, player, start, edition))
     _require_one_period(sorted(cards, key=lambda card: card.start))
     if base is not None and all(card.rating is None for card in cards):
-        raise InputError("an unrated player has no rating to start from", "Leave out --base")
+        raise InputError(
+            "an unrated player has no rating to start from", Message("Leave out {base}")
+        )
     return rate_period(cards, values.parse_rating(base))
 
 

@@ -11,6 +11,11 @@ from arpad.fide.ranking import Category, RankedFederation, RankedPlayer
 from arpad.formats.files import FilePath
 from arpad.formats.rating_list import ListedPlayer, RatingList, open_list
 from arpad.model import InputError, Month, Place, RatingType, values
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+)
 from arpad.progress import Progress, silent
 
 TOP = 100
@@ -129,7 +134,7 @@ def top(
     progress: Progress = silent,
     **shown: Unpack[Shown],
 ) -> Ranking:
-    """Rank FIDE's list or a table of players. The options are those of `arpad top`.
+    """Rank FIDE's list or a table of players. The options are the `top` command's.
 
     Without a `limit` it gives the top 100 players, or every federation. A limit of 0 is none.
     """
@@ -150,16 +155,32 @@ def top(
     earlier, before = read(previous, None) if previous else (None, None)
     if earlier and earlier.month and source.month and earlier.month >= source.month:
         cause = f"the list of {earlier.month} is not before that of {source.month}"
-        raise InputError(cause, "Name the older list with --previous", Place(earlier.source))
+        raise InputError(cause, Message("Give the older list as {previous}"), Place(earlier.source))
     notes = list(source.notes)
     if source.has_ratings and not (source.type or type):
-        notes.append("The list does not name its type, and is assumed to be standard; see --type")
+        notes.append(
+            assumption(
+                "The list does not name its type, so it is assumed to be standard. If it is "
+                "not, give {type}"
+            )
+        )
     if request.category.juniors and source.month is None:
-        notes.append("The list names no month, so ages are assumed to be this year's; see --month")
+        notes.append(
+            assumption(
+                "The list does not name its month, so ages are counted in this year. For "
+                "another year, give {month}"
+            )
+        )
     if source.from_fide and source.named_types and kind is not RatingType.STANDARD:
-        notes.append(f"The combined list has one activity flag, assumed to hold for {kind} too")
+        notes.append(
+            assumption(
+                "The combined list flags a player as inactive only once. The flag is "
+                "assumed to hold for {} too",
+                kind,
+            )
+        )
     result = rank(source.month, kind, request, entries, before, earlier.month if earlier else None)
-    return replace(result, notes=tuple(notes))
+    return replace(result, notes=by_importance(notes))
 
 
 def _entries(
@@ -169,7 +190,9 @@ def _entries(
     unnamed = source.type or kind
     if kind not in source.named_types and not (source.has_ratings and unnamed is kind):
         cause = f"the list has no {kind} ratings"
-        raise InputError(cause, "Give another list, or another --type", Place(source.source))
+        raise InputError(
+            cause, Message("Give another list, or another {type}"), Place(source.source)
+        )
     for listed in entries:
         rating, k, games = listed.standing(kind, unnamed) or (None, None, 0)
         if rating:

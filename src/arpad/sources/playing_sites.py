@@ -27,7 +27,9 @@ def lichess(user: str, games: int) -> str:
     headers = {"Accept": "application/x-chess-pgn"}
     if token := os.environ.get("LICHESS_TOKEN", "").strip():
         if not re.fullmatch(r"[!-~]+", token):
-            raise InputError("LICHESS_TOKEN is not a token", "Copy it again, or unset it")
+            raise InputError(
+                "LICHESS_TOKEN does not hold a valid token", "Copy it again, or unset it"
+            )
         headers["Authorization"] = f"Bearer {token}"
     query = {"max": str(games), "perfType": "blitz,rapid,classical"}
     with _client("Lichess", headers) as client:
@@ -121,7 +123,7 @@ def _once(
 
 
 def _broken(site: str) -> InputError:
-    return InputError(f"{site}'s answer broke off, or is not games", "Try again later")
+    return InputError(f"{site}'s answer broke off, or holds no games", "Try again later")
 
 
 def _some(text: str, site: str, user: str) -> str:

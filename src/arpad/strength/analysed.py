@@ -1,4 +1,4 @@
-"""Analysing many games on all cores, and keeping the results for next time."""
+"""The engine's analyses of many games, made on all cores and cached for next time."""
 
 import hashlib
 import json

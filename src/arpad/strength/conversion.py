@@ -1,4 +1,4 @@
-"""Matching levels of Lichess, Chess.com and FIDE, as a survey found them."""
+"""Conversion between Lichess, Chess.com and FIDE ratings, by the levels that a survey found."""
 
 import re
 from bisect import bisect_left
@@ -21,6 +21,8 @@ MARGIN = 220
 
 
 class Conversion(NamedTuple):
+    """Where the players of one rating in one pool stand in another."""
+
     rating: int
     from_pool: str
     to_pool: str
@@ -41,7 +43,9 @@ def _pool(text: str) -> str:
 
     if found := [pool for pool in LEVELS if plain(pool) == plain(text)]:
         return found[0]
-    raise InputError(f"there is no survey of {values.quote(text)}", f"Use {', '.join(LEVELS)}")
+    raise InputError(
+        f"there is no survey of {values.quote(text)}", f"Use one of {', '.join(LEVELS)}"
+    )
 
 
 def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:

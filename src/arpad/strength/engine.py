@@ -1,4 +1,4 @@
-"""Stockfish's view of every position of a game. A fixed depth on one thread makes it repeat."""
+"""Stockfish's analysis of every position of a game. A fixed depth on one thread repeats exactly."""
 
 import os
 import shutil
@@ -10,6 +10,9 @@ import chess
 import chess.engine
 
 from arpad.model import InputError
+from arpad.model.messages import (
+    Message,
+)
 
 DEPTH = 6
 MATE = 10_000
@@ -29,7 +32,10 @@ def located(given: str | None) -> str:
     name = given or os.environ.get("ARPAD_ENGINE") or "stockfish"
     if path := shutil.which(name) or shutil.which(name, path=_DEBIAN):
         return path
-    remedy = "Install it (apt install stockfish, or brew install stockfish), or give --engine"
+    remedy = Message(
+        "Install it (apt install stockfish, or brew install stockfish), or give its path "
+        "as {engine}"
+    )
     raise InputError(f"the engine {name!r} was not found", remedy)
 
 

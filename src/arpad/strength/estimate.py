@@ -1,4 +1,4 @@
-"""From a file or a site to an estimate."""
+"""The estimate of playing strength, for the games of a file or a playing site."""
 
 from dataclasses import replace
 from itertools import islice
@@ -6,6 +6,10 @@ from itertools import islice
 from arpad.formats import files
 from arpad.formats.files import FilePath
 from arpad.model import InputError, Place, values
+from arpad.model.messages import (
+    Message,
+    by_importance,
+)
 from arpad.progress import Progress, silent
 from arpad.strength.results import Strength
 
@@ -26,7 +30,7 @@ def estimate_strength(
     encoding: str | None = None,
     progress: Progress = silent,
 ) -> Strength:
-    """Judge a PGN file, PGN text, or a user's recent games. The options are `arpad strength`'s."""
+    """Judge a PGN file, PGN text, or a user's recent games. The options are the command's."""
     try:
         from arpad.sources import playing_sites
         from arpad.strength import engine as stockfish
@@ -35,9 +39,15 @@ def estimate_strength(
         remedy = 'Install the extra: pip install ".[strength]"'
         raise InputError(f"strength needs the package {error.name}", remedy) from None
     if sum(each is not None for each in (path, pgn, lichess, chesscom)) != 1:
-        raise InputError("the games need one source", "Give a PGN file, --lichess or --chesscom")
+        raise InputError(
+            "the games must come from exactly one source",
+            Message("Give a PGN file, {lichess} or {chesscom}"),
+        )
     if speed not in (None, *games.SPEEDS):
-        raise InputError(f"{values.quote(speed)} is not judged", f"Use {', '.join(games.SPEEDS)}")
+        raise InputError(
+            f"the speed {values.quote(speed)} is not judged",
+            f"Use one of {', '.join(games.SPEEDS)}",
+        )
     user, program = chesscom if lichess is None else lichess, stockfish.located(engine)
     most = MAX_GAMES if user is None else MAX_FETCHED
     limit = None if limit is None else values.bounded(limit, "limit", 1, most)
@@ -58,11 +68,15 @@ def estimate_strength(
         )
     )
     if not records:
-        raise InputError("no games were found", "Give PGN, with the moves", place)
+        raise InputError("no games were found", "Give PGN that includes the moves", place)
     if len(records) > MAX_GAMES:
-        raise InputError(f"there are over {MAX_GAMES:,} games", "Give --limit, or fewer", place)
+        raise InputError(
+            f"there are over {MAX_GAMES:,} games",
+            Message("Give a shorter file, or a {limit}"),
+            place,
+        )
     found = judging.judged(records, player or user, limit, program, progress)
-    return replace(found, notes=(*text.notes, *found.notes))
+    return replace(found, notes=by_importance((*text.notes, *found.notes)))
 
 
 def _read(path: FilePath, encoding: str | None) -> files.Text:

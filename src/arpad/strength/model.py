@@ -1,4 +1,4 @@
-"""From features to a range of ratings. `benchmarks/strength` fits `model.json` and measures it.
+"""The model that turns features into a range of ratings. `benchmarks/strength` fits it.
 
 A weighted sum scores a side's game. That score is, on average, a straight line in the true rating,
 whichever players were sampled. Read backward, with Lichess's natural spread of ratings as the

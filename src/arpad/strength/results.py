@@ -1,11 +1,11 @@
-"""An estimate of strength. These load without the extra."""
+"""The types of an estimate of strength. They load without the `strength` extra."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
 class Range(NamedTuple):
-    """On Lichess's scale. It is meant to hold the rating four times in five."""
+    """A range on Lichess's scale, which is meant to hold the rating four times in five."""
 
     estimate: int
     low: int
@@ -13,6 +13,8 @@ class Range(NamedTuple):
 
 
 class JudgedGame(NamedTuple):
+    """How well each side played one game."""
+
     names: tuple[str, str]
     date: str
     speed: str
@@ -26,7 +28,7 @@ class JudgedGame(NamedTuple):
 
 
 class Level(NamedTuple):
-    """The chosen player's, at one speed."""
+    """The chosen player's strength over all their games at one speed."""
 
     speed: str
     games: int
@@ -35,6 +37,8 @@ class Level(NamedTuple):
 
 @dataclass(frozen=True)
 class Strength:
+    """An estimate of strength from the moves, for each game and for one chosen player."""
+
     player: str | None
     levels: tuple[Level, ...]
     games: tuple[JudgedGame, ...] = field(repr=False)

@@ -23,6 +23,12 @@ from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
 from arpad.model import InputError, Player, RatingType, Score, points, values
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+    warning,
+)
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
 from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, worths
@@ -49,6 +55,8 @@ class ScoreOutcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Need:
+    """The score that a goal takes from the remaining games, and what each other score brings."""
+
     goal: str
     needed: Decimal | None
     """None if no score is enough."""
@@ -114,10 +122,14 @@ def need(
     setting = EventFacts(len(played) + len(coming), EventKind.parse(kind), titles_known=known)
     entry = Candidate(me, tuple(NormGame(*game, n) for n, game in enumerate(played, 1)), setting)
     if norm and values.parse_type(type) is not RatingType.STANDARD:
-        raise InputError(f"{type} chess has no norms", "Leave out --type")
+        raise InputError(f"{type} chess has no norms", Message("Leave out {type}"))
     if norm and not (known and me.federation):
         notes.append(
-            "Here, in place of --list, write opponents like 2450/GM/NOR, and give --federation"
+            assumption(
+                "A norm depends on titles and federations, and typed games cannot take them "
+                "from {rating_list}. Write each opponent like 2450/GM/NOR, and give your own "
+                "{federation}"
+            )
         )
     return need_from(card, coming, target, norm, entry, notes)
 
@@ -153,16 +165,26 @@ def still_to_play(
     )
     if not 0 < total <= MAX_GAMES:
         cause = f"over {MAX_GAMES} games remain" if total else "no game remains"
-        raise InputError(cause, "Give the opponents still to play, or --remaining")
+        raise InputError(
+            cause, Message("Give the opponents still to play, or their number as {remaining}")
+        )
     if total == len(known):
         return known, []
     met = [*(game.opponent_rating for game in card.encounters), *(each.rating for each in known)]
     ratings = list(filter(None, met)) or list(filter(None, [card.rating]))
     if not ratings:
-        raise InputError("there is no rating to go by", "Give an opponent still to play")
+        raise InputError(
+            "no rating is known from which to guess the opponents' ratings",
+            "Give an opponent still to play",
+        )
     guess, unknown = average_opponent(ratings), total - len(known)
-    basis = "the average of the others" if any(met) else "like the player"
-    note = f"Assumed for {values.count(unknown, 'unknown opponent')}: rated {guess}, {basis}"
+    basis = "the average of the known ones" if any(met) else "the player's own rating"
+    note = assumption(
+        "A rating of {} is assumed for {}. That is {}",
+        guess,
+        values.count(unknown, "unknown opponent"),
+        basis,
+    )
     return [*known, *(Player("", guess, title=UNKNOWN_TITLE) for _ in range(unknown))], [note]
 
 
@@ -176,7 +198,7 @@ def need_from(
 ) -> Need:
     """The answer for the games on `card`, with `coming` still to play."""
     if norm and target is not None:
-        raise InputError("there are two goals", "Give --target or --norm")
+        raise InputError("there are two goals", Message("Give either {target} or {norm}"))
     rated = [each for each in coming if not why_not(card, each)]
     if norm and entry:
         title = titles.parse_title(norm)
@@ -195,20 +217,23 @@ def need_from(
         steps = list(_to_rating(card, rated, line))
         if left_out := len(coming) - len(rated):
             notes.append(
-                f"Not rated, and so not in the score: {values.count(left_out, 'remaining game')}"
+                warning(
+                    "The score leaves out {} that will not be rated",
+                    values.count(left_out, "remaining game"),
+                )
             )
     needed = next((step.score for step in steps if step.enough), None)
     so_far = rate_period([card])
     return Need(
-        goal,
-        needed,
-        tuple(counted or coming),
-        so_far,
-        after_scoring(card, coming, 2 * len(coming)),
-        tuple(steps),
-        coming[0],
-        worths(card, coming[0]),
-        tuple(notes),
+        goal=goal,
+        needed=needed,
+        remaining=tuple(counted or coming),
+        so_far=so_far,
+        best=after_scoring(card, coming, 2 * len(coming)),
+        steps=tuple(steps),
+        next_opponent=coming[0],
+        next_game=worths(card, coming[0]),
+        assumed=by_importance(notes),
     )
 
 
@@ -230,7 +255,11 @@ def _to_norm(
     few, played = len(coming) <= _EVERY_ORDER_UP_TO, entry.setting.rounds - len(coming)
     if not few:
         notes.append(
-            f"With over {_EVERY_ORDER_UP_TO} games to play, all of them are taken to count"
+            assumption(
+                "More than {} games remain, so all of them are assumed to count. In the end "
+                "the norm may be easier, since some games can be left out",
+                _EVERY_ORDER_UP_TO,
+            )
         )
 
     def norm_after(scores: Sequence[Score]) -> Norm:

@@ -5,6 +5,10 @@ from dataclasses import replace
 from typing import Unpack
 
 from arpad.model import InputError, Status
+from arpad.model.messages import (
+    assumption,
+    by_importance,
+)
 from arpad.rating.period import Report
 from arpad.tournament import norms, single_event
 from arpad.tournament.need import Need, Opponent, need_from, parse_opponent, still_to_play
@@ -37,14 +41,22 @@ def need_in(
     if cycles:  # Its opponents are all known, so those that are typed give their order.
         order = [each.rating for each in typed]
         if not set(order) <= {each.rating for each in paired}:
-            raise InputError("no such opponent remains in this round robin", "Leave them out")
+            raise InputError(
+                "no such opponent remains in this round robin",
+                "Check the ratings, or leave them out",
+            )
         known = sorted(paired, key=lambda each: [*order, each.rating].index(each.rating))
     if remaining is None and not cycles:
         unpaired = (settled.tournament.rounds or 0) - len(settled.games_of[me])
         remaining = max(len(known), len(paired) + unpaired) or None
     coming, assumed = still_to_play(known, remaining, settled.cards[me])
     if cycles and unordered and len(known) > 1 and not typed:
-        assumed.append("Their order is assumed; type the next one's rating after the file")
+        assumed.append(
+            assumption(
+                "The order of the opponents is assumed. To say who is next, give their "
+                "rating after the file"
+            )
+        )
     entry = judge.entry(me) if judge else None
     if entry:
         one_sided = sum(game.status is Status.ONE_SIDED for game in settled.games_of[me])
@@ -55,4 +67,4 @@ def need_in(
     found = need_from(
         settled.cards[me], coming, target, norm, entry, [*settled.entrants[me].notes, *assumed]
     )
-    return replace(found, notes=(*settled.notes, *(judge.notes() if judge else ())))
+    return replace(found, notes=by_importance((*settled.notes, *(judge.notes() if judge else ()))))

@@ -13,6 +13,8 @@ from arpad.rating.calculator import Rating, Result
 
 @dataclass(frozen=True, repr=False)
 class Performance:
+    """The average opponent and the performance ratings of one player's games."""
+
     opponents: tuple[int, ...]
     hundredths: int
     unrated: int

@@ -1,4 +1,4 @@
-"""A player's event with games to come, rated by the rules of `calc`."""
+"""The rating that a player's event would give with various results in the games to come."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from arpad.model import Player, Score
 
 
 class Worth(NamedTuple):
-    """One result of the next game."""
+    """What one result of the next game would do to the rating."""
 
     result: Score
     change: Decimal | None

@@ -1,4 +1,4 @@
-"""Each condition of a norm, for one choice of games."""
+"""The conditions of a norm, checked on one choice of games."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,6 +20,11 @@ from arpad.fide.performance import average_opponent
 from arpad.fide.tables import rating_difference
 from arpad.fide.titles import TitleRules
 from arpad.model import Player, Score, points
+from arpad.model.messages import (
+    Message,
+    Setting,
+    joined,
+)
 
 GAMES = 9  # 1.4.1a
 TEAM_GAMES = 7  # 1.4.1b
@@ -30,15 +35,28 @@ _ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 Figure = int | Decimal | str | None
 
+_GIVE_KIND = Message(
+    "Fewer games are enough in a World Cup, or in a World or Continental team championship. "
+    "If this is one, give {kind}."
+)
+_GIVE_TITLES = Message("No player's title is known. To supply the titles, give {rating_list}.")
+_GIVE_FEDERATIONS = Message("A player's federation is missing. To supply it, give {rating_list}.")
+_GIVE_SEX = Message("The player's sex is not known. To supply it, give {rating_list}.")
+_GIVE_SYSTEM = Message(
+    "This may be a round robin, in which a norm needs every round. To settle that, give {system}."
+)
+
 
 class Condition(NamedTuple):
+    """One requirement of a norm, beside what the player reached."""
+
     name: str
     article: str
     required: Figure
     reached: Figure
     verdict: Verdict
     remark: str = ""
-    """What was missing, what would settle it, or why it does not apply."""
+    """In whole sentences: what was missing, what would settle it, or why it does not apply."""
 
 
 def worst(conditions: Iterable[Condition]) -> Verdict:
@@ -46,22 +64,25 @@ def worst(conditions: Iterable[Condition]) -> Verdict:
 
 
 def _at_least(
-    name: str, article: str, least: int, known: int, open: int = 0, ask: str = ""
+    name: str, article: str, least: int, known: int, lack: str, open: int = 0, ask: str = ""
 ) -> Condition:
-    """`open` more may count, which `ask` would settle."""
+    """`lack` words a shortfall from the two figures. `open` more may count, as `ask` explains."""
     if known >= least:
         return Condition(name, article, least, known, Verdict.MET)
+    remark = lack.format(known, least)
     if known + open >= least:
-        return Condition(name, article, least, known, Verdict.UNKNOWN, ask)
-    return Condition(name, article, least, known, Verdict.MISSED, f"{least - known} short")
+        return Condition(name, article, least, known, Verdict.UNKNOWN, joined(" ", (remark, ask)))
+    return Condition(name, article, least, known, Verdict.MISSED, remark)
 
 
-def _at_most(name: str, most: int, known: int, open: int, ask: str) -> Condition:
+def _at_most(name: str, whose: str, most: int, known: int, open: int) -> Condition:
+    if known + open <= most:
+        return Condition(name, "1.4.4", most, known, Verdict.MET)
     if known > most:
-        return Condition(name, "1.4.4", most, known, Verdict.MISSED, f"{known - most} too many")
-    if known + open > most:
-        return Condition(name, "1.4.4", most, known, Verdict.UNKNOWN, ask)
-    return Condition(name, "1.4.4", most, known, Verdict.MET)
+        remark = f"Games against {whose}: {known}, and at most {most} are allowed."
+        return Condition(name, "1.4.4", most, known, Verdict.MISSED, remark)
+    remark = Message("At most {} games may be against {}. {}", most, whose, _GIVE_FEDERATIONS)
+    return Condition(name, "1.4.4", most, known, Verdict.UNKNOWN, remark)
 
 
 def fewest_games(entry: Candidate) -> tuple[int, str]:
@@ -80,22 +101,28 @@ def _games(entry: Candidate, games: int) -> Condition:
     fewest, article = fewest_games(entry)
     short_event = entry.setting.rounds <= GAMES and games >= TEAM_GAMES
     open = GAMES if short_event and entry.setting.kind is None else 0
-    ask = "enough only in a World or Continental team championship or a World Cup; give --kind"
-    found = _at_least("Games", article, fewest, games, open, ask)
+    lack = "Games that count: {}, and {} are needed."
+    found = _at_least("Games", article, fewest, games, lack, open, _GIVE_KIND)
     if article == "1.4.1c":
-        return found._replace(remark="an application may have only one such norm")
+        return found._replace(
+            remark="This norm is a game short because of a forfeit or a bye. A title application "
+            "may have only one such norm."
+        )
     return found
 
 
 def mix(title: TitleRules, entry: Candidate, opponents: Sequence[Player]) -> Iterator[Condition]:
     """Minima round up and maxima down. An opponent counts once for each game."""
     games, held = len(opponents), [opponent.title for opponent in opponents]
-    open, ask = held.count(UNKNOWN_TITLE), "it depends on opponents not yet known"
+    open, ask = held.count(UNKNOWN_TITLE), "It depends on the opponents to come."
     if not entry.setting.titles_known:
-        open, ask = games, "no title is given; see --list"
+        open, ask = games, _GIVE_TITLES
     titled, peers = sum(t in titles.TITLED for t in held), sum(t in title.peers for t in held)
-    yield _at_least("Titled opponents", "1.4.5a", -(-games // 2), titled, open, ask)
-    yield _at_least("/".join(title.peers), title.article, max(3, -(-games // 3)), peers, open, ask)
+    lack = "Games against titled opponents: {}, and {} are needed."
+    yield _at_least("Titled opponents", "1.4.5a", -(-games // 2), titled, lack, open, ask)
+    name = "/".join(title.peers)
+    lack = f"Games against {name} opponents: {{}}, and {{}} are needed."
+    yield _at_least(name, title.article, max(3, -(-games // 3)), peers, lack, open, ask)
     found = list(_federations(entry.player.federation, opponents))
     if worst(found) is Verdict.MET:
         yield from found
@@ -110,44 +137,53 @@ def most_compatriots(games: int) -> int:
 
 def _federations(own: str | None, opponents: Sequence[Player]) -> Iterator[Condition]:
     met, games = Counter(opponent.federation for opponent in opponents), len(opponents)
-    blank, ask = met.pop(None, 0), "a federation is missing; give --list"
+    blank = met.pop(None, 0)
     del met[NO_FEDERATION]
     largest = max(met.values(), default=0)
     # A player of no known federation may belong to any that they met.
     doubt = int(own is None and bool(met))
     foreign = len(met.keys() - {own}) - doubt
-    yield _at_least("Other federations", "1.4.3", 2, foreign, blank + doubt, ask)
-    open = 0 if own == NO_FEDERATION else blank + doubt * largest
-    yield _at_most(
-        "Own federation, at most", most_compatriots(games), met[own] if own else 0, open, ask
+    lack = "Foreign federations among the opponents: {}, and {} are needed."
+    yield _at_least(
+        "Other federations", "1.4.3", 2, foreign, lack, blank + doubt, _GIVE_FEDERATIONS
     )
-    yield _at_most("One federation, at most", 2 * games // 3, largest, blank, ask)
+    open = 0 if own == NO_FEDERATION else blank + doubt * largest
+    most, at_home = most_compatriots(games), met[own] if own else 0
+    yield _at_most("Own federation, at most", "the player's own federation", most, at_home, open)
+    yield _at_most("One federation, at most", "any one federation", 2 * games // 3, largest, blank)
 
 
 def _exemption(own: str | None, setting: EventFacts) -> tuple[Verdict, str]:
     """1.4.3a to d lift both 1.4.3 and 1.4.4."""
     enough = [each.enough for each in setting.foreigners]
     if enough and all(enough):
-        return Verdict.MET, "exempt as a large Swiss (art. 1.4.3d)"
+        return Verdict.MET, "A large international Swiss is exempt (art. 1.4.3d)."
     if setting.kind is EventKind.ZONAL:
-        return Verdict.MET, "exempt as a zonal (art. 1.4.3c)"
+        return Verdict.MET, "A zonal is exempt (art. 1.4.3c)."
     if setting.kind in (EventKind.NATIONAL_FINAL, EventKind.NATIONAL_TEAM):
         article = "1.4.3a" if setting.kind is EventKind.NATIONAL_FINAL else "1.4.3b"
         if None in (own, setting.host):
-            return Verdict.UNKNOWN, f"home players are exempt; give {'--host' if own else '--list'}"
+            return Verdict.UNKNOWN, Message(
+                "The host federation's players are exempt. To settle whether this is one, give {}.",
+                Setting("host" if own else "rating_list"),
+            )
         if own == setting.host:
-            return Verdict.MET, f"exempt as a home player (art. {article})"
+            return Verdict.MET, f"The host federation's players are exempt (art. {article})."
     if any(enough):
-        return Verdict.UNKNOWN, "it may be exempt as a large Swiss; give --host"
+        return Verdict.UNKNOWN, Message(
+            "The event may be exempt as a large international Swiss. To settle that, give {host}."
+        )
     if setting.kind is None:
-        return Verdict.UNKNOWN, "national championships and zonals are exempt; give --kind"
+        return Verdict.UNKNOWN, Message(
+            "National championships and zonals are exempt. To say what this event is, give {kind}."
+        )
     return Verdict.MISSED, ""
 
 
 def _excused(condition: Condition, exempt: Verdict, why: str) -> Condition:
     if _ORDER[exempt] >= _ORDER[condition.verdict]:
         return condition
-    remark = why if exempt is Verdict.MET else f"{condition.remark}, but {why}"
+    remark = joined(" ", (condition.remark, why))
     return condition._replace(verdict=exempt, remark=remark)
 
 
@@ -183,21 +219,24 @@ def _results(title: TitleRules, games: Sequence[NormGame]) -> Iterator[Condition
     ratings, score = counted_ratings(title, games), sum(game.score for game in games)
     average, lowest = average_opponent(ratings), min(games, key=by_rating).opponent
     raised = (lowest.rating or UNRATED) < title.floor
-    remark = f"{lowest.name or 'this opponent'} is raised to {title.floor}" if raised else ""
+    who = f", {lowest.name}," if lowest.name else ""
+    remark = f"The lowest opponent{who} counts as rated {title.floor}." if raised else ""
     rating = lowest.rating or "unrated"
     yield Condition("Lowest opponent", "1.4.6", title.floor, rating, Verdict.MET, remark)
-    yield _at_least("Average opponent", "1.4.8a", title.average, average)
+    lack = "The opponents average {}, and {} is needed."
+    yield _at_least("Average opponent", "1.4.8a", title.average, average, lack)
 
     least = -(-_LEAST_PERCENT * len(games) // Score.DRAW) * Score.DRAW
     verdict = Verdict.MET if score >= least else Verdict.MISSED
-    remark = "" if score >= least else f"{points(least - score)} short"
+    lack = f"The player scored {points(score)}, and no norm allows less than {points(least)}."
+    remark = "" if score >= least else lack
     yield Condition("Score", "1.4.8b", points(least), points(score), verdict, remark)
 
-    found = _at_least(
-        "Performance", "1.4.8", title.performance, performance(average, score, len(games))
-    )
+    reached, lack = performance(average, score, len(games)), "Performance {}, and {} is needed."
+    found = _at_least("Performance", "1.4.8", title.performance, reached, lack)
     if found.verdict is Verdict.MISSED and (needed := least_score(title, average, len(games))):
-        found = found._replace(remark=f"{found.remark}; it took a score of {points(needed)}")
+        enough = f"The player scored {points(score)}; {points(needed)} would have been enough."
+        found = found._replace(remark=f"{found.remark} {enough}")
     yield found
 
 
@@ -207,27 +246,32 @@ def _circumstances(title: TitleRules, entry: Candidate, games: int) -> Iterator[
     if title.name.startswith("W"):
         woman = titles.is_woman(entry.player)
         verdict = {True: Verdict.MET, None: Verdict.UNKNOWN, False: Verdict.MISSED}[woman]
-        ask = "the sex is missing; give --list" if woman is None else ""
+        ask = {True: "", None: _GIVE_SEX, False: "This title is for women."}[woman]
         yield Condition("Sex", "0.3", "F", "F" if woman else entry.player.sex, verdict, ask)
     if setting.seconds is not None:
-        yield _at_least("Minutes for 60 moves", "1.1.3", _LEAST_MINUTES, setting.seconds // 60)
+        lack = "Each player has {} minutes for 60 moves, and {} are needed."
+        yield _at_least(
+            "Minutes for 60 moves", "1.1.3", _LEAST_MINUTES, setting.seconds // 60, lack
+        )
     if setting.long:
-        ask = "the event is over 30 days; check each game against its own month's list"
+        ask = "The event lasts over 30 days, so check each game against its own month's list."
         yield Condition("Ratings at each game", "1.1.4", None, None, Verdict.UNKNOWN, ask)
     if setting.may_be_round_robin and games < setting.players - 1:
-        ask = "a round robin's norm takes every round; give --system"
-        yield Condition("System", "1.4.1e", None, None, Verdict.UNKNOWN, ask)
+        yield Condition("System", "1.4.1e", None, None, Verdict.UNKNOWN, _GIVE_SYSTEM)
     if entry.unclear:
-        ask = "a game lacks its opponent or result; give the whole report"
+        ask = "A game lacks its opponent or its result. Give the whole report."
         yield Condition("Incomplete games", "1.4.1", 0, entry.unclear, Verdict.UNKNOWN, ask)
     if setting.cycles > 1:
-        yield _at_least("Players", "1.4.5f", 6, setting.players)
+        lack = "The round robin has {} players, and {} are needed when they meet more than once."
+        yield _at_least("Players", "1.4.5f", 6, setting.players, lack)
     if entry.pending:
         rounds = len(entry.scheduled)
-        yield _at_least("Scheduled rounds", "1.4.1e", rounds, rounds - entry.pending)
+        lack = "The player has finished {} of {} rounds, and a round robin's norm needs them all."
+        yield _at_least("Scheduled rounds", "1.4.1e", rounds, rounds - entry.pending, lack)
     if games < len(entry.games) and entry.scheduled:
         lacking = [c for c in mix(title, entry, entry.scheduled) if c.verdict is not Verdict.MET]
-        remark = "; ".join(f"{each.name}: {each.remark}" for each in lacking)
+        why = "With games missing, the round robin's full field must also have the right mix."
+        remark = joined(" ", [why, *(each.remark for each in lacking)]) if lacking else ""
         yield Condition("Mix of the full field", "1.4.1f", None, None, worst(lacking), remark)
 
 

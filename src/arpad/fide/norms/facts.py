@@ -29,7 +29,7 @@ class EventKind(StrEnum):
             return None if text is None else cls(text.lower())
         except ValueError:
             raise InputError(
-                f"{quote(text)} is no kind of event", f"Use {', '.join(cls)}"
+                f"{quote(text)} is not a kind of event", f"Use one of {', '.join(cls)}"
             ) from None
 
 
@@ -42,6 +42,8 @@ class Verdict(StrEnum):
 
 
 class NormGame(NamedTuple):
+    """A game that may count toward a norm, from the candidate's side."""
+
     opponent: Player
     score: Score
     round: int | None = None
@@ -88,6 +90,8 @@ class EventFacts(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """A player who may have made a norm, with their games."""
+
     player: Player
     games: tuple[NormGame, ...]
     """Those that count, in order of play."""

@@ -1,4 +1,4 @@
-"""The permitted ways of ignoring games (1.4.1e, 1.4.1f, 1.4.2c)."""
+"""The search for the best norm among the permitted ways of ignoring games (1.4.1e, f, 1.4.2c)."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

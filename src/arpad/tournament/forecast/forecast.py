@@ -1,4 +1,4 @@
-"""Each player's prospects. Only the chances of first place need simulating; the rest is exact."""
+"""The forecast of an event. Only the chances of first place are simulated; the rest is exact."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +11,11 @@ from numpy.typing import NDArray
 
 from arpad.fide.working import Card
 from arpad.model import InputError, Player, Score, points, values
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+)
 from arpad.progress import Progress, silent
 from arpad.rating.period import Report
 from arpad.rating.selection import RatedEvent
@@ -26,6 +31,8 @@ RANGE = 0.05, 0.95
 
 
 class PlayerForecast(NamedTuple):
+    """One player's line of a forecast."""
+
     name: str
     rating: int
     rating_assumed: bool
@@ -47,6 +54,8 @@ class PlayerForecast(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
+    """How a round robin or a match may end."""
+
     event: RatedEvent = field(repr=False)
     cycles: int
     cycles_assumed: bool
@@ -89,30 +98,36 @@ def forecast(
             if number in (one, other)
         ]
         expected = sum(float(chances[1] / 2 + chances[2]) for _, chances in games)
+        change, low, high = _changes(card, games)
         rows.append(
             PlayerForecast(
-                entrant.player.name,
-                ratings[number],
-                entrant.rating_assumed,
-                card.k and card.k.value,
-                bool(card.k and card.k.assumed),
-                points(Score.DRAW * scored[player]),
-                len(games),
-                scored[player] / 2 + expected,
-                float(firsts.first_place[number]),
-                float(firsts.outright[number]),
-                float(firsts.shared[number]),
-                *_changes(card, games),
+                name=entrant.player.name,
+                rating=ratings[number],
+                rating_assumed=entrant.rating_assumed,
+                k=card.k and card.k.value,
+                k_assumed=bool(card.k and card.k.assumed),
+                score=points(Score.DRAW * scored[player]),
+                remaining=len(games),
+                expected_score=scored[player] / 2 + expected,
+                first_place=float(firsts.first_place[number]),
+                outright_first=float(firsts.outright[number]),
+                shared_first=float(firsts.shared[number]),
+                expected_change=change,
+                change_low=low,
+                change_high=high,
             )
         )
     rows.sort(key=lambda row: (-row.first_place, -row.expected_score))
     notes = [*settled.notes]
     if np.mean(ratings) < FITTED_FROM:
         notes.append(
-            "The odds are fitted on masters' games, so at this level the draws are a guess"
+            assumption(
+                "The odds were fitted on masters' games, so at this level the share of "
+                "draws is a guess"
+            )
         )
     return Forecast(
-        settled.event, cycles, assumed, len(fixtures), runs, seed, tuple(rows), tuple(notes)
+        settled.event, cycles, assumed, len(fixtures), runs, seed, tuple(rows), by_importance(notes)
     )
 
 
@@ -120,7 +135,7 @@ def _rating(settled: SingleEvent, reported: Player) -> int:
     """A club's rating under FIDE's floor still tells a player's strength."""
     if rating := settled.entrants[reported].player.rating or reported.rating:
         return rating
-    remedy = "Give an estimate, in the file or in a table for --list"
+    remedy = Message("Put an estimate in the file, or in a table given as {rating_list}")
     raise InputError(f"{values.quote(reported.name)} has no rating to forecast from", remedy)
 
 

@@ -1,4 +1,4 @@
-"""Playing the remaining games many times over. Scores are in half points."""
+"""The simulation that plays the remaining games many times over. Scores are in half points."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
