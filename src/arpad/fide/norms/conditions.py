@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from arpad.fide import titles
@@ -39,6 +40,12 @@ _GIVE_KIND = Message(
     "Fewer games are enough in a World Cup, or in a World or Continental team championship. "
     "If this is one, give {kind}."
 )
+_MAY_BE_LARGE = Message(
+    "The event may be exempt as a large international Swiss. To settle that, give {host}."
+)
+_MAY_BE_EXEMPT = Message(
+    "National championships and zonals are exempt. To say what this event is, give {kind}."
+)
 _GIVE_TITLES = Message("No player's title is known. To supply the titles, give {rating_list}.")
 _GIVE_FEDERATIONS = Message("A player's federation is missing. To supply it, give {rating_list}.")
 _GIVE_SEX = Message("The player's sex is not known. To supply it, give {rating_list}.")
@@ -63,6 +70,12 @@ def worst(conditions: Iterable[Condition]) -> Verdict:
     return max((each.verdict for each in conditions), key=_ORDER.__getitem__, default=Verdict.MET)
 
 
+@lru_cache(maxsize=1024)
+def _then(first: str, second: str) -> Message:
+    """Two remarks as one. A large open repeats the same few thousands of times."""
+    return joined(" ", (first, second))
+
+
 def _at_least(
     name: str, article: str, least: int, known: int, lack: str, open: int = 0, ask: str = ""
 ) -> Condition:
@@ -71,7 +84,7 @@ def _at_least(
         return Condition(name, article, least, known, Verdict.MET)
     remark = lack.format(known, least)
     if known + open >= least:
-        return Condition(name, article, least, known, Verdict.UNKNOWN, joined(" ", (remark, ask)))
+        return Condition(name, article, least, known, Verdict.UNKNOWN, _then(remark, ask))
     return Condition(name, article, least, known, Verdict.MISSED, remark)
 
 
@@ -81,7 +94,7 @@ def _at_most(name: str, whose: str, most: int, known: int, open: int) -> Conditi
     if known > most:
         remark = f"Games against {whose}: {known}, and at most {most} are allowed."
         return Condition(name, "1.4.4", most, known, Verdict.MISSED, remark)
-    remark = Message("At most {} games may be against {}. {}", most, whose, _GIVE_FEDERATIONS)
+    remark = _then(f"At most {most} games may be against {whose}.", _GIVE_FEDERATIONS)
     return Condition(name, "1.4.4", most, known, Verdict.UNKNOWN, remark)
 
 
@@ -170,20 +183,16 @@ def _exemption(own: str | None, setting: EventFacts) -> tuple[Verdict, str]:
         if own == setting.host:
             return Verdict.MET, f"The host federation's players are exempt (art. {article})."
     if any(enough):
-        return Verdict.UNKNOWN, Message(
-            "The event may be exempt as a large international Swiss. To settle that, give {host}."
-        )
+        return Verdict.UNKNOWN, _MAY_BE_LARGE
     if setting.kind is None:
-        return Verdict.UNKNOWN, Message(
-            "National championships and zonals are exempt. To say what this event is, give {kind}."
-        )
+        return Verdict.UNKNOWN, _MAY_BE_EXEMPT
     return Verdict.MISSED, ""
 
 
 def _excused(condition: Condition, exempt: Verdict, why: str) -> Condition:
     if _ORDER[exempt] >= _ORDER[condition.verdict]:
         return condition
-    remark = joined(" ", (condition.remark, why))
+    remark = _then(condition.remark, why)
     return condition._replace(verdict=exempt, remark=remark)
 
 
