@@ -116,8 +116,8 @@ def test_the_2022_candidates_winner_gains_what_the_table_gives(shared):
 
 
 def test_every_report_is_rated_within_80_columns(shared, run):
-    options = {"bali": ["--rules", "2003-01"], "twic": ["month=", "2019-11"]}
-    options |= {"chesscom": ["month=", "2025-04"], "elite": ["month=", "2020-01"]}
+    options = {"bali": ["--rules", "2003-01"], "twic": ["--month", "2019-11"]}
+    options |= {"chesscom": ["--month", "2025-04"], "elite": ["--month", "2020-01"]}
     paths = [*shared.glob("samples/trf/*"), *shared.glob("samples/pgn/*")]
     paths += [p for p in shared.glob("samples/sheets/*") if "startlist" not in p.name]
     assert len(paths) == 40

@@ -88,7 +88,7 @@ def test_a_rating_under_the_floor_is_a_placeholder():
     low = period.player("Low")
     assert (period.player("Ann").games, low.rating) == (0, None)
     assert "`floor=False`" in low.notes[0]
-    assert "`floor=False`" in arpad.explain(period.player("Ann"))
+    assert "--no-floor" in arpad.explain(period.player("Ann"))
     assert arpad.rate(tournament, floor=False).player("Low").new_rating == 1397
     assert arpad.rate(tournament, date="2024-01-15").player("Low").new_rating == 1397
 

@@ -1,17 +1,24 @@
-"""Which system predicts best. Every prediction comes from earlier games only."""
+"""The comparison of how well systems predict. Every prediction uses earlier games only."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Unpack
+from typing import Generic, Unpack
 
 import numpy as np
 import polars as pl
 
 from arpad.bulk import frames, run
-from arpad.bulk.loading import LoadedGames, Source
+from arpad.bulk.frames import FrameKind, FrameLike, Games
+from arpad.bulk.loading import LoadedGames
 from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, System
+from arpad.formats.files import FilePath
 from arpad.model import InputError, values
+from arpad.model.messages import (
+    Message,
+    Setting,
+    by_importance,
+)
 from arpad.progress import Progress, silent
 
 EARLIER_SHARE = 0.7
@@ -27,23 +34,25 @@ FITTED: dict[str, dict[str, float]] = {
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Generic[FrameKind]):
+    """How well each system predicted the games."""
+
     games: int
     scored: int
     """The games, at the end, that the figures rest on."""
-    systems: frames.Frame = field(repr=False)
+    systems: FrameKind = field(repr=False)
     """The best first."""
-    calibration: frames.Frame = field(repr=False)
+    calibration: FrameKind = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
 
 
 def compare(
-    *games: Source | Sequence[Source],
+    *games: Games[FrameKind] | Sequence[Games[FrameKind]],
     systems: Collection[str] = NAMES,
     tune: bool = False,
     split: float | None = None,
     period: str | None = None,
-    rating_list: Source | None = None,
+    rating_list: FilePath | FrameLike | None = None,
     floor: bool = True,
     one_pool: bool = False,
     cluster: str | None = None,
@@ -51,8 +60,8 @@ def compare(
     date_order: str | None = None,
     progress: Progress = silent,
     **parameters: Unpack[Given],
-) -> Comparison:
-    """Score systems on files, globs or data frames. The options are those of `arpad compare`.
+) -> Comparison[FrameKind]:
+    """Score systems on files, globs or data frames. The options are the command's.
 
     Only the games after the share `split` are scored. `tune` fits parameters on those before it.
     """
@@ -64,7 +73,10 @@ def compare(
     fixed = [name for name, value in parameters.items() if value is not None]
     if unused := [name for name in fixed if all(name not in each.parameters for each in chosen)]:
         raise InputError(
-            f"none of these systems has {unused[0]}", "Leave it out, or add a --system"
+            f"none of these systems has {unused[0].replace('_', ' ')}",
+            Message(
+                "Leave out {}, or name a system that has it with {systems}", Setting(unused[0])
+            ),
         )
     sources = run.flattened(games)
     with run.loaded(
@@ -73,7 +85,8 @@ def compare(
         size, earlier = found.spool.size, int(share * found.spool.size)
         if tune and not earlier:
             raise InputError(
-                "there are no earlier games to fit on", "Give more games, or a larger --split"
+                "there are no earlier games to fit on",
+                Message("Give more games, or a larger {split}"),
             )
         entries = [(system, False) for system in chosen]
         if tune:
@@ -109,7 +122,7 @@ def compare(
         frames.converted(pl.DataFrame(each, infer_schema_length=None), library)
         for each in (rows, curves)
     )
-    return Comparison(size, size - earlier, next(tables), next(tables), tuple(found.notes))
+    return Comparison(size, size - earlier, next(tables), next(tables), by_importance(found.notes))
 
 
 def _scored(system: System, found: LoadedGames, floor: bool, first: int, stop: int) -> Scoreboard:

@@ -1,42 +1,53 @@
-"""Running one system over a body of games."""
+"""The replay of many games under one rating system."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Unpack
+from typing import Generic, Unpack
 
 import polars as pl
 
 from arpad.bulk import frames, history, resuming, run
+from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.history import HistoryRecorder
-from arpad.bulk.loading import LoadedGames, Source
+from arpad.bulk.loading import LoadedGames
 from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, System
+from arpad.fide.editions import FLOOR
 from arpad.fide.lists import COMPRESSION
 from arpad.formats.files import FilePath
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import Month
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+    by_importance,
+    warning,
+)
 from arpad.model.values import count
 from arpad.progress import Progress, silent, weighed
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Generic[FrameKind]):
+    """The ratings after one system has rated all the games."""
+
     system: System
     games: int
-    players: frames.Frame = field(repr=False)
+    players: FrameKind = field(repr=False)
     """By pool, then rating. It is a frame of the kind that was given, or else Polars's."""
-    history: frames.Frame | None = field(repr=False)
+    history: FrameKind | None = field(repr=False)
     """The followed players' figures over time."""
     left_out: Mapping[str, int]
     notes: tuple[str, ...] = field(repr=False)
 
 
 def replay(
-    *games: Source | Sequence[Source],
+    *games: Games[FrameKind] | Sequence[Games[FrameKind]],
     system: str = "elo",
     period: str | None = None,
-    rating_list: Source | None = None,
+    rating_list: FilePath | FrameLike | None = None,
     floor: bool = True,
     one_pool: bool = False,
     follow: str | int | Collection[str | int] = (),
@@ -46,8 +57,8 @@ def replay(
     date_order: str | None = None,
     progress: Progress = silent,
     **parameters: Unpack[Given],
-) -> Replay:
-    """Rate files, globs or data frames of games. The options are those of `arpad replay`.
+) -> Replay[FrameKind]:
+    """Rate files, globs or data frames of games. The options are the command's.
 
     `rating_list` may be an earlier result's `players`, to go on from there.
     """
@@ -77,7 +88,7 @@ def replay(
         frames.converted(players, library),
         None if curves is None else frames.converted(curves, library),
         {reason: tally.games for reason, tally in found.left_out.items()},
-        (*found.notes, *notes, *_remarks(found, rater)),
+        by_importance((*found.notes, *notes, *_remarks(found, rater))),
     )
 
 
@@ -119,14 +130,25 @@ def _players(found: LoadedGames, rater: Rater) -> pl.DataFrame:
 def _remarks(found: LoadedGames, rater: Rater) -> Iterator[str]:
     parameters, starters = rater.system.parameters, found.starters.values()
     if starters and (absent := len(found.roster) - len(starters)):
-        start = f"started at {parameters['start']:g}" if parameters["start"] else "unrated"
-        yield f"Not on the list, and so {start}: {count(absent, 'player')}"
+        start = f"at {parameters['start']:g}" if parameters["start"] else "unrated"
+        yield assumption(
+            "Anyone who is not on the list starts {}. That applies to {}",
+            start,
+            count(absent, "player"),
+        )
     bare = sum(not starter.deviation for starter in starters if starter.rating)
     if bare and "deviation" in parameters:
-        assumed = f"assumed to be {parameters['deviation']:g}"
-        yield f"Listed without a deviation, which is {assumed}: {count(bare, 'player')}"
+        yield assumption(
+            "The list gives no deviation for {}, so it is assumed to be {}",
+            count(bare, "player"),
+            f"{parameters['deviation']:g}",
+        )
     if rater.system.name == "elo" and any(starter.player.k for starter in starters):
-        yield f"Elo has one K, here {parameters['k']:g}; --system fide uses the list's"
+        yield warning(
+            "Elo gives everyone the same K, here {}. To use each player's K from the list, give {}",
+            f"{parameters['k']:g}",
+            Setting("system", "fide"),
+        )
     months = (Month.of(day_of(each)) for each in (found.spool.first, found.spool.last))
     if (
         rater.system.name == "fide"
@@ -135,4 +157,10 @@ def _remarks(found: LoadedGames, rater: Rater) -> Iterator[str]:
     ):
         yield f"Ratings under 2000 were raised on the list of {COMPRESSION}, as FIDE's were"
     if rater.system.name == "fide" and not rater.field.floor:
-        yield "Without a list, or with --no-floor, there is no floor of 1400 and no compression"
+        yield Message(
+            "There is no floor of {}, and low ratings are not raised on the list of {} as FIDE's "
+            "were. Both apply only to a run that starts from {rating_list}, without {}",
+            FLOOR,
+            COMPRESSION,
+            Setting("floor", False),
+        )

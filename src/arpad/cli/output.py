@@ -1,4 +1,4 @@
-"""Where a command's result goes, and in which format."""
+"""The writing of a command's result, to the terminal or a file, in the chosen format."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from arpad.model.messages import by_importance
 from arpad.output import export
 from arpad.output.export import all_worded
 from arpad.output.options import as_typed
-from arpad.output.records import Record
+from arpad.output.records import Row
 from arpad.output.text import note
 from arpad.saving import replacing
 
@@ -23,15 +23,15 @@ def require_writable(path: Path, inputs: Iterable[str]) -> None:
             path.exists() and each.exists() and path.samefile(each)
         ):
             raise InputError(
-                "writing this would overwrite an input", "Name another", Place(str(path))
+                "writing this would overwrite an input", "Choose another name", Place(str(path))
             )
     if not path.parent.is_dir():
         cause = "cannot be written: there is no such folder"
-        raise InputError(cause, "Name another", Place(str(path)))
+        raise InputError(cause, "Create the folder, or choose another", Place(str(path)))
 
 
 class Output:
-    """Made before the work starts, so that a mistake in the options costs no time."""
+    """A command's destination. It is made before the work starts, to catch a mistake early."""
 
     def __init__(
         self,
@@ -43,7 +43,9 @@ class Output:
         suffixes = {**_SUFFIXES, **(more_suffixes or {})}
         by_suffix = suffixes.get(path.suffix.lower()) if path else None
         if path and not (format or by_suffix):
-            raise click.UsageError(f"End --output in {', '.join(suffixes)}; or give --format.")
+            raise click.UsageError(
+                f"End --output in one of {', '.join(suffixes)}, or give --format."
+            )
         if path and format and by_suffix not in (None, "table", format):
             raise click.UsageError(f"--format {format} does not suit a {path.suffix} file.")
         if path:
@@ -54,8 +56,8 @@ class Output:
     def write(
         self,
         text: Callable[[], str],
-        record: Callable[[], Record],
-        sheets: Callable[[], Mapping[str, Sequence[Record]]],
+        record: Callable[[], Row],
+        sheets: Callable[[], Mapping[str, Sequence[Row]]],
         notes: Iterable[str] = (),
     ) -> None:
         """Build only the form that was asked for. CSV holds the first of `sheets`."""
@@ -70,7 +72,7 @@ class Output:
             content = export.to_xlsx(all_worded(sheets(), as_typed))
         self.put(content, notes)
 
-    def write_rows(self, text: Callable[[], str], name: str, rows: Sequence[Record]) -> None:
+    def write_rows(self, text: Callable[[], str], name: str, rows: Sequence[Row]) -> None:
         self.write(text, lambda: {name: rows}, lambda: {name.capitalize(): rows})
 
     def put(self, content: str | bytes, notes: Iterable[str] = ()) -> None:

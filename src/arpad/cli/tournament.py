@@ -1,4 +1,4 @@
-"""`arpad performance`, `norms`, `need` and `forecast`."""
+"""The commands `performance`, `norms`, `need` and `forecast`."""
 
 from pathlib import Path
 from typing import Any
@@ -30,10 +30,13 @@ _event = options.bundle(
         "rating_list",
         metavar="FILE",
         multiple=True,
-        help="Ratings, K, titles, federations and sex: FIDE's list or a table. May be repeated.",
+        help="Take ratings, K, titles, federations and sex from this list, which is FIDE's or "
+        "a table of players. May be repeated.",
     ),
-    click.option("--list-month", metavar="YYYY-MM", help="The month of a list that names none."),
-    click.option("--event", metavar="NAME", help="Which of a file's events."),
+    click.option(
+        "--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say."
+    ),
+    click.option("--event", metavar="NAME", help="The event to use, if the file has several."),
     click.option("--type", type=options.TYPES, help="The event's type."),
     click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
     click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
@@ -44,19 +47,20 @@ _setting = options.bundle(
         "--kind",
         type=click.Choice(_KINDS, case_sensitive=False),
         metavar="KIND",
-        help=f"For exemptions: {', '.join(_KINDS)}.",
+        help=f"The kind of event, since some are exempt from a norm's conditions: "
+        f"{', '.join(_KINDS)}.",
     ),
     click.option("--host", metavar="FED", help="The federation that registered the event."),
     click.option(
         "--system",
         type=click.Choice(_SYSTEMS, case_sensitive=False),
         metavar="SYSTEM",
-        help=f"How it is paired: {', '.join(_SYSTEMS)}.",
+        help=f"How the event is paired: {', '.join(_SYSTEMS)}.",
     ),
 )
 
 
-@click.command(short_help="Average opponent, TPR and PTP from typed results.")
+@click.command(short_help="Work out a performance rating from typed results.")
 @click.argument("games", nargs=-1, required=True, metavar="OPPONENT:RESULT...")
 @options.output
 def performance(games: tuple[str, ...], format: str | None, output: Path | None) -> None:
@@ -66,12 +70,14 @@ def performance(games: tuple[str, ...], format: str | None, output: Path | None)
     Examples:
       arpad performance 1750:1 1900:1 2200:0 1450:1 2100:1
     """
-    from arpad.output import need as report
+    from arpad.output import need as need_output
     from arpad.tournament.performance import performance
 
     out, result = Output(format, output), performance(map(typed_game, games))
-    record = report.performance_record(result)
-    out.write(lambda: report.performance_text(result), lambda: record, lambda: {"Result": [record]})
+    record = need_output.performance_record(result)
+    out.write(
+        lambda: need_output.performance_text(result), lambda: record, lambda: {"Result": [record]}
+    )
 
 
 @click.command(short_help="Check a report for title norms.")
@@ -89,15 +95,15 @@ def norms(files: tuple[str, ...], format: str | None, output: Path | None, **cho
       arpad norms open.trf --kind ordinary
       arpad norms open.pgn --list standard_mar26frl.zip --player Lindqvist
     """
-    from arpad.output import norms as report
+    from arpad.output import norms as norms_output
     from arpad.tournament.norms import norms
 
     out = Output(format, output, [*files, *choices["rating_list"]])
     found = norms(*files, **choices)
     out.write(
-        lambda: report.text(found),
-        lambda: report.record(found),
-        lambda: report.sheets(found),
+        lambda: norms_output.text(found),
+        lambda: norms_output.record(found),
+        lambda: norms_output.sheets(found),
         found.notes,
     )
 
@@ -109,15 +115,17 @@ def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[
     return {name: value for name, value in choices.items() if name not in names}
 
 
-@click.command(short_help="The score needed for a rating or a norm.")
+@click.command(short_help="Find the score needed for a rating or a norm.")
 @click.argument("start", metavar="RATING|FILE")
 @click.argument("games", nargs=-1, metavar="[OPPONENT[:RESULT]]...")
-@click.option("--target", metavar="RATING", help="Reach this rating.")
-@click.option("--norm", type=_TITLES, help="Make this norm.")
-@click.option("--remaining", metavar="N", help="Games to play, if not all opponents are known.")
+@click.option("--target", metavar="RATING", help="The rating that you want to reach.")
+@click.option("--norm", type=_TITLES, help="The norm that you want to make.")
+@click.option(
+    "--remaining", metavar="N", help="How many games remain, if not all opponents are known."
+)
 @options.k_factor
-@click.option("--federation", metavar="FED", help="For a norm: yours.")
-@click.option("--player", metavar="NAME_OR_ID", help="With a FILE: who is asking.")
+@click.option("--federation", metavar="FED", help="Your federation, which matters for a norm.")
+@click.option("--player", metavar="NAME_OR_ID", help="The player in FILE to answer for.")
 @_setting
 @_event
 @options.floor
@@ -141,8 +149,8 @@ def need(
       arpad need unrated 1500:1 1620:0 --remaining 3
       arpad need open.trf --player Lindqvist --norm WIM
     """
-    from arpad.output import need as report
-    from arpad.tournament import need as question
+    from arpad.output import need as need_output
+    from arpad.tournament.need import need
 
     out = Output(format, output, [start, *choices["rating_list"]])
     played, coming = [typed_game(g) for g in games if ":" in g], [g for g in games if ":" not in g]
@@ -151,29 +159,43 @@ def need(
     if player is None:
         choices = _without(choices, _OF_A_FILE, "needs a FILE and --player")
         choices["type"] = choices["type"] or "standard"
-        result = question.need(start, played, coming, **choices)
+        result = need(start, played, coming, **choices)
     else:
+        from arpad.tournament.need_in import need_in
+
         choices = _without(choices, _OF_A_PLAYER, "does not go with a FILE; use --list")
-        result = question.need_in(start, player, coming, **choices)
+        result = need_in(start, player, coming, **choices)
     out.write(
-        lambda: report.text(result),
-        lambda: report.record(result),
-        lambda: report.sheets(result),
+        lambda: need_output.text(result),
+        lambda: need_output.record(result),
+        lambda: need_output.sheets(result),
         result.notes,
     )
 
 
-@click.command(short_help="How a round robin or a match may end.")
+@click.command(short_help="Forecast how a round robin or a match may end.")
 @click.argument("file")
 @click.option(
     "--cycles",
     "--games",
     "cycles",
     metavar="N",
-    help="How often each pair meets; a match's length.",
+    help="How often each pair meets. In a match, this is its number of games.",
 )
-@click.option("--runs", metavar="N", default="200000", show_default=True, help="Simulations.")
-@click.option("--seed", metavar="N", default="0", show_default=True, help="For the simulations.")
+@click.option(
+    "--runs",
+    metavar="N",
+    default="200000",
+    show_default=True,
+    help="How many times to simulate the remaining games.",
+)
+@click.option(
+    "--seed",
+    metavar="N",
+    default="0",
+    show_default=True,
+    help="The seed of the random numbers. The same seed gives the same forecast.",
+)
 @_event
 @options.floor
 @options.output
@@ -187,14 +209,14 @@ def forecast(file: str, format: str | None, output: Path | None, **choices: Any)
       arpad forecast players.csv --cycles 2
       arpad forecast match.pgn --games 14 --seed 7
     """
-    from arpad.output import forecast as report
+    from arpad.output import forecast as forecast_output
     from arpad.tournament.forecast.forecast import forecast
 
     out = Output(format, output, [file, *choices["rating_list"]])
     result = forecast(file, progress=progress.bar, **choices)
     out.write(
-        lambda: report.text(result),
-        lambda: report.record(result),
-        lambda: {"Players": report.players(result)},
+        lambda: forecast_output.text(result),
+        lambda: forecast_output.record(result),
+        lambda: {"Players": forecast_output.players(result)},
         result.notes,
     )

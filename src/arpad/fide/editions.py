@@ -5,6 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from arpad.model import InputError, Month, RatingType
+from arpad.model.messages import (
+    Message,
+    Setting,
+    assumption,
+)
 
 
 class Articles(NamedTuple):
@@ -45,7 +50,7 @@ class FirstRatingRules(NamedTuple):
     maximum: int | None = None
 
 
-class Mismatch(NamedTuple):
+class MismatchRule(NamedTuple):
     """A game is not rated at this gap or more, if a player is rated over `above`."""
 
     gap: int
@@ -76,7 +81,7 @@ class Edition:
     round_robins_differ: bool = False
     blitz_seconds: range | None = None
     """Set in the rapid and blitz chapter. Rapid runs from its end up to an hour."""
-    mismatch: Mismatch | None = None
+    mismatch: MismatchRule | None = None
     caveat: str | None = None
     text_of: Month | None = None
     """Where only FIDE's practice changed: the edition whose name this one keeps."""
@@ -168,8 +173,10 @@ STANDARD = _history(
         KValues(newcomer=25, established=15, top=10),
         gap_limit=350,
         round_robins_differ=True,
-        caveat="Games are rated one by one, as in FIDE's text of 2007. The text of 2003 used the "
-        "opponents' average, and the date of the change is not known",
+        caveat=assumption(
+            "Games are rated one by one, as in FIDE's text of 2007. The text of 2003 used the "
+            "opponents' average, and the date of the change is not known"
+        ),
     ),
     {
         Month(2007, 10): {},
@@ -197,9 +204,9 @@ STANDARD = _history(
     },
 )
 
-_UNDATED_735 = (
-    "The 735-point limit and the 700 rule are reported for 2021 and absent from FIDE's lists of "
-    "2016. They are assumed to hold from 2017"
+_UNDATED_735 = assumption(
+    "The 735-point limit and the 700 rule are assumed to hold from 2017. They are reported for "
+    "2021, and FIDE's lists of 2016 do not show them"
 )
 RAPID_AND_BLITZ = _history(
     Edition(
@@ -231,9 +238,16 @@ RAPID_AND_BLITZ = _history(
             "floor": 1400,
             "first_rating": _FIRST_RATING_2024,
         },
-        Month(2024, 12): {"mismatch": Mismatch(gap=600, above=2600)},
+        Month(2024, 12): {"mismatch": MismatchRule(gap=600, above=2600)},
     },
 )
+
+FLOOR = STANDARD[-1].floor or 0
+"""The lowest rating that FIDE lists today."""
+FIRST_RATINGS_SINCE = next(edition.since for edition in STANDARD if edition.first_rating)
+"""Arpad does not compute a first rating under earlier rules."""
+PERFORMANCE_ARTICLES = {"average": "C.07 art. 10.1", "tpr": "art. 10.2", "ptp": "art. 10.3"}
+"""Where the tie-break regulations define each figure."""
 
 
 def earliest(kind: RatingType) -> Month:
@@ -248,5 +262,5 @@ def in_force(kind: RatingType, date: dt.date) -> Edition:
             return edition
     raise InputError(
         f"{date} is before the earliest {kind} rules that Arpad knows ({earliest(kind)})",
-        f"To apply later rules, name them: --rules {earliest(kind)}",
+        Message("To apply later rules, give {}", Setting("rules", str(earliest(kind)))),
     )

@@ -4,11 +4,14 @@ import datetime as dt
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from arpad.fide.editions import Edition, earliest, in_force
+from arpad.fide.editions import FIRST_RATINGS_SINCE, Edition, earliest, in_force
 from arpad.fide.working import Card, Encounter, Exclusion
 from arpad.model import Game, Player, RatingType, Score, Status, TimeControl
 
 STANDARD_SECONDS = 60 * 60
+NO_FIRST_RATINGS = (
+    f"First ratings are not computed for events before {FIRST_RATINGS_SINCE.first_day:%B %Y}"
+)
 
 _NOT_PLAYED = {
     Status.FORFEIT: "forfeit",
@@ -138,4 +141,4 @@ def unrated_players_caveats(edition: Edition, is_round_robin: Callable[[], bool]
             "counted games against the unrated, so its figures may differ"
         )
     if edition.first_rating is None:
-        yield "First ratings are not computed for events before July 2014"
+        yield NO_FIRST_RATINGS

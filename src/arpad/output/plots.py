@@ -12,9 +12,13 @@ from matplotlib.figure import Figure
 
 from arpad.bulk import frames
 from arpad.bulk.comparing import Comparison
+from arpad.bulk.frames import FrameKind
 from arpad.bulk.replaying import Replay
 from arpad.formats import files
 from arpad.model import InputError, Place
+from arpad.model.messages import (
+    Message,
+)
 from arpad.output.glicko import TITLES
 from arpad.saving import replacing
 from arpad.strength.results import Strength
@@ -38,10 +42,14 @@ _STYLE = {
 
 def require_picture(path: files.FilePath) -> None:
     if Path(path).suffix.lower() not in SUFFIXES:
-        raise InputError("a chart is PNG or SVG", "End its name in .png or .svg", Place(str(path)))
+        raise InputError(
+            "a chart must be a PNG or SVG file", "End its name in .png or .svg", Place(str(path))
+        )
 
 
-def plot(result: Replay | Comparison | Strength, path: files.FilePath) -> None:
+def plot(
+    result: Replay[FrameKind] | Comparison[FrameKind] | Strength, path: files.FilePath
+) -> None:
     """Draw a replay's followed players, a comparison's calibration, or a player's strength."""
     require_picture(path)
     with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
@@ -58,10 +66,11 @@ def _polars(frame: frames.Frame) -> pl.DataFrame:
     return frames.to_polars(frame).lazy().collect()
 
 
-def _ratings(replay: Replay) -> Figure:
+def _ratings(replay: Replay[FrameKind]) -> Figure:
     if replay.history is None:
         raise InputError(
-            "no player was followed, so there is nothing to draw", "Name some with --player"
+            "no player was followed, so there is nothing to draw",
+            Message("Name the players with {follow}"),
         )
     history = _polars(replay.history)
     figure = Figure((9, 5), layout="constrained")
@@ -109,7 +118,7 @@ def _ratings(replay: Replay) -> Figure:
     return figure
 
 
-def _calibration(comparison: Comparison) -> Figure:
+def _calibration(comparison: Comparison[FrameKind]) -> Figure:
     bins, order = (
         _polars(comparison.calibration),
         _polars(comparison.systems)["system"].unique(maintain_order=True),
@@ -149,7 +158,10 @@ def _calibration(comparison: Comparison) -> Figure:
 
 def _strength(result: Strength) -> Figure:
     if not (result.player and result.levels):
-        raise InputError("there is no one player's game to draw", "Name one with --player")
+        raise InputError(
+            "a chart shows one player's games, and there are none",
+            Message("Name the player with {player}"),
+        )
     figure = Figure((9, 5), layout="constrained")
     axes = figure.subplots()
     for level, colour, marker in zip(result.levels, _COLOURS, "osD", strict=False):

@@ -59,10 +59,18 @@ def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str
         _heading(events) if events else result.calculation.edition.name,
         paragraph(f"{who}, {kind}: {result.rating or 'none'}"),
         working.working(result.calculation),
-        "\n".join(paragraph(sentence(note), "* ", "  ") for note in result.notes),
+        "\n".join(paragraph(sentence(note), "* ", "  ") for note in player_notes(result)),
         paragraph(working.summary(result.calculation)),
     ]
     return "\n\n".join(filter(None, blocks))
+
+
+def player_notes(result: PlayerResult) -> Iterator[str]:
+    yield from result.notes
+    calculation = result.calculation
+    under_floor = eligibility.opponent_under_floor(calculation.edition)
+    if any(game.left_out == under_floor for game in calculation.working):
+        yield Message("A club can count ratings under the floor with {}", Setting("floor", False))
 
 
 def _heading(events: Sequence[RatedEvent]) -> str:

@@ -2,10 +2,10 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, NamedTuple
 
 from arpad.fide import titles
 from arpad.fide.change import rate_period
@@ -22,14 +22,16 @@ from arpad.fide.norms.facts import (
 from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
-from arpad.model import InputError, Player, RatingType, Score, Status, points, values
+from arpad.model import InputError, Player, RatingType, Score, points, values
+from arpad.model.messages import (
+    Message,
+    assumption,
+    by_importance,
+    warning,
+)
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
 from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, worths
-
-if TYPE_CHECKING:
-    from arpad.events.reading import Report
-    from arpad.tournament.single_event import EventOptions
 
 MAX_GAMES = 100
 _EVERY_ORDER_UP_TO = 4
@@ -53,6 +55,8 @@ class ScoreOutcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Need:
+    """The score that a goal takes from the remaining games, and what each other score brings."""
+
     goal: str
     needed: Decimal | None
     """None if no score is enough."""
@@ -102,7 +106,7 @@ def need(
     >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
     Need(goal='reach 1825', needed=Decimal('1.5'))
     """
-    played = [(_opponent(each), values.parse_score(result)) for each, result in games]
+    played = [(parse_opponent(each), values.parse_score(result)) for each, result in games]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     typed = [(opponent.rating, score) for opponent, score in played]
     card = (
@@ -110,7 +114,7 @@ def need(
         .events[0]
         .card
     )
-    coming, notes = _coming(list(map(_opponent, opponents)), remaining, card)
+    coming, notes = still_to_play(list(map(parse_opponent, opponents)), remaining, card)
     me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
     known = any(
         each.title in titles.RATINGS for each in (*coming, *(opponent for opponent, _ in played))
@@ -118,66 +122,19 @@ def need(
     setting = EventFacts(len(played) + len(coming), EventKind.parse(kind), titles_known=known)
     entry = Candidate(me, tuple(NormGame(*game, n) for n, game in enumerate(played, 1)), setting)
     if norm and values.parse_type(type) is not RatingType.STANDARD:
-        raise InputError(f"{type} chess has no norms", "Leave out --type")
+        raise InputError(f"{type} chess has no norms", Message("Leave out {type}"))
     if norm and not (known and me.federation):
         notes.append(
-            "Here, in place of --list, write opponents like 2450/GM/NOR, and give --federation"
+            assumption(
+                "A norm depends on titles and federations, and typed games cannot take them "
+                "from {rating_list}. Write each opponent like 2450/GM/NOR, and give your own "
+                "{federation}"
+            )
         )
-    return _need(card, coming, target, norm, entry, notes)
+    return need_from(card, coming, target, norm, entry, notes)
 
 
-def need_in(
-    report: "Report",
-    player: str | int,
-    opponents: Iterable[Opponent] = (),
-    *,
-    remaining: int | None = None,
-    target: int | None = None,
-    norm: str | None = None,
-    kind: str | None = None,
-    host: str | None = None,
-    system: str | None = None,
-    **reading: Unpack["EventOptions"],
-) -> Need:
-    """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
-    from arpad.tournament import norms, single_event
-
-    settled = single_event.with_ratings(single_event.tournaments_in([report], reading), **reading)
-    me = settled.find(player)
-    judge = norms.Judge(settled, kind, host, system) if norm else None
-    cycles, typed = settled.cycles_under(system), list(map(_opponent, opponents))
-    paired = [settled.entrants[each].player for each in settled.to_play(me, cycles)]
-    known, unordered = (
-        [*paired, *typed],
-        not any(map(single_event.is_pending, settled.games_of[me])),
-    )
-    if cycles:  # Its opponents are all known, so those that are typed give their order.
-        order = [each.rating for each in typed]
-        if not set(order) <= {each.rating for each in paired}:
-            raise InputError("no such opponent remains in this round robin", "Leave them out")
-        known = sorted(paired, key=lambda each: [*order, each.rating].index(each.rating))
-    if remaining is None and not cycles:
-        unpaired = (settled.tournament.rounds or 0) - len(settled.games_of[me])
-        remaining = max(len(known), len(paired) + unpaired) or None
-    coming, assumed = _coming(known, remaining, settled.cards[me])
-    if cycles and unordered and len(known) > 1 and not typed:
-        assumed.append("Their order is assumed; type the next one's rating after the file")
-    entry = judge.entry(me) if judge else None
-    if entry:
-        one_sided = sum(
-            game.status in (Status.ONE_SIDED, Status.UNNAMED) for game in settled.games_of[me]
-        )
-        rounds = max(entry.setting.rounds, len(settled.games_of[me]) + len(coming) - len(paired))
-        entry = entry._replace(
-            pending=0, unclear=one_sided, setting=entry.setting._replace(rounds=rounds)
-        )
-    found = _need(
-        settled.cards[me], coming, target, norm, entry, [*settled.entrants[me].notes, *assumed]
-    )
-    return replace(found, notes=(*settled.notes, *(judge.notes() if judge else ())))
-
-
-def _opponent(given: Opponent) -> Player:
+def parse_opponent(given: Opponent) -> Player:
     if isinstance(given, Player):
         return given
     rating, *details = str(given).upper().split("/")
@@ -197,7 +154,10 @@ def _opponent(given: Opponent) -> Player:
     )
 
 
-def _coming(known: list[Player], total: int | None, card: Card) -> tuple[list[Player], list[str]]:
+def still_to_play(
+    known: list[Player], total: int | None, card: Card
+) -> tuple[list[Player], list[str]]:
+    """The `total` opponents to come, with a note if any of them had to be assumed."""
     total = (
         len(known)
         if total is None
@@ -205,20 +165,30 @@ def _coming(known: list[Player], total: int | None, card: Card) -> tuple[list[Pl
     )
     if not 0 < total <= MAX_GAMES:
         cause = f"over {MAX_GAMES} games remain" if total else "no game remains"
-        raise InputError(cause, "Give the opponents still to play, or --remaining")
+        raise InputError(
+            cause, Message("Give the opponents still to play, or their number as {remaining}")
+        )
     if total == len(known):
         return known, []
     met = [*(game.opponent_rating for game in card.encounters), *(each.rating for each in known)]
     ratings = list(filter(None, met)) or list(filter(None, [card.rating]))
     if not ratings:
-        raise InputError("there is no rating to go by", "Give an opponent still to play")
+        raise InputError(
+            "no rating is known from which to guess the opponents' ratings",
+            "Give an opponent still to play",
+        )
     guess, unknown = average_opponent(ratings), total - len(known)
-    basis = "the average of the others" if any(met) else "like the player"
-    note = f"Assumed for {values.count(unknown, 'unknown opponent')}: rated {guess}, {basis}"
+    basis = "the average of the known ones" if any(met) else "the player's own rating"
+    note = assumption(
+        "A rating of {} is assumed for {}. That is {}",
+        guess,
+        values.count(unknown, "unknown opponent"),
+        basis,
+    )
     return [*known, *(Player("", guess, title=UNKNOWN_TITLE) for _ in range(unknown))], [note]
 
 
-def _need(
+def need_from(
     card: Card,
     coming: list[Player],
     target: int | None,
@@ -226,8 +196,9 @@ def _need(
     entry: Candidate | None,
     notes: list[str],
 ) -> Need:
+    """The answer for the games on `card`, with `coming` still to play."""
     if norm and target is not None:
-        raise InputError("there are two goals", "Give --target or --norm")
+        raise InputError("there are two goals", Message("Give either {target} or {norm}"))
     rated = [each for each in coming if not why_not(card, each)]
     if norm and entry:
         title = titles.parse_title(norm)
@@ -246,20 +217,23 @@ def _need(
         steps = list(_to_rating(card, rated, line))
         if left_out := len(coming) - len(rated):
             notes.append(
-                f"Not rated, and so not in the score: {values.count(left_out, 'remaining game')}"
+                warning(
+                    "The score leaves out {} that will not be rated",
+                    values.count(left_out, "remaining game"),
+                )
             )
     needed = next((step.score for step in steps if step.enough), None)
     so_far = rate_period([card])
     return Need(
-        goal,
-        needed,
-        tuple(counted or coming),
-        so_far,
-        after_scoring(card, coming, 2 * len(coming)),
-        tuple(steps),
-        coming[0],
-        worths(card, coming[0]),
-        tuple(notes),
+        goal=goal,
+        needed=needed,
+        remaining=tuple(counted or coming),
+        so_far=so_far,
+        best=after_scoring(card, coming, 2 * len(coming)),
+        steps=tuple(steps),
+        next_opponent=coming[0],
+        next_game=worths(card, coming[0]),
+        assumed=by_importance(notes),
     )
 
 
@@ -273,7 +247,7 @@ def _to_rating(card: Card, opponents: Sequence[Player], line: int) -> Iterator[S
 
 
 def _to_norm(
-    title: titles.Title, entry: Candidate, coming: Sequence[Player], notes: list[str]
+    title: titles.TitleRules, entry: Candidate, coming: Sequence[Player], notes: list[str]
 ) -> Iterator[ScoreOutcome]:
     """Since games may be ignored, the order of the results can matter."""
     if len(entry.games) + len(coming) > MAX_NORM_GAMES:
@@ -281,7 +255,11 @@ def _to_norm(
     few, played = len(coming) <= _EVERY_ORDER_UP_TO, entry.setting.rounds - len(coming)
     if not few:
         notes.append(
-            f"With over {_EVERY_ORDER_UP_TO} games to play, all of them are taken to count"
+            assumption(
+                "More than {} games remain, so all of them are assumed to count. In the end "
+                "the norm may be easier, since some games can be left out",
+                _EVERY_ORDER_UP_TO,
+            )
         )
 
     def norm_after(scores: Sequence[Score]) -> Norm:
