@@ -1,4 +1,4 @@
-"""The book's public face. Each method is one transaction, and one command of `arpad book`."""
+"""`Book`, the library's class for a rating list. Each method is one transaction."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
@@ -80,7 +80,7 @@ class Book:
         own = read_rules(rules) if rules else Rules()
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
-            create.found(db, progress, rating_list, *choices, own, encoding)
+            create.initialise(db, progress, rating_list, *choices, own, encoding)
         return cls(path, progress=progress)
 
     @classmethod
@@ -115,22 +115,22 @@ class Book:
     ) -> Added:
         """Add reports, all or none. A changed report replaces its event's earlier one.
 
-        A `dry_run` gives the same receipts, and leaves the book as it is.
+        A `dry_run` gives the same result, and leaves the book as it is.
         """
         if new and replaces is not None:
             raise InputError("a report is either new or a replacement", "Give --new or --replaces")
-        terms = EventOverrides(_type(type), _month(month), fast_classic)
+        overrides = EventOverrides(_type(type), _month(month), fast_classic)
         reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
         files, notes = zip(*map(reading.events_in, given), strict=True)
         with self._open(write=True) as store:
-            batch = Importer(store, files, terms)
+            batch = Importer(store, files, overrides)
             if replaces is None:
                 added = batch.add(new, reason)
             else:
                 added = batch.replace(catalogue.find(store, replaces), reason)
             if dry_run:
-                added = replace(added, steps=import_warnings.live_steps(store))
+                added = replace(added, steps=import_warnings.live_changes(store))
                 store.db.rollback()
         return replace(added, notes=(*chain(*notes), *added.notes))
 

@@ -55,7 +55,7 @@ class Rules:
     report_ratings: bool = True
 
     @property
-    def places_events(self) -> bool:
+    def affects_list_assignment(self) -> bool:
         return self.minimum_minutes is not None or self.closing_days != lists.CLOSING_DAYS
 
     @property

@@ -1,1 +1,1 @@
-"""How facts get in: the opening list, reports, and changes of rules."""
+"""Putting facts into the book: the opening list, reports, and changes of rules."""

@@ -19,19 +19,19 @@ _SAME = Relation.VERSION, Relation.UNCLEAR
 
 
 class Importer:
-    """One command's reports. A file's events are compared with the book as it was before it."""
+    """Adds one command's reports. Each file is compared with the book as it was before it."""
 
     def __init__(
-        self, store: Store, files: Sequence[Sequence[Tournament]], terms: EventOverrides
+        self, store: Store, files: Sequence[Sequence[Tournament]], overrides: EventOverrides
     ) -> None:
-        self._store, self._terms = store, terms
+        self._store, self._overrides = store, overrides
         self._files = [[prepared(tournament) for tournament in file] for file in files]
         everything = [tournament for file in self._files for tournament in file]
         self._register = Register(store, [player for t in everything for player in t.players])
-        self._shelf = StoredEvents(store, everything)
+        self._stored = StoredEvents(store, everything)
         self._receipts: list[Receipt] = []
         self._notes: list[str] = []
-        self._filed: dict[int, import_warnings.AddedReport] = {}
+        self._added: dict[int, import_warnings.AddedReport] = {}
         self._seen: set[int] = set()  # The events that this command's reports are of.
         # Of the file in hand: what it has saved, what that replaced, and its own earlier reports.
         self._this_file: list[tuple[StoredReport, Sequence[ReportComparison]]] = []
@@ -48,16 +48,16 @@ class Importer:
         for file, tournament in self._store.progress(work, "Adding", "events"):
             matches = self._register.match(tournament)
             olds = [] if new else self._versions(tournament, matches, file)
-            earlier = (both.old.heading for both in olds)
+            earlier = (both.old.header for both in olds)
             self._edited += (h for h in earlier if h.tournament.source == tournament.source != "")
             if kept := self._kept(olds, alone=len(work) == 1):
                 self._seen.add(kept.event)
                 outcome = Outcome.REMOVED if kept.withdrawn else Outcome.UNCHANGED
                 self._receipts.append(Receipt(outcome, catalogue.described(self._store, kept)))
             else:
-                self._file(tournament, matches, olds, inherit=True)
+                self._save(tournament, matches, olds, inherit=True)
             if tournament is file[-1]:
-                self._shelve()
+                self._finish_file()
         return self._finished("add", reason)
 
     def replace(self, event: ReportHeader, reason: str | None, restoring: bool = False) -> Added:
@@ -67,18 +67,18 @@ class Importer:
             raise InputError(cause, "Add that one by itself")
         matches = self._register.match(tournament)
         if restoring:
-            self._require_unheld(event, tournament, matches)
+            self._require_games_not_elsewhere(event, tournament, matches)
         old = ReportComparison(reports.load(self._store, event), tournament, matches)
-        self._file(tournament, matches, [old], inherit=not restoring)
-        self._shelve()
+        self._save(tournament, matches, [old], inherit=not restoring)
+        self._finish_file()
         return self._finished("restore" if restoring else "add", reason)
 
-    def _require_unheld(
+    def _require_games_not_elsewhere(
         self, event: ReportHeader, report: Tournament, matches: Mapping[Player, Match]
     ) -> None:
         removed = self._store.value("SELECT withdrawn FROM report WHERE report = ?", event.id)
-        for both, verdict in self._shelf.compared(report, self._terms, matches, ()):
-            other = both.old.heading
+        for both, verdict in self._stored.compared(report, self._overrides, matches, ()):
+            other = both.old.header
             rival = (
                 not other.withdrawn and other.event != event.event and other.entry >= (removed or 0)
             )
@@ -90,8 +90,8 @@ class Importer:
         self, new: Tournament, matches: Mapping[Player, Match], file: Sequence[Tournament]
     ) -> list[ReportComparison]:
         """The events that a report replaces. A removed one comes into it only if no other does."""
-        found = list(self._shelf.compared(new, self._terms, matches, file))
-        standing = [(both, verdict) for both, verdict in found if not both.old.heading.withdrawn]
+        found = list(self._stored.compared(new, self._overrides, matches, file))
+        standing = [(both, verdict) for both, verdict in found if not both.old.header.withdrawn]
         for both, verdict in standing:
             if verdict in _SAME and (self._is_earlier_stage(both) or both.is_a_copy()):
                 return [both]
@@ -100,7 +100,7 @@ class Importer:
             if verdict is Relation.UNCLEAR:
                 raise versions.unclear(both)
             if verdict is Relation.ALIKE and not olds:
-                event = both.old.heading.event
+                event = both.old.header.event
                 self._notes.append(f"{new.name}: It resembles event {event}, and both count")
         return olds or _apart(
             [
@@ -120,110 +120,114 @@ class Importer:
     def _kept(self, olds: Sequence[ReportComparison], alone: bool) -> ReportHeader | None:
         """The stored report, if the new one is to leave it as it is."""
         for both in olds:
-            heading = both.old.heading
+            header = both.old.header
             if self._is_earlier_stage(both):
-                return heading
+                return header
             if (
-                heading.event in self._seen
-                and heading.id not in self._replaced
+                header.event in self._seen
+                and header.id not in self._replaced
                 and not both.keeps_results()
             ):
                 raise versions.contradiction(both)
-        if len(olds) != 1 or olds[0].old.heading.id in self._replaced:
+        if len(olds) != 1 or olds[0].old.header.id in self._replaced:
             return None
-        both, heading = olds[0], olds[0].old.heading
-        terms = inheriting(both.new, self._terms, heading)[1]
-        unchanged = terms == heading.terms and not both.changes()
-        return heading if unchanged and not (heading.withdrawn and alone) else None
+        both, header = olds[0], olds[0].old.header
+        overrides = inheriting(both.new, self._overrides, header)[1]
+        unchanged = overrides == header.terms and not both.changes()
+        return header if unchanged and not (header.withdrawn and alone) else None
 
-    def _file(
+    def _save(
         self,
         tournament: Tournament,
         matches: Mapping[Player, Match],
         olds: Sequence[ReportComparison],
         inherit: bool,
     ) -> None:
-        store, terms = self._store, self._terms
-        heir = next((each for each in olds if each.old.heading.id not in self._replaced), None)
+        store, overrides = self._store, self._overrides
+        previous = next((each for each in olds if each.old.header.id not in self._replaced), None)
         outcome, changes = Outcome.ADDED, []
-        if heir:
-            was = heir.old.heading
+        if previous:
+            was = previous.old.header
             if inherit:
-                tournament, terms = inheriting(tournament, terms, was)
+                tournament, overrides = inheriting(tournament, overrides, was)
             outcome = Outcome.RESTORED if was.withdrawn or not inherit else Outcome.REPLACED
-            changes = [*heir.changes(), *_other_changes(heir, terms, olds)]
+            changes = [*previous.changes(), *_other_changes(previous, overrides, olds)]
 
         earlier = [part for each in olds for part in each.old.parts]
-        split = list_assignment.split(store, tournament, terms, earlier)
+        split = list_assignment.split(store, tournament, overrides, earlier)
         renamed = list(self._register.renamed(matches))
-        numbers = register_players.entered(store, self._register, matches, olds)
+        numbers = register_players.resolve(store, self._register, matches, olds)
         register_players.require_apart(store, tournament, numbers)
         for each in olds:
             self._withdraw(each)
-        event = heir.old.heading.event if heir else next(self._events)
+        event = previous.old.header.event if previous else next(self._events)
         report = StoredReport(
-            reports.save(store, event, tournament, terms, numbers), tournament, numbers, split
+            reports.save(store, event, tournament, overrides, numbers), tournament, numbers, split
         )
-        reports.save_games(store, report.heading.id, tournament.players, split)
+        reports.save_games(store, report.header.id, tournament.players, split)
         reports.touch_changes(store, [each.old for each in olds], report)
 
-        rated = list_assignment.rated_as(tournament, terms, store.rules)
+        rated = list_assignment.rated_as(tournament, overrides, store.rules)
         people = {player: store.person(number) for player, number in numbers.items()}
-        self._filed[report.heading.id] = import_warnings.AddedReport(
-            rated, terms, report.parts, people, matches, renamed
+        self._added[report.header.id] = import_warnings.AddedReport(
+            event=rated,
+            overrides=overrides,
+            parts=report.parts,
+            numbers=people,
+            matches=matches,
+            renamed=renamed,
         )
         self._this_file.append((report, olds))
         self._seen.add(event)
-        described = catalogue.described(store, report.heading)
+        described = catalogue.described(store, report.header)
         self._receipts.append(Receipt(outcome, described, tuple(changes)))
 
     def _withdraw(self, both: ReportComparison) -> None:
-        self._replaced[both.old.heading.id] = both
-        self._filed.pop(both.old.heading.id, None)
-        reports.withdraw(self._store, both.old.heading.id)
+        self._replaced[both.old.header.id] = both
+        self._added.pop(both.old.header.id, None)
+        reports.withdraw(self._store, both.old.header.id)
 
     def _vanished(self) -> None:
         """Events that an edited file used to hold. One goes if its games have moved to another."""
-        store, entries = self._store, {heading.entry for heading in self._edited}
+        store, entries = self._store, {header.entry for header in self._edited}
         gained: Counter[object] = Counter()
         for report, olds in self._this_file:
             gained.update(report.results(store))
             for both in olds:
                 gained.subtract(both.old.results(store))
-        for heading in self._shelf.others_from(self._edited[0].tournament.source):
+        for header in self._stored.others_from(self._edited[0].tournament.source):
             days = (
-                list_assignment.overlap(heading.tournament, r.tournament)
-                for r, _ in self._this_file
+                list_assignment.overlap(header.tournament, r.tournament) for r, _ in self._this_file
             )
-            absent = heading.event not in self._seen and heading.id not in self._replaced
-            if not (absent and (heading.entry in entries or any(days))):
+            absent = header.event not in self._seen and header.id not in self._replaced
+            if not (absent and (header.entry in entries or any(days))):
                 continue
-            gone = reports.load(store, heading)
+            gone = reports.load(store, header)
             if (games := gone.results(store)) and games <= +gained:
                 gained.subtract(games)
-                reports.withdraw(store, heading.id)
+                reports.withdraw(store, header.id)
                 reports.touch_changes(store, [gone], None)
-                self._shelf.take(heading)
-                event = catalogue.described(store, heading._replace(withdrawn=True))
+                self._stored.take(header)
+                event = catalogue.described(store, header._replace(withdrawn=True))
                 self._receipts.append(Receipt(Outcome.REMOVED, event, ("its games have moved",)))
-            elif heading.entry in entries:
+            elif header.entry in entries:
                 self._notes.append(
-                    f"{heading.tournament.source} no longer holds event {heading.event}, which "
-                    f"still counts. To take it out: arpad book remove {heading.event}"
+                    f"{header.tournament.source} no longer holds event {header.event}, which "
+                    f"still counts. To take it out: arpad book remove {header.event}"
                 )
 
-    def _shelve(self) -> None:
+    def _finish_file(self) -> None:
         """Let later files see what this one did."""
         if self._edited:
             self._vanished()
         for report, _ in self._this_file:
-            self._shelf.put(report.heading, set(map(self._store.person, report.numbers.values())))
+            self._stored.put(report.header, set(map(self._store.person, report.numbers.values())))
         for each in self._replaced.values():
-            self._shelf.take(each.old.heading)
+            self._stored.take(each.old.header)
             register_players.forget_absent(self._store, self._register, each.old.numbers.values())
             # Or each round of an event would store all those before it again.
-            if each.old.heading.event in self._seen and each.only_grew():
-                reports.delete(self._store, each.old.heading.id)
+            if each.old.header.event in self._seen and each.only_grew():
+                reports.delete(self._store, each.old.header.id)
         self._replaced.clear()
         self._this_file.clear()
         self._edited.clear()
@@ -234,11 +238,13 @@ class Importer:
             store.log(action, "\n".join(map(str, changed)), reason)
             create.settle_opening(store)
         return Added(
-            tuple(self._receipts),
-            tuple(store.column("SELECT name FROM player WHERE number >= ?", self._first_player)),
-            possible_duplicates.open_doubts(store, self._first_player),
-            (*self._notes, *import_warnings.remarks(store, list(self._filed.values()))),
-            store.stale_from,
+            receipts=tuple(self._receipts),
+            new_players=tuple(
+                store.column("SELECT name FROM player WHERE number >= ?", self._first_player)
+            ),
+            doubts=possible_duplicates.open_doubts(store, self._first_player),
+            notes=(*self._notes, *import_warnings.notes(store, list(self._added.values()))),
+            corrects=store.stale_from,
         )
 
 
@@ -256,11 +262,13 @@ def _apart(versions: Sequence[ReportComparison]) -> list[ReportComparison]:
 
 
 def _other_changes(
-    heir: ReportComparison, terms: EventOverrides, olds: Sequence[ReportComparison]
+    previous: ReportComparison, overrides: EventOverrides, olds: Sequence[ReportComparison]
 ) -> Iterator[str]:
-    for field, now, was in zip(EventOverrides._fields, terms, heir.old.heading.terms, strict=True):
+    for field, now, was in zip(
+        EventOverrides._fields, overrides, previous.old.header.terms, strict=True
+    ):
         if now != was:
             yield f"{field.replace('_', ' ')} given as {now}"
     for each in olds:
-        if each is not heir:
-            yield f"it takes in event {each.old.heading.event}"
+        if each is not previous:
+            yield f"it takes in event {each.old.header.event}"

@@ -17,22 +17,22 @@ def amend(store: Store, rules: Rules, since: Month | None, reason: str | None) -
     store.insert("rules", [(store.next_entry, since, rules.toml)], 3)
     store.rules = store.rules_as_of(store.next_entry)
     store.touch(first)
-    if any(each.places_events for _, each in store.rules.entries):
-        _place_again(store)
+    if any(each.affects_list_assignment for _, each in store.rules.entries):
+        _assign_lists_again(store)
     changes = "; ".join(rules.changes_from(before)) or "no change"
     if later:
         changes += f". They replace the rules from {some(later)}"
     return store.log("rules", f"Rules from {since or 'the beginning'}: {changes}", reason)
 
 
-def _place_again(store: Store) -> None:
+def _assign_lists_again(store: Store) -> None:
     """The rules say which list an event goes on."""
-    for heading in store.progress(
-        reports.headings(store, "withdrawn IS NULL"), "Placing", "events"
+    for header in store.progress(
+        reports.headers(store, "withdrawn IS NULL"), "Assigning lists", "events"
     ):
-        report = reports.load(store, heading)
-        split = list_assignment.split(store, report.tournament, heading.terms, report.parts)
+        report = reports.load(store, header)
+        split = list_assignment.split(store, report.tournament, header.terms, report.parts)
         if [part for part, _ in split] != [part._replace(id=0) for part in report.parts]:
             reports.touch_changes(store, [report], replace(report, split=split))
-            reports.delete_games(store, heading.id)
-            reports.save_games(store, heading.id, report.tournament.players, split)
+            reports.delete_games(store, header.id)
+            reports.save_games(store, header.id, report.tournament.players, split)

@@ -1,4 +1,4 @@
-"""A stored report beside a new one: the players and games that they share, and what differs."""
+"""A comparison of a stored report with a new one: what they share, and what differs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence

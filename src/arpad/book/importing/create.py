@@ -24,7 +24,7 @@ from arpad.progress import Progress
 _BATCH = 20_000
 
 
-def found(
+def initialise(
     db: sqlite3.Connection,
     progress: Progress,
     rating_list: Readable | None,
@@ -34,6 +34,7 @@ def found(
     rules: Rules,
     encoding: str | None,
 ) -> None:
+    """Fill a new, empty book with its rules and its opening list."""
     if federation and not rating_list:
         raise InputError("--federation chooses from a list, and there is none", "Give --list")
     with (
@@ -57,15 +58,15 @@ def found(
             else "Opened, in the month of its earliest event"
         ]
         if reader:
-            size = _enter(store, reader, kind)
+            size = _store_list(store, reader, kind)
             lines[0] += f": {count(size, 'player')} from {PurePath(reader.list.source).name}"
     publishing.open_with(store)
     if reader:
-        lines += _remarks(store, reader, kind)
+        lines += _log_lines(store, reader, kind)
     store.log("init", "\n".join(lines))
 
 
-def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
+def _store_list(store: Store, reader: ListReader, kind: RatingType | None) -> int:
     """Store a list's players and figures, and return how many players there were."""
     source = reader.list
     unnamed = kind or source.type or RatingType.STANDARD
@@ -93,13 +94,13 @@ def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
             (Player(name, id=id), Place(source.source, lines[n - 1])) for n, name in bearers
         )
     if not source.from_fide:
-        _doubt_twins(store, source.entries)
+        _mark_identical_rows(store, source.entries)
     whole = source.from_fide and reader.size >= WHOLE_LIST
     store.db.execute("UPDATE book SET whole_list = ?", [whole])
     return len(lines)
 
 
-def _doubt_twins(store: Store, entries: Iterable[ListedPlayer]) -> None:
+def _mark_identical_rows(store: Store, entries: Iterable[ListedPlayer]) -> None:
     """Two rows that differ in nothing may be one member typed twice."""
     first: dict[Player, int] = {}
     for number, listed in enumerate(
@@ -127,7 +128,7 @@ def _figures(
         history = None, None
 
 
-def _remarks(store: Store, reader: ListReader, kind: RatingType | None) -> Iterator[str]:
+def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Iterator[str]:
     source = reader.list
     rated = store.db.execute(
         "SELECT type, count(*) FROM standing WHERE rating GROUP BY type ORDER BY type DESC"

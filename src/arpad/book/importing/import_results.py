@@ -1,4 +1,4 @@
-"""What adding reports did."""
+"""The records that say what became of each added report."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto

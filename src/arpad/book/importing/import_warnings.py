@@ -1,4 +1,4 @@
-"""What an officer should hear about reports when adding them, before anything is rated."""
+"""The notes that an officer gets on adding reports, before anything is rated."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,17 +21,17 @@ from arpad.rating.selection import RatedEvent
 
 class AddedReport(NamedTuple):
     event: RatedEvent
-    terms: EventOverrides
+    overrides: EventOverrides
     parts: Sequence[Part]
     numbers: Mapping[Player, int]
     matches: Mapping[Player, Match]
     renamed: Sequence[str]
 
 
-def remarks(store: Store, filed: Sequence[AddedReport]) -> Iterator[str]:
+def notes(store: Store, added: Sequence[AddedReport]) -> Iterator[str]:
     """Each remark once, with its events. Ratings are those of the latest list that can apply."""
     by_list = defaultdict(list)
-    for each in filed:
+    for each in added:
         month = min(store.latest, max(store.opening, Month.of(each.event.start)))
         by_list[each.event.type, month].append(each)
     events = defaultdict(list)
@@ -41,11 +41,11 @@ def remarks(store: Store, filed: Sequence[AddedReport]) -> Iterator[str]:
             for note in chain(_of_event(store, each), _of_ratings(store, each, ratings, month)):
                 events[note].append(each.event.name)
     yield from (f"{some(dict.fromkeys(names), 3)}: {note}" for note, names in events.items())
-    if filed and store.opening_assumed and store.value("SELECT 1 FROM opening"):
+    if added and store.opening_assumed and store.value("SELECT 1 FROM opening"):
         yield f"The book was given no month, so it is assumed to open in {store.opening}"
 
 
-def live_steps(store: Store) -> tuple[RatingChange, ...]:
+def live_changes(store: Store) -> tuple[RatingChange, ...]:
     """Of the players in the reports that this command has saved."""
     sql = "SELECT player FROM entrant JOIN report USING (report) WHERE entry = ?"
     numbers = set(map(store.person, store.column(sql, store.next_entry)))
@@ -69,25 +69,25 @@ def _ratings(
     }
 
 
-def _of_event(store: Store, filed: AddedReport) -> Iterator[str]:
-    event = filed.event
+def _of_event(store: Store, added: AddedReport) -> Iterator[str]:
+    event = added.event
     yield from event.tournament.notes
     if event.type_assumed:
         yield f"Rated as {event.type} ({event.type_basis}); see --type and --time-control"
-    yield from list_assignment.remarks(store, event, filed.terms, filed.parts)
-    found = [(player, match) for player, match in filed.matches.items() if match.number]
-    if renamed := filed.renamed:
+    yield from list_assignment.notes(store, event, added.overrides, added.parts)
+    found = [(player, match) for player, match in added.matches.items() if match.number]
+    if renamed := added.renamed:
         yield f"Found by id, under another name: {some(renamed)}"
     if store.from_fide and (unnumbered := [player.name for player, _ in found if not player.id]):
         yield f"Found by name alone: {some(unnumbered)}"
 
 
 def _of_ratings(
-    store: Store, filed: AddedReport, ratings: Mapping[int, int | None], month: Month
+    store: Store, added: AddedReport, ratings: Mapping[int, int | None], month: Month
 ) -> Iterator[str]:
-    event, rules = filed.event, store.rules.at(Month.of(filed.event.start))
+    event, rules = added.event, store.rules.at(Month.of(added.event.start))
     floor = event.edition.floor or 1
-    shown = {n: p.rating for p, n in filed.numbers.items() if p.rating and not event.site}
+    shown = {n: p.rating for p, n in added.numbers.items() if p.rating and not event.site}
     brought = [rating for n, rating in shown.items() if n not in ratings and rules.report_ratings]
     usable = [rating for rating in brought if rating >= floor]
     if event.site:
@@ -99,10 +99,10 @@ def _of_ratings(
     if month == Month.of(event.start) and any(ratings.get(n, r) != r for n, r in shown.items()):
         yield "Some of the report's ratings differ from the book's, which are the ones used"
 
-    known = (ratings.get(number) or 0 for number in filed.numbers.values())
+    known = (ratings.get(number) or 0 for number in added.numbers.values())
     highest = max([*known, *usable, rules.starting_rating or 0])
     if not highest and event.tournament.played:
-        in_doubt = any(match.like and not match.number for match in filed.matches.values())
+        in_doubt = any(match.like and not match.number for match in added.matches.values())
         yield "Nobody in it has a rating until the doubts are settled" if in_doubt else NOBODY_RATED
     control = event.time_control
     if control and (why := eligibility.too_fast(control, highest, event.edition)):

@@ -18,7 +18,7 @@ from arpad.model.values import quote
 _FROM_REPORTS = ("id", "title", "federation", "sex", "born")
 
 
-def entered(
+def resolve(
     store: Store,
     register: Register,
     matches: Mapping[Player, Match],
@@ -81,7 +81,7 @@ def _as_before(
     """Those who stay who they were in an earlier report, with all that the officer settled."""
     numbers: dict[Player, int] = {}
     taken = {match.number for player, match in matches.items() if player.id is not None}
-    reports = among(each.old.heading.id for each in olds)
+    reports = among(each.old.header.id for each in olds)
     for each in olds:
         for player, was in each.was.items():
             number, match = each.old.numbers[was], matches[player]

@@ -29,10 +29,10 @@ def remove(store: Store, event: ReportHeader, reason: str | None) -> LogEntry:
 
 def restore(store: Store, event: ReportHeader, reason: str | None) -> Added:
     """Bring back a removed event, or else the report that the present one replaced."""
-    withdrawn = reports.headings(store, "event = ? AND withdrawn NOTNULL", event.event)
+    withdrawn = reports.headers(store, "event = ? AND withdrawn NOTNULL", event.event)
     if not withdrawn:
         cause = f"event {event.event} is not removed, and has no earlier report"
         raise InputError(cause, "See: arpad book events --all", Place(event.tournament.source))
     earlier = reports.load(store, event if event.withdrawn else withdrawn[-1])
-    intake = Importer(store, [[earlier.tournament]], earlier.heading.terms)
-    return intake.replace(event, reason, restoring=True)
+    importer = Importer(store, [[earlier.tournament]], earlier.header.terms)
+    return importer.replace(event, reason, restoring=True)

@@ -1,4 +1,4 @@
-"""Whether a report is a new version of an event that the book holds."""
+"""Deciding whether a report is a new version of an event that the book holds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -42,21 +42,21 @@ class StoredEvents:
             OR source IN (SELECT value FROM json_each(?4)))"""
         named, sources = among({t.name for t in batch}), among({t.source for t in batch})
         parameters = str(max(ends)), str(min(starts)), named, sources
-        for heading in reports.headings(store, f"{near} AND {LATEST}", *parameters):
-            self.put(heading, set(reports.seats(store, heading.id)))
+        for header in reports.headers(store, f"{near} AND {LATEST}", *parameters):
+            self.put(header, set(reports.player_numbers(store, header.id)))
 
-    def put(self, heading: ReportHeader, players: Collection[int]) -> None:
-        self._held[heading.id] = heading, len(players)
+    def put(self, header: ReportHeader, players: Collection[int]) -> None:
+        self._held[header.id] = header, len(players)
         for number in players:
-            self._by_player[number].append(heading.id)
+            self._by_player[number].append(header.id)
 
-    def take(self, heading: ReportHeader) -> None:
-        self._held.pop(heading.id, None)
+    def take(self, header: ReportHeader) -> None:
+        self._held.pop(header.id, None)
 
     def compared(
         self,
         new: Tournament,
-        terms: EventOverrides,
+        overrides: EventOverrides,
         matches: Mapping[Player, Match],
         file: Sequence[Tournament],
     ) -> Iterator[tuple[ReportComparison, Relation]]:
@@ -69,35 +69,35 @@ class StoredEvents:
         }
         results = None
         for id in sorted(shared.keys() & self._held.keys()):
-            heading, size = self._held[id]
-            old = heading.tournament
+            header, size = self._held[id]
+            old = header.tournament
             if not _may_repeat(old, new, shared[id], size) or _is_anothers(old, new, file):
                 continue
-            report, its_results = self._report(heading)
+            report, its_results = self._report(header)
             if not list_assignment.overlap(
                 old, new
             ):  # Of years of club nights, few are worth comparing.
                 results = results or set(reports.results(new, who))
                 if 2 * len(results & its_results) < len(its_results):
                     continue
-            if judged := self._judged(ReportComparison(report, new, matches), terms, file):
+            if judged := self._judged(ReportComparison(report, new, matches), overrides, file):
                 yield judged
 
-    def _report(self, heading: ReportHeader) -> tuple[StoredReport, set[object]]:
-        if heading.id not in self._loaded:
-            report = reports.load(self._store, heading)
-            self._loaded[heading.id] = report, set(report.results(self._store))
-        return self._loaded[heading.id]
+    def _report(self, header: ReportHeader) -> tuple[StoredReport, set[object]]:
+        if header.id not in self._loaded:
+            report = reports.load(self._store, header)
+            self._loaded[header.id] = report, set(report.results(self._store))
+        return self._loaded[header.id]
 
     def _judged(
-        self, both: ReportComparison, terms: EventOverrides, file: Sequence[Tournament]
+        self, both: ReportComparison, overrides: EventOverrides, file: Sequence[Tournament]
     ) -> tuple[ReportComparison, Relation] | None:
         new, kind = both.new, both.old.parts[0].type
 
         def has_that_type(tournament: Tournament) -> bool:
-            return list_assignment.rated_as(tournament, terms, self._store.rules).type is kind
+            return list_assignment.rated_as(tournament, overrides, self._store.rules).type is kind
 
-        typed = terms.type or (not both.old.heading.terms.type and selection.stated_type(new)[0])
+        typed = overrides.type or (not both.old.header.terms.type and selection.stated_type(new)[0])
         if typed and not has_that_type(new):
             claimed = any(each.name == new.name and has_that_type(each) for each in file)
             return None if claimed else (both, _of_another_type(both))
@@ -107,8 +107,8 @@ class StoredEvents:
         return both, verdict
 
     def others_from(self, source: str) -> list[ReportHeader]:
-        found = (heading for heading, _ in self._held.values() if not heading.withdrawn)
-        return [heading for heading in found if heading.tournament.source == source]
+        found = (header for header, _ in self._held.values() if not header.withdrawn)
+        return [header for header in found if header.tournament.source == source]
 
 
 def _one_name(one: Tournament, other: Tournament) -> bool:
@@ -207,7 +207,7 @@ def _of_another_type(both: ReportComparison) -> Relation:
 
 
 def unclear(both: ReportComparison) -> InputError:
-    event, old = both.old.heading.event, both.old.tournament
+    event, old = both.old.header.event, both.old.tournament
     return InputError(
         f"{quote(both.new.name)} overlaps event {event}, {quote(old.name)} of {old.start}: of that "
         f"event's {count(len(both.games[0]), 'pairing')} it repeats {len(both.shared)}",

@@ -1,1 +1,1 @@
-"""What follows from the facts: each month's standings, their publication and their working."""
+"""The monthly lists: computing them from the stored facts, publishing and reading them."""

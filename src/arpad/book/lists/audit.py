@@ -1,4 +1,4 @@
-"""The published lists beside lists recomputed from the facts."""
+"""Checking the published lists against lists recomputed from the facts."""
 
 import math
 import sqlite3
@@ -116,10 +116,18 @@ def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
             for lists in (published, draft)
         ]
         for number in numbers:
-            was, now, *latest = (ListFigures.of(standings.get(number), m) for standings, m in found)
-            if was != now or latest[0] != latest[1]:
+            was, now, latest_was, latest_now = (
+                ListFigures.of(standings.get(number), m) for standings, m in found
+            )
+            if was != now or latest_was != latest_now:
                 movers[kind, number] = Mover(
-                    players.member(store, number), kind, month, was, now, *latest
+                    player=players.member(store, number),
+                    type=kind,
+                    month=month,
+                    published=was,
+                    corrected=now,
+                    latest_published=latest_was,
+                    latest_corrected=latest_now,
                 )
 
     def size(mover: Mover) -> tuple[float, str]:
@@ -136,4 +144,11 @@ def check(store: Store) -> Check:
     movers = compare(store, draft)
     differing, first = store.row("SELECT count(*), min(month) FROM changed")
     ok = first is None or (store.stale_from is not None and month_of(first) >= store.stale_from)
-    return Check(store.opening, store.latest, movers, differing, store.stale_from, ok)
+    return Check(
+        first=store.opening,
+        last=store.latest,
+        movers=movers,
+        differing=differing,
+        awaiting=store.stale_from,
+        ok=ok,
+    )

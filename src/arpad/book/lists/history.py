@@ -139,14 +139,14 @@ def _career(
     peak_month = next((each.month for each in standings if peak and each.rating == peak), None)
     k = _k(store, standings, store.latest, kind, rules)
     return Career(
-        kind,
-        now.rating,
-        k,
-        now.is_active(store.latest),
-        now.total_games,
-        peak,
-        peak_month,
-        tuple(changes),
+        type=kind,
+        rating=now.rating,
+        k=k,
+        active=now.is_active(store.latest),
+        total_games=now.total_games,
+        peak=peak,
+        peak_month=peak_month,
+        changes=tuple(changes),
     )
 
 
@@ -188,40 +188,40 @@ class _Reader:
                 continue
             before = standings[position - 1] if position else None
             rules = ListRules(rulebook, kind, standing.month)
-            filed, pool = stored_cards.recalled(rows, position, rules)
+            stored, pool = stored_cards.cards_behind(rows, position, rules)
             named = [self._named(each, standings, rules) for each in pool]
             calculation = stored_cards.calculate(named, before, rules) if pool else None
             notes = (
-                *_bases(filed, before, rules),
-                *self._steps(standing, before, calculation, rules),
+                *_rating_sources(stored, before, rules),
+                *self._other_effects(standing, before, calculation, rules),
                 *self._corrections(standing, before, kind),
             )
             k_assumed = bool(standing.k_assumed)
             previous = before.rating if before else None
             yield Change(
-                standing.month,
-                previous,
-                standing.rating,
-                standing.k,
-                k_assumed,
-                standing.games,
-                calculation,
-                notes,
-                pending,
-                tuple(map(self._source, pool)),
+                month=standing.month,
+                previous=previous,
+                rating=standing.rating,
+                k=standing.k,
+                k_assumed=k_assumed,
+                games=standing.games,
+                calculation=calculation,
+                notes=notes,
+                pending=pending,
+                sources=tuple(map(self._source, pool)),
             )
 
-    def _source(self, filed: StoredCard) -> Source:
-        opponents = (each.opponent for each in filed.card.encounters)
+    def _source(self, stored: StoredCard) -> Source:
+        opponents = (each.opponent for each in stored.card.encounters)
         return Source(
-            None if self._event(filed.event).withdrawn else filed.event,
+            None if self._event(stored.event).withdrawn else stored.event,
             tuple(self.store.person(int(number)) if number else None for number in opponents),
         )
 
-    def _named(self, filed: StoredCard, standings: Sequence[Standing], rules: ListRules) -> Card:
-        card, k = filed.card, filed.card.k
-        if k and filed.basis in _K_SOURCES:
-            k = k._replace(reason=_K_SOURCES[filed.basis])
+    def _named(self, stored: StoredCard, standings: Sequence[Standing], rules: ListRules) -> Card:
+        card, k = stored.card, stored.card.k
+        if k and stored.basis in _K_SOURCES:
+            k = k._replace(reason=_K_SOURCES[stored.basis])
         elif k:
             month = max(Month.of(card.start), self.store.opening)
             listed = _k(self.store, standings, month, rules.kind, rules.rulebook)
@@ -232,10 +232,10 @@ class _Reader:
             each._replace(opponent=self._name(each.opponent)) for each in card.encounters
         )
         return replace(
-            card, k=k, encounters=encounters, event=self._event(filed.event).tournament.name
+            card, k=k, encounters=encounters, event=self._event(stored.event).tournament.name
         )
 
-    def _steps(
+    def _other_effects(
         self,
         standing: Standing,
         before: Standing | None,
@@ -287,22 +287,24 @@ class _Reader:
                 yield f"First published as {first or 'unrated'}, and corrected since"
 
 
-def _bases(filed: Sequence[StoredCard], before: Standing | None, rules: ListRules) -> Iterator[str]:
+def _rating_sources(
+    stored: Sequence[StoredCard], before: Standing | None, rules: ListRules
+) -> Iterator[str]:
     """Where a rating that was not simply the list's came from."""
-    bases, articles = {each.basis for each in filed}, rules.closing.articles
+    bases, articles = {each.basis for each in stored}, rules.closing.articles
     rated = before is not None and before.rating is not None
     if Basis.OPENING in bases:
         yield "An event began before the opening list, whose ratings are assumed to have held then"
-    if Basis.REPORT in bases and any(each.card.rating for each in filed):
+    if Basis.REPORT in bases and any(each.card.rating for each in stored):
         yield "The player was new to the book, and is assumed to have had the rating in the report"
     if Basis.STANDARD in bases:
         article = articles.standard_rating
         yield f"No {rules.kind} rating, so the standard rating counts (art. {article})"
-    if not rated and (base := stored_cards.compressed_base([each.card for each in filed], rules)):
+    if not rated and (base := stored_cards.compressed_base([each.card for each in stored], rules)):
         yield f"The change is added to {base}, the rating after the compression of March 2024"
     if Basis.START in bases:
         yield "The player had no rating, and began at the book's starting rating"
-    if Basis.UNRATED in bases and (rated or any(each.card.rating for each in filed)):
+    if Basis.UNRATED in bases and (rated or any(each.card.rating for each in stored)):
         yield "Unrated when an event began, and rated in it all the same (art. 8.2.4)"
     if Basis.LIST in bases and not rated:
         yield "The player has left the list since an event began, so its games are a newcomer's"

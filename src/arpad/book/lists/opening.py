@@ -1,4 +1,4 @@
-"""The list that a book opens with."""
+"""The standings of the list that a book opens with."""
 
 from collections.abc import Iterator, Mapping
 
@@ -36,6 +36,7 @@ def rows(
         k = rules.rules.supplied(k, edition)
         listed = Player("", rating, None, k, born, total, peak)
         total = k_factor.games_behind(listed, month.year, edition)
+        # By position: keywords would slow a list of a million players.
         standing = rules.rated(
             Standing(month, until, None, rating, k, games, total, peak, born), setting
         )

@@ -1,4 +1,4 @@
-"""One list's events, dealt onto each player's cards by the code that `rate` uses."""
+"""One rating period: its events, made into players' cards by the code that `rate` uses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,12 +24,13 @@ NOBODY_RATED = (
 )
 
 
-class Booked(NamedTuple):
-    """Part of a report, and the book's player in each of its seats."""
+class ScheduledPart(NamedTuple):
+    """The part of a report that goes on one list."""
 
-    heading: ReportHeader
+    header: ReportHeader
     part: Part
     players: Mapping[int, int]
+    """Each player's number in the book, by their position in the report."""
 
 
 @dataclass
@@ -44,116 +45,119 @@ class GameCounts:
     notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def booked_on(
+def scheduled_on(
     store: Store, month: Month, chosen: Callable[[ReportHeader], bool] = lambda _: True
-) -> dict[RatingType, list[Booked]]:
+) -> dict[RatingType, list[ScheduledPart]]:
+    """The parts of reports that go on one month's lists."""
     found = defaultdict(list)
     condition = "withdrawn IS NULL AND report IN (SELECT report FROM part WHERE month = ?)"
-    for heading in filter(chosen, reports.headings(store, condition, month)):
-        seats, parts = (
-            dict(enumerate(reports.seats(store, heading.id))),
-            reports.parts(store, heading.id),
-        )
+    for header in filter(chosen, reports.headers(store, condition, month)):
+        everyone = dict(enumerate(reports.player_numbers(store, header.id)))
+        parts = reports.parts(store, header.id)
         for part in parts:
             if part.month == month:
-                players = seats if len(parts) == 1 else _at_the_board(store, part, seats)
-                found[part.type].append(Booked(heading, part, players))
+                players = everyone if len(parts) == 1 else _players_of_part(store, part, everyone)
+                found[part.type].append(ScheduledPart(header, part, players))
     return found
 
 
-def _at_the_board(store: Store, part: Part, seats: Mapping[int, int]) -> dict[int, int]:
+def _players_of_part(store: Store, part: Part, everyone: Mapping[int, int]) -> dict[int, int]:
     """A month's players, and enough of the others that a league's lone pairing is no match."""
     sql = "SELECT white FROM game WHERE part = ?1 UNION SELECT black FROM game WHERE part = ?1"
-    return {seat: seats[seat] for seat in (0, 1, 2, *store.column(sql, part.id)) if seat in seats}
+    return {n: everyone[n] for n in (0, 1, 2, *store.column(sql, part.id)) if n in everyone}
 
 
-def _alike(booked: Sequence[Booked]) -> list[list[Booked]]:
+def _alike(scheduled: Sequence[ScheduledPart]) -> list[list[ScheduledPart]]:
     """The parts that may be rounds of one event, whatever the order of their adding."""
 
-    def order(each: Booked) -> tuple[object, ...]:
-        part, tournament = each.part, each.heading.tournament
+    def order(each: ScheduledPart) -> tuple[object, ...]:
+        part, tournament = each.part, each.header.tournament
         return part.first_day, part.last_day, tournament.name, tournament.source, part.played
 
     groups = defaultdict(list)
-    for each in sorted(booked, key=order):
-        tournament = each.heading.tournament
+    for each in sorted(scheduled, key=order):
+        tournament = each.header.tournament
         whole = None if list_assignment.is_long(tournament) else joining.whole(tournament)
         groups[Month.of(each.part.first_day), whole or each.part.id].append(each)
     return list(groups.values())
 
 
-def _events(store: Store, alike: Sequence[Booked]) -> Iterator[tuple[RatedEvent, list[Booked]]]:
+def _events(
+    store: Store, alike: Sequence[ScheduledPart]
+) -> Iterator[tuple[RatedEvent, list[ScheduledPart]]]:
     """Each event with its parts. Its players are stand-ins, named by their numbers in the book."""
     numbers = {number for each in alike for number in each.players.values()}
     stand_ins = {number: Player(str(number), number=number) for number in numbers}
     tournaments = []
-    for heading, part, seats in alike:
-        seated = {seat: stand_ins[number] for seat, number in seats.items()}
-        games = tuple(reports.games(store, part.id, seated))
-        players = tuple(dict.fromkeys(seated.values()))
-        whole = replace(heading.tournament, start=part.first_day, end=part.last_day)
+    for header, part, positions in alike:
+        by_position = {position: stand_ins[number] for position, number in positions.items()}
+        games = tuple(reports.games(store, part.id, by_position))
+        players = tuple(dict.fromkeys(by_position.values()))
+        whole = replace(header.tournament, start=part.first_day, end=part.last_day)
         tournaments.append(replace(whole, players=players, games=games))
-    booked = {id(tournament): each for tournament, each in zip(tournaments, alike, strict=True)}
+    scheduled = {id(tournament): each for tournament, each in zip(tournaments, alike, strict=True)}
     for group in joining.grouped(tournaments):
-        tournament, parts = group[0], [booked[id(each)] for each in group]
+        tournament, parts = group[0], [scheduled[id(each)] for each in group]
         if len(group) > 1:
             players = tuple(dict.fromkeys(player for each in group for player in each.players))
             games = tuple(game for each in group for game in each.games)
             tournament = replace(tournament, players=players, games=games)
-        event = list_assignment.rated_as(tournament, parts[0].heading.terms, store.rules)
+        event = list_assignment.rated_as(tournament, parts[0].header.terms, store.rules)
         kind = parts[0].part.type
         yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
 
 
-def rated_together(store: Store, heading: ReportHeader, part: Part, month: Month) -> list[Booked]:
-    """The parts that are one event with this one. Their cards are filed under the first."""
-    whole = joining.whole(heading.tournament)
+def rated_together(
+    store: Store, header: ReportHeader, part: Part, month: Month
+) -> list[ScheduledPart]:
+    """The parts that are one event with this one. Their cards are stored under the first."""
+    whole = joining.whole(header.tournament)
 
     def may_belong(other: ReportHeader) -> bool:
-        return other.id == heading.id or bool(whole and whole == joining.whole(other.tournament))
+        return other.id == header.id or bool(whole and whole == joining.whole(other.tournament))
 
-    booked = booked_on(store, month, may_belong)[part.type]
-    groups = (parts for alike in _alike(booked) for _, parts in _events(store, alike))
+    scheduled = scheduled_on(store, month, may_belong)[part.type]
+    groups = (parts for alike in _alike(scheduled) for _, parts in _events(store, alike))
     return next(parts for parts in groups if any(each.part == part for each in parts))
 
 
-def dealt_cards(
+def cards_by_player(
     store: Store,
     month: Month,
-    booked: Sequence[Booked],
-    seating: StartingRatings,
-    tally: GameCounts,
+    scheduled: Sequence[ScheduledPart],
+    starting: StartingRatings,
+    counts: GameCounts,
 ) -> dict[int, list[tuple[StoredCard, StartingRating]]]:
     cards = defaultdict(list)
-    groups = store.progress(_alike(booked), f"Judging games for {month}", "events")
+    groups = store.progress(_alike(scheduled), f"Judging games for {month}", "events")
     for event, parts in (each for alike in groups for each in _events(store, alike)):
         players = {player.number or 0: player for player in event.tournament.players}
-        seats = seating.seat(event, players, [each.heading.id for each in parts])
-        entrants = {players[n]: seat.entrant(players[n].name) for n, seat in seats.items()}
-        dealt = build_cards(event, entrants, None)
+        starts = starting.in_event(event, players, [each.header.id for each in parts])
+        entrants = {players[n]: start.entrant(players[n].name) for n, start in starts.items()}
+        built = build_cards(event, entrants, None)
         for number, player in players.items():
-            if (card := dealt.cards[player]).encounters:
+            if (card := built.cards[player]).encounters:
                 cards[number].append(
-                    (StoredCard(parts[0].heading.event, seats[number].basis, card), seats[number])
+                    (StoredCard(parts[0].header.event, starts[number].basis, card), starts[number])
                 )
 
         played = sum(each.part.played for each in parts)
-        tally.events[month, event.type] += 1
-        tally.games[month, event.type] += played
-        for name, game, why in dealt.left_out:
+        counts.events[month, event.type] += 1
+        counts.games[month, event.type] += played
+        for name, game, why in built.left_out:
             if game.status not in (Status.BYE, Status.FORFEIT):
-                tally.left_out[why][name] += 1
-        if played and not any(seat.rating for seat in seats.values()):
-            tally.nobody_rated.append(event.name)
-        for note in dealt.notes:
-            tally.notes[note].append(event.name)
+                counts.left_out[why][name] += 1
+        if played and not any(start.rating for start in starts.values()):
+            counts.nobody_rated.append(event.name)
+        for note in built.notes:
+            counts.notes[note].append(event.name)
     return cards
 
 
-def remarks(tally: GameCounts) -> Iterator[str]:
-    if tally.nobody_rated:
-        yield f"{some(dict.fromkeys(tally.nobody_rated), 3)}: {NOBODY_RATED}"
-    for why, events in tally.left_out.items():
+def notes(counts: GameCounts) -> Iterator[str]:
+    if counts.nobody_rated:
+        yield f"{some(dict.fromkeys(counts.nobody_rated), 3)}: {NOBODY_RATED}"
+    for why, events in counts.left_out.items():
         yield f"Left out, {count(events.total(), 'game')}: {why}. In {some(events, 3)}"
-    for note, names in tally.notes.items():
+    for note, names in counts.notes.items():
         yield f"{some(dict.fromkeys(names), 3)}: {note}"

@@ -1,4 +1,4 @@
-"""Publishing lists, revising those that a correction has changed, and checking them all."""
+"""Publishing new lists, and revising those that a correction has changed."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator
@@ -99,21 +99,21 @@ def publish(
         raise InputError(f"{until} is over {MONTHS_AHEAD // 12} years ahead", "Check the month")
     since = store.opening if recompute else store.stale_from or store.latest.plus(1)
     last = max(until, store.latest)
-    draft, tally = recompute_lists(store, since, last)
+    draft, counts = recompute_lists(store, since, last)
     months = [store.latest.plus(n + 1) for n in range(last.since(store.latest))]
     open_list = list_assignment.due(store.rules, today + dt.timedelta(1))
     result = Publication(
-        store.latest,
-        tuple(
+        latest=store.latest,
+        lists=tuple(
             NewList(
-                m, *(sum(n[m, kind] for kind in RatingType) for n in (tally.events, tally.games))
+                m, *(sum(n[m, kind] for kind in RatingType) for n in (counts.events, counts.games))
             )
             for m in months
         ),
-        audit.compare(store, draft),
-        possible_duplicates.open_doubts(store),
-        tuple(month for month in months if month >= open_list),
-        (*period.remarks(tally), *_waiting(store, last)),
+        movers=audit.compare(store, draft),
+        doubts=possible_duplicates.open_doubts(store),
+        early=tuple(month for month in months if month >= open_list),
+        notes=(*period.notes(counts), *_waiting(store, last)),
         entry=store.next_entry - 1,
     )
     if since > last:

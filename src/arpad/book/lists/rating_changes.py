@@ -1,4 +1,4 @@
-"""What a draft would do to players' published ratings."""
+"""The rating changes that a draft list would make, for previews and dry runs."""
 
 from collections.abc import Collection
 from typing import NamedTuple

@@ -1,11 +1,11 @@
-"""From the facts to the lists, month by month."""
+"""Computing draft lists from the stored facts, month by month."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from arpad.book.lists import opening, period, stored_cards
-from arpad.book.lists.period import Booked, GameCounts
+from arpad.book.lists.period import GameCounts, ScheduledPart
 from arpad.book.lists.standing import ListRules, Standing
 from arpad.book.lists.starting_ratings import StartingRating, StartingRatings
 from arpad.book.lists.stored import Draft
@@ -22,74 +22,74 @@ _BATCH = 50_000
 
 def recompute_lists(store: Store, since: Month, until: Month) -> tuple[Draft, GameCounts]:
     """Draft the lists of these months on top of those published before them."""
-    draft, tally = Draft.begin(store, since), GameCounts()
+    draft, counts = Draft.begin(store, since), GameCounts()
     months = [since.plus(n) for n in range(until.since(since) + 1)]
     for month in store.progress(months, "Computing", "lists") if len(months) > 1 else months:
-        booked = period.booked_on(store, month)
+        scheduled = period.scheduled_on(store, month)
         for kind in RatingType:
             rules, settings = ListRules(store.rules, kind, month), settings_for(store, kind, month)
             if month == store.opening:
                 draft.write(kind, opening.rows(store, rules, settings))
                 continue
-            rows = dict(_played(draft, rules, booked.pop(kind, []), settings, tally))
+            rows = dict(_played(draft, rules, scheduled.pop(kind, []), settings, counts))
             draft.write(kind, sorted(rows.items()))
             for batch in _others(draft, rules, settings):
                 idle = [number for number in batch if number not in rows]
                 draft.write(kind, list(_idle(draft, rules, idle, settings)))
-    return draft, tally
+    return draft, counts
 
 
 def _played(
     draft: Draft,
     rules: ListRules,
-    booked: Sequence[Booked],
+    scheduled: Sequence[ScheduledPart],
     settings: Mapping[int, OfficerFigure],
-    tally: GameCounts,
+    counts: GameCounts,
 ) -> Iterator[tuple[int, StoredStanding]]:
-    if not booked:
+    if not scheduled:
         return
     store, month = draft.store, rules.month
-    seating = StartingRatings(
-        draft, rules.kind, month, {n for b in booked for n in b.players.values()}
+    starting = StartingRatings(
+        draft, rules.kind, month, {n for b in scheduled for n in b.players.values()}
     )
-    dealt = period.dealt_cards(store, month, booked, seating, tally)
-    reported_born = _reported_births(store, booked)
-    for number, entries in store.progress(dealt.items(), f"Rating {month}", "players"):
-        before = seating.before.get(number)
-        filed = stored_cards.as_they_count([each for each, _ in entries], before)
+    by_player = period.cards_by_player(store, month, scheduled, starting, counts)
+    reported_born = _reported_births(store, scheduled)
+    for number, entries in store.progress(by_player.items(), f"Rating {month}", "players"):
+        before = starting.before.get(number)
+        stored = stored_cards.as_they_count([each for each, _ in entries], before)
         earlier = (
             before and before.pool_since and draft.rows(rules.kind, number, before.pool_since)
         ) or []
         calculation = stored_cards.calculate(
-            [each.card for each in stored_cards.pooled(earlier, filed, before, rules)],
+            [each.card for each in stored_cards.pooled(earlier, stored, before, rules)],
             before,
             rules,
         )
 
         if not (before and before.rating):
-            before = _entering(before, entries, calculation, rules)
-        born = seating.born.get(number) or before.born or reported_born.get(number)
+            before = _unlisted_start(before, entries, calculation, rules)
+        born = starting.born.get(number) or before.born or reported_born.get(number)
         setting = settings.get(number)
-        standing = _after(before, calculation, filed, born, rules)
+        standing = _after(before, calculation, stored, born, rules)
         if not standing.rating and calculation.falls_off_list and not (setting and setting.rating):
             standing = standing.delisted()
         yield (
             number,
-            StoredStanding(rules.close(standing, before, setting), stored_cards.encode(filed)),
+            StoredStanding(rules.close(standing, before, setting), stored_cards.encode(stored)),
         )
 
 
-def _reported_births(store: Store, booked: Sequence[Booked]) -> dict[int, int]:
+def _reported_births(store: Store, scheduled: Sequence[ScheduledPart]) -> dict[int, int]:
     """A birth year that only a report gives counts from the list that the report goes on."""
     rows = store.db.execute(
         """SELECT player, born FROM entrant
         WHERE report IN (SELECT value FROM json_each(?)) AND born NOTNULL ORDER BY born DESC""",
-        [among(each.heading.id for each in booked)],
+        [among(each.header.id for each in scheduled)],
     )
     return {store.person(player): born for player, born in rows}
 
 
-def _entering(
+def _unlisted_start(
     before: Standing | None,
     entries: Sequence[tuple[StoredCard, StartingRating]],
     calculation: Calculation,
@@ -99,53 +99,52 @@ def _entering(
     blank = before or Standing(rules.month)
     if calculation.rating is None:
         return blank
-    seat = next(seat for _, seat in reversed(entries) if seat.rating)
-    if (player := seat.reported) and seat.k:
+    start = next(start for _, start in reversed(entries) if start.rating)
+    if (player := start.reported) and start.k:
         return Standing(
             rules.month,
             active_until=rules.active_until,
             rating=calculation.rating,
-            k=seat.k.value,
+            k=start.k.value,
             total_games=games_behind(
-                replace(player, k=seat.k.value), rules.month.year, rules.edition
+                replace(player, k=start.k.value), rules.month.year, rules.edition
             ),
             peak=max(player.peak or 0, calculation.rating),
             born=player.born,
-            k_assumed=seat.k.assumed,
-            entered_at=seat.rating,
+            k_assumed=start.k.assumed,
+            entered_at=start.rating,
         )
-    return blank._replace(provisional=seat.basis is Basis.START)
+    return blank._replace(provisional=start.basis is Basis.START)
 
 
 def _after(
     before: Standing,
     calculation: Calculation,
-    filed: Sequence[StoredCard],
+    stored: Sequence[StoredCard],
     born: int | None,
     rules: ListRules,
 ) -> Standing:
     """The standing with the period's games in it."""
     month, rating, games = rules.month, calculation.new_rating, calculation.games
     if not (rating or calculation.rating) or not (games or before.rating):
-        games = sum(len(countable(each.card)) for each in filed)
+        games = sum(len(countable(each.card)) for each in stored)
         pool_since = before.pool_since or (month if games else None)
         return Standing(
-            month, None, pool_since, games=games, born=born, entered_at=before.entered_at
+            month, pool_since=pool_since, games=games, born=born, entered_at=before.entered_at
         )
     standing = Standing(
-        month,
-        rules.active_until if games else rules.carry(before).active_until,
-        None,
-        rating,
-        before.k,
-        games,
-        None if before.total_games is None else before.total_games + games,
-        before.peak,
-        born,
-        before.provisional,
-        any(each.basis in (Basis.REPORT, Basis.OPENING) for each in filed),
-        before.k_assumed,
-        before.entered_at,
+        month=month,
+        active_until=rules.active_until if games else rules.carry(before).active_until,
+        rating=rating,
+        k=before.k,
+        games=games,
+        total_games=None if before.total_games is None else before.total_games + games,
+        peak=before.peak,
+        born=born,
+        provisional=before.provisional,
+        rating_assumed=any(each.basis in (Basis.REPORT, Basis.OPENING) for each in stored),
+        k_assumed=before.k_assumed,
+        entered_at=before.entered_at,
     )
     return (
         standing._replace(provisional=rules.is_provisional(standing))

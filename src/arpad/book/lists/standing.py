@@ -13,7 +13,7 @@ from arpad.model import Month, Player, RatingType
 
 
 class Standing(NamedTuple):
-    """It holds from `month` until the player's next one, so idle months take no space."""
+    """A player's figures from `month` until their next standing. Idle months take no space."""
 
     month: Month
     active_until: Month | None = None
@@ -46,7 +46,7 @@ class Standing(NamedTuple):
 
 def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
     facts = Player(
-        "", standing.rating, None, None, standing.born, standing.total_games, standing.peak
+        "", standing.rating, born=standing.born, games=standing.total_games, peak=standing.peak
     )
     return k_factor.derive(facts, year, edition)
 

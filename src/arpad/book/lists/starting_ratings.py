@@ -18,6 +18,8 @@ from arpad.rating.starting_ratings import Entrant
 
 
 class StartingRating(NamedTuple):
+    """A player's rating and K in one event, and where they come from."""
+
     basis: Basis
     rating: int | None = None
     k: KFactor | None = None
@@ -26,7 +28,14 @@ class StartingRating(NamedTuple):
 
     def entrant(self, name: str) -> Entrant:
         on_this_list = self.basis is not Basis.STANDARD
-        return Entrant(Player(name, self.rating), self.k, on_this_list, False, (), False)
+        return Entrant(
+            player=Player(name, self.rating),
+            k=self.k,
+            on_this_list=on_this_list,
+            rating_assumed=False,
+            notes=(),
+            under_floor=False,
+        )
 
 
 _UNRATED = StartingRating(Basis.UNRATED)
@@ -38,7 +47,7 @@ def _k(value: int, assumed: bool = False) -> KFactor:
 
 
 class StartingRatings:
-    """Seats the events of one type that go on one list, in the order of their first days."""
+    """The starting ratings for one list. Ask for its events in the order of their first days."""
 
     def __init__(
         self, lists: Lists, kind: RatingType, month: Month, players: Collection[int]
@@ -65,10 +74,10 @@ class StartingRatings:
     def _vouched_aliases(self) -> list[int]:
         return self._store.column("SELECT number FROM player WHERE merged_into NOTNULL AND vouched")
 
-    def seat(
+    def in_event(
         self, event: RatedEvent, players: Collection[int], sources: Sequence[int]
     ) -> dict[int, StartingRating]:
-        """`sources` are the event's reports."""
+        """Each player's starting rating. `sources` are the event's reports."""
         began = Month.of(event.start)
         month = max(began, self._store.opening)
         basis = Basis.LIST if month == began else Basis.OPENING
@@ -77,7 +86,7 @@ class StartingRatings:
             if month == self._month_before
             else self._lists.standings(self._kind, month, players)
         )
-        seats = {
+        starts = {
             number: StartingRating(basis, found.rating, _k(found.k, found.k_assumed))
             for number in players
             if (found := listed.get(number)) and found.rating and found.k
@@ -85,36 +94,36 @@ class StartingRatings:
         newcomer = _k(event.edition.k.newcomer)
         if self._kind is not RatingType.STANDARD:
             # 7.2.1 for rapid and blitz: a standard rating stands in.
-            others = [number for number in players if number not in seats]
+            others = [number for number in players if number not in starts]
             for number, found in self._lists.standings(RatingType.STANDARD, month, others).items():
                 if found.rating:
-                    seats[number] = StartingRating(Basis.STANDARD, found.rating, newcomer)
+                    starts[number] = StartingRating(Basis.STANDARD, found.rating, newcomer)
         rules = self._store.rules.at(began)
-        guests = {n for n in players if n not in seats and n not in listed and n in self._guests}
+        guests = {n for n in players if n not in starts and n not in listed and n in self._guests}
         if guests and rules.report_ratings:
-            seats |= self._from_reports(event, guests, sources)
+            starts |= self._from_reports(event, guests, sources)
         rest = (
             StartingRating(Basis.START, rules.starting_rating, newcomer)
             if rules.starting_rating
             else _UNRATED
         )
-        return {number: seats.get(number, rest) for number in players}
+        return {number: starts.get(number, rest) for number in players}
 
     def _from_reports(
         self, event: RatedEvent, guests: set[int], sources: Sequence[int]
     ) -> dict[int, StartingRating]:
         """Players whom the book did not know on the first day bring their rating with them."""
-        seats = {}
+        starts = {}
         for report in sources:
             shown = zip(
-                reports.seats(self._store, report),
+                reports.player_numbers(self._store, report),
                 reports.reported(self._store, report),
                 strict=True,
             )
             for number, player in shown:
-                if number in guests and (seat := self._guest(event, number, player)):
-                    seats[number] = self._entered[number] = seat
-        return seats
+                if number in guests and (start := self._guest(event, number, player)):
+                    starts[number] = self._entered[number] = start
+        return starts
 
     def _guest(self, event: RatedEvent, number: int, player: Player) -> StartingRating | None:
         before: Standing | None = self.before.get(number)

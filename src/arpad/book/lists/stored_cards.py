@@ -119,10 +119,10 @@ def as_they_count(cards: Sequence[StoredCard], before: Standing | None) -> Seque
     ]
 
 
-def _unrated(filed: StoredCard) -> StoredCard:
-    if filed.card.rating is None:
-        return filed
-    return filed._replace(card=replace(filed.card, rating=None, k=None))
+def _unrated(stored: StoredCard) -> StoredCard:
+    if stored.card.rating is None:
+        return stored
+    return stored._replace(card=replace(stored.card, rating=None, k=None))
 
 
 def pooled(
@@ -146,12 +146,12 @@ def pooled(
     ]
     return [
         each._replace(card=replace(each.card, rating=None, k=None, period=month))
-        for month, filed in (*periods, (rules.month, cards))
-        for each in filed
+        for month, stored in (*periods, (rules.month, cards))
+        for each in stored
     ]
 
 
-def recalled(
+def cards_behind(
     rows: Sequence[StoredStanding], position: int, rules: ListRules
 ) -> tuple[list[StoredCard], list[StoredCard]]:
     """A stored row's own cards, and all that it was calculated from, in the calculation's order."""

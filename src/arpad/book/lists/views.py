@@ -50,6 +50,7 @@ class ListVersion(NamedTuple):
         )
         for player in players.members(lists.store, numbers):
             s = standings.get(player.number, blank)
+            # By position: keywords would slow a list of a million players.
             yield RankedPlayer(
                 player.name,
                 player.id,
@@ -94,7 +95,7 @@ def revisions(store: Store, month: Month) -> list[int]:
     return store.column("SELECT entry FROM list WHERE month = ? ORDER BY entry", month)
 
 
-def issued(
+def published_version(
     store: Store, kind: RatingType, month: Month, revision: int | None
 ) -> tuple[ListVersion, ListVersion | None]:
     """A published list, and the one that its movement is measured from."""
@@ -131,8 +132,8 @@ def published(
     store: Store, kind: RatingType, month: Month | None, revision: int | None, request: Request
 ) -> Ranking:
     month = month or store.latest
-    ranking = _ranked(*issued(store, kind, month, revision), request)
-    version, notes = label(store, month, revision), list(_remarks(store, ranking))
+    ranking = _ranked(*published_version(store, kind, month, revision), request)
+    version, notes = label(store, month, revision), list(_notes(store, ranking))
     if version and not revision:
         notes.append("To see it as first published: --original")
     if store.stale_from and store.stale_from <= month:
@@ -145,7 +146,7 @@ def assumptions(store: Store) -> Iterator[str]:
         yield f"The book was given no month, and is assumed to open in {store.opening}"
 
 
-def _remarks(store: Store, ranking: Ranking) -> Iterator[str]:
+def _notes(store: Store, ranking: Ranking) -> Iterator[str]:
     yield from assumptions(store)
     if not (ranking.players or ranking.federations):
         yield "Nobody is shown. See --all for inactive players, --unrated and --type"
@@ -161,21 +162,21 @@ def ahead(store: Store) -> tuple[Draft, Month, GameCounts]:
         store.latest,
     )
     last = month_of(pending) if pending else store.latest
-    draft, tally = recompute_lists(store, store.stale_from or store.latest.plus(1), last)
-    return draft, last, tally
+    draft, counts = recompute_lists(store, store.stale_from or store.latest.plus(1), last)
+    return draft, last, counts
 
 
 def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     """The latest list with all pending games in it. `games` counts those games."""
-    draft, last, tally = ahead(store)
+    draft, last, counts = ahead(store)
     ranking = _ranked(
         ListVersion(draft, kind, last), ListVersion(Lists(store), kind, store.latest), request
     )
-    notes = [*_remarks(store, ranking), *period.remarks(tally)]
+    notes = [*_notes(store, ranking), *period.notes(counts)]
     if store.stale_from:
         notes.append("These figures include a correction that awaits: arpad book publish")
     if others := sorted(
-        {k for (month, k) in +tally.events if k is not kind and month > store.latest}
+        {k for (month, k) in +counts.events if k is not kind and month > store.latest}
     ):
         notes.append(f"There are pending {' and '.join(others)} games too; see --type")
     return replace(ranking, month=store.latest, label="live", notes=tuple(notes))

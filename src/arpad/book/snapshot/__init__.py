@@ -1,1 +1,1 @@
-"""The book for many readers: a private copy, indexed so that a page costs what it shows."""
+"""A read-only, indexed copy of the book, from which the web pages are served."""

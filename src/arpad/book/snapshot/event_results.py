@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arpad.book.lists import period, stored_cards
-from arpad.book.lists.period import Booked
+from arpad.book.lists.period import ScheduledPart
 from arpad.book.lists.standing import ListRules
 from arpad.book.lists.stored import Lists
 from arpad.book.lists.stored_cards import Basis
@@ -48,36 +48,36 @@ class EventResults:
     sections: tuple[Section, ...]
 
 
-def results(lists: Lists, heading: ReportHeader) -> EventResults:
-    store, control = lists.store, heading.tournament.time_control
-    members = players.members(store, reports.seats(store, heading.id))
-    seated = {seat: Player(m.name, number=m.number) for seat, m in enumerate(members)}
+def results(lists: Lists, header: ReportHeader) -> EventResults:
+    store, control = lists.store, header.tournament.time_control
+    members = players.members(store, reports.player_numbers(store, header.id))
+    by_position = {position: Player(m.name, number=m.number) for position, m in enumerate(members)}
     sections = []
-    for part in reports.parts(store, heading.id):
-        games = sorted(reports.games(store, part.id, seated), key=lambda game: game.round or 0)
+    for part in reports.parts(store, header.id):
+        games = sorted(reports.games(store, part.id, by_position), key=lambda game: game.round or 0)
         playing = {side.number for game in games for side in (game.white, game.black) if side}
         present = list(dict.fromkeys(each for each in members if each.number in playing))
-        group = period.rated_together(store, heading, part, part.month) if part.month else []
+        group = period.rated_together(store, header, part, part.month) if part.month else []
         lines = _lines(lists, group[0], part.month, present) if part.month else ()
-        others = tuple(each.heading.event for each in group if each.part != part)
+        others = tuple(each.header.event for each in group if each.part != part)
         sections.append(Section(part.month, tuple(games), tuple(sorted(lines, key=_order)), others))
-    described = catalogue.described(store, heading)
+    described = catalogue.described(store, header)
     return EventResults(described, control.text if control else None, tuple(sections))
 
 
 def _lines(
-    lists: Lists, first: Booked, month: Month, members: Sequence[Member]
+    lists: Lists, first: ScheduledPart, month: Month, members: Sequence[Member]
 ) -> Iterator[PlayerLine]:
     rules = ListRules(lists.store.rules, first.part.type, month)
     for member in members:
         rows = [row for row in lists.rows(rules.kind, member.number) if row.standing.month <= month]
-        _, pool = stored_cards.recalled(rows, len(rows) - 1, rules)
+        _, pool = stored_cards.cards_behind(rows, len(rows) - 1, rules)
         before = rows[-2].standing if len(rows) > 1 else None
         whole = stored_cards.calculate([each.card for each in pool], before, rules)
-        for filed, working in zip(pool, whole.events, strict=True):
-            if (filed.event, filed.card.start) == (first.heading.event, first.part.first_day):
+        for stored, working in zip(pool, whole.events, strict=True):
+            if (stored.event, stored.card.start) == (first.header.event, first.part.first_day):
                 share = Calculation(working.card.rating, (working,), whole.edition)
-                yield PlayerLine(member, share, filed.basis in (Basis.REPORT, Basis.OPENING))
+                yield PlayerLine(member, share, stored.basis in (Basis.REPORT, Basis.OPENING))
 
 
 def _order(line: PlayerLine) -> tuple[int, str]:

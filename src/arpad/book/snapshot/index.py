@@ -1,4 +1,4 @@
-"""What decides a player's place on any of the book's lists, as arrays."""
+"""The snapshot's index: arrays of all that decides a player's place on any list."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -34,16 +34,16 @@ def digits(month: Month) -> int:
 
 
 class Index:
-    """It holds no connection, so one process can make it for another."""
+    """Every player and standing as arrays, which one process can build and send to another."""
 
     def __init__(self, store: Store, draft: Draft) -> None:
         named = store.column("SELECT DISTINCT federation FROM player WHERE federation != ''")
         self.federations = {name: code for code, name in enumerate(sorted(named), 1)}
         self.players = self._players(store)
         """In the order of those with equal ratings and games."""
-        self.seats = np.zeros(self.players["number"].max(initial=0) + 1, np.int32)
-        """Where each player's number stands in `players`."""
-        self.seats[self.players["number"]] = np.arange(len(self.players))
+        self.row_of = np.zeros(self.players["number"].max(initial=0) + 1, np.int32)
+        """Each player's row in `players`, by their number."""
+        self.row_of[self.players["number"]] = np.arange(len(self.players))
         self.standings = {kind: _standings(store, draft, kind) for kind in RatingType}
         drafted = draft.pending_players()
         self.pending = {kind: draft.pending_games(kind, drafted) for kind in RatingType}

@@ -1,4 +1,4 @@
-"""Players by the beginnings of their names' words."""
+"""Searching for players by the beginnings of their names' words."""
 
 from array import array
 from bisect import bisect_left

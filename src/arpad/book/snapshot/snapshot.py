@@ -1,4 +1,4 @@
-"""The whole book at one moment. Its readers never wait for a writer, or make one wait."""
+"""A copy of the whole book at one moment. Its readers never wait for a writer, or delay one."""
 
 import shutil
 import sqlite3
@@ -53,7 +53,7 @@ class Page:
 
 
 class Prepared(NamedTuple):
-    """What goes with the copy."""
+    """What `prepare` works out about its copy of the book."""
 
     stamp: object
     arrays: Index
@@ -69,11 +69,17 @@ def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
         store = Store(db, progress)
         draft, last, _ = views.ahead(store)
         draft.keep()
-        return Prepared(stamp, Index(store, draft), draft.since, last, views.main_type(store))
+        return Prepared(
+            stamp=stamp,
+            arrays=Index(store, draft),
+            since=draft.since,
+            last=last,
+            main_type=views.main_type(store),
+        )
 
 
 class Snapshot:
-    """Threads may share it. It takes over the folder, and deletes it."""
+    """A prepared copy of the book, which threads may share. It deletes the copy's folder."""
 
     def __init__(self, folder: Path, prepared: Prepared) -> None:
         self.stamp, self._index, since, self._last, self.main_type = prepared
@@ -91,7 +97,7 @@ class Snapshot:
         self.size = len(self._index.players)
         standings = self._index.standings
         self.types = [kind for kind in RatingType if len(standings[kind]) or kind is self.main_type]
-        self._ladders = RankIndexCache(self._index)
+        self._rank_indexes = RankIndexCache(self._index)
 
     @classmethod
     def of(cls, path: Path, progress: Progress = silent) -> "Snapshot":
@@ -103,37 +109,37 @@ class Snapshot:
         """Those with a list, the latest first."""
         return [self.latest.plus(-n) for n in range(self.latest.since(self.opening) + 1)]
 
-    def _issues(self, choice: Choice) -> tuple[ListVersion, ListVersion | None]:
+    def _versions(self, choice: Choice) -> tuple[ListVersion, ListVersion | None]:
         kind, month, _, revision = choice
         if month is None:
             return ListVersion(self._draft, kind, self._last), ListVersion(
                 self._published, kind, self.latest
             )
-        return views.issued(self._store, kind, month, revision)
+        return views.published_version(self._store, kind, month, revision)
 
     def page(self, choice: Choice, offset: int = 0, limit: int = 100, search: str = "") -> Page:
         """Part of a ranking. A search finds the inactive and the unrated too."""
         category = choice.request.category
         with self._lock:
-            now, before = self._issues(choice)
-            ladder = self._ladders.of(now)
+            now, before = self._versions(choice)
+            rank_index = self._rank_indexes.of(now)
             if search := values.clean(search):
-                rungs = ladder.among(self._found(search), category)
+                positions = rank_index.among(self._found(search), category)
             else:
-                rungs = self._ladders.shown(now, choice.request)
-            numbers = ladder.numbers[rungs[offset : offset + limit]].tolist()
-            earlier = self._ladders.places(before, numbers, category)
+                positions = self._rank_indexes.shown(now, choice.request)
+            numbers = rank_index.numbers[positions[offset : offset + limit]].tolist()
+            earlier = self._rank_indexes.places(before, numbers, category)
             entries = tuple(
                 entry._replace(rank=rank, previous_rating=was, previous_rank=was_at)
                 for entry, (_, rank), (was, was_at) in zip(
                     now.entries(numbers),
-                    self._ladders.places(now, numbers, category),
+                    self._rank_indexes.places(now, numbers, category),
                     earlier,
                     strict=True,
                 )
             )
             ranking = Ranking(now.month, now.kind, category, entries, compared=bool(before))
-            return self._paged(choice, ranking, len(rungs))
+            return self._paged(choice, ranking, len(positions))
 
     def _found(self, text: str) -> NDArray[np.integer]:
         if identified := players.identified(self._store, text):
@@ -142,7 +148,9 @@ class Snapshot:
 
     def federation_table(self, choice: Choice) -> Page:
         with self._lock:
-            ranking = self._ladders.federations(*self._issues(choice), choice.request.category)
+            ranking = self._rank_indexes.federations(
+                *self._versions(choice), choice.request.category
+            )
             return self._paged(choice, ranking, len(ranking.federations or ()))
 
     def _paged(self, choice: Choice, ranking: Ranking, total: int) -> Page:
@@ -159,8 +167,8 @@ class Snapshot:
     def rank(self, number: int, kind: RatingType, category: Category) -> int | None:
         """On the latest list."""
         with self._lock:
-            issue = ListVersion(self._published, kind, self.latest)
-            return self._ladders.places(issue, [number], category)[0][1]
+            version = ListVersion(self._published, kind, self.latest)
+            return self._rank_indexes.places(version, [number], category)[0][1]
 
     def player(self, number: int) -> History | None:
         """Of a merged player, the one who was kept. None for one whom no list or event shows."""
@@ -168,7 +176,7 @@ class Snapshot:
             store = self._store
             sql = f"""SELECT 1 FROM player WHERE number = ?
                 AND ({LISTED} OR EXISTS (SELECT 1 FROM standing WHERE player = number))"""
-            if not (0 < number < len(self._index.seats) and store.value(sql, number)):
+            if not (0 < number < len(self._index.row_of) and store.value(sql, number)):
                 return None
             return history(store, players.member(store, store.person(number)), self._draft)
 
@@ -194,7 +202,7 @@ class Snapshot:
     def event(self, number: int) -> EventResults | None:
         """With the figures that the facts give, which for a pending event are live."""
         with self._lock:
-            found = reports.headings(self._store, "event = ? AND withdrawn IS NULL", number)
+            found = reports.headers(self._store, "event = ? AND withdrawn IS NULL", number)
             return results(self._draft, found[0]) if found else None
 
 

@@ -1,1 +1,1 @@
-"""What the book is told, as its file holds it: players, reports, settings and the log."""
+"""The book's SQLite file, and the facts in it: players, reports, set figures and the log."""

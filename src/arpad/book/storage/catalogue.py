@@ -1,4 +1,4 @@
-"""The book's events, as the officer refers to them."""
+"""Listing the book's events, and finding one by its number or name."""
 
 import datetime as dt
 from pathlib import PurePath
@@ -25,20 +25,20 @@ class BookEvent(NamedTuple):
     removed: bool
 
 
-def described(store: Store, heading: ReportHeader) -> BookEvent:
-    t, parts = heading.tournament, reports.parts(store, heading.id)
+def described(store: Store, header: ReportHeader) -> BookEvent:
+    t, parts = header.tournament, reports.parts(store, header.id)
     lists = tuple(sorted({part.month for part in parts if part.month}))
     games = sum(part.played for part in parts)
     return BookEvent(
-        heading.event,
-        t.name,
-        t.source,
-        t.start,
-        t.end,
-        parts[0].type,
-        games,
-        lists,
-        heading.withdrawn,
+        number=header.event,
+        name=t.name,
+        source=t.source,
+        start=t.start,
+        end=t.end,
+        type=parts[0].type,
+        games=games,
+        lists=lists,
+        removed=header.withdrawn,
     )
 
 
@@ -48,9 +48,9 @@ def events(store: Store, removed: bool, player: int | None = None) -> tuple[Book
         condition += """ AND report IN (
             SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?)))"""
         parameters.append(among(store.aliases(player)))
-    headings = reports.headings(store, condition, *parameters)
+    headers = reports.headers(store, condition, *parameters)
     return tuple(
-        described(store, heading) for heading in sorted(headings, key=lambda each: each.event)
+        described(store, header) for header in sorted(headers, key=lambda each: each.event)
     )
 
 
@@ -60,9 +60,9 @@ def find(store: Store, number_or_name: int | str, removed: bool = False) -> Repo
     Where several fit, those that are `removed`, or else those that are not, come first.
     """
     text = values.clean(str(number_or_name))
-    found = reports.headings(store, f"event = ? AND {LATEST}", values.whole_number(text))
+    found = reports.headers(store, f"event = ? AND {LATEST}", values.whole_number(text))
     if not found:
-        everything = reports.headings(store, LATEST)
+        everything = reports.headers(store, LATEST)
         found = [each for each in everything if each.tournament.source == PurePath(text).name]
         found = found or names.fitting(text, ((each.tournament.name, each) for each in everything))
         found = [each for each in found if each.withdrawn == removed] or found

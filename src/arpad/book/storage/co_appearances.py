@@ -1,4 +1,4 @@
-"""What shows two names to be two people: they met, or sat at two boards at once."""
+"""Evidence that two names are two people: they met, or played in the same round."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -16,18 +16,18 @@ class Meetings:
         self._tournament = tournament
 
     @cached_property
-    def _sittings(self) -> dict[Player, set[object]]:
-        sittings: dict[Player, set[object]] = defaultdict(set)
+    def _rounds(self) -> dict[Player, set[object]]:
+        rounds: dict[Player, set[object]] = defaultdict(set)
         for position, game in enumerate(self._tournament.games):
             for player in filter(None, (game.white, game.black)):
-                sittings[player].add((game.round, game.date) if game.round else position)
-        return sittings
+                rounds[player].add((game.round, game.date) if game.round else position)
+        return rounds
 
     def are_several(self, entries: Collection[Player]) -> bool:
         """A report with a line for each player has no room for a second spelling."""
         if len(entries) < 2 or not self._tournament.by_game:
             return len(entries) > 1
-        pairs = combinations((self._sittings[player] for player in entries), 2)
+        pairs = combinations((self._rounds[player] for player in entries), 2)
         return any(not mine.isdisjoint(theirs) for mine, theirs in pairs)
 
 
@@ -37,8 +37,8 @@ class CoAppearances:
     def __init__(self, store: Store) -> None:
         self._store, self._read = store, cache(self._load)
 
-    def _load(self, heading: ReportHeader) -> tuple[Meetings, dict[int, list[Player]]]:
-        report, entries = reports.load(self._store, heading), defaultdict(list)
+    def _load(self, header: ReportHeader) -> tuple[Meetings, dict[int, list[Player]]]:
+        report, entries = reports.load(self._store, header), defaultdict(list)
         for player, number in report.numbers.items():
             entries[self._store.person(number)].append(player)
         return Meetings(report.tournament), entries
@@ -48,8 +48,8 @@ class CoAppearances:
         theirs = "SELECT report FROM entrant WHERE player IN (SELECT value FROM json_each(?))"
         both = f"withdrawn IS NULL AND report IN ({theirs} INTERSECT {theirs})"
         aliases = (among(self._store.aliases(number)) for number in (one, other))
-        for heading in reports.headings(self._store, both, *aliases):
-            meetings, entries = self._read(heading)
+        for header in reports.headers(self._store, both, *aliases):
+            meetings, entries = self._read(header)
             if meetings.are_several(entries[one] + entries[other]):
-                return heading.tournament.name
+                return header.tournament.name
         return None

@@ -1,4 +1,4 @@
-"""Which of the book's lists an event's games go on."""
+"""Assigning an event's games to the book's monthly lists."""
 
 import datetime as dt
 from collections import defaultdict
@@ -39,17 +39,17 @@ def is_sliced(tournament: Tournament) -> bool:
     return (loose or is_long(tournament)) and any(game.date for game in games)
 
 
-def rated_as(tournament: Tournament, terms: EventOverrides, rulebook: Rulebook) -> RatedEvent:
+def rated_as(tournament: Tournament, overrides: EventOverrides, rulebook: Rulebook) -> RatedEvent:
     """The event's type and edition as `rate` finds them, amended by the book's own rules."""
     start, _ = days(tournament)
     # The edition is the book's to choose, so any month in which all three types exist will do.
     any_rules = editions.earliest(RatingType.BLITZ)
     event = selection.rated_event(
-        tournament, Choices(terms.type, None, any_rules, None, terms.fast_classic)
+        tournament, Choices(overrides.type, None, any_rules, None, overrides.fast_classic)
     )
     minutes, control = rulebook.at(Month.of(start)).minimum_minutes, event.time_control
     slow_enough = minutes is not None and control and control.seconds >= 60 * minutes
-    kind = RatingType.STANDARD if slow_enough and not terms.type else event.type
+    kind = RatingType.STANDARD if slow_enough and not overrides.type else event.type
     if Month.of(start) < editions.earliest(kind):
         raise InputError(
             f"{quote(tournament.name)} starts on {start}, before the earliest {kind} rules that "
@@ -61,10 +61,10 @@ def rated_as(tournament: Tournament, terms: EventOverrides, rulebook: Rulebook) 
 
 
 def split(
-    store: Store, tournament: Tournament, terms: EventOverrides, earlier: Sequence[Part]
+    store: Store, tournament: Tournament, overrides: EventOverrides, earlier: Sequence[Part]
 ) -> list[tuple[Part, Sequence[Game]]]:
     """An event's parts. Games keep the standing of the `earlier` parts that first reported them."""
-    kind = rated_as(tournament, terms, store.rules).type
+    kind = rated_as(tournament, overrides, store.rules).type
     slices = list(_slices(tournament, store.rules))
     reported = [part for part in earlier if part.played]
     grown = len(tournament.played) > sum(part.played for part in reported)
@@ -77,12 +77,28 @@ def split(
             forerunners = reported[-1:]
         dates = [part.received for part in forerunners] or [still_open]
         received = None if None in dates else min(filter(None, dates))
-        if terms.month and len(slices) > 1:  # As if the report had come in time for that list.
-            received = min(terms.month, received or terms.month) if forerunners else terms.month
-        month = _month(store, last, received, terms.month, alone=len(slices) == 1)
+        if overrides.month and len(slices) > 1:  # As if the report had come in time for that list.
+            received = (
+                min(overrides.month, received or overrides.month)
+                if forerunners
+                else overrides.month
+            )
+        month = _month(store, last, received, overrides.month, alone=len(slices) == 1)
         played = sum(game.status is Status.PLAYED for game in games)
-        parts.append((Part(first, last, kind, received, month, played), games))
-    _require_a_list(store, tournament, terms, [part for part, _ in parts])
+        parts.append(
+            (
+                Part(
+                    first_day=first,
+                    last_day=last,
+                    type=kind,
+                    received=received,
+                    month=month,
+                    played=played,
+                ),
+                games,
+            )
+        )
+    _require_a_list(store, tournament, overrides, [part for part, _ in parts])
     return parts
 
 
@@ -119,14 +135,14 @@ def _slices(
 
 
 def _require_a_list(
-    store: Store, tournament: Tournament, terms: EventOverrides, parts: list[Part]
+    store: Store, tournament: Tournament, overrides: EventOverrides, parts: list[Part]
 ) -> None:
     name, place = quote(tournament.name), Place(tournament.source)
-    if terms.month and terms.month <= store.opening and not store.opening_assumed:
+    if overrides.month and overrides.month <= store.opening and not store.opening_assumed:
         cause = f"the book opens with the list of {store.opening}"
         raise InputError(cause, "Give a later --month", place)
-    if terms.month and terms.month.first_day <= parts[0].last_day:
-        cause = f"{name} ends on {tournament.end}, too late for the list of {terms.month}"
+    if overrides.month and overrides.month.first_day <= parts[0].last_day:
+        cause = f"{name} ends on {tournament.end}, too late for the list of {overrides.month}"
         raise InputError(cause, "Give a later --month, or leave it out", place)
     if not any(part.month for part in parts):
         raise InputError(
@@ -137,8 +153,8 @@ def _require_a_list(
         )
 
 
-def remarks(
-    store: Store, event: RatedEvent, terms: EventOverrides, parts: Sequence[Part]
+def notes(
+    store: Store, event: RatedEvent, overrides: EventOverrides, parts: Sequence[Part]
 ) -> Iterator[str]:
     """What the officer should know about where an event went."""
     tournament = event.tournament
@@ -154,7 +170,7 @@ def remarks(
             if undated:
                 yield "Games without a date are assumed to be of its last day"
     for part in parts:
-        yield from _of_part(store, part, month_given=terms.month is not None)
+        yield from _of_part(store, part, month_given=overrides.month is not None)
 
 
 def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:

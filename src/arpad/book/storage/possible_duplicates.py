@@ -1,4 +1,4 @@
-"""Players who may be one person. They are kept apart until the officer says."""
+"""Possible duplicates: players who may be one person, kept apart until the officer decides."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -36,11 +36,11 @@ def open_doubts(store: Store, first_player: int = 0) -> tuple[Doubt, ...]:
         ORDER BY player, other""",
         [first_player],
     ).fetchall()
-    found, witnesses = {}, CoAppearances(store)
+    found, appearances = {}, CoAppearances(store)
     for player, named, kind in rows:
         other = store.person(named)
         present = store.value(f"SELECT {PRESENT} FROM player WHERE number = ?", named)
-        if present and other != player and not witnesses.against(player, other):
+        if present and other != player and not appearances.against(player, other):
             pair = players.member(store, player), players.member(store, other)
             rating = store.value(
                 """SELECT rating FROM standing WHERE player = ? AND withdrawn IS NULL
@@ -69,12 +69,12 @@ def keep_apart(store: Store, player: Member, reason: str | None) -> LogEntry:
 
 def reassign(store: Store, player: Member, event: ReportHeader, reason: str | None) -> LogEntry:
     """An event matched to `player` was played by someone else, who becomes a new player."""
-    seats = reports.seats(store, event.id)
-    if player.number not in seats:
+    numbers = reports.player_numbers(store, event.id)
+    if player.number not in numbers:
         cause = f"{player} is not in {quote(event.tournament.name)}"
         raise InputError(cause, f"See: arpad book player {player.handle}")
-    seat = seats.index(player.number)
-    shown = reports.reported(store, event.id)[seat]
+    position = numbers.index(player.number)
+    shown = reports.reported(store, event.id)[position]
     if shown.id is not None and shown.id == player.id:
         # The id goes with the event only if no other report, and no list, gave it.
         if store.value(
@@ -91,7 +91,7 @@ def reassign(store: Store, player: Member, event: ReportHeader, reason: str | No
     players.update(store, other.number, {"member": 1})
     store.db.execute(
         "UPDATE entrant SET player = ? WHERE report = ? AND seat = ?",
-        (other.number, event.id, seat),
+        (other.number, event.id, position),
     )
     for part in reports.parts(store, event.id):
         store.touch(part.month)

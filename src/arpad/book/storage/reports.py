@@ -1,4 +1,4 @@
-"""Tournament reports in and out of the book's tables."""
+"""Reading and writing the tables that hold tournament reports."""
 
 import datetime as dt
 from collections import Counter
@@ -69,7 +69,7 @@ class ReportHeader(NamedTuple):
 
 @dataclass(frozen=True)
 class StoredReport:
-    heading: ReportHeader
+    header: ReportHeader
     tournament: Tournament
     numbers: Mapping[Player, int]
     """Who each of its players was taken for, before any merge."""
@@ -85,8 +85,8 @@ class StoredReport:
     def signatures(self) -> dict[object, Month | None]:
         """All that decides how each part is rated, with its list."""
         t, shown = self.tournament, {p: (n, _shown(p)) for p, n in self.numbers.items()}
-        event = replace(self.heading.tournament, start=None, end=None), self.heading.terms
-        whole = self.heading.event, event, len(t.players) == 2, len(self.split) == 1
+        event = replace(self.header.tournament, start=None, end=None), self.header.terms
+        whole = self.header.event, event, len(t.players) == 2, len(self.split) == 1
         return {
             (
                 whole,
@@ -102,45 +102,52 @@ def results(tournament: Tournament, who: Mapping[Player, int | None]) -> Counter
     return Counter((who[g.white], g.black and who[g.black], g.score) for g in tournament.played)
 
 
-def headings(store: Store, condition: str, *parameters: object) -> list[ReportHeader]:
+def headers(store: Store, condition: str, *parameters: object) -> list[ReportHeader]:
     rows = store.db.execute(f"SELECT * FROM report WHERE {condition} ORDER BY report", parameters)
-    return [_heading(row) for row in rows]
+    return [_header(row) for row in rows]
 
 
-def _heading(row: Sequence[Any]) -> ReportHeader:
-    id, event, name, unnamed, source, first_day, last_day, seconds, moves, equal, control, *rest = (
-        row
-    )
-    stated, rounds, round_robin, by_game, site, kind, month, fast_classic, entry, withdrawn = rest
+def _header(row: Sequence[Any]) -> ReportHeader:
+    id, event, name, unnamed, source, first_day, last_day = row[:7]
+    seconds, moves, equal, control, stated, rounds, round_robin, by_game, site = row[7:16]
+    kind, month, fast_classic, entry, withdrawn = row[16:]
     tournament = Tournament(
-        name,
-        (),
-        (),
-        _day(first_day),
-        _day(last_day),
-        None if seconds is None else TimeControl(seconds, moves, bool(equal), control),
-        stated and RatingType(stated),
-        rounds,
-        bool(round_robin),
-        bool(by_game),
-        site,
-        source,
+        name=name,
+        players=(),
+        games=(),
+        start=_day(first_day),
+        end=_day(last_day),
+        time_control=None if seconds is None else TimeControl(seconds, moves, bool(equal), control),
+        stated_type=stated and RatingType(stated),
+        rounds=rounds,
+        round_robin=bool(round_robin),
+        by_game=bool(by_game),
+        site=site,
+        source=source,
         unnamed=bool(unnamed),
     )
-    terms = EventOverrides(kind and RatingType(kind), month and month_of(month), bool(fast_classic))
-    return ReportHeader(id, event, tournament, terms, entry, withdrawn is not None)
+    return ReportHeader(
+        id=id,
+        event=event,
+        tournament=tournament,
+        terms=EventOverrides(
+            kind and RatingType(kind), month and month_of(month), bool(fast_classic)
+        ),
+        entry=entry,
+        withdrawn=withdrawn is not None,
+    )
 
 
 def parts(store: Store, report: int) -> list[Part]:
     return [
         Part(
-            _day(first),
-            _day(last),
-            RatingType(kind),
-            received and month_of(received),
-            month and month_of(month),
-            played,
-            id,
+            first_day=_day(first),
+            last_day=_day(last),
+            type=RatingType(kind),
+            received=received and month_of(received),
+            month=month and month_of(month),
+            played=played,
+            id=id,
         )
         for id, _, first, last, kind, received, month, played in store.db.execute(
             "SELECT * FROM part WHERE report = ? ORDER BY part", [report]
@@ -148,17 +155,17 @@ def parts(store: Store, report: int) -> list[Part]:
     ]
 
 
-def _numbers(store: Store, report: int) -> list[int]:
+def _unmerged_numbers(store: Store, report: int) -> list[int]:
     return store.column("SELECT player FROM entrant WHERE report = ? ORDER BY seat", report)
 
 
-def seats(store: Store, report: int) -> list[int]:
-    """The book's player in each seat."""
-    return list(map(store.person, _numbers(store, report)))
+def player_numbers(store: Store, report: int) -> list[int]:
+    """The book's number for each of a report's players, in the report's order."""
+    return list(map(store.person, _unmerged_numbers(store, report)))
 
 
 def reported(store: Store, report: int) -> list[Player]:
-    """The player in each seat as the report shows them."""
+    """A report's players as it shows them, in its order."""
     rows = store.db.execute(
         f"SELECT {', '.join(_SHOWN)}, seat FROM entrant WHERE report = ? ORDER BY seat", [report]
     )
@@ -185,20 +192,24 @@ def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
     ]
 
 
-def load(store: Store, heading: ReportHeader) -> StoredReport:
-    players = reported(store, heading.id)
-    seated = dict(enumerate(players))
-    split = [(part, games(store, part.id, seated)) for part in parts(store, heading.id)]
+def load(store: Store, header: ReportHeader) -> StoredReport:
+    players = reported(store, header.id)
+    by_position = dict(enumerate(players))
+    split = [(part, games(store, part.id, by_position)) for part in parts(store, header.id)]
     all_games = tuple(game for _, its_games in split for game in its_games)
-    tournament = replace(heading.tournament, players=tuple(players), games=all_games)
-    numbers = dict(zip(players, _numbers(store, heading.id), strict=True))
-    return StoredReport(heading, tournament, numbers, split)
+    tournament = replace(header.tournament, players=tuple(players), games=all_games)
+    numbers = dict(zip(players, _unmerged_numbers(store, header.id), strict=True))
+    return StoredReport(header, tournament, numbers, split)
 
 
 def save(
-    store: Store, event: int, t: Tournament, terms: EventOverrides, numbers: Mapping[Player, int]
+    store: Store,
+    event: int,
+    t: Tournament,
+    overrides: EventOverrides,
+    numbers: Mapping[Player, int],
 ) -> ReportHeader:
-    """Store a report's heading and players."""
+    """Store a report's header and players."""
     id = store.value("SELECT coalesce(max(report), 0) + 1 FROM report")
     control = astuple(t.time_control) if t.time_control else (None,) * 4
     row = (
@@ -213,12 +224,12 @@ def save(
             *control,
             t.stated_type,
         ),
-        *(t.rounds, t.round_robin, t.by_game, t.site, *terms, store.next_entry, None),
+        *(t.rounds, t.round_robin, t.by_game, t.site, *overrides, store.next_entry, None),
     )
     store.insert("report", [row], len(row))
-    entrants = ((id, seat, numbers[p], *_shown(p)) for seat, p in enumerate(t.players))
+    entrants = ((id, position, numbers[p], *_shown(p)) for position, p in enumerate(t.players))
     store.insert("entrant", entrants, 3 + len(_SHOWN))
-    return _heading(row)
+    return _header(row)
 
 
 def save_games(
@@ -227,7 +238,7 @@ def save_games(
     players: Sequence[Player],
     split: Iterable[tuple[Part, Sequence[Game]]],
 ) -> None:
-    seat = {player: number for number, player in enumerate(players)}
+    position_of = {player: number for number, player in enumerate(players)}
     for part, its_games in split:
         id = store.db.execute(
             "INSERT INTO part VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
@@ -245,8 +256,8 @@ def save_games(
             (
                 id,
                 position,
-                seat[game.white],
-                game.black and seat[game.black],
+                position_of[game.white],
+                game.black and position_of[game.black],
                 None if game.score is None else int(game.score),
                 _STATUS_NAMES[game.status],
                 game.round,
@@ -284,9 +295,7 @@ def withdraw(store: Store, report: int) -> None:
 
 def touch_changes(store: Store, olds: Sequence[StoredReport], new: StoredReport | None) -> None:
     """Mark the lists of the parts that differ, so that a growing league corrects nothing."""
-    before = {
-        k: v for old in olds if not old.heading.withdrawn for k, v in old.signatures().items()
-    }
+    before = {k: v for old in olds if not old.header.withdrawn for k, v in old.signatures().items()}
     if before and new:
         after = new.signatures()
         both = before | after

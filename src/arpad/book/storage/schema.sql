@@ -140,7 +140,7 @@ CREATE INDEX part_by_month ON part (month);
 CREATE TABLE game (
     part INTEGER NOT NULL REFERENCES part,
     position INTEGER NOT NULL,
-    white INTEGER NOT NULL, -- a seat
+    white INTEGER NOT NULL, -- the entrant's seat: their position in the report
     black INTEGER,
     score INTEGER CHECK (score = 0 OR score = 50 OR score = 100),
     status TEXT NOT NULL,
@@ -180,7 +180,7 @@ CREATE TABLE standing (
     entered_at INTEGER,
     compressed_from INTEGER,
     setting INTEGER REFERENCES log,
-    working TEXT -- the period's cards as JSON; see lists/cards.py
+    working TEXT -- the period's cards as JSON; see lists/stored_cards.py
 );
 CREATE INDEX standing_by_player ON standing (player, type, month);
 CREATE INDEX junior_standing ON standing (born) WHERE born IS NOT NULL;
