@@ -1,6 +1,7 @@
 import pytest
 
-from arpad import calculate
+from arpad import Month, Player, RatingType, calculate
+from arpad.fide import editions, k_factor
 
 
 @pytest.mark.parametrize(
@@ -63,3 +64,33 @@ def test_the_700_rule(k, games, date, applied):
 
 def test_games_that_do_not_count_do_not_lower_k():
     assert calculate(1800, [(1800, 1)] * 17 + [(None, 1)] * 5, k=40).k == 40
+
+
+def at(year, rating, born=1980, games=100):
+    edition = editions.in_force(RatingType.STANDARD, Month(year, 1).first_day)
+    return k_factor.PlayerAt(Player("", rating, born=born, games=games), year, edition)
+
+
+@pytest.mark.parametrize(
+    ("k", "then", "now", "carried"),
+    [
+        (40, at(2025, 1800), at(2026, 1900), 40),
+        (20, at(2025, 2390), at(2026, 2400), None),
+        (40, at(2025, 1800, games=29), at(2025, 1800, games=30), None),
+        (40, at(2025, 1800, born=2007), at(2026, 1800, born=2007), None),
+        (40, at(2025, 1800, born=2008), at(2026, 1800, born=2008), 40),
+        (30, at(2014, 1800), at(2015, 1800), None),
+        (10, at(2025, 2405), at(2026, 2350), 10),
+        (10, at(2014, 2350), at(2015, 2350), 10),
+    ],
+)
+def test_an_earlier_lists_k_holds_until_the_facts_or_the_rules_change(k, then, now, carried):
+    assert k_factor.from_other_list(k, then, now, earlier=True) == carried
+
+
+def test_a_later_list_does_not_prove_a_peak():
+    assert k_factor.from_other_list(10, at(2026, 2405), at(2025, 2350), earlier=False) is None
+
+
+def test_a_junior_keeps_their_k_to_the_end_of_the_year_of_their_18th_birthday():
+    assert [k_factor.no_longer_juniors(Month(2026, month)) for month in (1, 2)] == [2007, None]

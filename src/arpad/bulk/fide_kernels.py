@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import GameArrays
 from arpad.compiled import compiled, inlined
+from arpad.fide import k_factor
 
 Records = NDArray[Any]
 
@@ -24,12 +25,14 @@ CAREER = _record(
 """`ruled_k` is what the rule gave on the last list, even if K was supplied."""
 RULES = _record(
     *("limit", "limit_ends", "one_benefit", "mismatch_gap", "mismatch_above", "k_times_games"),
-    *("halves_up", "floor", "next_floor", "kept_top", "next_top", "new_ks"),
+    *("halves_up", "floor", "next_floor", "lasting_k", "next_top", "new_ks"),
 )
 """The rules of one rating type, for a month and for the list that closes it."""
 
 WIDEST_GAP = 800
 """`table[WIDEST_GAP + gap]` is the expected score."""
+
+_carried_k = inlined(k_factor.carried)
 
 
 @compiled
@@ -112,10 +115,8 @@ def _relist(me: Any, career: Any, rule: Any, ks: Players, lines: tuple[int, int,
     peak = career.peak = max(me.rating, career.peak)
     reached = 3 * career.rating_type + (peak >= lines[0]) + (peak >= lines[1])
     ruled = ks[np.uint32(4 * reached + 2 * (career.born >= lines[2]) + (career.total < lines[3]))]
-    moved = (ruled != career.ruled_k) | (rule.new_ks != 0)
-    k = ruled if moved else career.k
-    career.k = rule.next_top if career.k == rule.kept_top else k
-    career.ruled_k = ruled
+    k = _carried_k(career.k, career.ruled_k, ruled, rule.lasting_k, rule.next_top, rule.new_ks != 0)
+    career.k, career.ruled_k = k if k else ruled, ruled
 
 
 @compiled

@@ -44,11 +44,10 @@ def _ks(k: KValues) -> list[int]:
 def _rules(now: Edition, then: Edition) -> tuple[int, ...]:
     """For a month under `now`, whose list is under `then`."""
     mismatch, k = now.mismatch or (_NEVER, _NEVER), now.k
-    kept_top = k.top if k.top not in (k.newcomer, k.established) else -1
     return (
         *(now.gap_limit or _NEVER, now.gap_limit_ends_at or _NEVER, now.one_benefit, *mismatch),
         *(now.k_times_games or _NEVER, now.halves_up, now.floor or 1),
-        *(then.floor or 1, kept_top, then.k.top, then.k != k),
+        *(then.floor or 1, k_factor.lasting(k), then.k.top, then.k != k),
     )
 
 
@@ -101,7 +100,7 @@ class FideRater(Rater):
             player = replace(player, games=k_factor.games_behind(player, year, edition))
             now["rating"], career["peak"] = rating, max(rating, player.peak or 0)
             career["total"] = k_factor.NEWCOMER_GAMES if player.games is None else player.games
-            career["k"] = supplied or k_factor.derive(player, year, edition).value
+            career["k"] = k_factor.starting(player, year, edition).value
             career["ruled_k"] = k_factor.derive(replace(player, title=None), year, edition).value
 
     def _play(self, games: GameArrays, expected: Floats) -> None:
@@ -122,11 +121,11 @@ class FideRater(Rater):
         if amended:  # Those with a starting rating and no game yet keep up with the newcomer's K.
             waiting = (self._careers["peak"] == 0) & (self._now["games"] == 0)
             self._careers["k"][waiting] = self._newcomers_k(1)[waiting]
-        if compresses or amended or month.month == 1:
+        if compresses or amended or k_factor.no_longer_juniors(month):
             due |= self._careers["peak"] > 0
 
         before = self._now["rating"].copy() if self.recorder else None
-        junior = month.year - k_factor.JUNIOR_AGE
+        junior = k_factor.oldest_juniors(month.year)
         lines = k_factor.JUNIOR_RATING, k_factor.TOP_RATING, junior, k_factor.NEWCOMER_GAMES
         raised, holds = _COMPRESSED if compresses else _COMPRESSED[:0], not self.field.floor
         kernels.close(

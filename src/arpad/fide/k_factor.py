@@ -1,9 +1,9 @@
-"""K, the development coefficient (8.3.3)."""
+"""K, the development coefficient (8.3.3): its value, and how it carries over between lists."""
 
 from typing import NamedTuple
 
-from arpad.fide.editions import Edition
-from arpad.model import Player
+from arpad.fide.editions import Edition, KValues
+from arpad.model import Month, Player
 
 TOP_RATING = 2400
 JUNIOR_RATING = 2300
@@ -18,6 +18,14 @@ class KFactor(NamedTuple):
     value: int
     reason: str
     assumed: bool = False
+
+
+class PlayerAt(NamedTuple):
+    """All that decides K at one time: the player's facts, the year and the rules."""
+
+    player: Player
+    year: int
+    edition: Edition
 
 
 def derive(player: Player, year: int, edition: Edition) -> KFactor:
@@ -43,7 +51,7 @@ def derive(player: Player, year: int, edition: Edition) -> KFactor:
     if k.junior and max(peak, titled) < JUNIOR_RATING:
         if player.born is None:
             guesses.append(f"an age over {JUNIOR_AGE}")
-        elif year - player.born <= JUNIOR_AGE:
+        elif player.born >= oldest_juniors(year):
             reason = f"the player is {JUNIOR_AGE} or younger in {year}"
             guesses = [] if player.peak else [f"a peak under {JUNIOR_RATING}"]
             return _resting_on(guesses, k.junior, reason)
@@ -60,6 +68,50 @@ def _resting_on(guesses: list[str], value: int, reason: str) -> KFactor:
     if guesses:
         reason += f" (supposing {', '.join(guesses)})"
     return KFactor(value, reason, assumed=bool(guesses))
+
+
+def oldest_juniors(year: int) -> int:
+    """The earliest birth year that has a junior's K in this year."""
+    return year - JUNIOR_AGE
+
+
+def no_longer_juniors(month: Month) -> int | None:
+    """The birth year of those who lose a junior's K on this list. Only January's has any."""
+    return oldest_juniors(month.year - 1) if month.month == 1 else None
+
+
+def starting(player: Player, year: int, edition: Edition) -> KFactor:
+    """The K that a player from a list or a report starts with: the one given, else the rule's."""
+    return KFactor(player.k, "") if player.k else derive(player, year, edition)
+
+
+def lasting(values: KValues) -> int:
+    """The K that proves a past rating of 2400, and so never ends. -1 if others have it too."""
+    return -1 if values.top in (values.newcomer, values.established) else values.top
+
+
+def carried(
+    k: int, derived_then: int, derived_now: int, lasting_then: int, top_now: int, amended: bool
+) -> int:
+    """8.3.3: what one list's K becomes on a later list, or 0 if it must be derived afresh.
+
+    Whoever gave the K may have known more than the facts at hand, so it holds until those facts
+    give another K than they did, or the values of K are `amended`. A top player's K stays.
+
+    This takes only numbers, because the replay's kernel compiles it.
+    """
+    fresh = (derived_then != derived_now) | amended
+    return top_now if k == lasting_then else 0 if fresh else k
+
+
+def from_other_list(k: int, then: PlayerAt, now: PlayerAt, *, earlier: bool) -> int | None:
+    """What another list's K is now, or None if it must be derived afresh.
+
+    Only a list that is known to be `earlier` proves that a peak has been reached by now.
+    """
+    old, new = then.edition.k, now.edition.k
+    derived = derive(*then).value, derive(*now).value
+    return carried(k, *derived, lasting(old) if earlier else -1, new.top, old != new) or None
 
 
 def games_behind(player: Player, year: int, edition: Edition) -> int | None:

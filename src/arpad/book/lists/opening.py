@@ -7,7 +7,6 @@ from arpad.book.lists.stored_cards import StoredStanding
 from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.book.storage.store import Store
 from arpad.fide import k_factor
-from arpad.fide.k_factor import KFactor
 from arpad.model import Month, Player, RatingType
 
 
@@ -42,8 +41,8 @@ def rows(
         )
         factor = None
         if standing.rating:
-            known = Player("", standing.rating, born=born, games=total, peak=peak, title=title)
-            factor = KFactor(k, "") if k else k_factor.derive(known, month.year, edition)
+            known = Player("", standing.rating, k=k, born=born, games=total, peak=peak, title=title)
+            factor = k_factor.starting(known, month.year, edition)
         yield person, StoredStanding(rules.with_k(standing, factor, setting), None)
     for person, setting in unset.items():
         standing = rules.rated(unlisted(store, person, month), setting)

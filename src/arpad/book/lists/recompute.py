@@ -13,7 +13,7 @@ from arpad.book.lists.stored_cards import Basis, StoredCard, StoredStanding
 from arpad.book.storage.officer_figures import OfficerFigure, settings_for
 from arpad.book.storage.store import Store, among
 from arpad.fide.eligibility import countable
-from arpad.fide.k_factor import JUNIOR_AGE, games_behind
+from arpad.fide.k_factor import games_behind, no_longer_juniors
 from arpad.fide.working import Calculation
 from arpad.model import Month, RatingType
 
@@ -160,8 +160,8 @@ def _others(
     numbers = set(settings)
     if rules.concerns_everyone:
         numbers.update(draft.store.column("SELECT number FROM player"))
-    elif rules.month.month == 1:
-        numbers |= draft.born_in(rules.month.year - JUNIOR_AGE - 1)
+    elif born := no_longer_juniors(rules.month):
+        numbers |= draft.born_in(born)
     remaining = iter(draft.store.progress(sorted(numbers), f"Updating {rules.month}", "players"))
     while batch := list(islice(remaining, _BATCH)):
         yield batch

@@ -8,7 +8,7 @@ from arpad.book.rules import Rulebook, Rules
 from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.fide import k_factor, lists
 from arpad.fide.editions import Edition
-from arpad.fide.k_factor import KFactor
+from arpad.fide.k_factor import KFactor, PlayerAt
 from arpad.model import Month, Player, RatingType
 
 
@@ -44,11 +44,14 @@ class Standing(NamedTuple):
         return self.active_until is not None and month <= self.active_until
 
 
-def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
-    facts = Player(
+def _facts(standing: Standing) -> Player:
+    return Player(
         "", standing.rating, born=standing.born, games=standing.total_games, peak=standing.peak
     )
-    return k_factor.derive(facts, year, edition)
+
+
+def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
+    return k_factor.derive(_facts(standing), year, edition)
 
 
 @dataclass(frozen=True)
@@ -150,17 +153,18 @@ class ListRules:
         return standing._replace(k=k.value, k_assumed=k.assumed)
 
     def _next_k(self, standing: Standing, before: Standing | None) -> KFactor:
-        """8.3.3. A K that was supplied holds until the player's history crosses a line."""
+        """The K on this list, and whether it is still an assumption."""
         now = derived_k(standing, self.month.year, self.edition)
         if before is None or before.k is None or before.rating is None:
             return now
         if before.k == now.value:
             return now if before.k_assumed or not now.assumed else KFactor(now.value, "")
-        old, new = self.closing.k, self.edition.k
-        if before.k == old.top and old.top not in (old.established, old.newcomer):
-            return KFactor(new.top, "", before.k_assumed)  # It shows a peak, which stays.
         # A K that was not assumed came from someone who knew the player's age.
         known = before if before.k_assumed else before._replace(born=standing.born)
-        then = derived_k(known, self.month.plus(-1).year, self.closing)
-        unmoved = (then.value, old) == (now.value, new)
-        return KFactor(before.k, "", before.k_assumed) if unmoved else now
+        k = k_factor.from_other_list(
+            before.k,
+            then=PlayerAt(_facts(known), self.month.plus(-1).year, self.closing),
+            now=PlayerAt(_facts(standing), self.month.year, self.edition),
+            earlier=True,
+        )
+        return now if k is None else KFactor(k, "", before.k_assumed)

@@ -133,7 +133,7 @@ class StartingRatings:
             if not before:
                 return self._entered.get(number)
             player = replace(player, rating=before.entered_at)
-        player = replace(player, born=self.born.get(number, player.born))
         given = self._store.rules.at(Month.of(event.start)).supplied(player.k, event.edition)
-        k = _k(given) if given else k_factor.derive(player, event.start.year, event.edition)
+        player = replace(player, k=given, born=self.born.get(number, player.born))
+        k = k_factor.starting(player, event.start.year, event.edition)
         return StartingRating(Basis.REPORT, player.rating, k, player)
