@@ -185,7 +185,7 @@ def test_other_files_are_refused_untouched(start, write, tmp_path):
         write("empty", ""): "not a book",
         write("members.csv", "name\n" * 200): "not a book",
         write("cut", start().path.read_bytes()[:10_000]): "damaged",
-        tmp_path / "absent": "no such book.*init",
+        tmp_path / "absent": "no such book.*Book.create",
     }
     before = {each: each.read_bytes() for each in tmp_path.iterdir()}
     for path, message in cases.items():

@@ -7,7 +7,6 @@ import hashlib
 import json
 import os
 import re
-import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +14,7 @@ from typing import NamedTuple
 
 from arpad.model import InputError, Place
 from arpad.model.values import some
-from arpad.saving import unwritable
+from arpad.saving import drafting, unwritable
 
 RECORD = ".arpad-site.json"
 _NAME = re.compile(r"([a-z]+/)?[\w-]+\.[a-z]+", re.ASCII)
@@ -65,8 +64,8 @@ def _install(
     theirs = found.keys() - ours
     if blocking := sorted(name for name in theirs & new.keys() if found[name] != new[name]):
         raise InputError(
-            f"in the way, and not as Arpad wrote it: {some(blocking)}",
-            "Nothing was changed. Move that away, or name another folder",
+            f"files that are not as Arpad wrote them are in the way: {some(blocking)}",
+            "Nothing was changed. Move them away, or name another folder",
             Place(str(folder)),
         )
     kept = {name: [digest] for name, digest in new.items() if name not in theirs}
@@ -115,11 +114,6 @@ def _record(folder: Path, record: SiteRecord) -> None:
 
 
 def _put(path: Path, data: bytes) -> None:
-    """In one step, by way of a name that nobody else can have."""
     path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
+    with drafting(path) as draft:
         draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -2,15 +2,15 @@
 
 import json
 import sqlite3
-import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from arpad import saving
 from arpad.model import InputError, Month, Place
-from arpad.saving import unwritable
+from arpad.model.messages import Command, Message
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Arpd")
@@ -22,9 +22,12 @@ sqlite3.register_adapter(bool, int)
 sqlite3.register_adapter(type(None), {None: None}.get)
 
 _NO_SPACE = "the disk is full or failing", "Nothing was changed. Free some space and try again"
-_NO_ACCESS = "the book cannot be opened for this", "Check its permissions, and its folder's"
+_NO_ACCESS = (
+    "the book cannot be read or changed",
+    "Check the permissions of the file and its folder",
+)
 _DAMAGED = "the book is damaged", "Restore a copy, or import an export of it"
-_FOREIGN = "this file is not a book of Arpad's", "Name the book with --book"
+_FOREIGN = "this file is not a book of Arpad's", Message("Name your book's file with {book}")
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: ("another command is using the book", "Nothing was changed. Try again"),
     sqlite3.SQLITE_FULL: _NO_SPACE,
@@ -59,7 +62,7 @@ def require_known_format(version: int, path: Path) -> None:
 @contextmanager
 def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     if not path.exists():
-        remedy = "Start one with: arpad book init. Or name yours with --book"
+        remedy = Message("Start one with {}, or name yours with {book}", Command("Book.create"))
         raise InputError("there is no such book", remedy, Place(str(path)))
     with _connected(path, path) as db:
         if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
@@ -95,12 +98,11 @@ def copy(path: Path, target: Path) -> object:
 @contextmanager
 def creation(path: Path) -> Iterator[sqlite3.Connection]:
     """An empty book, built under another name. It gets its own only once it is whole."""
-    # SQLite would play an earlier book's leftover journal into the new one.
-    for taken in (path, path.with_name(f"{path.name}-journal")):
-        if taken.exists():
-            raise _exists(taken)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
-    try:
+    remedy = Message("Name another file with {book}, or move this one away")
+    with saving.creating(path, remedy) as draft:
+        # SQLite would play an earlier book's leftover journal into the new one.
+        if (journal := path.with_name(f"{path.name}-journal")).exists():
+            raise saving.in_the_way(journal, remedy)
         draft.touch(exist_ok=False)
         with _connected(draft, path) as db:
             db.executescript(
@@ -110,17 +112,3 @@ def creation(path: Path) -> Iterator[sqlite3.Connection]:
             )
             yield db
             db.execute("COMMIT")
-        path.touch(exist_ok=False)
-        draft.replace(path)
-    except FileExistsError:
-        raise _exists(path) from None
-    except OSError as error:
-        raise unwritable(path, error) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
-
-
-def _exists(path: Path) -> InputError:
-    remedy = "Name another file with --book, or move this one away"
-    return InputError("this file exists, and is never overwritten", remedy, Place(str(path)))

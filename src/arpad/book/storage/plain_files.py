@@ -2,13 +2,12 @@
 
 import datetime as dt
 import json
-import shutil
 import sqlite3
-import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from arpad import saving
 from arpad.book.storage import file
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
@@ -16,7 +15,6 @@ from arpad.formats import files
 from arpad.model import InputError, Place, RatingType, Status
 from arpad.model.values import quote
 from arpad.progress import Progress
-from arpad.saving import unwritable
 
 MANIFEST = "manifest.json"
 _LONGEST_LINE = 100 * files.MB
@@ -56,12 +54,9 @@ def _tables(db: sqlite3.Connection) -> list[str]:
 def export(store: Store, folder: Path) -> dict[str, int]:
     """Write a new folder, whole or not at all. Return each table's number of rows."""
     if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-        raise InputError(
-            "this exists, and is never overwritten", "Name a new folder", Place(str(folder))
-        )
-    draft = folder.resolve().with_name(f".{folder.resolve().name}.{uuid.uuid4().hex[:8]}.part")
+        raise saving.in_the_way(folder, "Name a new folder")
     encode, sizes = json.JSONEncoder(ensure_ascii=False).encode, {}
-    try:
+    with saving.drafting(folder.resolve(), folder) as draft:
         draft.mkdir()
         for table in _tables(store.db):
             rows = store.db.execute(f"SELECT * FROM {table}")
@@ -77,11 +72,6 @@ def export(store: Store, folder: Path) -> dict[str, int]:
                     sizes[table] += 1
         manifest = {"arpad_book": file.FORMAT, "rows": sizes}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
-        draft.replace(folder.resolve())
-    except OSError as error:
-        raise unwritable(folder, error) from None
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return sizes
 
 
