@@ -50,7 +50,7 @@ def test_lists_as_first_published_stay_readable(book):
     ]
     assert entry(book, "Ann", "2025-06", revision=1).rating == 1790
     assert "First published as 1810" in notes(book.player("Ann").career().changes[-1])
-    with pytest.raises(InputError, match="3 versions"):
+    with pytest.raises(InputError, match="only 3 versions"):
         book.list("2025-04", revision=4)
 
 

@@ -115,7 +115,7 @@ def test_article_8_2_4(start):
 
 def test_events_from_before_the_opening_list(start):
     book = start(*PAIR)
-    with pytest.raises(InputError, match=r"may already include it.*--month 2025-04"):
+    with pytest.raises(InputError, match=r"may already include it.*month='2025-04'"):
         book.add(play("2025-02-10", WIN))
     assert "assumed" in notes(book.add(play("2025-02-27", WIN, end="2025-03-02")))
     book.publish("2025-04")
@@ -135,7 +135,7 @@ def test_a_book_without_a_month_opens_with_its_earliest_event(start):
 
 def test_an_event_needs_a_date(start):
     book, undated = start(*PAIR), play(None, WIN, name="Open")
-    with pytest.raises(InputError, match="--date"):
+    with pytest.raises(InputError, match="`date`"):
         book.add(undated)
     assert book.add(undated, date="2025-03-08").receipts[0].event.lists == (Month(2025, 4),)
 

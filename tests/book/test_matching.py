@@ -197,7 +197,7 @@ def test_mending_the_report_ends_the_doubt_and_the_stray_player(start):
 def test_two_who_met_cannot_be_merged(start):
     book = start(("Ann", 1800), FOE)
     book.add(beats_foe("Ann"))
-    with pytest.raises(InputError, match="both stand in"):
+    with pytest.raises(InputError, match="are two players in"):
         book.merge("Ann", "Foe")
 
 
@@ -254,7 +254,7 @@ def test_a_report_in_which_a_merged_pair_meet_is_refused(start):
     book.add(beats_foe("Ann Lea", "2025-03-22"))
     book.remove(1)
     book.merge("Ann Lea", "Ann Lee")
-    with pytest.raises(InputError, match="arpad book separate @3"):
+    with pytest.raises(InputError, match=r"Book.separate\('@3'\)"):
         book.restore(1)
 
 

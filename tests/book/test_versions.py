@@ -91,7 +91,7 @@ def test_a_renamed_event(start):
     book = start(*equals(1800))
     book.add(play("2025-03-08", *pairs, name="Open"))
     assert outcomes(book.add(play("2025-03-08", *pairs, name="Spring Open"))) == ["replaced"]
-    with pytest.raises(InputError, match="--replaces 1"):
+    with pytest.raises(InputError, match="replaces='1'"):
         book.add(play("2025-03-08", *pairs[:-1], ("Foil 4", "Foil 5", 0), name="Open, corrected"))
 
 
@@ -99,7 +99,7 @@ def test_one_round_never_silently_replaces_the_whole_event(start, write):
     book, last = start(*FOUR), write("round3.csv", table(ROUNDS[2]))
     book.add(write("open.csv", table(ALL)))
     with pytest.raises(
-        InputError, match=r"round3.csv.*6 pairings it repeats 2.*--replaces 1.*--new"
+        InputError, match=r"round3.csv.*repeats 2 of the 6 pairings.*replaces='1'.*new=True"
     ):
         book.add(last)
     book.add(last, new=True)
@@ -167,7 +167,7 @@ def test_a_game_moved_to_another_event_of_its_file_counts_once(start, write):
 def test_another_file_never_drops_part_of_an_event_unasked(start, write, first, second):
     book = start(*FOUR)
     book.add(write("first.csv", first))
-    with pytest.raises(InputError, match="--replaces 1"):
+    with pytest.raises(InputError, match="replaces='1'"):
         book.add(write("second.csv", second))
 
 
@@ -187,7 +187,7 @@ def test_versions_in_one_command_do_not_depend_on_their_order(start, write):
 def test_two_corrections_at_once_make_no_second_copy(start, options):
     book = start(month="2026-03")
     book.add(HARBOUR)
-    with pytest.raises(InputError, match="--replaces 1"):
+    with pytest.raises(InputError, match="replaces='1'"):
         book.add(EXAMPLES / "book/harbour-open-corrected.trf", **options)
 
 

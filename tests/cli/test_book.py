@@ -136,3 +136,10 @@ def test_a_dry_run_of_add_shows_the_live_ratings(run, tmp_path):
     )
     assert "Nothing was changed" in result.stderr
     assert "no events" in run("book", "events", *book).stdout
+
+
+def test_advice_is_shown_as_notes_and_not_logged(run):
+    assert "--type" in run("book", "init", "--list", MEMBERS, "--book", "other.arpad").stderr
+    assert "arpad book restore 1" in run("book", "remove", "Harbour").stderr
+    log = run("book", "log").stdout
+    assert ("--" in log, "arpad" in log, "`" in log) == (False, False, False)

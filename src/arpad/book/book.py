@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
-from arpad.book.importing import change_rules, create, import_warnings, preparing, removing
+from arpad.book.importing import advice, change_rules, create, import_warnings, preparing, removing
 from arpad.book.importing.adding import Importer
 from arpad.book.importing.import_results import Added
 from arpad.book.lists import audit, publishing, views
@@ -31,6 +31,7 @@ from arpad.book.storage.reports import EventOverrides
 from arpad.book.storage.store import LogEntry, Store
 from arpad.formats.files import FilePath, Readable
 from arpad.model import InputError, Month, RatingType, values
+from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.period import Report, flattened
 from arpad.rating.rankings import Ranking, Request, Shown
@@ -52,6 +53,7 @@ class Book:
 
     def __init__(self, path: FilePath, *, progress: Progress = silent) -> None:
         self.path, self._progress = Path(path), progress
+        self._reading_advice: Sequence[str] = ()
         with self._open():
             pass
 
@@ -80,8 +82,10 @@ class Book:
         own = read_rules(rules) if rules else Rules()
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
-            create.initialise(db, progress, rating_list, *choices, own, encoding)
-        return cls(path, progress=progress)
+            notes = create.initialise(db, progress, rating_list, *choices, own, encoding)
+        book = cls(path, progress=progress)
+        book._reading_advice = notes
+        return book
 
     @classmethod
     def from_export(
@@ -118,7 +122,8 @@ class Book:
         A `dry_run` gives the same result, and leaves the book as it is.
         """
         if new and replaces is not None:
-            raise InputError("a report is either new or a replacement", "Give --new or --replaces")
+            cause = "a report is either new or a replacement"
+            raise InputError(cause, Message("Give {new} or {replaces}, but not both"))
         overrides = EventOverrides(_type(type), _month(month), fast_classic)
         reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
@@ -132,7 +137,7 @@ class Book:
             if dry_run:
                 added = replace(added, steps=import_warnings.live_changes(store))
                 store.db.rollback()
-        return replace(added, notes=(*chain(*notes), *added.notes))
+        return replace(added, notes=by_importance(chain(*notes, added.notes)))
 
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
         """Take an event out. It stays in the file, and `restore` brings it back."""
@@ -164,7 +169,7 @@ class Book:
             if preview.needs_consent and not (confirm(preview) if callable(confirm) else confirm):
                 raise InputError(
                     f"nothing was published: {preview.concern}",
-                    "To go ahead, answer y, or give --yes",
+                    Message("To publish all the same, give {}", Setting("confirm", True)),
                 )
             return True
 
@@ -246,6 +251,15 @@ class Book:
     def log(self) -> tuple[LogEntry, ...]:
         with self._open() as store:
             return tuple(map(LogEntry._make, store.db.execute("SELECT * FROM log ORDER BY entry")))
+
+    def advice(self, entry: LogEntry) -> tuple[str, ...]:
+        """Notes on what the officer may want to do after this entry, such as how to undo it.
+
+        Advice on reading the opening list is known only to the object that `create` returned.
+        """
+        reading = self._reading_advice if entry.action == "init" else ()
+        with self._open() as store:
+            return by_importance((*reading, *advice.after(store, entry)))
 
     def edit(
         self,

@@ -4,7 +4,7 @@ import datetime as dt
 import difflib
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,8 +12,12 @@ from arpad.fide import editions, lists
 from arpad.fide.editions import Edition, FirstRatingRules, KValues
 from arpad.formats import files
 from arpad.model import InputError, Month, Place, RatingType, values
+from arpad.model.errors import Faults
+from arpad.model.messages import Command
 
 MAX_BYTES = 20_000
+SET_RULES = Command("Book.set_rules", ("club.toml",))
+"""For a message that advises other rules."""
 
 # Each number's bounds. Where the lower one is 0, `false` means the same as 0: there is none.
 _NUMBERS = {
@@ -80,13 +84,12 @@ class Rules:
         return None if self.k and k not in edition.k else k
 
     def active_until(self, last_played: Month) -> Month:
-        """7.2.2: the last list that shows a player as active, given the list of their last game."""
-        return last_played.plus(self.active_lists - 1)
+        return lists.active_until(last_played, self.active_lists)
 
     def compresses(self, month: Month) -> bool:
         own_scale = self.floor is not None or self.starting_rating is not None
         wanted = not own_scale if self.compression is None else self.compression
-        return wanted and month == lists.COMPRESSION
+        return wanted and lists.compresses(month)
 
     def amend(self, edition: Edition) -> Edition:
         changes: dict[str, Any] = {
@@ -141,6 +144,11 @@ class Rulebook:
         """The entries that a later one has not wholly replaced."""
         return [e for e in self.entries if self.at(e[0] or Month(1, 1)) is e[1]]
 
+    def compressed_between(self, began: Month, month: Month) -> bool:
+        """Whether the book's ratings were compressed after one month and before another."""
+        when = lists.compression_between(began, month)
+        return when is not None and self.at(when).compresses(when)
+
     def edition(self, kind: RatingType, when: Month | dt.date) -> Edition:
         month = Month(when.year, when.month)
         if (kind, month) not in self._editions:
@@ -158,7 +166,9 @@ def read_rules(path: files.Readable) -> Rules:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(
-            f"rules take at most {MAX_BYTES:,} bytes", "Name the TOML file", Place(source)
+            f"a file of rules may have at most {MAX_BYTES:,} bytes",
+            "Check that this is the TOML file",
+            Place(source),
         )
     return parse_rules(files.decode(data, source, None).content if data.strip() else "", source)
 
@@ -175,29 +185,42 @@ def parse_rules(toml: str, source: str = "the book's rules") -> Rules:
         return Place(source, toml.count("\n", 0, found.end()) + 1 if found else None)
 
     settings: dict[str, Any] = {}
+    faults = Faults()
     for key, value in table.items():
-        name = _known(key, [*_NUMBERS, *_SWITCHES, "k"], place(key))
-        if name == "k":
-            given = value if isinstance(value, dict) else dict.fromkeys(KValues._fields, value)
-            settings[name] = {
-                _known(who, KValues._fields, place(who)): values.parse_k(k, place(key))
-                for who, k in given.items()
-            }
-        elif name in _NUMBERS:
-            number = 0 if value is False else value
-            settings[name] = values.bounded(
-                number, f"value for {name}", *_NUMBERS[name], place(key)
+        with faults.caught():
+            name = _known(key, [*_NUMBERS, *_SWITCHES, "k"], place(key))
+            settings[name] = None  # Stays if the value is faulty.
+            settings[name] = (
+                _k_values(value, place) if name == "k" else _value(name, value, place(key))
             )
-        elif isinstance(value, bool):
-            settings[name] = value
-        else:
-            raise InputError(f"{name} is {values.quote(value)}", "Write true or false", place(key))
-    rules = Rules(toml, **settings)
-    floor = values.LOWEST_RATING if rules.floor is None else rules.floor
-    if rules.starting_rating and rules.starting_rating < floor:
+    floor, start = settings.get("floor", values.LOWEST_RATING), settings.get("starting_rating")
+    if floor and start and start < floor:
         cause = f"the starting rating is under the floor of {floor}"
-        raise InputError(cause, "Raise it, or lower the floor", Place(source))
-    return rules
+        faults.add(InputError(cause, "Raise it, or lower the floor", place("starting_rating")))
+    faults.raise_any()
+    return Rules(toml, **settings)
+
+
+def _k_values(value: object, place: Callable[[str], Place]) -> dict[str, int]:
+    """One K for everyone, or a table with a K for each kind of player."""
+    if not isinstance(value, dict):
+        return dict.fromkeys(KValues._fields, values.parse_k(value, place("k")))
+    found, faults = {}, Faults()
+    for who, k in value.items():
+        with faults.caught():
+            name = _known(who, KValues._fields, place(who))
+            found[name] = values.parse_k(k, place(who))
+    faults.raise_any()
+    return found
+
+
+def _value(name: str, value: object, place: Place) -> int | bool:
+    if name in _NUMBERS:
+        number = 0 if value is False else value
+        return values.bounded(number, f"value for {name}", *_NUMBERS[name], place)
+    if not isinstance(value, bool):
+        raise InputError(f"{name} cannot be {values.quote(value)}", "Write true or false", place)
+    return value
 
 
 def _known(key: str, names: Sequence[str], place: Place) -> str:
@@ -205,6 +228,6 @@ def _known(key: str, names: Sequence[str], place: Place) -> str:
     if name in names:
         return name
     if name in _NUMBERS or name in _SWITCHES:
-        raise InputError(f"{name} stands under [k]", "Move it above that line", place)
+        raise InputError(f"{name} comes after the line [k]", "Move it above that line", place)
     guess = "".join(f"Did you mean {each}? " for each in difflib.get_close_matches(name, names, 1))
     raise InputError(f"{values.quote(key)} is not a rule", f"{guess}Use {', '.join(names)}", place)

@@ -1,9 +1,14 @@
-"""The monthly list: its closing date, inactivity, and the compression (4.1, 7.1, 7.2, 9.1)."""
+"""The monthly list: its closing date, who is on it, and the compression (4.1, 7.1, 7.2, 9.1)."""
 
 import datetime as dt
+from collections.abc import Sequence
+from typing import TypeVar
 
+from arpad.fide.editions import Edition
 from arpad.fide.exact import half_up
-from arpad.model import Month
+from arpad.model import Month, RatingType
+
+Period = TypeVar("Period")
 
 CLOSING_DAYS = 3
 """7.1.3: an event must end this many days before the list's date."""
@@ -26,6 +31,48 @@ def due(end: dt.date, closing_days: int = CLOSING_DAYS) -> Month:
 
 def too_late(end: dt.date, month: Month) -> bool:
     return month.since(Month.of(end)) > LAST_CHANCE
+
+
+def active_until(last_played: Month, inactive_after: int = INACTIVE_AFTER) -> Month:
+    """7.2.2: the last list that shows a player as active, given the list of their last game."""
+    return last_played.plus(inactive_after - 1)
+
+
+def reaches_floor(rating: int | None, edition: Edition) -> bool:
+    return rating is not None and rating >= (edition.floor or 1)
+
+
+def listed_rating(rating: int, edition: Edition) -> int | None:
+    """7.2.1: what the list shows. Under the floor it is None, and the player starts again."""
+    floor = edition.floor or 1
+    if rating >= floor:
+        return rating
+    return floor if rating and edition.floor_holds else None
+
+
+def stand_in(kind: RatingType) -> RatingType | None:
+    """7.2.1 for rapid and blitz: the rating that counts for a player who has none of this type."""
+    return None if kind is RatingType.STANDARD else RatingType.STANDARD
+
+
+def pooled(
+    periods: Sequence[tuple[Month, Period]], month: Month, edition: Edition
+) -> list[tuple[Month, Period]]:
+    """7.1.4: those of an unrated player's periods that bear on a first rating on this list.
+
+    The first is needed at any age, since only a first event is dropped for a zero (8.2.1).
+    """
+    months = edition.first_rating.months if edition.first_rating else 0
+    return [*periods[:1], *(each for each in periods[1:] if month.since(each[0]) < months)]
+
+
+def compresses(month: Month) -> bool:
+    return month == COMPRESSION
+
+
+def compression_between(began: Month, month: Month) -> Month | None:
+    """The list that compressed ratings after an event began, and before the list that it is on."""
+    return COMPRESSION if began < COMPRESSION < month else None
 
 
 def compressed(rating: int) -> int:

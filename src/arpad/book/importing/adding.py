@@ -14,6 +14,7 @@ from arpad.book.storage import catalogue, list_assignment, possible_duplicates, 
 from arpad.book.storage.reports import EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store
 from arpad.model import InputError, Player, Tournament
+from arpad.model.messages import Command, Message, Setting, warning
 
 _SAME = Relation.VERSION, Relation.UNCLEAR
 
@@ -63,8 +64,8 @@ class Importer:
     def replace(self, event: ReportHeader, reason: str | None, restoring: bool = False) -> Added:
         tournament, *others = (tournament for file in self._files for tournament in file)
         if others:
-            cause = "--replaces is for one event, and these are several"
-            raise InputError(cause, "Add that one by itself")
+            cause = Message("{replaces} is for one event, but there are several here")
+            raise InputError(cause, "Add that event by itself")
         matches = self._register.match(tournament)
         if restoring:
             self._require_games_not_elsewhere(event, tournament, matches)
@@ -84,7 +85,12 @@ class Importer:
             )
             if rival and verdict in _SAME and both.identical:
                 cause = f"event {other.event} now holds games of event {event.event}"
-                raise InputError(cause, "Remove that one first, or add the report again with --new")
+                remedy = Message(
+                    "Remove event {} first, or add the report again with {}",
+                    other.event,
+                    Setting("new", True),
+                )
+                raise InputError(cause, remedy)
 
     def _versions(
         self, new: Tournament, matches: Mapping[Player, Match], file: Sequence[Tournament]
@@ -101,7 +107,9 @@ class Importer:
                 raise versions.unclear(both)
             if verdict is Relation.ALIKE and not olds:
                 event = both.old.header.event
-                self._notes.append(f"{new.name}: It resembles event {event}, and both count")
+                self._notes.append(
+                    warning("{}: It resembles event {}, and both are rated", new.name, event)
+                )
         return olds or _apart(
             [
                 both
@@ -212,8 +220,12 @@ class Importer:
                 self._receipts.append(Receipt(Outcome.REMOVED, event, ("its games have moved",)))
             elif header.entry in entries:
                 self._notes.append(
-                    f"{header.tournament.source} no longer holds event {header.event}, which "
-                    f"still counts. To take it out: arpad book remove {header.event}"
+                    warning(
+                        "{} no longer holds event {}, which is still rated. To take it out, use {}",
+                        header.tournament.source,
+                        header.event,
+                        Command("Book.remove", (str(header.event),)),
+                    )
                 )
 
     def _finish_file(self) -> None:

@@ -8,16 +8,19 @@ from contextlib import nullcontext
 from itertools import islice
 from pathlib import PurePath
 
+from arpad.book.importing import advice
 from arpad.book.lists import publishing
 from arpad.book.rules import Rules
 from arpad.book.storage.players import COLUMNS
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
-from arpad.fide.k_factor import NEWCOMER_GAMES
+from arpad.book.storage.stored_text import without_advice
+from arpad.fide import rule_notes
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader, open_list
 from arpad.model import InputError, Month, Place, Player, RatingType
+from arpad.model.messages import Message
 from arpad.model.values import count, quote
 from arpad.progress import Progress
 
@@ -33,10 +36,11 @@ def initialise(
     federation: str | None,
     rules: Rules,
     encoding: str | None,
-) -> None:
-    """Fill a new, empty book with its rules and its opening list."""
+) -> list[str]:
+    """Fill a new, empty book. Return the notes on reading the list that the log cannot hold."""
     if federation and not rating_list:
-        raise InputError("--federation chooses from a list, and there is none", "Give --list")
+        cause = Message("{federation} chooses players from a list, but there is no list")
+        raise InputError(cause, Message("Give {rating_list} too"))
     with (
         open_list(rating_list, encoding=encoding, federation=federation)
         if rating_list
@@ -63,7 +67,8 @@ def initialise(
     publishing.open_with(store)
     if reader:
         lines += _log_lines(store, reader, kind)
-    store.log("init", "\n".join(lines))
+    store.log("init", "\n".join(map(without_advice, lines)))
+    return [line for line in lines if without_advice(line) != line]
 
 
 def _store_list(store: Store, reader: ListReader, kind: RatingType | None) -> int:
@@ -138,28 +143,22 @@ def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Ite
     if not (source.has_ratings or source.named_types):
         yield "The list has no column called rating"
     if twins := store.value("SELECT count(*) FROM doubt"):
-        yield f"Listed twice, it may be: {count(twins, 'player')}; see: arpad book doubts"
+        yield f"{advice.LISTED_TWICE}: {count(twins, 'player')}"
     if store.rules.at(store.opening).k and store.value(
         "SELECT 1 FROM standing JOIN opening USING (player, type) WHERE standing.k != opening.k"
     ):
         yield "The book's own K values overrule some of the list's"
     if source.has_ratings and not (kind or source.type):
-        yield "The list does not name its type, and is assumed to be standard; see --type"
+        yield advice.TYPE_ASSUMED
     if source.month and source.month != store.opening:
         yield f"The list is that of {source.month}, and is assumed to hold in {store.opening}"
     if few := store.value(
         """SELECT count(*) FROM standing JOIN opening USING (player, type)
         WHERE standing.total_games = 0 AND opening.total_games IS NULL"""
     ):
-        yield (
-            f"A newcomer's K and no count of games: {count(few, 'rating')}. The {NEWCOMER_GAMES} "
-            "games that end it are assumed to start now"
-        )
+        yield rule_notes.newcomers_games(few)
     if under := store.value("SELECT count(*) FROM standing WHERE rating IS NULL"):
-        yield (
-            f"Under the floor, and so unrated: {count(under, 'player')}. To keep them, put a line "
-            "such as floor = 100 in a file, and run: arpad book rules FILE"
-        )
+        yield f"{advice.UNDER_FLOOR}: {count(under, 'player')}"
 
 
 def settle_opening(store: Store) -> None:

@@ -7,19 +7,27 @@ from typing import NamedTuple
 
 from arpad.book.importing.matching import Match
 from arpad.book.lists import views
-from arpad.book.lists.period import NOBODY_RATED
+from arpad.book.lists.period import NOBODY_RATED, about
 from arpad.book.lists.rating_changes import RatingChange, steps
 from arpad.book.lists.stored import Lists
+from arpad.book.rules import SET_RULES
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store, among
-from arpad.fide import eligibility
+from arpad.fide import eligibility, lists
 from arpad.model import Month, Player, RatingType
+from arpad.model.messages import assumption, warning
 from arpad.model.values import some
 from arpad.rating.selection import RatedEvent
 
+_RATED_PLAYERS_IN_DOUBT = warning(
+    "Nobody in it has a rating until you settle the names that are in doubt"
+)
+
 
 class AddedReport(NamedTuple):
+    """A report that has just been saved, with all that its notes are made from."""
+
     event: RatedEvent
     overrides: EventOverrides
     parts: Sequence[Part]
@@ -29,7 +37,7 @@ class AddedReport(NamedTuple):
 
 
 def notes(store: Store, added: Sequence[AddedReport]) -> Iterator[str]:
-    """Each remark once, with its events. Ratings are those of the latest list that can apply."""
+    """Each note once, with its events. Ratings are those of the latest list that can apply."""
     by_list = defaultdict(list)
     for each in added:
         month = min(store.latest, max(store.opening, Month.of(each.event.start)))
@@ -40,9 +48,9 @@ def notes(store: Store, added: Sequence[AddedReport]) -> Iterator[str]:
         for each in group:
             for note in chain(_of_event(store, each), _of_ratings(store, each, ratings, month)):
                 events[note].append(each.event.name)
-    yield from (f"{some(dict.fromkeys(names), 3)}: {note}" for note, names in events.items())
-    if added and store.opening_assumed and store.value("SELECT 1 FROM opening"):
-        yield f"The book was given no month, so it is assumed to open in {store.opening}"
+    yield from (about(names, note) for note, names in events.items())
+    if added and store.value("SELECT 1 FROM opening"):
+        yield from views.assumptions(store)
 
 
 def live_changes(store: Store) -> tuple[RatingChange, ...]:
@@ -58,9 +66,9 @@ def _ratings(
     """The ratings of those about whom the book has the last word."""
     sql = "SELECT number FROM player WHERE vouched AND number IN (SELECT value FROM json_each(?))"
     ratings: dict[int, int | None] = dict.fromkeys(store.column(sql, among(numbers)))
-    if kind is not RatingType.STANDARD:
-        standard = Lists(store).ratings(RatingType.STANDARD, month, numbers)
-        ratings |= {number: rating for number, rating in standard.items() if rating}
+    if other_type := lists.stand_in(kind):
+        others = Lists(store).ratings(other_type, month, numbers)
+        ratings |= {number: rating for number, rating in others.items() if rating}
     for number, rating in Lists(store).ratings(kind, month, numbers).items():
         ratings[number] = rating or ratings.get(number)
     sql = "SELECT player, rating FROM setting WHERE withdrawn IS NULL AND rating AND type = ?"
@@ -73,37 +81,49 @@ def _of_event(store: Store, added: AddedReport) -> Iterator[str]:
     event = added.event
     yield from event.tournament.notes
     if event.type_assumed:
-        yield f"Rated as {event.type} ({event.type_basis}); see --type and --time-control"
+        yield assumption(
+            "It is rated as {} ({}). If that is wrong, give {type} or {time_control}",
+            event.type,
+            event.type_basis,
+        )
     yield from list_assignment.notes(store, event, added.overrides, added.parts)
     found = [(player, match) for player, match in added.matches.items() if match.number]
     if renamed := added.renamed:
-        yield f"Found by id, under another name: {some(renamed)}"
+        yield warning("These players were found by their ids, under other names: {}", some(renamed))
     if store.from_fide and (unnumbered := [player.name for player, _ in found if not player.id]):
-        yield f"Found by name alone: {some(unnumbered)}"
+        yield assumption(
+            "These players have no id, and were found by name alone: {}", some(unnumbered)
+        )
 
 
 def _of_ratings(
     store: Store, added: AddedReport, ratings: Mapping[int, int | None], month: Month
 ) -> Iterator[str]:
     event, rules = added.event, store.rules.at(Month.of(added.event.start))
-    floor = event.edition.floor or 1
     shown = {n: p.rating for p, n in added.numbers.items() if p.rating and not event.site}
     brought = [rating for n, rating in shown.items() if n not in ratings and rules.report_ratings]
-    usable = [rating for rating in brought if rating >= floor]
+    usable = [rating for rating in brought if lists.reaches_floor(rating, event.edition)]
     if event.site:
-        yield f"The report's ratings are {event.site}'s, and are not used"
+        yield warning("The report's ratings are {}'s, and are not used", event.site)
     if usable:
-        yield "Players new to the book are assumed to have the ratings that the report gives"
+        yield assumption(
+            "Players new to the book are assumed to have the ratings that the report gives"
+        )
     if len(usable) < len(brought):
-        yield f"A rating under {floor} counts as none. To lower that floor: arpad book rules FILE"
+        yield warning(
+            "Players rated under {} count as unrated. To keep their ratings, set a lower floor "
+            "with {}",
+            event.edition.floor,
+            SET_RULES,
+        )
     if month == Month.of(event.start) and any(ratings.get(n, r) != r for n, r in shown.items()):
-        yield "Some of the report's ratings differ from the book's, which are the ones used"
+        yield warning("Some of the report's ratings differ from the book's. The book's are used")
 
     known = (ratings.get(number) or 0 for number in added.numbers.values())
     highest = max([*known, *usable, rules.starting_rating or 0])
     if not highest and event.tournament.played:
         in_doubt = any(match.like and not match.number for match in added.matches.values())
-        yield "Nobody in it has a rating until the doubts are settled" if in_doubt else NOBODY_RATED
+        yield _RATED_PLAYERS_IN_DOUBT if in_doubt else NOBODY_RATED
     control = event.time_control
     if control and (why := eligibility.too_fast(control, highest, event.edition)):
-        yield f"Some or all of its games do not count: {why}"
+        yield warning("Some or all of its games do not count: {}", why)

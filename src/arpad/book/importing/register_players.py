@@ -13,6 +13,7 @@ from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store, among
 from arpad.identity import names
 from arpad.model import InputError, Place, Player, Tournament
+from arpad.model.messages import Command, Message
 from arpad.model.values import quote
 
 _FROM_REPORTS = ("id", "title", "federation", "sex", "born")
@@ -52,8 +53,11 @@ def require_apart(store: Store, tournament: Tournament, numbers: Mapping[Player,
             merged = next(numbers[player] for player in both if numbers[player] != kept)
             raise InputError(
                 f"{quote(both[0].name)} and {quote(both[1].name)} are two players in "
-                f"{quote(tournament.name)}, and merged in the book",
-                f"Correct the report, or run: arpad book separate @{merged}",
+                f"{quote(tournament.name)}, but the book has merged them",
+                Message(
+                    "Correct the report, or undo the merge with {}",
+                    Command("Book.separate", (f"@{merged}",)),
+                ),
                 Place(tournament.source),
             )
 

@@ -13,6 +13,7 @@ from arpad.book.storage.store import Store, among
 from arpad.events.joining import PROOF
 from arpad.identity import names
 from arpad.model import InputError, Place, Player, Tournament
+from arpad.model.messages import Message, Setting
 from arpad.model.values import count, quote
 from arpad.rating import selection
 
@@ -209,17 +210,24 @@ def _of_another_type(both: ReportComparison) -> Relation:
 def unclear(both: ReportComparison) -> InputError:
     event, old = both.old.header.event, both.old.tournament
     return InputError(
-        f"{quote(both.new.name)} overlaps event {event}, {quote(old.name)} of {old.start}: of that "
-        f"event's {count(len(both.games[0]), 'pairing')} it repeats {len(both.shared)}",
-        f"If it is that event's whole report, add it alone with --replaces {event}. If its games "
-        "are other games, add it with --new",
+        f"{quote(both.new.name)} repeats {len(both.shared)} of the "
+        f"{count(len(both.games[0]), 'pairing')} of event {event}, "
+        f"{quote(old.name)} of {old.start}",
+        Message(
+            "If it is the whole report of that event, add it alone with {}. If its games are other "
+            "games, add it with {}",
+            Setting("replaces", str(event)),
+            Setting("new", True),
+        ),
         Place(both.new.source),
     )
 
 
 def contradiction(both: ReportComparison) -> InputError:
     return InputError(
-        f"it and {both.old.tournament.source} are two versions of {quote(both.new.name)}",
-        "Add only the right one or, if they are two events, add them with --new",
+        f"this file and {both.old.tournament.source} are two versions of {quote(both.new.name)}",
+        Message(
+            "Add only the right one. If they are two events, add them with {}", Setting("new", True)
+        ),
         Place(both.new.source),
     )

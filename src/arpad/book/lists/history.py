@@ -15,9 +15,11 @@ from arpad.book.storage import catalogue, players
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import Store, among
 from arpad.fide import lists as list_rules
+from arpad.fide import rule_notes
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card
 from arpad.model import Month, RatingType
+from arpad.model.messages import by_importance
 from arpad.model.values import some
 
 _K_SOURCES = {
@@ -117,14 +119,16 @@ def history(store: Store, player: Member, ahead: Lists | None = None) -> History
             careers.append(
                 _career(store, kind, [row.standing for row in rows], changes, published_rules)
             )
-    notes = []
+    notes: list[str] = []
     if store.stale_from:
         notes.append(
-            f"A correction to the lists from {store.stale_from} awaits: arpad book publish"
+            views.awaiting(
+                f"A correction to the lists from {store.stale_from} on awaits publishing"
+            )
         )
     if merged := [players.member(store, number) for number in store.aliases(player.number)[1:]]:
-        notes.append(f"Merged into this player: {some(merged)}")
-    return History(player, store.latest, tuple(careers), tuple(notes), tuple(merged))
+        notes.append(f"These entries were merged into this player: {some(merged)}")
+    return History(player, store.latest, tuple(careers), by_importance(notes), tuple(merged))
 
 
 def _career(
@@ -257,21 +261,25 @@ class _Reader:
             rating = listed
         if standing.compressed_from:
             rating = list_rules.compressed(standing.compressed_from)
-            yield f"The compression of March 2024 raised {standing.compressed_from} to {rating}"
+            yield rule_notes.compressed(standing.compressed_from)
         if standing.setting:
             time, text, reason = store.row(
                 "SELECT time, text, reason FROM log WHERE entry = ?", standing.setting
             )
             yield f"Set by the officer on {time[:10]} ({text.rpartition(': ')[2]}): {reason}"
-        elif rating and rating != standing.rating and rating < (rules.edition.floor or 0):
-            yield f"{rating} is under this list's floor of {rules.edition.floor}"
+        elif (
+            rating
+            and rating != standing.rating
+            and not list_rules.reaches_floor(rating, rules.edition)
+        ):
+            yield rule_notes.under_floor(rating, rules.edition)
         if before and before.k and standing.k and before.k != standing.k and not standing.setting:
             reason = derived_k(standing, month.year, rules.edition).reason
             yield f"K is {standing.k} from this list: {reason}"
         if calculation and calculation.new_rating and not (calculation.games or standing.rating):
             yield "No game counted, so the player is not on the list yet"
         if standing.provisional:
-            yield f"The player is ranked from {rules.rules.minimum_games} rated games on"
+            yield f"The player gets a rank after {rules.rules.minimum_games} rated games"
 
     def _corrections(
         self, standing: Standing, before: Standing | None, kind: RatingType
@@ -291,20 +299,19 @@ def _rating_sources(
     stored: Sequence[StoredCard], before: Standing | None, rules: ListRules
 ) -> Iterator[str]:
     """Where a rating that was not simply the list's came from."""
-    bases, articles = {each.basis for each in stored}, rules.closing.articles
+    bases = {each.basis for each in stored}
     rated = before is not None and before.rating is not None
     if Basis.OPENING in bases:
         yield "An event began before the opening list, whose ratings are assumed to have held then"
     if Basis.REPORT in bases and any(each.card.rating for each in stored):
         yield "The player was new to the book, and is assumed to have had the rating in the report"
     if Basis.STANDARD in bases:
-        article = articles.standard_rating
-        yield f"No {rules.kind} rating, so the standard rating counts (art. {article})"
+        yield rule_notes.standard_rating_counts(rules.kind, rules.closing)
     if not rated and (base := stored_cards.compressed_base([each.card for each in stored], rules)):
-        yield f"The change is added to {base}, the rating after the compression of March 2024"
+        yield rule_notes.added_to_compressed(base)
     if Basis.START in bases:
         yield "The player had no rating, and began at the book's starting rating"
     if Basis.UNRATED in bases and (rated or any(each.card.rating for each in stored)):
-        yield "Unrated when an event began, and rated in it all the same (art. 8.2.4)"
+        yield rule_notes.RATED_SINCE
     if Basis.LIST in bases and not rated:
-        yield "The player has left the list since an event began, so its games are a newcomer's"
+        yield rule_notes.UNRATED_SINCE

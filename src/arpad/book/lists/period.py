@@ -1,26 +1,31 @@
 """One rating period: its events, made into players' cards by the code that `rate` uses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from arpad.book.lists.starting_ratings import StartingRating, StartingRatings
 from arpad.book.lists.stored_cards import StoredCard
+from arpad.book.rules import SET_RULES
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.reports import Part, ReportHeader
 from arpad.book.storage.store import Store
 from arpad.events import joining
+from arpad.fide import rule_notes
 from arpad.fide.working import Exclusion
 from arpad.model import Month, Player, RatingType, Status
+from arpad.model.messages import Command, Message, warning
 from arpad.model.values import count, some
 from arpad.rating.cards import build_cards
 from arpad.rating.selection import RatedEvent
 
-NOBODY_RATED = (
-    "Nobody in it has a rating, and only games against rated players count (art. 8.3.1), so it "
-    "gives nobody one. A club can start everyone at one rating: put the line starting_rating = "
-    "1500 in a file, and run: arpad book rules FILE. Or give some players a rating: arpad book set"
+NOBODY_RATED = warning(
+    "{}. A club can start everyone at one rating: write rules with the line starting_rating = "
+    "1500, and apply them with {}. Or give some players a rating with {}",
+    rule_notes.NOBODY_RATED,
+    SET_RULES,
+    Command("Book.set"),
 )
 
 
@@ -154,10 +159,18 @@ def cards_by_player(
     return cards
 
 
+def about(events: Iterable[str], note: str) -> Message:
+    """A note, after the names of the events that it concerns."""
+    return Message("{}: {}", some(dict.fromkeys(events), 3), note)
+
+
 def notes(counts: GameCounts) -> Iterator[str]:
     if counts.nobody_rated:
-        yield f"{some(dict.fromkeys(counts.nobody_rated), 3)}: {NOBODY_RATED}"
+        yield about(counts.nobody_rated, NOBODY_RATED)
     for why, events in counts.left_out.items():
-        yield f"Left out, {count(events.total(), 'game')}: {why}. In {some(events, 3)}"
+        games = f"{count(events.total(), 'game')} {'was' if events.total() == 1 else 'were'}"
+        yield Message(
+            "{} left out of {}: {} (art. {})", games, some(events, 3), why.reason, why.article
+        )
     for note, names in counts.notes.items():
-        yield f"{some(dict.fromkeys(names), 3)}: {note}"
+        yield about(names, note)

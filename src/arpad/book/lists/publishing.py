@@ -14,6 +14,7 @@ from arpad.book.storage import list_assignment, possible_duplicates
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.store import Store
 from arpad.model import InputError, Month, RatingType
+from arpad.model.messages import by_importance
 from arpad.model.values import count, some
 
 MONTHS_AHEAD = 1200
@@ -113,7 +114,7 @@ def publish(
         movers=audit.compare(store, draft),
         doubts=possible_duplicates.open_doubts(store),
         early=tuple(month for month in months if month >= open_list),
-        notes=(*period.notes(counts), *_waiting(store, last)),
+        notes=by_importance((*period.notes(counts), *_waiting(store, last))),
         entry=store.next_entry - 1,
     )
     if since > last:
@@ -161,4 +162,4 @@ def _waiting(store: Store, last: Month) -> Iterator[str]:
         last,
     )
     if events:
-        yield f"Waiting for later lists, from that of {month}: {count(events, 'event')}"
+        yield f"{count(events, 'event')} will be rated later, starting with the list of {month}"

@@ -37,7 +37,7 @@ class Standing(NamedTuple):
     """The log entry in which the officer set this rating or K."""
 
     def delisted(self) -> "Standing":
-        """7.2.1: the player starts again like any newcomer."""
+        """The player has left the list, and starts again like any newcomer."""
         return Standing(self.month, games=self.games, born=self.born, entered_at=self.entered_at)
 
     def is_active(self, month: Month) -> bool:
@@ -129,13 +129,11 @@ class ListRules:
                 provisional=False,
                 rating_assumed=False,
             )
-        rating, floor = standing.rating, self.edition.floor or 1
-        if rating is None:
+        if standing.rating is None:
             return standing
-        if rating < floor:
-            if not (rating and self.edition.floor_holds):
-                return standing.delisted()
-            rating = floor
+        rating = lists.listed_rating(standing.rating, self.edition)
+        if rating is None:
+            return standing.delisted()
         if rating == standing.rating and rating <= (standing.peak or 0):
             return standing
         return standing._replace(rating=rating, peak=max(rating, standing.peak or 0))

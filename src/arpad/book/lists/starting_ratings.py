@@ -12,6 +12,7 @@ from arpad.book.storage import reports
 from arpad.book.storage.store import among
 from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
+from arpad.fide.lists import reaches_floor, stand_in
 from arpad.model import Month, Player, RatingType
 from arpad.rating.selection import RatedEvent
 from arpad.rating.starting_ratings import Entrant
@@ -92,10 +93,9 @@ class StartingRatings:
             if (found := listed.get(number)) and found.rating and found.k
         }
         newcomer = _k(event.edition.k.newcomer)
-        if self._kind is not RatingType.STANDARD:
-            # 7.2.1 for rapid and blitz: a standard rating stands in.
+        if other_type := stand_in(self._kind):
             others = [number for number in players if number not in starts]
-            for number, found in self._lists.standings(RatingType.STANDARD, month, others).items():
+            for number, found in self._lists.standings(other_type, month, others).items():
                 if found.rating:
                     starts[number] = StartingRating(Basis.STANDARD, found.rating, newcomer)
         rules = self._store.rules.at(began)
@@ -129,7 +129,7 @@ class StartingRatings:
         before: Standing | None = self.before.get(number)
         if before and not before.entered_at:
             return None
-        if event.site or (player.rating or 0) < (event.edition.floor or 1):
+        if event.site or not reaches_floor(player.rating, event.edition):
             if not before:
                 return self._entered.get(number)
             player = replace(player, rating=before.entered_at)

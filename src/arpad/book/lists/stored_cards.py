@@ -11,9 +11,10 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from arpad.book.lists.standing import ListRules, Standing
+from arpad.book.storage.stored_text import without_advice
+from arpad.fide import lists
 from arpad.fide.change import rate_period
 from arpad.fide.k_factor import KFactor
-from arpad.fide.lists import COMPRESSION, compressed
 from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Colour, Month, Score
 
@@ -70,7 +71,7 @@ def encode(cards: Sequence[StoredCard]) -> str:
 
 
 def _encode_game(game: Encounter) -> tuple[object, ...]:
-    why = game.left_out and (game.left_out.reason, game.left_out.article)
+    why = game.left_out and (without_advice(game.left_out.reason), game.left_out.article)
     colour = _COLOUR_CODES[game.colour]
     return game.opponent_rating, game.score, game.opponent, game.round, colour, why
 
@@ -131,23 +132,22 @@ def pooled(
     before: Standing | None,
     rules: ListRules,
 ) -> Sequence[StoredCard]:
-    """7.1.4: an unrated player's cards, after those of the `earlier` rows that still pool.
+    """An unrated player's cards, after those of the `earlier` rows that still count.
 
-    The rows start at the first game toward a rating. That one is needed at any age, since only a
-    first event is dropped for a zero.
+    The rows start at the first game toward a rating.
     """
     if not earlier or (before and before.rating) or any(each.card.rating for each in cards):
         return cards
-    months = rules.closing.first_rating.months if rules.closing.first_rating else 0
+    stored = [(standing.month, working) for standing, working in earlier]
     periods = [
-        (standing.month, decode(working, rules))
-        for position, (standing, working) in enumerate(earlier)
-        if working and (position == 0 or rules.month.since(standing.month) < months)
+        (month, decode(working, rules))
+        for month, working in lists.pooled(stored, rules.month, rules.closing)
+        if working
     ]
     return [
         each._replace(card=replace(each.card, rating=None, k=None, period=month))
-        for month, stored in (*periods, (rules.month, cards))
-        for each in stored
+        for month, its_cards in (*periods, (rules.month, cards))
+        for each in its_cards
     ]
 
 
@@ -173,10 +173,7 @@ def calculate(cards: Sequence[Card], before: Standing | None, rules: ListRules) 
 def compressed_base(cards: Sequence[Card], rules: ListRules) -> int | None:
     """The start for a player who joins the list after the compression, on a rating from before."""
     latest = max((card for card in cards if card.rating), key=lambda c: c.start, default=None)
-    if not (latest and latest.rating and Month.of(latest.start) < COMPRESSION < rules.month):
+    if not (latest and latest.rating):
         return None
-    return (
-        compressed(latest.rating)
-        if rules.rulebook.at(COMPRESSION).compresses(COMPRESSION)
-        else None
-    )
+    missed = rules.rulebook.compressed_between(Month.of(latest.start), rules.month)
+    return lists.compressed(latest.rating) if missed else None

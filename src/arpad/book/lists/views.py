@@ -16,10 +16,13 @@ from arpad.book.storage.players import PRESENT, Member
 from arpad.book.storage.store import Store, month_of
 from arpad.fide.ranking import RankedPlayer
 from arpad.model import InputError, Month, RatingType
+from arpad.model.messages import Command, Message, Setting, assumption, by_importance, warning
 from arpad.model.values import count
 from arpad.rating import rankings
 from arpad.rating.rankings import Ranking, Request
 
+CORRECTION_AWAITS = warning("A correction to this list awaits publishing")
+CORRECTION_INCLUDED = warning("These figures include a correction that awaits publishing")
 _BATCH = 5000
 
 
@@ -102,14 +105,15 @@ def published_version(
     entries = revisions(store, month)
     if not entries:
         there = publishing.span(store.opening, store.latest)
-        raise InputError(
-            f"there is no list of {month}: the book has {there}",
-            "Choose one of those"
-            + (f", or run: arpad book publish {month}" if month > store.latest else ""),
-        )
+        remedy: str = "Choose one of those"
+        if month > store.latest:
+            publish = Command("Book.publish", (str(month),))
+            remedy = Message("{}, or publish it with {}", remedy, publish)
+        raise InputError(f"there is no list of {month}: the book has {there}", remedy)
     if revision and revision > len(entries):
         raise InputError(
-            f"the list of {month} has {count(len(entries), 'version')}", "See: arpad book log"
+            f"the list of {month} has only {count(len(entries), 'version')}",
+            Message("Give a lower {revision}"),
         )
     lists = Lists(store, entries[revision - 1] if revision else None)
     if month == store.opening:
@@ -135,21 +139,31 @@ def published(
     ranking = _ranked(*published_version(store, kind, month, revision), request)
     version, notes = label(store, month, revision), list(_notes(store, ranking))
     if version and not revision:
-        notes.append("To see it as first published: --original")
+        notes.append(Message("To see it as first published, give {}", Setting("revision", "1")))
     if store.stale_from and store.stale_from <= month:
-        notes.append("A correction to this list awaits: arpad book publish")
-    return replace(ranking, label=version, notes=tuple(notes))
+        notes.append(awaiting(CORRECTION_AWAITS))
+    return replace(ranking, label=version, notes=by_importance(notes))
+
+
+def awaiting(correction: str) -> Message:
+    """A note that a correction is waiting, and how the officer applies it."""
+    return warning("{}. To apply it, use {}", correction, Command("Book.publish"))
 
 
 def assumptions(store: Store) -> Iterator[str]:
     if store.opening_assumed:
-        yield f"The book was given no month, and is assumed to open in {store.opening}"
+        yield assumption("The book was given no month, and is assumed to open in {}", store.opening)
 
 
 def _notes(store: Store, ranking: Ranking) -> Iterator[str]:
     yield from assumptions(store)
     if not (ranking.players or ranking.federations):
-        yield "Nobody is shown. See --all for inactive players, --unrated and --type"
+        yield Message(
+            "Nobody is shown. Give {} to include inactive players, {} to include unrated "
+            "ones, or {type} for another list",
+            Setting("all", True),
+            Setting("unrated", True),
+        )
 
 
 def ahead(store: Store) -> tuple[Draft, Month, GameCounts]:
@@ -174,12 +188,13 @@ def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     )
     notes = [*_notes(store, ranking), *period.notes(counts)]
     if store.stale_from:
-        notes.append("These figures include a correction that awaits: arpad book publish")
+        notes.append(awaiting(CORRECTION_INCLUDED))
     if others := sorted(
         {k for (month, k) in +counts.events if k is not kind and month > store.latest}
     ):
-        notes.append(f"There are pending {' and '.join(others)} games too; see --type")
-    return replace(ranking, month=store.latest, label="live", notes=tuple(notes))
+        types = " and ".join(others)
+        notes.append(Message("There are pending {} games too. To see them, give {type}", types))
+    return replace(ranking, month=store.latest, label="live", notes=by_importance(notes))
 
 
 def require_rating(store: Store, player: Member, kind: RatingType, month: Month | None) -> None:
@@ -189,7 +204,7 @@ def require_rating(store: Store, player: Member, kind: RatingType, month: Month 
         ahead(store)[0].ratings(kind, month, wanted).values()
     ):
         cause = f"{player} has no {kind} rating on the list of {month}, and so no K"
-        raise InputError(cause, "Give --rating too, or another --month")
+        raise InputError(cause, Message("Give {rating} too, or another {month}"))
 
 
 def main_type(store: Store) -> RatingType:

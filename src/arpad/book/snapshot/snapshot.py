@@ -28,6 +28,7 @@ from arpad.book.storage.store import Store
 from arpad.fide.ranking import Category
 from arpad.identity import names
 from arpad.model import Month, RatingType, values
+from arpad.model.messages import by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Ranking, Request
 
@@ -157,11 +158,13 @@ class Snapshot:
         month, store = choice.month, self._store
         notes = list(views.assumptions(store))
         if self.awaiting and month is None:
-            notes.append("These figures include a correction that awaits publishing")
+            notes.append(views.CORRECTION_INCLUDED)
         elif self.awaiting and month and self.awaiting <= month:
-            notes.append("A correction to this list awaits publishing")
+            notes.append(views.CORRECTION_AWAITS)
         label = views.label(store, month, choice.revision) if month else "live"
-        ranking = replace(ranking, month=month or self.latest, label=label, notes=tuple(notes))
+        ranking = replace(
+            ranking, month=month or self.latest, label=label, notes=by_importance(notes)
+        )
         return Page(ranking, total, len(views.revisions(store, month)) if month else 0)
 
     def rank(self, number: int, kind: RatingType, category: Category) -> int | None:

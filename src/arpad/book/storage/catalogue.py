@@ -9,6 +9,7 @@ from arpad.book.storage.reports import LATEST, ReportHeader
 from arpad.book.storage.store import Store, among
 from arpad.identity import names
 from arpad.model import InputError, Month, RatingType, values
+from arpad.model.messages import Command, Message
 from arpad.model.values import quote, some
 
 
@@ -67,7 +68,8 @@ def find(store: Store, number_or_name: int | str, removed: bool = False) -> Repo
         found = found or names.fitting(text, ((each.tournament.name, each) for each in everything))
         found = [each for each in found if each.withdrawn == removed] or found
     if not found:
-        raise InputError(f"no event is {quote(text)}", "See: arpad book events")
+        remedy = Message("To see the events and their numbers, use {}", Command("Book.events"))
+        raise InputError(f"no event is {quote(text)}", remedy)
     if len(found) > 1:
         labels = (
             f"{each.event} ({each.tournament.name}, {each.tournament.start})" for each in found

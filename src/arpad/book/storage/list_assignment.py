@@ -8,8 +8,9 @@ from dataclasses import replace
 from arpad.book.rules import Rulebook
 from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store
-from arpad.fide import editions, lists
+from arpad.fide import editions, lists, rule_notes
 from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
+from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.model.values import quote
 from arpad.rating import selection
 from arpad.rating.selection import Choices, RatedEvent
@@ -18,7 +19,7 @@ from arpad.rating.selection import Choices, RatedEvent
 def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
     if tournament.start is None:
         cause = f"{quote(tournament.name)} has no date, so it belongs to no list"
-        raise InputError(cause, "Give its first day with --date", Place(tournament.source))
+        raise InputError(cause, Message("Give its first day with {date}"), Place(tournament.source))
     return tournament.start, max(tournament.start, tournament.end or tournament.start)
 
 
@@ -33,7 +34,7 @@ def is_long(tournament: Tournament) -> bool:
 
 
 def is_sliced(tournament: Tournament) -> bool:
-    """4.1: a long event is rated month by month. So are games of no event and no round."""
+    """A long event is rated month by month. So are games of no event and no round."""
     games = tournament.games
     loose = tournament.unnamed and tournament.by_game and not any(game.round for game in games)
     return (loose or is_long(tournament)) and any(game.date for game in games)
@@ -140,15 +141,18 @@ def _require_a_list(
     name, place = quote(tournament.name), Place(tournament.source)
     if overrides.month and overrides.month <= store.opening and not store.opening_assumed:
         cause = f"the book opens with the list of {store.opening}"
-        raise InputError(cause, "Give a later --month", place)
+        raise InputError(cause, Message("Give a later {month}"), place)
     if overrides.month and overrides.month.first_day <= parts[0].last_day:
         cause = f"{name} ends on {tournament.end}, too late for the list of {overrides.month}"
-        raise InputError(cause, "Give a later --month, or leave it out", place)
+        raise InputError(cause, Message("Give a later {month}, or none"), place)
     if not any(part.month for part in parts):
         raise InputError(
             f"{name} ended on {tournament.end}, so the opening list of {store.opening} may already "
             "include it",
-            f"If it does not, rate it on a later list: --month {store.latest.plus(1)}",
+            Message(
+                "If it does not, give {} to rate it on that list",
+                Setting("month", str(store.latest.plus(1))),
+            ),
             place,
         )
 
@@ -161,33 +165,43 @@ def notes(
     if is_long(tournament):
         undated = sum(game.date is None for game in tournament.played)
         if not any(game.date for game in tournament.games):
-            yield (
-                "It lasts over 30 days, but its rounds have no dates. It is rated as one event, on "
-                "the ratings of its first day"
-            )
+            yield warning("{}", rule_notes.LONG_EVENT_UNDATED)
         elif not tournament.unnamed:
-            yield "It lasts over 30 days, so each month's games are rated apart (art. 4.1)"
+            yield rule_notes.LONG_EVENT
             if undated:
-                yield "Games without a date are assumed to be of its last day"
+                yield assumption("Games without a date are assumed to be of its last day")
     for part in parts:
         yield from _of_part(store, part, month_given=overrides.month is not None)
 
 
 def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
     if part.month is None:
-        yield "Its games from before the opening list are assumed to be in it, and are not rated"
+        yield warning(
+            "Its games from before the opening list are assumed to be in that list, and are not "
+            "rated"
+        )
         return
     began, on_time = Month.of(part.first_day), due(store.rules, part.last_day)
     if part.first_day > dt.date.today() and part.played:
-        yield "It has results for days still to come; check its dates"
+        yield warning("It has results for days that are still to come. Check its dates")
     if began < store.opening:
-        yield "It began before the opening list, whose ratings are assumed to have held then"
+        yield assumption(
+            "It began before the opening list, whose ratings are assumed to have held then"
+        )
     if part.month > on_time and not month_given:
-        yield f"It is late for the list of {on_time}. To correct that list, add --month {on_time}"
+        yield Message(
+            "It is late for the list of {}, and goes on that of {}. To correct the earlier list "
+            "instead, add it again with {}",
+            on_time,
+            part.month,
+            Setting("month", str(on_time)),
+        )
     elif part.month == on_time and on_time.since(Month.of(part.last_day)) > 1:
-        yield f"Play went past the closing date for {on_time.plus(-1)} (art. 7.1.3); see --month"
+        yield Message(
+            "{}, so it goes on the next one. To choose its list, give {month}",
+            rule_notes.past_closing_date(on_time.plus(-1)),
+        )
     if lists.too_late(part.last_day, part.month):
-        yield "It has missed three lists, so FIDE would not rate it (art. 9.1). Here it counts"
-    compressed = store.rules.at(lists.COMPRESSION).compresses(lists.COMPRESSION)
-    if compressed and store.opening <= began < lists.COMPRESSION < part.month:
-        yield "It uses ratings from before the compression of March 2024, as FIDE is assumed to do"
+        yield f"{rule_notes.TOO_LATE}. The book rates it all the same"
+    if store.opening <= began and store.rules.compressed_between(began, part.month):
+        yield assumption("{}", rule_notes.RATINGS_BEFORE_COMPRESSION)

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from arpad.book.rules import SET_RULES
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import LogEntry, Store, among, month_of
+from arpad.fide import lists
 from arpad.model import InputError, Month, RatingType, values
+from arpad.model.messages import Command, Message
 
 _STANDING = "withdrawn IS NULL AND type = ?"
 
@@ -43,19 +46,20 @@ def set_figures(
     reason: str,
 ) -> LogEntry:
     if rating is None and k is None:
-        raise InputError("there is nothing to set", "Give --rating or --k")
+        raise InputError("there is nothing to set", Message("Give {rating} or {k}"))
     if not values.clean(reason):
-        raise InputError("a figure is set only with a reason", "Give --reason")
+        raise InputError("a rating or K can be set only with a reason", Message("Give {reason}"))
     month_given, month = month is not None, month or store.latest
     if month < store.opening:
-        raise InputError(f"the book opens with the list of {store.opening}", "Give a later --month")
+        cause = f"the book opens with the list of {store.opening}"
+        raise InputError(cause, Message("Give a later {month}"))
     changes = []
     if rating is not None:
         rating = values.parse_rating(rating) or 0
-        floor = store.rules.edition(kind, month).floor or 1
-        if 0 < rating < floor:
-            remedy = "Set a higher one, or lower the floor with: arpad book rules FILE"
-            raise InputError(f"{rating} is under the floor of {floor}", remedy)
+        edition = store.rules.edition(kind, month)
+        if rating and not lists.reaches_floor(rating, edition):
+            remedy = Message("Set a higher rating, or lower the floor with {}", SET_RULES)
+            raise InputError(f"{rating} is under the floor of {edition.floor}", remedy)
         changes.append(f"rating {rating}" if rating else "unrated")
     if k is not None:
         k = 0 if str(k).lower() == "auto" else values.parse_k(k)
@@ -79,7 +83,7 @@ def unset(
     )
     if not found:
         cause = f"nothing is set for {player} on the {kind} list{f' of {month}' if month else ''}"
-        raise InputError(cause, "See: arpad book log")
+        raise InputError(cause, Message("To see what has been set, use {}", Command("Book.log")))
     store.db.execute(
         "UPDATE setting SET withdrawn = ? WHERE entry = ?", (store.next_entry, found[0])
     )

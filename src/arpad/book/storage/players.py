@@ -10,6 +10,7 @@ from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
 from arpad.identity import names
 from arpad.model import InputError, Month, Player, values
+from arpad.model.messages import Command, Message
 from arpad.model.values import quote, some
 
 DETAILS = ("name", "id", "title", "women_title", "federation", "sex", "born")
@@ -119,7 +120,8 @@ def _first_month(store: Store, number: int) -> Month | None:
 def edit(store: Store, player: Member, typed: Mapping[str, object], reason: str | None) -> LogEntry:
     """Change details. An empty text clears one."""
     if not typed:
-        raise InputError("there is nothing to change", "Give a detail, such as --name or --born")
+        remedy = Message("Give a detail, such as {name} or {born}")
+        raise InputError("there is nothing to change", remedy)
     details = {field: _detail(field, values.clean(str(value))) for field, value in typed.items()}
     for other in store.column(
         f"SELECT number FROM player WHERE id = ? AND {PRESENT}", details.get("id")
@@ -127,7 +129,10 @@ def edit(store: Store, player: Member, typed: Mapping[str, object], reason: str 
         if store.person(other) != player.number:
             raise InputError(
                 f"that id belongs to {member(store, store.person(other))}",
-                f"If they are one person: arpad book merge {player.handle} @{store.person(other)}",
+                Message(
+                    "If they are one person, use {}",
+                    Command("Book.merge", (player.handle, f"@{store.person(other)}")),
+                ),
             )
     update(store, player.number, {**details, "edited": 1})
     if "born" in details:
@@ -163,10 +168,10 @@ def _detail(field: str, text: str) -> object:
 def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> LogEntry:
     """`duplicate` was `kept` all along, who gains the details that they lacked."""
     if duplicate.number == kept.number:
-        raise InputError(f"both are {kept}", "Name two players")
+        raise InputError(f"both names refer to {kept}", "Name two different players")
     if event := CoAppearances(store).against(duplicate.number, kept.number):
         raise InputError(
-            f"{duplicate} and {kept} both stand in {quote(event)}",
+            f"{duplicate} and {kept} are two players in {quote(event)}",
             "If they are one person, correct that report and add it again",
         )
     lent = {field: getattr(duplicate, field) for field in DETAILS if not getattr(kept, field)}

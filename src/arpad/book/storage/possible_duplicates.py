@@ -9,6 +9,7 @@ from arpad.book.storage.players import PRESENT, Member
 from arpad.book.storage.reports import ReportHeader
 from arpad.book.storage.store import LogEntry, Store
 from arpad.model import InputError
+from arpad.model.messages import Command, Message
 from arpad.model.values import quote
 
 
@@ -62,7 +63,7 @@ def keep_apart(store: Store, player: Member, reason: str | None) -> LogEntry:
     if not settled.rowcount:
         raise InputError(
             f"{player} is neither in doubt nor merged into anyone",
-            "If someone else played one of their events, name it with --event",
+            Message("If someone else played one of their events, name it with {event}"),
         )
     return store.log("separate", f"{player} is a new player", reason)
 
@@ -72,7 +73,8 @@ def reassign(store: Store, player: Member, event: ReportHeader, reason: str | No
     numbers = reports.player_numbers(store, event.id)
     if player.number not in numbers:
         cause = f"{player} is not in {quote(event.tournament.name)}"
-        raise InputError(cause, f"See: arpad book player {player.handle}")
+        history = Command("Book.player", (player.handle,))
+        raise InputError(cause, Message("To see their events, use {}", history))
     position = numbers.index(player.number)
     shown = reports.reported(store, event.id)[position]
     if shown.id is not None and shown.id == player.id:

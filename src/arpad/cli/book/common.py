@@ -1,6 +1,6 @@
 """What the book's commands share. The library loads only when one of them runs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,9 +45,9 @@ def opened(
     return Book(path, progress=progress.bar), out
 
 
-def write_entry(out: Output, book: "Book", entry: "LogEntry", notes: Iterable[str] = ()) -> None:
+def write_entry(out: Output, book: "Book", entry: "LogEntry") -> None:
     from arpad.output import book as report
 
     record = entry._asdict()
-    notes = [*notes, *report.awaiting(book.awaiting)]
+    notes = [*book.advice(entry), *report.awaiting(book.awaiting)]
     out.write(lambda: report.entry_text(entry), lambda: record, lambda: {"Log": [record]}, notes)

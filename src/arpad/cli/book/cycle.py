@@ -9,6 +9,7 @@ from arpad.cli import options, progress
 from arpad.cli.book import common
 from arpad.cli.output import Output
 from arpad.model import InputError, Place
+from arpad.model.messages import Command, Message, Setting
 
 if TYPE_CHECKING:
     from arpad.book.importing.import_results import Added
@@ -161,7 +162,10 @@ def check(path: str, format: str | None, output: Path | None) -> None:
         lambda: {"Check": [verdict], "Moved": record["moved"]},
     )
     if not result.ok:
-        remedy = "Restore a copy or, to go by the facts, run: arpad book publish --recompute"
+        remedy = Message(
+            "Restore a copy of the book, or compute the lists again with {}",
+            Command("Book.publish", (Setting("recompute", True),)),
+        )
         raise InputError("the published lists do not follow from the facts", remedy, Place(path))
 
 

@@ -7,7 +7,9 @@ import click
 
 from arpad.cli import progress
 from arpad.cli.book import common
+from arpad.model.messages import Command, Message
 from arpad.model.values import count, some
+from arpad.output.options import for_terminal
 
 
 @common.command()
@@ -124,7 +126,8 @@ def import_(folder: str, path: str) -> None:
     from arpad.book.book import Book
 
     Book.from_export(folder, path, progress=progress.bar)
-    click.echo("Imported the book. To verify its figures: arpad book check", err=True)
+    done = Message("Imported the book. To verify its figures, use {}.", Command("Book.check"))
+    click.echo(for_terminal(done), err=True)
 
 
 @click.command()
@@ -146,7 +149,8 @@ def site(folder: Path, title: str | None, path: str) -> None:
         err=True,
     )
     if done.spared:
-        click.echo(note(f"No longer needed, but edited and so kept: {some(done.spared)}"), err=True)
+        kept = "These files are no longer needed, but were kept because someone edited them"
+        click.echo(note(f"{kept}: {some(done.spared)}"), err=True)
 
 
 COMMANDS = [edit, merge, separate, set_, unset, rules, site, export, import_]
