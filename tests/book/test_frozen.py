@@ -71,3 +71,36 @@ def test_the_stored_working_is_written_as_it_was_read():
     assert [
         stored_cards.encode(stored_cards.decode(working, rules)) for working in stored
     ] == stored
+
+
+@pytest.fixture
+def spellings(tmp_path):
+    """Made from spellings.csv when two spellings in one file were two players, and NN was one."""
+    return Book(shutil.copy(FROZEN / "format-1-spellings.arpad", tmp_path / "book"))
+
+
+def test_players_whose_names_are_now_one_stay_two(spellings):
+    assert spellings.check().differing == 0
+    added = spellings.add(
+        play("2026-04-04", ("DeVries, Jan", "Wen Li", 1), ("Jan De Vries", "MULLER", 0))
+    )
+    spellings.publish("2026-05", confirm=True)
+    assert added.new_players == ()
+    # Gaps of 30 and 20 points expect 0.46 and 0.53, with K 20.
+    assert ratings(spellings.list()) == {
+        "DeVries, Jan": 1790 + 11,
+        "Li, Wen": 1820 - 11,
+        "De Vries, Jan": 1810 - 11,
+        "Müller": 1790 + 11,
+        "Fish 16": 1810,
+        "Average": 1790,
+        "NN": 1790,
+    }
+
+
+def test_their_report_added_again_counts_once_and_changes_no_published_figure(spellings):
+    before = ratings(spellings.list())
+    added = spellings.add(FROZEN / "spellings.csv")
+    assert (added.new_players, [event.games for event in spellings.events()]) == ((), [4])
+    assert ratings(spellings.list()) == before
+    assert {mover.player.name for mover in spellings.preview("2026-04").movers} == {"NN", "Li, Wen"}

@@ -111,3 +111,19 @@ def test_a_list_with_a_column_for_each_type():
     found = arpad.replay(game, rating_list=listed).players.filter(name="A")
     assert dict(found["pool", "rating"].rows()) == {"blitz": 1510, "standard": 1800}
     assert by_name(arpad.replay(game, rating_list=listed, one_pool=True))["A"] > 1800
+
+
+def test_rows_whose_names_are_now_one_go_on_as_two():
+    """The file is from a run that told Müller from Muller, and had a player called Average."""
+    pairs = [("MULLER", "Li Wen"), ("Müller", "Average"), ("Wen Li", "Jan De Vries")]
+    later = pl.DataFrame(pairs, ["white", "black"], orient="row").with_columns(result=1)
+    assert by_name(arpad.replay(later, rating_list=FROZEN / "spellings.csv")) == {
+        "Muller": 1510,
+        "Li Wen": 1490,
+        "Müller": 1500,
+        "Average": 1480,
+        "Li, Wen": 1520,
+        "De Vries, Jan": 1500,
+        "DeVries, Jan": 1490,
+        "Fish 16": 1510,
+    }

@@ -150,3 +150,11 @@ def test_a_list_is_searched_for_the_opponents_of_earlier_months(write, monkeypat
     events = event((new, ANN, 1), start="2026-01-10"), event((new, BOB, 1), name="Cup")
     january = write("list.txt", fide_list(LISTED_ANN, LISTED_BOB, month="JAN26"))
     assert arpad.rate(events, month="2026-03", rating_list=january).player("New").games == 2
+
+
+@pytest.mark.parametrize(("month", "k"), [("JAN26", 10), ("MAY26", 20)])
+def test_k_10_carries_over_from_an_earlier_list_only(write, month, k):
+    """8.3.3: it stays 10 though the rating drops under 2400. A later list proves nothing."""
+    listed = write("standard.txt", fide_list((100011, "Ann", 2405, 10, 1990), month=month))
+    tournament = event((Player("Ann", 2390, 100011), Player("Bob", 2390), 1))
+    assert arpad.rate(tournament, rating_list=listed).player("Ann").k == k

@@ -1,4 +1,4 @@
-"""The book's public face. Each method is one transaction, and one command of `arpad book`."""
+"""`Book`, the library's class for a rating list. Each method is one transaction."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
-from arpad.book.importing import change_rules, create, import_warnings, preparing, removing
+from arpad.book.importing import advice, change_rules, create, import_warnings, preparing, removing
 from arpad.book.importing.adding import Importer
 from arpad.book.importing.import_results import Added
 from arpad.book.lists import audit, publishing, views
@@ -34,6 +34,7 @@ from arpad.events.reading import Report, flattened
 from arpad.events.spellings import Listed
 from arpad.formats.files import FilePath, Readable
 from arpad.model import InputError, Month, RatingType, values
+from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Ranking, Request, Shown
 
@@ -54,6 +55,7 @@ class Book:
 
     def __init__(self, path: FilePath, *, progress: Progress = silent) -> None:
         self.path, self._progress = Path(path), progress
+        self._reading_advice: Sequence[str] = ()
         with self._open():
             pass
 
@@ -82,8 +84,10 @@ class Book:
         own = read_rules(rules) if rules else Rules()
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
-            create.found(db, progress, rating_list, *choices, own, encoding)
-        return cls(path, progress=progress)
+            notes = create.initialise(db, progress, rating_list, *choices, own, encoding)
+        book = cls(path, progress=progress)
+        book._reading_advice = notes
+        return book
 
     @classmethod
     def from_export(
@@ -117,24 +121,25 @@ class Book:
     ) -> Added:
         """Add reports, all or none. A changed report replaces its event's earlier one.
 
-        A `dry_run` gives the same receipts, and leaves the book as it is.
+        A `dry_run` gives the same result, and leaves the book as it is.
         """
         if new and replaces is not None:
-            raise InputError("a report is either new or a replacement", "Give --new or --replaces")
-        terms = EventOverrides(_type(type), _month(month), fast_classic)
+            cause = "a report is either new or a replacement"
+            raise InputError(cause, Message("Give {new} or {replaces}, but not both"))
+        overrides = EventOverrides(_type(type), _month(month), fast_classic)
         reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
         files, notes = zip(*reading.read(given, self._spelt()), strict=True)
         with self._open(write=True) as store:
-            batch = Importer(store, files, terms)
+            batch = Importer(store, files, overrides)
             if replaces is None:
                 added = batch.add(new, reason)
             else:
                 added = batch.replace(catalogue.find(store, replaces), reason)
             if dry_run:
-                added = replace(added, steps=import_warnings.live_steps(store))
+                added = replace(added, steps=import_warnings.live_changes(store))
                 store.db.rollback()
-        return replace(added, notes=(*chain(*notes), *added.notes))
+        return replace(added, notes=by_importance(chain(*notes, added.notes)))
 
     def _spelt(self) -> Listed:
         """Few reports raise the question, so the names are read only then."""
@@ -176,7 +181,7 @@ class Book:
             if preview.needs_consent and not (confirm(preview) if callable(confirm) else confirm):
                 raise InputError(
                     f"nothing was published: {preview.concern}",
-                    "To go ahead, answer y, or give --yes",
+                    Message("To publish all the same, give {}", Setting("confirm", True)),
                 )
             return True
 
@@ -258,6 +263,15 @@ class Book:
     def log(self) -> tuple[LogEntry, ...]:
         with self._open() as store:
             return tuple(map(LogEntry._make, store.db.execute("SELECT * FROM log ORDER BY entry")))
+
+    def advice(self, entry: LogEntry) -> tuple[str, ...]:
+        """Notes on what the officer may want to do after this entry, such as how to undo it.
+
+        Advice on reading the opening list is known only to the object that `create` returned.
+        """
+        reading = self._reading_advice if entry.action == "init" else ()
+        with self._open() as store:
+            return by_importance((*reading, *advice.after(store, entry)))
 
     def edit(
         self,

@@ -134,7 +134,7 @@ class LoadedGames:
         alike = roster.alike({n for n, starter in starters.items() if starter.from_fide})
 
         @cache
-        def boards() -> dict[int, list[Board]]:
+        def boards() -> dict[int, list[Board[int]]]:
             return self._rounds.boards({n for each in alike.values() for n, _ in each}, self.spool)
 
         def are_two(one: int, other: int) -> bool:

@@ -35,7 +35,7 @@ class Rounds:
 
     def boards(
         self, players: Collection[int], games: Iterable[GameArrays]
-    ) -> dict[int, list[Board]]:
+    ) -> dict[int, list[Board[int]]]:
         """These players' games that have a round, and those of `games` that are among them."""
         found, wanted, own_time = defaultdict(list), np.array(list(players)), count(-1, -1)
         for part in self._parts():

@@ -8,7 +8,7 @@ from arpad.formats.game_records import GameRecord
 from arpad.formats.reports import Content
 from arpad.identity.names import spelling, words
 from arpad.identity.people import Board, play_at_once
-from arpad.model import Game, Tournament
+from arpad.model import Game, Player, Tournament
 
 Listed = Callable[[str], bool]
 """Whether a list or the book has a player of exactly this spelling."""
@@ -34,16 +34,16 @@ class Spellings:
         )
 
     @cached_property
-    def _boards(self) -> dict[str, list[Board]]:
+    def _boards(self) -> dict[str, list[Board[str]]]:
         boards = defaultdict(list)
         for content in self._contents:
-            for name, board in boards_in(content):
-                boards[name].append(board)
+            for player, (when, opponent) in boards_in(content):
+                boards[spelling(player.name)].append(Board(when, spelling(opponent.name)))
         return boards
 
 
-def boards_in(content: Content) -> Iterator[tuple[str, Board]]:
-    """Each game from both sides, with the player's spelling."""
+def boards_in(content: Content) -> Iterator[tuple[Player, Board[Player]]]:
+    """Each game from both sides."""
     games: Iterable[tuple[str, Game | GameRecord]] = (
         ((content.name, game) for game in content.games)
         if isinstance(content, Tournament)
@@ -52,5 +52,5 @@ def boards_in(content: Content) -> Iterator[tuple[str, Board]]:
     for event, game in games:
         if game.white and game.black:
             when = (words(event), game.date, game.round) if game.round else id(game)
-            white, black = spelling(game.white.name), spelling(game.black.name)
-            yield from ((white, Board(when, black)), (black, Board(when, white)))
+            yield game.white, Board(when, game.black)
+            yield game.black, Board(when, game.white)

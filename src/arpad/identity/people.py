@@ -6,22 +6,24 @@ another id, birth year or federation, or a sign that two spellings belong to two
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from arpad.identity import names
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.model import Player
 
+Who = TypeVar("Who", bound=Hashable)
 
-class Board(NamedTuple):
+
+class Board(NamedTuple, Generic[Who]):
     """One game of a player."""
 
     when: Hashable
     """Its event, day and round or, without a round, something that only this game has."""
-    opponent: Hashable
+    opponent: Who
 
 
-def play_at_once(one: Iterable[Board], other: Iterable[Board]) -> bool:
+def play_at_once(one: Iterable[Board[Who]], other: Iterable[Board[Who]]) -> bool:
     """Whether they meet each other, or have different opponents in one round."""
     opponents = defaultdict(set)
     for when, opponent in one:

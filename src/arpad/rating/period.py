@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from arpad.events.reading import Report, Reports, at_rate_of_play, combined, flattened, read_options
+from arpad.fide import rule_notes
 from arpad.fide.change import rate_period
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import (
@@ -111,9 +112,7 @@ def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
             assumption("A later event shows no rating, so the earlier one is assumed to hold")
         )
     elif any(unrated):
-        notes.append(
-            "An event that the player began unrated is rated on their new rating (art. 8.2.4)"
-        )
+        notes.append(rule_notes.RATED_SINCE)
     event, entrant, _ = ([entry for entry in entries if entry.card.rating] or entries)[-1]
     doubts = person.doubts if len(entries) > 1 or len(person.entries) == 1 else []
     assumed = bool(doubts) or (unrated[-1] and not all(unrated))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arpad.fide import k_factor
+from arpad.fide import k_factor, rule_notes
+from arpad.fide import lists as fide_lists
 from arpad.fide.editions import in_force
-from arpad.fide.k_factor import KFactor
+from arpad.fide.k_factor import KFactor, PlayerAt
 from arpad.formats.rating_list import ListedPlayer, ListedRating
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.model import InputError, Month, Player, RatingType
@@ -138,7 +139,7 @@ def _entrant(
         doubts.append(assumption("Found on FIDE's list by name alone"))
 
     floor = event.edition.floor
-    under_floor = bool(rating and floor and rating < floor)
+    under_floor = bool(rating) and not fide_lists.reaches_floor(rating, event.edition)
     if under_floor:
         note = "A rating under {} is not FIDE's, so the player is unrated. A club can count such "
         doubts.append(warning(note + "ratings with {}", floor, Setting("floor", False)))
@@ -188,12 +189,10 @@ def _listed(
 def _rating(player: Player, event: RatedEvent, consulted: Sequence[_Consulted]) -> _Rating:
     own = _listed(player, event.type, consulted)
     covered = any(each.settles(event.type) for each in consulted)
-    if event.type is not RatingType.STANDARD and not (own and own[1]):
-        # 7.2.1 for rapid and blitz: a standard rating stands in.
-        standard = _listed(player, RatingType.STANDARD, consulted)
+    if (stand_in := fide_lists.stand_in(event.type)) and not (own and own[1]):
+        standard = _listed(player, stand_in, consulted)
         if standard and standard[1] and (covered or not player.rating):
-            article = event.edition.articles.standard_rating
-            note = f"No {event.type} rating, so the standard rating counts (art. {article})"
+            note = rule_notes.standard_rating_counts(event.type, event.edition)
             if not covered:
                 note += f". Give the {event.type} list too, to be sure of that"
             return _Rating(standard[1], False, standard[0].month_assumed or not covered, note)
@@ -240,21 +239,25 @@ def _k(
     derived = k_factor.derive(player, event.start.year, event.edition)
     for each, standing in offers:
         month = each.lookup.list.month
-        if standing.k and _still_holds(standing, month, player, derived, event):
-            return KFactor(standing.k, f"from the list of {month or 'another month'}", assumed=True)
+        if k := _carried(standing, month, player, event):
+            return KFactor(k, f"from the list of {month or 'another month'}", assumed=True)
     certain = None not in (player.born, player.games, player.peak) and not derived.assumed
     return derived._replace(assumed=not certain)
 
 
-def _still_holds(
-    standing: ListedRating, month: Month | None, player: Player, now: KFactor, event: RatedEvent
-) -> bool:
-    """Another month's K is void if the rating, the age or the rules have crossed a line since."""
+def _carried(
+    listed: ListedRating, month: Month | None, player: Player, event: RatedEvent
+) -> int | None:
+    """What another month's K is by the time of the event, if it still holds."""
     try:
         edition = in_force(event.type, month.first_day) if month else event.edition
     except InputError:
-        return False
-    if edition.k != event.edition.k or (month is None and standing.k not in edition.k):
-        return False
-    then = replace(player, rating=standing.rating or player.rating)
-    return k_factor.derive(then, (month or event.start).year, edition).value == now.value
+        return None
+    if not listed.k or (month is None and listed.k not in edition.k):
+        return None
+    then = PlayerAt(
+        replace(player, rating=listed.rating or player.rating), (month or event.start).year, edition
+    )
+    now = PlayerAt(player, event.start.year, event.edition)
+    earlier = month is not None and month < Month.of(event.start)
+    return k_factor.from_other_list(listed.k, then, now, earlier=earlier)

@@ -8,23 +8,26 @@ from contextlib import nullcontext
 from itertools import islice
 from pathlib import PurePath
 
+from arpad.book.importing import advice
 from arpad.book.lists import publishing
 from arpad.book.rules import Rules
 from arpad.book.storage.players import COLUMNS
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
-from arpad.fide.k_factor import NEWCOMER_GAMES
+from arpad.book.storage.stored_text import without_advice
+from arpad.fide import rule_notes
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader, open_list
 from arpad.model import InputError, Month, Place, Player, RatingType
+from arpad.model.messages import Message
 from arpad.model.values import count, quote
 from arpad.progress import Progress
 
 _BATCH = 20_000
 
 
-def found(
+def initialise(
     db: sqlite3.Connection,
     progress: Progress,
     rating_list: Readable | None,
@@ -33,9 +36,11 @@ def found(
     federation: str | None,
     rules: Rules,
     encoding: str | None,
-) -> None:
+) -> list[str]:
+    """Fill a new, empty book. Return the notes on reading the list that the log cannot hold."""
     if federation and not rating_list:
-        raise InputError("--federation chooses from a list, and there is none", "Give --list")
+        cause = Message("{federation} chooses players from a list, but there is no list")
+        raise InputError(cause, Message("Give {rating_list} too"))
     with (
         open_list(rating_list, encoding=encoding, federation=federation)
         if rating_list
@@ -57,15 +62,16 @@ def found(
             else "Opened, in the month of its earliest event"
         ]
         if reader:
-            size = _enter(store, reader, kind)
+            size = _store_list(store, reader, kind)
             lines[0] += f": {count(size, 'player')} from {PurePath(reader.list.source).name}"
     publishing.open_with(store)
     if reader:
-        lines += _remarks(store, reader, kind)
-    store.log("init", "\n".join(lines))
+        lines += _log_lines(store, reader, kind)
+    store.log("init", "\n".join(map(without_advice, lines)))
+    return [line for line in lines if without_advice(line) != line]
 
 
-def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
+def _store_list(store: Store, reader: ListReader, kind: RatingType | None) -> int:
     """Store a list's players and figures, and return how many players there were."""
     source = reader.list
     unnamed = kind or source.type or RatingType.STANDARD
@@ -93,13 +99,13 @@ def _enter(store: Store, reader: ListReader, kind: RatingType | None) -> int:
             (Player(name, id=id), Place(source.source, lines[n - 1])) for n, name in bearers
         )
     if not source.from_fide:
-        _doubt_twins(store, source.entries)
+        _mark_identical_rows(store, source.entries)
     whole = source.from_fide and reader.size >= WHOLE_LIST
     store.db.execute("UPDATE book SET whole_list = ?", [whole])
     return len(lines)
 
 
-def _doubt_twins(store: Store, entries: Iterable[ListedPlayer]) -> None:
+def _mark_identical_rows(store: Store, entries: Iterable[ListedPlayer]) -> None:
     """Two rows that differ in nothing may be one member typed twice."""
     first: dict[Player, int] = {}
     for number, listed in enumerate(
@@ -127,7 +133,7 @@ def _figures(
         history = None, None
 
 
-def _remarks(store: Store, reader: ListReader, kind: RatingType | None) -> Iterator[str]:
+def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Iterator[str]:
     source = reader.list
     rated = store.db.execute(
         "SELECT type, count(*) FROM standing WHERE rating GROUP BY type ORDER BY type DESC"
@@ -137,28 +143,22 @@ def _remarks(store: Store, reader: ListReader, kind: RatingType | None) -> Itera
     if not (source.has_ratings or source.named_types):
         yield "The list has no column called rating"
     if twins := store.value("SELECT count(*) FROM doubt"):
-        yield f"Listed twice, it may be: {count(twins, 'player')}; see: arpad book doubts"
+        yield f"{advice.LISTED_TWICE}: {count(twins, 'player')}"
     if store.rules.at(store.opening).k and store.value(
         "SELECT 1 FROM standing JOIN opening USING (player, type) WHERE standing.k != opening.k"
     ):
         yield "The book's own K values overrule some of the list's"
     if source.has_ratings and not (kind or source.type):
-        yield "The list does not name its type, and is assumed to be standard; see --type"
+        yield advice.TYPE_ASSUMED
     if source.month and source.month != store.opening:
         yield f"The list is that of {source.month}, and is assumed to hold in {store.opening}"
     if few := store.value(
         """SELECT count(*) FROM standing JOIN opening USING (player, type)
         WHERE standing.total_games = 0 AND opening.total_games IS NULL"""
     ):
-        yield (
-            f"A newcomer's K and no count of games: {count(few, 'rating')}. The {NEWCOMER_GAMES} "
-            "games that end it are assumed to start now"
-        )
+        yield rule_notes.newcomers_games(few)
     if under := store.value("SELECT count(*) FROM standing WHERE rating IS NULL"):
-        yield (
-            f"Under the floor, and so unrated: {count(under, 'player')}. To keep them, put a line "
-            "such as floor = 100 in a file, and run: arpad book rules FILE"
-        )
+        yield f"{advice.UNDER_FLOOR}: {count(under, 'player')}"
 
 
 def settle_opening(store: Store) -> None:

@@ -11,6 +11,7 @@ from arpad.book.storage.reports import EventOverrides, ReportHeader
 from arpad.events import length
 from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined, read_options
 from arpad.events.spellings import Listed
+from arpad.fide.lists import LONG_EVENT
 from arpad.model import InputError, Place, Tournament, values
 from arpad.model.messages import (
     Message,
@@ -58,7 +59,9 @@ class ImportOptions(NamedTuple):
         if self.day is None:
             return tournament
         if length.is_long(tournament):
-            cause = f"{quote(tournament.name)} has its own dates, over more than 30 days"
+            cause = (
+                f"{quote(tournament.name)} has its own dates, over more than {LONG_EVENT.days} days"
+            )
             raise InputError(cause, Message("Leave out {date}"), Place(tournament.source))
         games = tuple(replace(game, date=self.day) for game in tournament.games)
         return replace(tournament, start=self.day, end=self.day, round_dates=(), games=games)
@@ -80,7 +83,7 @@ def prepared(tournament: Tournament) -> Tournament:
 
 
 def inheriting(
-    tournament: Tournament, terms: EventOverrides, old: ReportHeader
+    tournament: Tournament, overrides: EventOverrides, old: ReportHeader
 ) -> tuple[Tournament, EventOverrides]:
     """What the officer or an earlier report said about an event holds until it is unsaid."""
     was = old.tournament
@@ -92,8 +95,12 @@ def inheriting(
         stated_type=tournament.stated_type or was.stated_type,
         rounds=tournament.rounds or was.rounds,
     )
-    fits = old.terms.month and list_assignment.days(tournament)[1] < old.terms.month.first_day
-    month = terms.month or (old.terms.month if fits else None)
+    fits = (
+        old.overrides.month and list_assignment.days(tournament)[1] < old.overrides.month.first_day
+    )
+    month = overrides.month or (old.overrides.month if fits else None)
     return tournament, EventOverrides(
-        terms.type or old.terms.type, month, terms.fast_classic or old.terms.fast_classic
+        overrides.type or old.overrides.type,
+        month,
+        overrides.fast_classic or old.overrides.fast_classic,
     )

@@ -13,12 +13,13 @@ from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store, among
 from arpad.identity import names
 from arpad.model import InputError, Place, Player, Tournament
+from arpad.model.messages import Command, Message
 from arpad.model.values import quote
 
 _FROM_REPORTS = ("id", "title", "federation", "sex", "born")
 
 
-def entered(
+def resolve(
     store: Store,
     register: Register,
     matches: Mapping[Player, Match],
@@ -52,8 +53,11 @@ def require_apart(store: Store, tournament: Tournament, numbers: Mapping[Player,
             merged = next(numbers[player] for player in both if numbers[player] != kept)
             raise InputError(
                 f"{quote(both[0].name)} and {quote(both[1].name)} are two players in "
-                f"{quote(tournament.name)}, and merged in the book",
-                f"Correct the report, or run: arpad book separate @{merged}",
+                f"{quote(tournament.name)}, but the book has merged them",
+                Message(
+                    "Correct the report, or undo the merge with {}",
+                    Command("Book.separate", (f"@{merged}",)),
+                ),
                 Place(tournament.source),
             )
 
@@ -81,7 +85,7 @@ def _as_before(
     """Those who stay who they were in an earlier report, with all that the officer settled."""
     numbers: dict[Player, int] = {}
     taken = {match.number for player, match in matches.items() if player.id is not None}
-    reports = among(each.old.heading.id for each in olds)
+    reports = among(each.old.header.id for each in olds)
     for each in olds:
         for player, was in each.was.items():
             number, match = each.old.numbers[was], matches[player]

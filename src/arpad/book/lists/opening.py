@@ -1,4 +1,4 @@
-"""The list that a book opens with."""
+"""The standings of the list that a book opens with."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,7 +7,6 @@ from arpad.book.lists.stored_cards import StoredStanding
 from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.book.storage.store import Store
 from arpad.fide import k_factor
-from arpad.fide.k_factor import KFactor
 from arpad.model import Month, Player, RatingType
 
 
@@ -36,13 +35,14 @@ def rows(
         k = rules.rules.supplied(k, edition)
         listed = Player("", rating, None, k, born, total, peak)
         total = k_factor.games_behind(listed, month.year, edition)
+        # By position: keywords would slow a list of a million players.
         standing = rules.rated(
             Standing(month, until, None, rating, k, games, total, peak, born), setting
         )
         factor = None
         if standing.rating:
-            known = Player("", standing.rating, born=born, games=total, peak=peak, title=title)
-            factor = KFactor(k, "") if k else k_factor.derive(known, month.year, edition)
+            known = Player("", standing.rating, k=k, born=born, games=total, peak=peak, title=title)
+            factor = k_factor.starting(known, month.year, edition)
         yield person, StoredStanding(rules.with_k(standing, factor, setting), None)
     for person, setting in unset.items():
         standing = rules.rated(unlisted(store, person, month), setting)

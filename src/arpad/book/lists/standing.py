@@ -8,12 +8,12 @@ from arpad.book.rules import Rulebook, Rules
 from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.fide import k_factor, lists
 from arpad.fide.editions import Edition
-from arpad.fide.k_factor import KFactor
+from arpad.fide.k_factor import KFactor, PlayerAt
 from arpad.model import Month, Player, RatingType
 
 
 class Standing(NamedTuple):
-    """It holds from `month` until the player's next one, so idle months take no space."""
+    """A player's figures from `month` until their next standing. Idle months take no space."""
 
     month: Month
     active_until: Month | None = None
@@ -37,18 +37,21 @@ class Standing(NamedTuple):
     """The log entry in which the officer set this rating or K."""
 
     def delisted(self) -> "Standing":
-        """7.2.1: the player starts again like any newcomer."""
+        """The player has left the list, and starts again like any newcomer."""
         return Standing(self.month, games=self.games, born=self.born, entered_at=self.entered_at)
 
     def is_active(self, month: Month) -> bool:
         return self.active_until is not None and month <= self.active_until
 
 
-def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
-    facts = Player(
-        "", standing.rating, None, None, standing.born, standing.total_games, standing.peak
+def _facts(standing: Standing) -> Player:
+    return Player(
+        "", standing.rating, born=standing.born, games=standing.total_games, peak=standing.peak
     )
-    return k_factor.derive(facts, year, edition)
+
+
+def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
+    return k_factor.derive(_facts(standing), year, edition)
 
 
 @dataclass(frozen=True)
@@ -126,13 +129,11 @@ class ListRules:
                 provisional=False,
                 rating_assumed=False,
             )
-        rating, floor = standing.rating, self.edition.floor or 1
-        if rating is None:
+        if standing.rating is None:
             return standing
-        if rating < floor:
-            if not (rating and self.edition.floor_holds):
-                return standing.delisted()
-            rating = floor
+        rating = lists.listed_rating(standing.rating, self.edition)
+        if rating is None:
+            return standing.delisted()
         if rating == standing.rating and rating <= (standing.peak or 0):
             return standing
         return standing._replace(rating=rating, peak=max(rating, standing.peak or 0))
@@ -150,17 +151,18 @@ class ListRules:
         return standing._replace(k=k.value, k_assumed=k.assumed)
 
     def _next_k(self, standing: Standing, before: Standing | None) -> KFactor:
-        """8.3.3. A K that was supplied holds until the player's history crosses a line."""
+        """The K on this list, and whether it is still an assumption."""
         now = derived_k(standing, self.month.year, self.edition)
         if before is None or before.k is None or before.rating is None:
             return now
         if before.k == now.value:
             return now if before.k_assumed or not now.assumed else KFactor(now.value, "")
-        old, new = self.closing.k, self.edition.k
-        if before.k == old.top and old.top not in (old.established, old.newcomer):
-            return KFactor(new.top, "", before.k_assumed)  # It shows a peak, which stays.
         # A K that was not assumed came from someone who knew the player's age.
         known = before if before.k_assumed else before._replace(born=standing.born)
-        then = derived_k(known, self.month.plus(-1).year, self.closing)
-        unmoved = (then.value, old) == (now.value, new)
-        return KFactor(before.k, "", before.k_assumed) if unmoved else now
+        k = k_factor.from_other_list(
+            before.k,
+            then=PlayerAt(_facts(known), self.month.plus(-1).year, self.closing),
+            now=PlayerAt(_facts(standing), self.month.year, self.edition),
+            earlier=True,
+        )
+        return now if k is None else KFactor(k, "", before.k_assumed)

@@ -1,4 +1,4 @@
-"""Which of the book's lists an event's games go on."""
+"""Assigning an event's games to the book's monthly lists."""
 
 import datetime as dt
 from collections import defaultdict
@@ -9,8 +9,9 @@ from arpad.book.rules import Rulebook
 from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store
 from arpad.events import length
-from arpad.fide import editions, lists
+from arpad.fide import editions, lists, rule_notes
 from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
+from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.model.values import quote
 from arpad.rating import selection
 from arpad.rating.selection import Choices, RatedEvent
@@ -19,7 +20,7 @@ from arpad.rating.selection import Choices, RatedEvent
 def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
     if tournament.start is None:
         cause = f"{quote(tournament.name)} has no date, so it belongs to no list"
-        raise InputError(cause, "Give its first day with --date", Place(tournament.source))
+        raise InputError(cause, Message("Give its first day with {date}"), Place(tournament.source))
     return tournament.start, max(tournament.start, tournament.end or tournament.start)
 
 
@@ -29,23 +30,23 @@ def overlap(one: Tournament, other: Tournament) -> bool:
 
 
 def is_sliced(tournament: Tournament) -> bool:
-    """4.1: a long event is rated month by month. So are games of no event and no round."""
+    """A long event is rated month by month. So are games of no event and no round."""
     games = tournament.games
     loose = tournament.unnamed and tournament.by_game and not any(game.round for game in games)
     return (loose or length.is_long(tournament)) and any(game.date for game in games)
 
 
-def rated_as(tournament: Tournament, terms: EventOverrides, rulebook: Rulebook) -> RatedEvent:
+def rated_as(tournament: Tournament, overrides: EventOverrides, rulebook: Rulebook) -> RatedEvent:
     """The event's type and edition as `rate` finds them, amended by the book's own rules."""
     start, _ = days(tournament)
     # The edition is the book's to choose, so any month in which all three types exist will do.
     any_rules = editions.earliest(RatingType.BLITZ)
     event = selection.rated_event(
-        tournament, Choices(terms.type, None, any_rules, None, terms.fast_classic)
+        tournament, Choices(overrides.type, None, any_rules, None, overrides.fast_classic)
     )
     minutes, control = rulebook.at(Month.of(start)).minimum_minutes, event.time_control
     slow_enough = minutes is not None and control and control.seconds >= 60 * minutes
-    kind = RatingType.STANDARD if slow_enough and not terms.type else event.type
+    kind = RatingType.STANDARD if slow_enough and not overrides.type else event.type
     if Month.of(start) < editions.earliest(kind):
         raise InputError(
             f"{quote(tournament.name)} starts on {start}, before the earliest {kind} rules that "
@@ -57,10 +58,10 @@ def rated_as(tournament: Tournament, terms: EventOverrides, rulebook: Rulebook) 
 
 
 def split(
-    store: Store, tournament: Tournament, terms: EventOverrides, earlier: Sequence[Part]
+    store: Store, tournament: Tournament, overrides: EventOverrides, earlier: Sequence[Part]
 ) -> list[tuple[Part, Sequence[Game]]]:
     """An event's parts. Games keep the standing of the `earlier` parts that first reported them."""
-    kind = rated_as(tournament, terms, store.rules).type
+    kind = rated_as(tournament, overrides, store.rules).type
     slices = list(_slices(tournament, store.rules))
     reported = [part for part in earlier if part.played]
     grown = len(tournament.played) > sum(part.played for part in reported)
@@ -73,12 +74,28 @@ def split(
             forerunners = reported[-1:]
         dates = [part.received for part in forerunners] or [still_open]
         received = None if None in dates else min(filter(None, dates))
-        if terms.month and len(slices) > 1:  # As if the report had come in time for that list.
-            received = min(terms.month, received or terms.month) if forerunners else terms.month
-        month = _month(store, last, received, terms.month, alone=len(slices) == 1)
+        if overrides.month and len(slices) > 1:  # As if the report had come in time for that list.
+            received = (
+                min(overrides.month, received or overrides.month)
+                if forerunners
+                else overrides.month
+            )
+        month = _month(store, last, received, overrides.month, alone=len(slices) == 1)
         played = sum(game.status is Status.PLAYED for game in games)
-        parts.append((Part(first, last, kind, received, month, played), games))
-    _require_a_list(store, tournament, terms, [part for part, _ in parts])
+        parts.append(
+            (
+                Part(
+                    first_day=first,
+                    last_day=last,
+                    type=kind,
+                    received=received,
+                    month=month,
+                    played=played,
+                ),
+                games,
+            )
+        )
+    _require_a_list(store, tournament, overrides, [part for part, _ in parts])
     return parts
 
 
@@ -115,59 +132,72 @@ def _slices(
 
 
 def _require_a_list(
-    store: Store, tournament: Tournament, terms: EventOverrides, parts: list[Part]
+    store: Store, tournament: Tournament, overrides: EventOverrides, parts: list[Part]
 ) -> None:
     name, place = quote(tournament.name), Place(tournament.source)
-    if terms.month and terms.month <= store.opening and not store.opening_assumed:
+    if overrides.month and overrides.month <= store.opening and not store.opening_assumed:
         cause = f"the book opens with the list of {store.opening}"
-        raise InputError(cause, "Give a later --month", place)
-    if terms.month and terms.month.first_day <= parts[0].last_day:
-        cause = f"{name} ends on {tournament.end}, too late for the list of {terms.month}"
-        raise InputError(cause, "Give a later --month, or leave it out", place)
+        raise InputError(cause, Message("Give a later {month}"), place)
+    if overrides.month and overrides.month.first_day <= parts[0].last_day:
+        cause = f"{name} ends on {tournament.end}, too late for the list of {overrides.month}"
+        raise InputError(cause, Message("Give a later {month}, or none"), place)
     if not any(part.month for part in parts):
         raise InputError(
             f"{name} ended on {tournament.end}, so the opening list of {store.opening} may already "
             "include it",
-            f"If it does not, rate it on a later list: --month {store.latest.plus(1)}",
+            Message(
+                "If it does not, give {} to rate it on that list",
+                Setting("month", str(store.latest.plus(1))),
+            ),
             place,
         )
 
 
-def remarks(
-    store: Store, event: RatedEvent, terms: EventOverrides, parts: Sequence[Part]
+def notes(
+    store: Store, event: RatedEvent, overrides: EventOverrides, parts: Sequence[Part]
 ) -> Iterator[str]:
     """What the officer should know about where an event went."""
     tournament = event.tournament
     if length.is_long(tournament):
         undated = sum(game.date is None for game in tournament.played)
         if not any(game.date for game in tournament.games):
-            yield (
-                "It lasts over 30 days, but its rounds have no dates. It is rated as one event, on "
-                "the ratings of its first day"
-            )
+            yield warning("{}", rule_notes.LONG_EVENT_UNDATED)
         elif not tournament.unnamed:
-            yield "It lasts over 30 days, so each month's games are rated apart (art. 4.1)"
+            yield rule_notes.LONG_EVENT
             if undated:
-                yield "Games without a date are assumed to be of its last day"
+                yield assumption("Games without a date are assumed to be of its last day")
     for part in parts:
-        yield from _of_part(store, part, month_given=terms.month is not None)
+        yield from _of_part(store, part, month_given=overrides.month is not None)
 
 
 def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
     if part.month is None:
-        yield "Its games from before the opening list are assumed to be in it, and are not rated"
+        yield warning(
+            "Its games from before the opening list are assumed to be in that list, and are not "
+            "rated"
+        )
         return
     began, on_time = Month.of(part.first_day), due(store.rules, part.last_day)
     if part.first_day > dt.date.today() and part.played:
-        yield "It has results for days still to come; check its dates"
+        yield warning("It has results for days that are still to come. Check its dates")
     if began < store.opening:
-        yield "It began before the opening list, whose ratings are assumed to have held then"
+        yield assumption(
+            "It began before the opening list, whose ratings are assumed to have held then"
+        )
     if part.month > on_time and not month_given:
-        yield f"It is late for the list of {on_time}. To correct that list, add --month {on_time}"
+        yield Message(
+            "It is late for the list of {}, and goes on that of {}. To correct the earlier list "
+            "instead, add it again with {}",
+            on_time,
+            part.month,
+            Setting("month", str(on_time)),
+        )
     elif part.month == on_time and on_time.since(Month.of(part.last_day)) > 1:
-        yield f"Play went past the closing date for {on_time.plus(-1)} (art. 7.1.3); see --month"
+        yield Message(
+            "{}, so it goes on the next one. To choose its list, give {month}",
+            rule_notes.past_closing_date(on_time.plus(-1)),
+        )
     if lists.too_late(part.last_day, part.month):
-        yield "It has missed three lists, so FIDE would not rate it (art. 9.1). Here it counts"
-    compressed = store.rules.at(lists.COMPRESSION).compresses(lists.COMPRESSION)
-    if compressed and store.opening <= began < lists.COMPRESSION < part.month:
-        yield "It uses ratings from before the compression of March 2024, as FIDE is assumed to do"
+        yield f"{rule_notes.TOO_LATE}. The book rates it all the same"
+    if store.opening <= began and store.rules.compressed_between(began, part.month):
+        yield assumption("{}", rule_notes.RATINGS_BEFORE_COMPRESSION)
