@@ -86,3 +86,18 @@ def test_replay_gives_no_advice_that_it_cannot_take(write):
     with pytest.raises(InputError) as error:
         arpad.replay(write("games.pgn", pgn_game("A", "B", Date="2026.13.45")))
     assert error.value.remedy == "Write it like 2026-03-14"
+
+
+def test_a_file_that_names_nobody_is_refused_but_one_such_event_is_not(write):
+    nameless = pgn_game("?", "?", Event="Study")
+    with pytest.raises(InputError, match="none of the games names its players"):
+        arpad.read(write("a.pgn", nameless))
+    [event] = arpad.read(write("a.pgn", nameless + pgn_game("A", "B")))
+    assert "1 game (line 1)" in event.notes[0]
+
+
+@pytest.mark.parametrize("command", ["rate", "replay"])
+def test_a_listed_row_without_a_name_is_reported(write, run, command):
+    members = write("members.csv", "id,name,rating\n1,A,1800\n2,,1700\n")
+    said = run(command, write("a.pgn", pgn_game("A", "B")), "--list", members).stderr
+    assert "no name were passed over: line 3" in " ".join(said.split())

@@ -29,7 +29,7 @@ from arpad.model.messages import (
     warning,
     without,
 )
-from arpad.model.values import count, quote, some
+from arpad.model.values import clean, count, quote, some
 
 _OF_REPORTS = "date", "time_control", "rating_list"
 """Settings that a reader's advice may name, and that do not help here."""
@@ -122,7 +122,7 @@ class LoadedGames:
                 self._start(pool, starter)
 
     def _start(self, pool: str, starter: Starter) -> None:
-        number = self.roster.enter(pool, starter.player.id, starter.player.name)
+        number = self.roster.enter(pool, starter.player.id, clean(starter.player.name))
         if (first := self.starters.setdefault(number, starter)) is not starter:
             cause = f"{quote(starter.player.name)} is also on line {first.place.line}"
             remedy = "Delete one or, if they are two people, give each an id"

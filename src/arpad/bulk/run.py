@@ -44,7 +44,11 @@ def loaded(
     progress: Progress,
 ) -> Iterator[LoadedGames]:
     found, order = LoadedGames(), dates.parse_order(date_order)
-    starters = iter(()) if rating_list is None else starting_list.starters(rating_list, encoding)
+    name = "The list" if frames.is_frame(rating_list) else str(rating_list)
+    of_list: list[str] = []
+    starters = (
+        iter(()) if rating_list is None else starting_list.starters(rating_list, encoding, of_list)
+    )
     if first := next(starters, None):
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):
@@ -56,6 +60,7 @@ def loaded(
             starters,
             weighed(progress, batches, lambda batch: len(batch.halves), "StreamOptions", "games"),
         )
+        found.note(*(Message("{}: {}", name, note) for note in of_list))
         yield found
 
 

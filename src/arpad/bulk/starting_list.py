@@ -39,17 +39,19 @@ class Starter(NamedTuple):
     from_fide: bool = False
 
 
-def starters(source: files.FilePath | frames.Frame, encoding: str | None) -> Iterator[Starter]:
+def starters(
+    source: files.FilePath | frames.Frame, encoding: str | None, notes: list[str]
+) -> Iterator[Starter]:
     """The lists are read as `rate` reads them, but a table's ratings may have decimals."""
     faults = Faults()
     if frames.library_of(source):
-        rows = _of_frame(frames.to_polars(source).lazy().collect(), "the list")
+        rows = _of_frame(frames.to_polars(source).lazy().collect(), "the list", notes)
     else:
         with archives.only_member(source) as file:
             if reader := rating_list.fide_list_in(file, encoding):
                 yield from _of_fide_list(reader)
                 return
-            rows = _of_table(file.whole(_MAX_BYTES), file.source, encoding, faults)
+            rows = _of_table(file.whole(_MAX_BYTES), file.source, encoding, notes, faults)
     for cells, place in rows:
         try:
             yield from _of_row(cells, place)
@@ -58,15 +60,18 @@ def starters(source: files.FilePath | frames.Frame, encoding: str | None) -> Ite
     faults.raise_any()
 
 
-def _of_table(data: bytes, source: str, encoding: str | None, faults: Faults) -> Iterator[_Row]:
+def _of_table(
+    data: bytes, source: str, encoding: str | None, notes: list[str], faults: Faults
+) -> Iterator[_Row]:
     if data.startswith(sheets.PARQUET):  # An earlier run's output may be past a sheet's limits.
         try:
-            return _of_frame(pl.read_parquet(io.BytesIO(data)), source)
+            return _of_frame(pl.read_parquet(io.BytesIO(data)), source, notes)
         except pl.exceptions.PolarsError:
             raise files.truncated("it is not a whole list of players", Place(source)) from None
-    sheet, _ = rating_list.table_of_players(data, source, encoding, faults)
+    sheet, of_file = rating_list.table_of_players(data, source, encoding, faults)
     _fields(sheet.layout, source)
-    return ((cells, row.place) for cells, row in player_table.rows_in(sheet))
+    notes += of_file
+    return player_table.rows_in(sheet, notes)
 
 
 def _fields(layout: columns.Layout | None, source: str) -> Mapping[str, int]:
@@ -77,13 +82,11 @@ def _fields(layout: columns.Layout | None, source: str) -> Mapping[str, int]:
     return layout.fields
 
 
-def _of_frame(frame: pl.DataFrame, source: str) -> Iterator[_Row]:
+def _of_frame(frame: pl.DataFrame, source: str, notes: list[str]) -> Iterator[_Row]:
     found = _fields(columns.layout_of(frame.columns), source)
     cells = as_text(frame.select(pl.nth(at).alias(field) for field, at in found.items()), 2)
-    for row in cells.iter_rows(named=True):
-        place = Place(source, row.pop("line"))
-        if player := player_table.player_cells(row):
-            yield player | {"name": values.clean(player["name"])}, place
+    rows = ((row, Place(source, row.pop("line"))) for row in cells.iter_rows(named=True))
+    return player_table.named_rows(rows, notes)
 
 
 def _of_row(cells: dict[str, str], place: Place) -> Iterator[Starter]:

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from arpad.events import copies, length
 from arpad.events.entrants import Appearance, identify
@@ -11,7 +12,7 @@ from arpad.formats import dates, fields
 from arpad.formats.game_records import GameRecord, Pace
 from arpad.formats.pairings import unnamed_opponents
 from arpad.identity.names import spelling, words
-from arpad.model import Game, InputError, Month, Player, Score, Status, Tournament, name_from
+from arpad.model import Game, InputError, Month, Place, Player, Score, Status, Tournament, name_from
 from arpad.model.errors import Faults
 from arpad.model.messages import (
     Message,
@@ -38,7 +39,15 @@ def gather(
                 with faults.caught():
                     found += _by_rate_of_play(event, spellings, faults)
     faults.raise_any()
-    return found
+    # An event in which nobody is named is none, but its note on those games must not be lost.
+    events = [event for event in found if event.players]
+    if empty := [event for event in found if not event.players]:
+        if not events:
+            cause = "none of the games names its players"
+            raise InputError(cause, "Give White's and Black's names", Place(empty[0].source))
+        notes = dict.fromkeys(note for event in (events[0], *empty) for note in event.notes)
+        events[0] = replace(events[0], notes=tuple(notes))
+    return events
 
 
 def _dated(records: list[GameRecord]) -> list[GameRecord]:

@@ -35,7 +35,7 @@ _UPDATE = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}(?= [0-9]{2}:[0-9]{2})")
 
 
 def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tournament:
-    entries = [(player, row) for player, row in players_in(sheet, faults) if player.name]
+    entries = list(players_in(sheet, [], faults))
     if not entries:
         raise InputError("the table has no players", "Export it again", sheet.header.place)
     results = (_result(line, column) for _, line in entries for column in sheet.layout.rounds)

@@ -16,9 +16,6 @@ from arpad.formats.player_table import players_in, rows_in
 from arpad.identity import names
 from arpad.model import InputError, Month, Place, Player, RatingType, values
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    warning,
-)
 
 _HEAD_BYTES = 200_000
 _TYPES = (*RatingType,)
@@ -233,7 +230,7 @@ def _table_entry(
 
 def table_of_players(
     data: bytes, source: str, encoding: str | None, faults: Faults
-) -> tuple[sheets.Sheet, tuple[str, ...]]:
+) -> tuple[sheets.Sheet, list[str]]:
     """The file's table of players, and the notes on it. Of several, the fullest is taken."""
     if sheets.is_binary_table(data):
         found = sheets.from_bytes(data, source)
@@ -243,30 +240,20 @@ def table_of_players(
         found = sheets.from_text(text, source, faults)
     candidates = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.GAMES]
     sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
-    if not (sheet and next(rows_in(sheet), None)):
+    if not (sheet and next(rows_in(sheet, []), None)):
         faults.raise_any()
         raise InputError(
             "no players were found",
             "Give FIDE's list of 2012 or later, or a table with the column name and rows below it",
             Place(source),
         )
-    columns = sheet.layout.fields
-    who = [columns.get(field) for field in ("name", "surname", "given", fields.id_field(columns))]
-    nameless = [
-        row.place.line
-        for row in sheet.rows
-        if row.cell(columns.get("rating")) and not any(map(row.cell, who))
-    ]
-    note = warning(
-        "Rows with a rating but no name were passed over: line {}", values.some(nameless)
-    )
-    return sheet, (*found.notes, *[note] * bool(nameless))
+    return sheet, list(found.notes)
 
 
 def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
     faults = Faults()
     sheet, notes = table_of_players(data, source, encoding, faults)
-    rows, columns = list(players_in(sheet, faults)), sheet.layout.fields
+    rows, columns = list(players_in(sheet, notes, faults)), sheet.layout.fields
     with faults.caught():
         require_distinct_ids((player, row.place) for player, row in rows)
     entries = tuple(_table_entry(player, row, columns, faults) for player, row in rows)
@@ -279,6 +266,6 @@ def _table(data: bytes, source: str, month: Month | None, encoding: str | None) 
         month=month,
         has_ratings="rating" in columns,
         named_types=tuple(kind for kind in RatingType if kind in columns),
-        notes=notes,
+        notes=tuple(notes),
         unused=tuple(sheet.layout.unused),
     )

@@ -50,6 +50,8 @@ def parse(data: bytes, source: str, options: ReadOptions, faults: Faults) -> lis
     with own.caught():
         if is_pgn(text.content):
             found.append(read_pgn(text, source, options, own))
+        elif is_fide_list(text.content[:_LIST_HEADER_BYTES]):
+            raise _only_players("a rating list", source)
         elif is_trf(text.content):
             found.append(read_trf(text, source, options, own))
         else:

@@ -46,8 +46,10 @@ def opened(
 
 
 def write_entry(out: Output, book: "Book", entry: "LogEntry") -> None:
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
     record = entry._asdict()
-    notes = [*book.advice(entry), *report.awaiting(book.awaiting)]
-    out.write(lambda: report.entry_text(entry), lambda: record, lambda: {"Log": [record]}, notes)
+    notes = [*book.advice(entry), *book_output.awaiting(book.awaiting)]
+    out.write(
+        lambda: book_output.entry_text(entry), lambda: record, lambda: {"Log": [record]}, notes
+    )

@@ -37,14 +37,14 @@ def init(path: str, format: str | None, output: Path | None, **choices: Any) -> 
 
 
 def _write_added(out: Output, added: "Added") -> None:
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
-    record = report.added_record(added)
+    record = book_output.added_record(added)
     out.write(
-        lambda: report.added_text(added),
+        lambda: book_output.added_text(added),
         lambda: record,
         lambda: {"Events": record["events"], "Doubts": record["doubts"]},
-        [*added.notes, *report.awaiting(added.corrects)],
+        [*added.notes, *book_output.awaiting(added.corrects)],
     )
 
 
@@ -115,14 +115,14 @@ def publish(
     New lists go up to the given month, or else this one. A correction reaches every published
     list that it bears on, after showing who would move and asking.
     """
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
     book, out = common.opened(path, format, output)
     on_screen = out.format == "table" and not out.path
     asked = not (yes or dry_run)
 
     def ask(preview: "Publication") -> bool:
-        click.echo(f"{report.preview_text(preview)}\n", err=not on_screen)
+        click.echo(f"{book_output.preview_text(preview)}\n", err=not on_screen)
         try:
             return click.confirm("Publish?", err=True)
         except RuntimeError:  # Nobody is there to answer.
@@ -133,10 +133,10 @@ def publish(
         result = book.preview(month, recompute=recompute)
     else:
         result = book.publish(month, confirm=yes or ask, recompute=recompute, reason=reason)
-    preview = "" if asked and on_screen else report.preview_text(result)
-    record = report.publication_record(result)
+    preview = "" if asked and on_screen else book_output.preview_text(result)
+    record = book_output.publication_record(result)
     out.write(
-        lambda: f"{preview}\n\n{report.publication_text(result)}".lstrip(),
+        lambda: f"{preview}\n\n{book_output.publication_text(result)}".lstrip(),
         lambda: record,
         lambda: (
             {"Moved": record["moved"], "Lists": record["lists"]}
@@ -150,14 +150,14 @@ def publish(
 @common.command()
 def check(path: str, format: str | None, output: Path | None) -> None:
     """Recompute every list from the facts, and compare."""
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
     book, out = common.opened(path, format, output)
     result = book.check()
-    record = report.check_record(result)
+    record = book_output.check_record(result)
     verdict = {name: value for name, value in record.items() if name != "moved"}
     out.write(
-        lambda: report.check_text(result),
+        lambda: book_output.check_text(result),
         lambda: record,
         lambda: {"Check": [verdict], "Moved": record["moved"]},
     )

@@ -22,12 +22,12 @@ _unrated = click.option("--unrated", is_flag=True, help="Include players without
 
 
 def _write_ranking(out: Output, ranking: "Ranking") -> None:
-    from arpad.output import rankings as report
+    from arpad.output import rankings as rankings_output
 
     out.write(
-        lambda: report.text(ranking),
-        lambda: report.record(ranking),
-        lambda: report.sheets(ranking),
+        lambda: rankings_output.text(ranking),
+        lambda: rankings_output.record(ranking),
+        lambda: rankings_output.sheets(ranking),
         ranking.notes,
     )
 
@@ -109,16 +109,16 @@ def player(
     output: Path | None,
 ) -> None:
     """Show a player's history, with the working."""
-    from arpad.output import history as report
+    from arpad.output import history as history_output
 
     book, out = common.opened(path, format, output)
     only = None if month is None else values.parse_month(month)
     history = book.player(name_or_id)
     history = replace(history, careers=tuple(c for c in history.careers if type in (None, c.type)))
     out.write(
-        lambda: report.text(history, only),
-        lambda: report.record(history, only),
-        lambda: report.sheets(history, only),
+        lambda: history_output.text(history, only),
+        lambda: history_output.record(history, only),
+        lambda: history_output.sheets(history, only),
         history.notes,
     )
 
@@ -127,35 +127,41 @@ def player(
 @click.option("--all", is_flag=True, help="Include removed events.")
 def events(all: bool, path: str, format: str | None, output: Path | None) -> None:
     """Show the events, with their numbers."""
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
     book, out = common.opened(path, format, output)
     found = book.events(all=all)
     out.write_rows(
-        lambda: report.events_text(found), "events", [report.event_record(e) for e in found]
+        lambda: book_output.events_text(found),
+        "events",
+        [book_output.event_record(e) for e in found],
     )
 
 
 @common.command()
 def doubts(path: str, format: str | None, output: Path | None) -> None:
     """Show the players who may be entered twice."""
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
     book, out = common.opened(path, format, output)
     found = book.doubts()
     out.write_rows(
-        lambda: report.doubts_text(found), "doubts", [report.doubt_record(d) for d in found]
+        lambda: book_output.doubts_text(found),
+        "doubts",
+        [book_output.doubt_record(d) for d in found],
     )
 
 
 @common.command()
 def log(path: str, format: str | None, output: Path | None) -> None:
     """Show what was changed, when and why."""
-    from arpad.output import book as report
+    from arpad.output import book as book_output
 
     book, out = common.opened(path, format, output)
     entries = book.log()
-    out.write_rows(lambda: report.log_text(entries), "log", [entry._asdict() for entry in entries])
+    out.write_rows(
+        lambda: book_output.log_text(entries), "log", [entry._asdict() for entry in entries]
+    )
 
 
 COMMANDS = [list_, live, player, events, doubts, log]
