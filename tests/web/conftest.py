@@ -14,9 +14,9 @@ def serve(tmp_path):
     running = []
 
     def serve(book=None, hosts=(), title=None):
-        office = server.opened(book.path if book else tmp_path / "ratings.arpad", False, title)
-        listener, program = server.listening("127.0.0.1", 0), server.configured(office, hosts)
-        visitor = Visitor(server.address(listener), office)
+        app_state = server.opened(book.path if book else tmp_path / "ratings.arpad", False, title)
+        listener, program = server.listening("127.0.0.1", 0), server.configured(app_state, hosts)
+        visitor = Visitor(server.address(listener), app_state)
         thread = threading.Thread(target=program.run, args=([listener],))
         thread.start()
         running.append((visitor, program, thread))

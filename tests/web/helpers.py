@@ -58,11 +58,11 @@ def attached(**fields):
 
 
 class Visitor(httpx.Client):
-    def __init__(self, address, office):
+    def __init__(self, address, app_state):
         super().__init__(
             base_url=address, follow_redirects=True, timeout=60, trust_env=False, verify=False
         )
-        self.address, self.office = address, office
+        self.address, self.app_state = address, app_state
 
     def page(self, path, **query):
         answer = self.get(path, params=query or None)
@@ -73,7 +73,7 @@ class Visitor(httpx.Client):
         return Page(answer.text, answer.status_code)
 
     def as_officer(self):
-        self.token = self.page(self.office.keys.link).value("token")
+        self.token = self.page(self.app_state.keys.link).value("token")
         return self
 
     def sign(self, action, files=None, **fields):

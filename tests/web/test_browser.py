@@ -151,7 +151,7 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
         press(desk, "Publish")
         expect(desk.locator("#done")).to_contain_text(outcome)
 
-    desk = tab(visitor.address + visitor.office.keys.link)
+    desk = tab(visitor.address + visitor.app_state.keys.link)
     assert desk.url == f"{visitor.address}/desk"
     desk.get_by_label("Opening list").set_input_files(EXAMPLES / "book/members.csv")
     desk.get_by_label("In force in").fill("2026-03")
@@ -207,7 +207,7 @@ def test_the_static_site_from_the_disk(tab, club, tmp_path):
 def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, scheme):
     club.edit("Varga", name="Wolfeschlegelsteinhausenbergerdorff, Hubert")
     visitor, size = serve(club), {"width": width, "height": 800}
-    page = tab(visitor.address + visitor.office.keys.link, viewport=size, color_scheme=scheme)
+    page = tab(visitor.address + visitor.app_state.keys.link, viewport=size, color_scheme=scheme)
     for path in (
         *("list", "live", "federations", "events", "events/1", "players/4", "report", "strength"),
         *("calculator?rating=1800&opponent=2300&result=1", "convert?rating=1800", "how", "api"),

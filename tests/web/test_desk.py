@@ -12,17 +12,23 @@ def test_starting_a_book(visitor):
     officer = visitor.as_officer()
     refused = officer.sign("start", {"list": ("m.csv", b"a,b\n1,2\n")}, month="2026-03")
     assert refused.problem.startswith("m.csv: no players were found")
-    assert (refused.value("month"), officer.office.current.path.exists()) == ("2026-03", False)
+    assert (refused.value("month"), officer.app_state.snapshot_cache.path.exists()) == (
+        "2026-03",
+        False,
+    )
 
     members = EXAMPLES / "book/members.csv"
     tried = officer.sign("start", {"list": members}, month="2027-03", dry_run=1)
-    assert ("list of 2027-03" in tried.text, officer.office.current.path.exists()) == (True, False)
+    assert ("list of 2027-03" in tried.text, officer.app_state.snapshot_cache.path.exists()) == (
+        True,
+        False,
+    )
     assert tried.soup.select_one("[name=list]").has_attr("required")
     page = officer.sign("start", {"list": members}, month="2026-03", rules="k = 32")
     assert "8 players from members.csv" in page.text
     assert visitor.page("/").rows("Ranking")[0][-2] == "32"
     assert "never overwritten" in officer.sign("start").problem
-    assert len(Book(officer.office.current.path).list().players) == 6
+    assert len(Book(officer.app_state.snapshot_cache.path).list().players) == 6
 
 
 def test_a_preview_and_a_bad_file_leave_the_book_as_it_was(serve, opening):

@@ -159,7 +159,7 @@ def test_a_slow_renewal_leaves_the_old_pages_and_says_so(serve, club, monkeypatc
     club.publish("2026-05")
     text = visitor.page("/list").text
     assert "as it was, until the change has been read. Standard, April 2026" in text
-    renewal = visitor.office.current.renew()
+    renewal = visitor.app_state.snapshot_cache.renew()
     go_on.set()
     renewal.join()
     assert "The book has changed" not in (text := visitor.page("/list").text)

@@ -119,6 +119,6 @@ def test_too_many_players(visitor):
 def test_work_is_stopped_in_time_and_only_a_few_run_at_once(visitor, monkeypatch):
     monkeypatch.setattr(report, "MAX_SECONDS", 0)
     assert "was stopped" in visitor.submit("/report", {"reports": HARBOUR}).problem
-    while visitor.office.turns.acquire(blocking=False):
+    while visitor.app_state.turns.acquire(blocking=False):
         pass
     assert visitor.submit("/report", {"reports": HARBOUR}).status == 429

@@ -23,7 +23,7 @@ PUBLIC = ["/list", "/live", "/federations", "/events", "/events/1", "/players/1"
 
 def test_the_desk_is_shut_without_the_link(serve, club):
     visitor, before = serve(club), club.path.read_bytes()
-    keys = visitor.office.keys
+    keys = visitor.app_state.keys
     assert len(WRITES) == 7
     for key in ("", "é", keys.token, keys.cookie):
         assert visitor.page("/desk/enter", key=key).status == 403
@@ -35,7 +35,7 @@ def test_the_desk_is_shut_without_the_link(serve, club):
 
 def test_the_link_leaves_a_cookie_and_no_secret_in_sight(serve, club):
     visitor = serve(club)
-    answer, keys = visitor.get(visitor.office.keys.link), visitor.office.keys
+    answer, keys = visitor.get(visitor.app_state.keys.link), visitor.app_state.keys
     assert answer.url.raw_path == b"/desk"
     assert re.search("HttpOnly; Path=/desk; SameSite=lax", answer.history[0].headers["set-cookie"])
     assert (keys.secret in answer.text, answer.headers["cache-control"]) == (False, "no-store")

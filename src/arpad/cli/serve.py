@@ -52,12 +52,12 @@ def serve(
     named = click.get_current_context().get_parameter_source("path") is not ParameterSource.DEFAULT
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up then too.
     with server.listening(host, port) as listener:
-        office = server.opened(Path(path), named and not new, title, progress.bar)
+        app_state = server.opened(Path(path), named and not new, title, progress.bar)
         address = server.address(listener)
-        book = f"the book {path}" if office.current.get() else "no book"
+        book = f"the book {path}" if app_state.snapshot_cache.get() else "no book"
         click.echo(f"Arpad is at {address}/ with {book}.")
         click.echo("The officer's link, to keep secret:")
-        click.echo(f"  {address}{office.keys.link}")
+        click.echo(f"  {address}{app_state.keys.link}")
         if not server.is_loopback(listener):
             click.echo(
                 "Others on the network can read the pages. Without an HTTPS proxy they may also "
@@ -66,4 +66,4 @@ def serve(
             )
         click.echo("Ctrl+C stops the server.", err=True)
         with suppress(KeyboardInterrupt):
-            server.configured(office, [host, *names]).run([listener])
+            server.configured(app_state, [host, *names]).run([listener])

@@ -1,4 +1,4 @@
-"""Estimates of strength, one at a time, since each keeps every core busy."""
+"""Background jobs that estimate strength. One runs at a time, since it uses every core."""
 
 import secrets
 import threading
@@ -44,7 +44,7 @@ class Analyses:
         self._kept: TTLCache[str, AnalysisJob] = TTLCache(_KEPT, _KEPT_SECONDS)
 
     def start(self, analysis: AnalysisJob, work: Callable[[Progress], Strength]) -> str | None:
-        """Its ticket, or None if another is under way."""
+        """Start a job. Return its ticket, or None if another is under way."""
         if not self._busy.acquire(blocking=False):
             return None
         with self._lock:

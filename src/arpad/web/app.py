@@ -1,4 +1,4 @@
-"""The routes, put together behind the guard."""
+"""The web application: its routes behind the guard, and its answers to errors."""
 
 from collections.abc import Iterable
 from importlib.metadata import version
@@ -18,7 +18,7 @@ from arpad.web.routes import api, calculator, corrections, desk, lists, report, 
 _NOT_FOUND = "There is no such page."
 
 
-def create_app(office: AppState, hosts: Iterable[str] = ()) -> FastAPI:
+def create_app(app_state: AppState, hosts: Iterable[str] = ()) -> FastAPI:
     # FastAPI's own pages for the API load their scripts from other hosts.
     app = FastAPI(
         title="Arpad",
@@ -28,7 +28,7 @@ def create_app(office: AppState, hosts: Iterable[str] = ()) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.office = office
+    app.state.app_state = app_state
     for pages in (lists, calculator, report, strength, desk, corrections):
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
@@ -46,8 +46,8 @@ def _is_for_a_program(request: Request) -> bool:
 def _refusal(request: Request, status: int, message: str) -> Response:
     if _is_for_a_program(request):
         return JSONResponse({"error": message}, status)
-    office: AppState = request.app.state.office
-    return office.page("error.html", status, error=message, code=status)
+    app_state: AppState = request.app.state.app_state
+    return app_state.page("error.html", status, error=message, code=status)
 
 
 def _explained(request: Request, error: Exception) -> Response:

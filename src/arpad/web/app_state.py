@@ -1,4 +1,4 @@
-"""What one server keeps between requests."""
+"""The application's state: what one server keeps between requests."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,7 +24,7 @@ _KEPT_CHARACTERS = 20_000_000
 
 @dataclass(frozen=True)
 class AppState:
-    current: SnapshotCache
+    snapshot_cache: SnapshotCache
     title: str | None = None
     keys: Keys = field(default_factory=Keys)
     analyses: Analyses = field(default_factory=Analyses)
@@ -35,7 +35,7 @@ class AppState:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """For heavy work that any visitor may ask for."""
+        """One of the few turns at heavy work that any visitor may ask for."""
         if not self.turns.acquire(blocking=False):
             raise HTTPException(429, "The server is busy with others' files. Try again shortly.")
         try:
@@ -53,23 +53,27 @@ class AppState:
             return page
 
     @property
+    def current(self) -> SnapshotCache:
+        return self.snapshot_cache
+
+    @property
     def links(self) -> Links:
-        return ServerLinks(self.title, self.current.exists, self.current.behind)
+        return ServerLinks(self.title, self.snapshot_cache.exists, self.snapshot_cache.behind)
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
         return HTMLResponse(render(template, self.links, **context), status)
 
     def snapshot(self) -> Snapshot:
-        if found := self.current.get():
+        if found := self.snapshot_cache.get():
             return found
-        if self.current.exists:
+        if self.snapshot_cache.exists:
             raise HTTPException(503, "The book is not ready to be read. Try again in a minute.")
         raise HTTPException(404, "This server has no book. Its officer can start one at the desk.")
 
 
-async def office_of(request: Request) -> AppState:
-    office: AppState = request.app.state.office
-    return office
+async def _app_state(request: Request) -> AppState:
+    app_state: AppState = request.app.state.app_state
+    return app_state
 
 
-TheAppState = Annotated[AppState, Depends(office_of)]
+TheAppState = Annotated[AppState, Depends(_app_state)]

@@ -1,4 +1,4 @@
-"""The desk's changes, one at a time. A form that is sent twice acts once."""
+"""The queue of the desk's changes to the book. A form that is sent twice acts once."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Where a chart's marks go, in percent of its width and height. `parts.html` draws them."""
+"""The layout of charts, in percent of their width and height. `parts.html` draws them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

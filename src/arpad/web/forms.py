@@ -1,4 +1,4 @@
-"""What a form sent, as the library's arguments and for filling the form in again."""
+"""Submitted forms, read as the library's arguments and kept to fill the form in again."""
 
 import hashlib
 from collections.abc import AsyncIterator, Iterable

@@ -1,4 +1,4 @@
-"""What every request must pass, and the headers of every answer."""
+"""The guard: middleware that checks every request, and adds the security headers."""
 
 import re
 from collections.abc import Callable, Iterable

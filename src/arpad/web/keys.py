@@ -1,4 +1,4 @@
-"""What shows that a request is the officer's own."""
+"""The secret keys that show a request to be the officer's own."""
 
 import secrets
 

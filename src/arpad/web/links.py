@@ -1,4 +1,4 @@
-"""Where the pages are: on the server, or among a static site's files."""
+"""The addresses of pages: on the server, or among a static site's files."""
 
 import hashlib
 import re
@@ -23,7 +23,7 @@ VIEWS = {
 
 @dataclass(frozen=True)
 class Links(ABC):
-    """A method gives None for a page that is not there."""
+    """The addresses that a page links to. A method gives None for a page that is not there."""
 
     served: ClassVar[bool]
     title: str | None
@@ -85,7 +85,7 @@ class ServerLinks(Links):
 
 @dataclass(frozen=True, kw_only=True)
 class SiteLinks(Links):
-    """No file's name holds a user's text. Older lists come without filters."""
+    """A static site's addresses. None holds a user's text, and older lists have no filters."""
 
     served = False
     snapshot: Snapshot

@@ -1,4 +1,4 @@
-"""The templates. Every value is escaped, and none is ever marked as safe."""
+"""Template rendering. Every value is escaped, and none is ever marked as safe."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Starting the server."""
+"""The HTTP server: its socket, its start and its shutdown."""
 
 import gc
 import ipaddress
@@ -41,32 +41,32 @@ def address(listener: socket.socket) -> str:
 
 def opened(book: Path, required: bool, title: str | None, progress: Progress = silent) -> AppState:
     """A book that is not `required` may be started later, at the desk."""
-    current = SnapshotCache(book)
+    snapshot_cache = SnapshotCache(book)
     if book.exists():
-        current.load(progress)
+        snapshot_cache.load(progress)
     elif required:
         remedy = "Check the name or, to start this book in the browser, add --new"
         raise InputError("there is no such book", remedy, Place(str(book)))
-    return AppState(current, title)
+    return AppState(snapshot_cache, title)
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, office: AppState) -> None:
+    def __init__(self, config: uvicorn.Config, app_state: AppState) -> None:
         super().__init__(config)
-        self._office = office
+        self._app_state = app_state
         worker.allow()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         worker.stop_all()
-        self._office.analyses.stop()
+        self._app_state.analyses.stop()
         await super().shutdown(sockets)
 
 
-def configured(office: AppState, hosts: Iterable[str] = ()) -> uvicorn.Server:
+def configured(app_state: AppState, hosts: Iterable[str] = ()) -> uvicorn.Server:
     gc.enable()  # Commands run without it, and a server's garbage has cycles.
     # A log of requests would hold the secret link, and what people search for.
     config = uvicorn.Config(
-        create_app(office, hosts),
+        create_app(app_state, hosts),
         log_level="error",
         access_log=False,
         server_header=False,
@@ -75,4 +75,4 @@ def configured(office: AppState, hosts: Iterable[str] = ()) -> uvicorn.Server:
         timeout_graceful_shutdown=5,
         timeout_keep_alive=75,  # Longer than a proxy keeps a connection, or a request may be lost.
     )
-    return _Server(config, office)
+    return _Server(config, app_state)

@@ -24,7 +24,7 @@ _NAMES_A_PAGE = 2000
 def write_site(
     book: Path, folder: Path, title: str | None = None, progress: Progress = silent
 ) -> Written:
-    """Without a `title`, that of the last run holds."""
+    """Write the site into `folder`. Without a `title`, that of the last run holds."""
     title = recorded(folder).title if title is None else title
     snapshot = Snapshot.of(book, progress)
     if snapshot.size > MAX_PLAYERS:

@@ -1,4 +1,4 @@
-"""The snapshot that pages are read from, renewed whenever the book's file changes."""
+"""The cache of the book's snapshot, renewed whenever the book's file changes."""
 
 import logging
 import threading
@@ -18,7 +18,10 @@ _log = logging.getLogger(__name__)
 
 
 class SnapshotCache:
-    """Readers wait for a quick renewal. During a slow one they get the old snapshot, whole."""
+    """The latest snapshot of one book.
+
+    Readers wait for a quick renewal. During a slow one they get the old snapshot, whole.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -1,7 +1,7 @@
-"""Long work in a process of its own.
+"""Worker processes, each of which does one piece of long work.
 
-Among busy threads it would wait for the interpreter's lock at every row that SQLite returns, and a
-reader that crashes on a damaged file would take the server with it.
+Among busy threads the work would wait for the interpreter's lock at every row that SQLite returns,
+and a reader that crashes on a damaged file would take the server with it.
 """
 
 import gc
@@ -39,7 +39,10 @@ _TOO_MUCH = (
 def run(
     work: Callable[[], Result], seconds: float | None = None, memory: int | None = None
 ) -> Result:
-    """`work` and its result must be fit for pickling. Only Linux holds it to `memory` bytes."""
+    """Call `work` in a new process, and return its result or raise its error.
+
+    Both must be fit for pickling. Only Linux holds the process to `memory` bytes.
+    """
     ours, theirs = _PROCESSES.Pipe(duplex=False)
     child = _PROCESSES.Process(None, _do, _NAME, (work, theirs, memory), daemon=True)
     with ours, theirs:
@@ -77,7 +80,7 @@ def allow() -> None:
 
 
 def stop_all() -> None:
-    """The book undoes a change that was not finished."""
+    """End every worker. The book undoes a change that was not finished."""
     _stopping.set()
     for child in _PROCESSES.active_children():
         if child.name == _NAME:

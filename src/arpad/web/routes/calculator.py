@@ -79,16 +79,16 @@ def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:
 
 
 @router.get("/calculator")
-def calculate(office: TheAppState, form: Asked) -> HTMLResponse:
+def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
     rows = _rows(form)
     shown = {"form": form, "rows": [*rows[: MAX_GAMES + 1], *[TypedGame()] * _SPARE_ROWS]}
     try:
         answer = _answer(form, rows) if rows or form.get("rating") else None
     except InputError as error:
-        return office.page("calculator.html", 422, error=error, answer=None, **shown)
-    return office.page("calculator.html", answer=answer, **shown)
+        return app_state.page("calculator.html", 422, error=error, answer=None, **shown)
+    return app_state.page("calculator.html", answer=answer, **shown)
 
 
 @router.get("/how")
-def explain(office: TheAppState) -> HTMLResponse:
-    return HTMLResponse(pages.explainer(office.links))
+def explain(app_state: TheAppState) -> HTMLResponse:
+    return HTMLResponse(pages.explainer(app_state.links))

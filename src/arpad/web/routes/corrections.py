@@ -1,4 +1,4 @@
-"""The officer's corrections: events, players and the book's own rules, and their log."""
+"""The desk's routes for correcting events, players and the book's rules, and its log."""
 
 from typing import Any, Literal
 
@@ -48,7 +48,7 @@ def change_event(desk: TheDesk, form: Signed, action: Literal["remove", "restore
 
 
 def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLResponse:
-    book, player, into, candidates = desk.office.current.get(), None, None, None
+    book, player, into, candidates = desk.app_state.snapshot_cache.get(), None, None, None
     try:
         player = desk.do(desk.book.find, text) if (text := form.get("who")) else None
         into = desk.do(desk.book.find, text) if player and (text := form.get("into")) else None

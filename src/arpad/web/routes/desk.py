@@ -1,4 +1,4 @@
-"""The officer's month: start the book, add reports, settle names, preview and publish."""
+"""The desk's routes for starting a book, adding reports, settling names and publishing."""
 
 import datetime as dt
 from functools import partial
@@ -23,8 +23,8 @@ router = APIRouter(prefix="/desk")
 
 
 def _home(desk: Desk, **context: Any) -> HTMLResponse:
-    if not desk.office.current.path.exists():
-        return desk.page("start", path=desk.office.current.path.absolute(), **context)
+    if not desk.path.exists():
+        return desk.page("start", path=desk.path.absolute(), **context)
     book = desk.book
     latest, awaiting, today = book.latest, book.awaiting, Month.of(dt.date.today())
     pending = [each.lists[-1] for each in book.events() if each.lists and each.lists[-1] > latest]
@@ -43,13 +43,13 @@ def _home(desk: Desk, **context: Any) -> HTMLResponse:
 
 
 @router.get("/enter")
-async def enter(office: TheAppState, request: Request, form: Asked) -> RedirectResponse:
+async def enter(app_state: TheAppState, request: Request, form: Asked) -> RedirectResponse:
     """Trade the link's secret for a cookie, and leave it out of the address bar."""
-    if not fits(form.get("key"), office.keys.secret):
+    if not fits(form.get("key"), app_state.keys.secret):
         raise HTTPException(403, LOCKED)
     answer, secure = RedirectResponse("/desk", 303), request.url.scheme == "https"
     answer.set_cookie(
-        cookie_name(request), office.keys.cookie, path="/desk", secure=secure, httponly=True
+        cookie_name(request), app_state.keys.cookie, path="/desk", secure=secure, httponly=True
     )
     return answer
 
@@ -64,7 +64,7 @@ def home(desk: TheDesk, form: Asked) -> HTMLResponse:
 @router.post("/start")
 @changing
 def start(desk: TheDesk, form: Signed) -> Response:
-    rules, path = form.get("rules"), desk.office.current.path
+    rules, path = form.get("rules"), desk.path
     create = partial(
         Book.create,
         rating_list=next(iter(form.uploads("list")), None),

@@ -1,4 +1,4 @@
-"""The book's public pages."""
+"""The routes of the book's public pages: lists, players and events."""
 
 from functools import partial
 from typing import Annotated, Literal
@@ -52,35 +52,35 @@ def page_and_search(form: Fields) -> tuple[int, str]:
 
 
 @router.get("/")
-def home(office: TheAppState, request: Request) -> RedirectResponse:
-    path, query = "/list" if office.current.get() else "/calculator", request.url.query
+def home(app_state: TheAppState, request: Request) -> RedirectResponse:
+    path, query = "/list" if app_state.snapshot_cache.get() else "/calculator", request.url.query
     return RedirectResponse(f"{path}?{query}" if query else path)
 
 
 @router.get("/list")
-def ranking(office: TheAppState, form: Asked) -> HTMLResponse:
-    book = office.snapshot()
+def ranking(app_state: TheAppState, form: Asked) -> HTMLResponse:
+    book = app_state.snapshot()
     return HTMLResponse(
-        pages.ranking(book, office.links, chosen(book, form), *page_and_search(form))
+        pages.ranking(book, app_state.links, chosen(book, form), *page_and_search(form))
     )
 
 
 @router.get("/live")
-def live(office: TheAppState, form: Asked) -> HTMLResponse:
-    book = office.snapshot()
+def live(app_state: TheAppState, form: Asked) -> HTMLResponse:
+    book = app_state.snapshot()
     choice = chosen(book, form, "live")
-    return HTMLResponse(pages.ranking(book, office.links, choice, *page_and_search(form)))
+    return HTMLResponse(pages.ranking(book, app_state.links, choice, *page_and_search(form)))
 
 
 @router.get("/federations")
-def federations(office: TheAppState, form: Asked) -> HTMLResponse:
-    book = office.snapshot()
-    return HTMLResponse(pages.federations(book, office.links, chosen(book, form)))
+def federations(app_state: TheAppState, form: Asked) -> HTMLResponse:
+    book = app_state.snapshot()
+    return HTMLResponse(pages.federations(book, app_state.links, chosen(book, form)))
 
 
 @router.get("/download/list.{suffix}")
-def download(office: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]) -> Response:
-    book = office.snapshot()
+def download(app_state: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]) -> Response:
+    book = app_state.snapshot()
     choice = chosen(book, form)
     name = f"{choice.type}-{choice.month or 'live'}.{suffix}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
@@ -90,30 +90,30 @@ def download(office: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]) -
     if size > MAX_EXCEL_ROWS:
         cause = f"an Excel download holds at most {MAX_EXCEL_ROWS:,} players"
         raise InputError(cause, "Choose one federation, or take the CSV")
-    with office.turn():
+    with app_state.turn():
         sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
         return Response(worker.run(partial(export.to_xlsx, sheets)), 200, headers, export.XLSX_TYPE)
 
 
 @router.get("/players/{number}")
-def player(office: TheAppState, number: Number) -> Response:
-    book = office.snapshot()
+def player(app_state: TheAppState, number: Number) -> Response:
+    book = app_state.snapshot()
     if not (history := book.player(number)):
         raise HTTPException(404, "There is no such player.")
-    return HTMLResponse(pages.player(book, office.links, history))
+    return HTMLResponse(pages.player(book, app_state.links, history))
 
 
 @router.get("/events")
-def events(office: TheAppState, form: Asked) -> HTMLResponse:
-    return HTMLResponse(pages.events(office.snapshot(), office.links, *page_and_search(form)))
+def events(app_state: TheAppState, form: Asked) -> HTMLResponse:
+    return HTMLResponse(pages.events(app_state.snapshot(), app_state.links, *page_and_search(form)))
 
 
 @router.get("/events/{number}")
-def event(office: TheAppState, number: Number) -> HTMLResponse:
+def event(app_state: TheAppState, number: Number) -> HTMLResponse:
     def made() -> str:
         if not (results := book.event(number)):
             raise HTTPException(404, "There is no such event, or it has been removed.")
         return pages.event(book, links, results)
 
-    book, links = office.snapshot(), office.links
-    return HTMLResponse(office.kept((book.stamp, links, number), made))
+    book, links = app_state.snapshot(), app_state.links
+    return HTMLResponse(app_state.kept((book.stamp, links, number), made))

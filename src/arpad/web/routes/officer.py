@@ -1,8 +1,9 @@
-"""Who may use the desk, and what its pages share."""
+"""Access to the officer's desk, and the helpers that its routes share."""
 
 import secrets
 from collections.abc import Callable
 from functools import partial, wraps
+from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar
 
 from fastapi import Depends, HTTPException, Request, Response
@@ -26,7 +27,7 @@ LOCKED = (
 
 
 def cookie_name(request: Request) -> str:
-    """Browsers share a host's cookies among its ports, and each port may have its own book."""
+    """A name for this port alone, since browsers share a host's cookies among its ports."""
     return f"arpad-{request.scope['server'][1]}"
 
 
@@ -36,42 +37,48 @@ def done(entry: int) -> RedirectResponse:
 
 
 class Desk:
-    def __init__(self, office: AppState) -> None:
-        self.office = office
+    """The officer's access to the book, for one request."""
+
+    def __init__(self, app_state: AppState) -> None:
+        self.app_state = app_state
+
+    @property
+    def path(self) -> Path:
+        return self.app_state.snapshot_cache.path
 
     @property
     def book(self) -> Book:
-        if not self.office.current.path.exists():
+        if not self.path.exists():
             raise HTTPException(404, "There is no book. Start one at the desk.")
-        return Book(self.office.current.path)
+        return Book(self.path)
 
     def do(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Call one of the book's methods, and let the public pages catch up."""
         result = worker.run(partial(work, *args, **kwargs), memory=MAX_MEMORY)
-        self.office.current.get()
+        self.app_state.snapshot_cache.get()
         return result
 
     def page(self, name: str, **context: Any) -> HTMLResponse:
         # The serial number tells a form sent twice from one that was loaded and sent again.
-        signature = {"token": self.office.keys.token, "serial": secrets.token_hex(8)}
+        signature = {"token": self.app_state.keys.token, "serial": secrets.token_hex(8)}
         shown = {"signature": signature, "form": Fields(), "done": None} | context
         status = 422 if context.get("error") else 200
-        return self.office.page(f"desk/{name}.html", status, **shown)
+        return self.app_state.page(f"desk/{name}.html", status, **shown)
 
 
-async def _admitted(request: Request, office: TheAppState) -> Desk:
-    if not fits(request.cookies.get(cookie_name(request)), office.keys.cookie):
+async def _admitted(request: Request, app_state: TheAppState) -> Desk:
+    if not fits(request.cookies.get(cookie_name(request)), app_state.keys.cookie):
         raise HTTPException(403, LOCKED)
-    return Desk(office)
+    return Desk(app_state)
 
 
 TheDesk = Annotated[Desk, Depends(_admitted)]
 
 
 async def _signed(desk: TheDesk, form: Posted) -> Fields:
-    if not fits(form.get("token"), desk.office.keys.token):
+    if not fits(form.get("token"), desk.app_state.keys.token):
         raise HTTPException(403, "This form is out of date, or not the desk's. Load it again.")
     return form
 
@@ -81,11 +88,11 @@ Signed = Annotated[Fields, Depends(_signed)]
 
 
 def changing(route: Callable[..., Response]) -> Callable[..., Response]:
-    """For a route that takes `desk` and `form`, and changes the book."""
+    """A decorator for a route that takes `desk` and `form`, and changes the book."""
 
     @wraps(route)
     def once(desk: Desk, form: Fields, **path: str) -> Response:
-        office, sent = desk.office, (route, path, form.digest())
-        return office.changes.once(sent, office.current.path, partial(route, desk, form, **path))
+        sent = route, path, form.digest()
+        return desk.app_state.changes.once(sent, desk.path, partial(route, desk, form, **path))
 
     return once

@@ -1,4 +1,4 @@
-"""Rating uploaded reports. The answer holds its own downloads, so nothing has to be kept."""
+"""The report page, which rates uploads. It holds its own downloads, so nothing is kept."""
 
 import base64
 from collections.abc import Sequence
@@ -32,20 +32,20 @@ _MENUS = {"kinds": list(EventKind), "systems": SYSTEMS}
 
 
 @router.get("/report")
-def ask(office: TheAppState) -> HTMLResponse:
-    return office.page("report.html", form=Fields(), period=None, **_MENUS)
+def ask(app_state: TheAppState) -> HTMLResponse:
+    return app_state.page("report.html", form=Fields(), period=None, **_MENUS)
 
 
 @router.post("/report")
-def answer(office: TheAppState, form: Posted) -> HTMLResponse:
+def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
     try:
-        with office.turn():
+        with app_state.turn():
             files = form.uploads("reports"), form.uploads("lists")
-            work = partial(_rated, office.links, form.texts(), *files)
+            work = partial(_rated, app_state.links, form.texts(), *files)
             return HTMLResponse(worker.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
         shown = {"error": error, "only_players": isinstance(error, OnlyPlayersError)}
-        return office.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
+        return app_state.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
 
 
 def _is_a_list(file: Upload, encoding: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""Strength from the moves, and conversion between pools."""
+"""The pages that estimate strength from the moves, and convert between pools."""
 
 from dataclasses import replace
 from importlib.util import find_spec
@@ -19,18 +19,18 @@ MAX_GAMES, MAX_PASTED = 200, 1_000_000
 router = APIRouter()
 
 
-def _page(office: AppState, form: Fields, status: int = 200, **context: Any) -> HTMLResponse:
+def _page(app_state: AppState, form: Fields, status: int = 200, **context: Any) -> HTMLResponse:
     shown = {"analysis": None, "installed": bool(find_spec("chess")), "usual": RECENT_GAMES}
-    return office.page("strength.html", status, form=form, **(shown | context))
+    return app_state.page("strength.html", status, form=form, **(shown | context))
 
 
 @router.get("/strength")
-def ask(office: TheAppState) -> HTMLResponse:
-    return _page(office, Fields())
+def ask(app_state: TheAppState) -> HTMLResponse:
+    return _page(app_state, Fields())
 
 
 @router.post("/strength")
-def start(office: TheAppState, form: Posted) -> Response:
+def start(app_state: TheAppState, form: Posted) -> Response:
     source = form.options("pgn")
     if user := form.get("user"):
         source["chesscom" if form.get("site") == "chesscom" else "lichess"] = user
@@ -41,34 +41,36 @@ def start(office: TheAppState, form: Posted) -> Response:
             raise InputError(f"the text has over {MAX_PASTED:,} characters", "Paste fewer games")
         limit = values.bounded(form.get("limit") or RECENT_GAMES, "limit", 1, MAX_GAMES)
     except InputError as error:
-        return _page(office, form, 422, error=error)
+        return _page(app_state, form, 422, error=error)
     options = source | form.options("player", "speed")
-    ticket = office.analyses.start(
+    ticket = app_state.analyses.start(
         AnalysisJob(form.texts(), limit),
         lambda progress: estimate_strength(limit=limit, progress=progress, **options),
     )
     if ticket is None:
-        return _page(office, form, 429, error="Another analysis is under way. Try again shortly.")
+        return _page(
+            app_state, form, 429, error="Another analysis is under way. Try again shortly."
+        )
     return RedirectResponse(f"/strength/{ticket}", 303)
 
 
 @router.get("/strength/{ticket}")
-def follow(office: TheAppState, ticket: str) -> HTMLResponse:
-    if not (analysis := office.analyses.get(ticket)):
+def follow(app_state: TheAppState, ticket: str) -> HTMLResponse:
+    if not (analysis := app_state.analyses.get(ticket)):
         raise HTTPException(404, "This analysis is no longer kept. Run it again.")
     if analysis.error:
-        return _page(office, analysis.form, 422, error=analysis.error)
+        return _page(app_state, analysis.form, 422, error=analysis.error)
     # The other thread goes on, and the page must show one moment.
-    return _page(office, analysis.form, analysis=replace(analysis))
+    return _page(app_state, analysis.form, analysis=replace(analysis))
 
 
 @router.get("/convert")
-def convert(office: TheAppState, form: Asked) -> HTMLResponse:
+def convert(app_state: TheAppState, form: Asked) -> HTMLResponse:
     shown = {"form": form, "levels": conversion.LEVELS, "source": conversion.SOURCE}
     rating = form.get("rating")
     pools = form.get("from") or "lichess-blitz", form.get("to") or "fide"
     try:
         result = conversion.convert(rating, *pools) if rating else None
     except InputError as error:
-        return office.page("convert.html", 422, error=error, result=None, **shown)
-    return office.page("convert.html", result=result, **shown)
+        return app_state.page("convert.html", 422, error=error, result=None, **shown)
+    return app_state.page("convert.html", result=result, **shown)
