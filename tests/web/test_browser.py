@@ -114,11 +114,15 @@ def test_a_player_drops_a_report(tab, visitor):
     expect(page.get_by_label("Reports")).to_have_value(re.compile("games.csv"))
 
     drop("two.csv", "date,white,black,result\n03/04/2026,Ann,Bob,1-0\n")
-    expect(page.get_by_role("alert")).to_contain_text("--date-order")
-    expect(page.get_by_label("03/04/2026 is")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("“Order of dates”")
+    order = page.locator("[name=date_order]")
+    expect(order).to_be_visible()
+    expect(order).to_have_attribute("aria-invalid", "true")
+    expect(page.locator("[name=date_order] + .remedy")).to_contain_text("“Order of dates”")
 
     drop("open.trf", HARBOUR.read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-2.60")
+    expect(page.locator(".remedy, [aria-invalid]")).to_have_count(0)
     drop("players.csv", (EXAMPLES / "players.csv").read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-1.30")
     follow(page, "Lindqvist, Saga")
@@ -131,7 +135,7 @@ def test_a_player_drops_a_report(tab, visitor):
 
 def test_a_player_asks_how_well_they_played(tab, visitor, stockfish):
     page = tab(f"{visitor.address}/strength")
-    page.get_by_label("Paste one game").fill((EXAMPLES / "club-rapid.pgn").read_text("utf-8"))
+    page.get_by_label("Games to judge").fill((EXAMPLES / "club-rapid.pgn").read_text("utf-8"))
     press(page, "Estimate")
     expect(tile(page, "Lindqvist, Saga, rapid")).to_have_text(re.compile(r"\d+ to \d+"))
     follow(page, "convert it")

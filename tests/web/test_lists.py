@@ -158,7 +158,7 @@ def test_a_slow_renewal_leaves_the_old_pages_and_says_so(serve, club, monkeypatc
     monkeypatch.setattr(snapshot_cache.worker, "run", lambda work: go_on.wait(30) and run(work))
     club.publish("2026-05")
     text = visitor.page("/list").text
-    assert "as it was, until the change has been read. Standard, April 2026" in text
+    assert "will show the change in a moment, if you load it again. Standard, April 2026" in text
     renewal = visitor.app_state.snapshot_cache.renew()
     go_on.set()
     renewal.join()

@@ -65,7 +65,7 @@ class Analyses:
         self._busy.acquire(timeout=_STOPPING_SECONDS)
 
     def _run(self, analysis: AnalysisJob, work: Callable[[Progress], Strength]) -> None:
-        result, error = None, InputError("the analysis broke off", "See the server's terminal")
+        result, error = None, InputError("the analysis broke off", "Try it again")
         try:
             result = work(analysis.follow)
             if not any(game.reason for game in result.games):

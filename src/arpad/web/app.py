@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from arpad.model import InputError
 from arpad.model.values import clean
+from arpad.web import wording
 from arpad.web.app_state import AppState
 from arpad.web.guard import Guard
 from arpad.web.routes import api, calculator, corrections, desk, lists, report, strength
@@ -43,17 +44,27 @@ def _is_for_a_program(request: Request) -> bool:
     return bool(request.scope["path"].startswith("/api/"))
 
 
-def _refusal(request: Request, status: int, message: str) -> Response:
+def _parameters(request: Request) -> set[str]:
+    """The names of the parameters that the API's route takes."""
+    paths = request.app.openapi()["paths"]
+    operation = paths.get(request.scope["route"].path, {}).get("get", {})
+    return {each["name"] for each in operation.get("parameters", ())}
+
+
+def _refusal(request: Request, status: int, error: InputError | str) -> Response:
     if _is_for_a_program(request):
-        return JSONResponse({"error": message}, status)
+        if isinstance(error, InputError):
+            parameters = _parameters(request)
+            error = "\n".join(clean(wording.for_api(m, parameters)) for m in error.messages())
+        return JSONResponse({"error": error}, status)
     app_state: AppState = request.app.state.app_state
-    return app_state.page("error.html", status, error=message, code=status)
+    return app_state.page("error.html", status, error=error, code=status)
 
 
 def _explained(request: Request, error: Exception) -> Response:
     match error:
         case InputError():
-            return _refusal(request, 422, clean(str(error)))
+            return _refusal(request, 422, error)
         case HTTPException():
             message = _NOT_FOUND if error.detail == "Not Found" else error.detail
             answer = _refusal(request, error.status_code, message)
@@ -65,5 +76,5 @@ def _explained(request: Request, error: Exception) -> Response:
         case RequestValidationError():
             return _refusal(request, 404, _NOT_FOUND)
     return _refusal(
-        request, 500, "This is a fault in Arpad. The server's terminal has the details."
+        request, 500, "This is a fault in Arpad. Whoever runs the server can see the details."
     )

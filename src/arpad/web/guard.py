@@ -9,6 +9,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arpad.formats.files import MAX_REPORT_BYTES, MB
+from arpad.model import messages
+from arpad.output.options import as_typed
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -20,7 +22,10 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 MAX_REQUEST_BYTES = MAX_REPORT_BYTES
-_FOREIGN_HOST = "Arpad does not answer to this host name. To let it: arpad serve --allow-host NAME"
+# This is no page, and only whoever starts the server can act on it.
+_FOREIGN_HOST = "Arpad does not answer to this host name. To allow it, start the server with " + (
+    as_typed(messages.Setting("allow_host", "NAME"))
+)
 
 
 class Guard:

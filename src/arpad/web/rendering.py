@@ -2,22 +2,46 @@
 
 import re
 from collections.abc import Iterable
+from contextvars import ContextVar
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arpad.fide.exact import decimal
-from arpad.model import Month, RatingType, values
+from arpad.model import InputError, Month, RatingType, values
+from arpad.model.messages import Message, sentence
 from arpad.output import book, need, norms, rated_period, strength, text, working
+from arpad.web import labels, wording
 from arpad.web.forms import Fields
+from arpad.web.labels import Link
 from arpad.web.links import Links
+from arpad.web.wording import PageWording
+
+
+class _PageInHand(NamedTuple):
+    wording: PageWording
+    remedies: dict[str, Message]
+    """For each field that the page's error names."""
+    sent: Fields | None
+    """The form that led to the page."""
+
+
+# Imported macros cannot see the variables of the page that calls them.
+_page: ContextVar[_PageInHand] = ContextVar("page")
+
+
+def _shown(value: object) -> str:
+    """Any value as text, with the settings and commands in it in this page's words."""
+    text = value if isinstance(value, str) else "" if value is None else str(value)
+    return _page.get().wording.text(text) if isinstance(text, Message) else text
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
     undefined=StrictUndefined,
-    finalize=lambda value: "" if value is None else value,
+    finalize=_shown,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
@@ -39,15 +63,35 @@ def _month(month: Month) -> str:
     return f"{month.first_day:%B %Y}"
 
 
+def _messages(error: InputError | str) -> list[Message] | list[str]:
+    return error.messages() if isinstance(error, InputError) else [error]
+
+
+def _pieces(message: str) -> list[Link]:
+    """A message as text and links, without control characters."""
+    # The bars keep the spaces at a piece's ends.
+    pieces = _page.get().wording.pieces(message)
+    return [Link(values.clean(f"|{label}|")[1:-1], address) for label, address in pieces]
+
+
+def _remedy(setting: str, form: Fields | None = None) -> Message | None:
+    """What the page's error says to do with a field. Several forms may have such a field."""
+    page = _page.get()
+    return page.remedies.get(setting) if form in (None, page.sent) else None
+
+
+# `~` and `%` would keep only a message's Python wording, so the templates use neither on one.
 _TEMPLATES.filters.update(
-    clean=lambda error: values.clean(str(error)),
     count=values.count,
     figure=text.figure,
     hundredths=decimal,
+    join=lambda items, separator: separator.join(map(_shown, items)),
+    messages=_messages,
     month=_month,
-    sentence=lambda words: f"{words.removesuffix('.')}.",
+    pieces=_pieces,
+    sentence=sentence,
     signed=_signed,
-    some=values.some,
+    some=lambda items, *most: values.some(map(_shown, items), *most),
 )
 # A browser's date field would blank any other spelling.
 _TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\d-\d\d", text))
@@ -57,11 +101,20 @@ _TEMPLATES.globals.update(
         module.__name__.rpartition(".")[2]: module
         for module in (book, need, norms, rated_period, strength, working)
     },
+    label_of=lambda setting: _page.get().wording.labels[setting],
+    remedy_for=_remedy,
     pairs=_pairs,
+    labels=labels,
     TYPES=list(RatingType),
     BLANK=Fields(),
 )
 
 
 def render(template: str, links: Links, **context: Any) -> str:
-    return _TEMPLATES.get_template(template).render({"links": links, "error": None, **context})
+    error = context.setdefault("error", None)
+    remedies = wording.remedies(error) if isinstance(error, InputError) else {}
+    token = _page.set(_PageInHand(wording.of_page(template), remedies, context.get("form")))
+    try:
+        return _TEMPLATES.get_template(template).render(links=links, **context)
+    finally:
+        _page.reset(token)

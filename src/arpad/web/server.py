@@ -9,6 +9,7 @@ from pathlib import Path
 import uvicorn
 
 from arpad.model import InputError, Place
+from arpad.model.messages import Message, Setting
 from arpad.progress import Progress, silent
 from arpad.web import worker
 from arpad.web.app import create_app
@@ -22,7 +23,7 @@ def listening(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, TypeError) as error:
         cause = f"cannot listen on {host}, port {port}: {str(error).partition(' (while')[0]}"
-        raise InputError(cause, "Give another --port or --host") from None
+        raise InputError(cause, Message("Give another {port} or {host}")) from None
     # Or a page's end would wait for the browser to acknowledge its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -45,7 +46,9 @@ def opened(book: Path, required: bool, title: str | None, progress: Progress = s
     if book.exists():
         snapshot_cache.load(progress)
     elif required:
-        remedy = "Check the name or, to start this book in the browser, add --new"
+        remedy = Message(
+            "Check the name. To start this book in the browser, add {}", Setting("new", True)
+        )
         raise InputError("there is no such book", remedy, Place(str(book)))
     return AppState(snapshot_cache, title)
 

@@ -9,6 +9,7 @@ from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
 from arpad.identity import names
 from arpad.model import InputError, Place
+from arpad.model.messages import Command, Message
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Request
 from arpad.web import pages
@@ -29,7 +30,8 @@ def write_site(
     snapshot = Snapshot.of(book, progress)
     if snapshot.size > MAX_PLAYERS:
         cause = f"a static site holds at most {MAX_PLAYERS:,} players"
-        raise InputError(cause, "Use: arpad serve", Place(str(book)))
+        remedy = Message("Show the book with {} instead", Command("serve"))
+        raise InputError(cause, remedy, Place(str(book)))
     return keep_in_step(folder, progress(_files(snapshot, title), "Writing", "pages"), title)
 
 

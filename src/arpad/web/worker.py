@@ -56,7 +56,7 @@ def run(
                 raise stopped()
             if not ours.poll(seconds):
                 cause = f"the work was stopped after {seconds} seconds"
-                raise InputError(cause, "Send less at a time, or use the command line")
+                raise InputError(cause, "Send less at a time")
             outcome: Result | Exception = ours.recv()
         except (EOFError, OSError):
             child.join()

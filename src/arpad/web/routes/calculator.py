@@ -12,7 +12,7 @@ from arpad.rating import calculator
 from arpad.tournament import remaining
 from arpad.tournament.performance import performance
 from arpad.tournament.remaining import Worth
-from arpad.web import pages
+from arpad.web import labels, pages
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.schemas import MAX_GAMES
@@ -47,7 +47,9 @@ class NextGame(NamedTuple):
 
 
 def _next_game(card: Card, typed: str | None) -> NextGame:
-    opponent = Player("", values.parse_rating(typed or card.rating, Place("Next opponent")))
+    opponent = Player(
+        "", values.parse_rating(typed or card.rating, Place(labels.CALCULATOR["next"]))
+    )
     k = remaining.after(card, [(opponent, Score.DRAW)]).k
     why_not = remaining.why_not(card, opponent)
     return NextGame(opponent.rating, why_not, remaining.worths(card, opponent), k)
@@ -55,7 +57,7 @@ def _next_game(card: Card, typed: str | None) -> NextGame:
 
 def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:
     if len(rows) > MAX_GAMES:
-        raise InputError(f"there are over {MAX_GAMES} games", "Give one month's")
+        raise InputError(f"there are over {MAX_GAMES} games", "Give only one month's games")
     whole = {number: row for number, row in enumerate(rows, 1) if all(row)}
     for number, row in whole.items():
         values.parse_rating(row.opponent, Place(f"Game {number}"))

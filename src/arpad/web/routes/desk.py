@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arpad.book.book import Book
 from arpad.formats.files import Upload
 from arpad.model import InputError, Month, values
+from arpad.model.messages import Command, Message
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.keys import fits
@@ -100,7 +101,8 @@ def settle(desk: TheDesk, form: Signed) -> Response:
     book, player, same_as = desk.book, form.get("player") or "", form.get("same_as")
     try:
         if all(doubt.player.handle != player for doubt in book.doubts()):
-            raise InputError("that name has been settled meanwhile", "See the log")
+            remedy = Message("See {}", Command("Book.log"))
+            raise InputError("that name has been settled meanwhile", remedy)
         entry = desk.do(book.merge, player, same_as) if same_as else desk.do(book.separate, player)
     except InputError as error:
         return _home(desk, error=error)

@@ -89,7 +89,7 @@ def download(app_state: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]
         return StreamingResponse(pages.csv(book, choice), 200, headers, "text/csv")
     if size > MAX_EXCEL_ROWS:
         cause = f"an Excel download holds at most {MAX_EXCEL_ROWS:,} players"
-        raise InputError(cause, "Choose one federation, or take the CSV")
+        raise InputError(cause, "Choose one federation, or download the CSV file")
     with app_state.turn():
         sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
         return Response(worker.run(partial(export.to_xlsx, sheets)), 200, headers, export.XLSX_TYPE)

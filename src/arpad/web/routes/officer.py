@@ -21,8 +21,8 @@ Result = TypeVar("Result")
 
 MAX_MEMORY = 4000 * MB
 LOCKED = (
-    "The desk is for the rating officer. Open the link that arpad serve printed when it last "
-    "started."
+    "The desk is for the rating officer. To enter, open the officer's link that the server "
+    "printed when it last started."
 )
 
 
@@ -79,7 +79,9 @@ TheDesk = Annotated[Desk, Depends(_admitted)]
 
 async def _signed(desk: TheDesk, form: Posted) -> Fields:
     if not fits(form.get("token"), desk.app_state.keys.token):
-        raise HTTPException(403, "This form is out of date, or not the desk's. Load it again.")
+        raise HTTPException(
+            403, "This form is out of date, or did not come from the desk. Load it again."
+        )
     return form
 
 

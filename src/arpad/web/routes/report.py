@@ -18,7 +18,7 @@ from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
 from arpad.tournament.norms import Norms, norms_by_event
 from arpad.tournament.single_event import SYSTEMS
-from arpad.web import worker
+from arpad.web import wording, worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
@@ -73,7 +73,7 @@ def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload
     games = sum(len(event.tournament.games) for event in period.events)
     if len(period.players) > MAX_PLAYERS or games > MAX_GAMES:
         cause = f"a page shows at most {MAX_PLAYERS:,} players and {MAX_GAMES:,} games"
-        raise InputError(cause, "Use: arpad rate FILE --output changes.xlsx")
+        raise InputError(cause, "Send fewer events at a time")
     options = form.options("kind", "host", "system") | reading
     checked = list(norms_by_event(reports, period.events, **options))
     norms = [found for _, found in checked if isinstance(found, Norms)]
@@ -99,6 +99,7 @@ def _downloads(period: RatedPeriod, notes: list[str], norms: Sequence[Norms]) ->
     of_events = [(found.event.name, norms_report.sheets(found)) for found in norms]
     for name in ("Norms", "Conditions"):
         sheets[name] = [{"event": event} | row for event, its in of_events for row in its[name]]
+    sheets = export.all_worded(sheets, wording.of_page("report.html"))
     files = {
         export.XLSX_TYPE: export.to_xlsx(sheets),
         "text/csv;charset=utf-8": export.to_csv(sheets["Players"]).encode(errors="replace"),

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.model import InputError, values
+from arpad.model.messages import Message
 from arpad.strength import conversion
 from arpad.strength.estimate import RECENT_GAMES, estimate_strength
 from arpad.web.analyses import AnalysisJob
@@ -36,7 +37,8 @@ def start(app_state: TheAppState, form: Posted) -> Response:
         source["chesscom" if form.get("site") == "chesscom" else "lichess"] = user
     try:
         if len(source) != 1:
-            raise InputError("the games need one source", "Paste them, or give a user name")
+            remedy = Message("Fill in either {pgn} or {user}")
+            raise InputError("the games need one source", remedy)
         if len(source.get("pgn", "")) > MAX_PASTED:
             raise InputError(f"the text has over {MAX_PASTED:,} characters", "Paste fewer games")
         limit = values.bounded(form.get("limit") or RECENT_GAMES, "limit", 1, MAX_GAMES)
@@ -58,8 +60,10 @@ def start(app_state: TheAppState, form: Posted) -> Response:
 def follow(app_state: TheAppState, ticket: str) -> HTMLResponse:
     if not (analysis := app_state.analyses.get(ticket)):
         raise HTTPException(404, "This analysis is no longer kept. Run it again.")
-    if analysis.error:
-        return _page(app_state, analysis.form, 422, error=analysis.error)
+    if error := analysis.error:
+        if any(setting.name == "engine" for setting in error.settings):
+            error = InputError(error.cause, "Ask whoever runs this server to install Stockfish")
+        return _page(app_state, analysis.form, 422, error=error)
     # The other thread goes on, and the page must show one moment.
     return _page(app_state, analysis.form, analysis=replace(analysis))
 

@@ -23,6 +23,7 @@ async function swapIn(address, options = {}) {
     for (const part of all("[data-swap]", page)) {
       document.getElementById(part.id)?.replaceChildren(...part.childNodes);
     }
+    copyRemedies(page);
     const serial = page.querySelector("[name=serial]")?.value ?? "";
     for (const field of all("form[data-live] [name=serial]")) field.value = serial;
     if (response.ok) document.title = page.title;
@@ -41,11 +42,23 @@ async function swapIn(address, options = {}) {
   if (region.textContent !== spoken) region.textContent = spoken;
 }
 
-// Shows the fields that a message names: an option such as --month, or one of the games.
-function pointAt(message) {
-  for (const flag of all("form details code")) {
-    if (message.includes(flag.textContent)) flag.closest("details").open = true;
+// A form is never swapped, since it holds the chosen files. It takes the new page's remedies.
+function copyRemedies(page) {
+  for (const field of all("form[data-live] label [name]")) {
+    const action = field.form.getAttribute("action");
+    const twin = page.querySelector(`form[action="${action}"] label [name="${field.name}"]`);
+    const [label, remedy] = [field.closest("label"), twin?.closest("label").querySelector(".remedy")];
+    label.querySelector(".remedy")?.remove();
+    field.ariaInvalid = remedy ? "true" : null;
+    if (!remedy) continue;
+    label.append(remedy);
+    const fold = field.closest("details");
+    if (fold) fold.open = true;
   }
+}
+
+// Marks the calculator's game that a message names.
+function pointAt(message) {
   all("[data-row] input").forEach((field, index) => {
     field.ariaInvalid = message.includes(`Game ${index + 1}:`) ? "true" : null;
   });

@@ -1,0 +1,116 @@
+"""The labels of the forms' fields and of the desk's parts. Pages and messages both use these."""
+
+from typing import NamedTuple
+
+Labels = dict[str, str]
+"""A form's labels, each under the name of the setting that its field gives."""
+
+_READING: Labels = {
+    "reports": "Reports",
+    "type": "Type",
+    "time_control": "Rate of play",
+    "date": "First day",
+    "match_games": "Games in a match",
+    "date_order": "Order of dates",
+    "encoding": "Encoding",
+    "fast_classic": "FIDE has waived the minimum time",
+}
+_OTHER_RULES: Labels = {
+    "rules": "Use the rules of",
+    "cap": "No 400-point rule",
+    "floor": "No rating floor",
+}
+
+CALCULATOR: Labels = _OTHER_RULES | {
+    "rating": "Your rating",
+    "k": "K",
+    "born": "Birth year",
+    "games_played": "Games so far",
+    "peak": "Peak rating",
+    "next": "Next opponent",
+    "type": "List",
+    "formula": "The formula",
+    "date": _READING["date"],
+}
+REPORT: Labels = {
+    **_READING,
+    **_OTHER_RULES,
+    "rating_list": "Rating list",
+    "month": "Events that end in",
+    "list_month": "Month of the rating list",
+    "kind": "Kind of event",
+    "host": "Host federation",
+    "system": "Pairing system",
+    "formula": "The formula in place of FIDE’s table",
+}
+STRENGTH: Labels = {
+    "pgn": "Games to judge",
+    "user": "User name",
+    "site": "Playing site",
+    "player": "Judge this player",
+    "speed": "Speed, if not named",
+    "limit": "Games, at most",
+}
+CONVERT: Labels = {"rating": "Rating", "from_pool": "From", "to_pool": "To"}
+
+REASON: Labels = {"reason": "Reason"}
+START: Labels = {
+    "rating_list": "Opening list",
+    "month": "In force in",
+    "type": "Type of its ratings",
+    "federation": "Only this federation",
+    "encoding": _READING["encoding"],
+    "rules": "Rules",
+}
+ADD: Labels = {
+    **_READING,
+    **REASON,
+    "month": "Rate on the list of",
+    "replaces": "Replaces event number",
+    "new": "This is a new event",
+}
+PUBLISH: Labels = REASON | {"month": "Every list up to", "confirm": "Go ahead"}
+PLAYER: Labels = REASON | {
+    "player": "Name, id or @number",
+    "name": "Name",
+    "id": "Id",
+    "born": "Birth year",
+    "sex": "Sex",
+    "federation": "Federation",
+    "title": "Title",
+    "rating": "Rating",
+    "k": "K",
+    "month": "On the list of",
+    "type": "Type",
+    "into": "The player to keep",
+    "event": "Event",
+}
+RULES: Labels = REASON | {"rules": "Rules", "month": "From the list of"}
+
+
+class Link(NamedTuple):
+    label: str
+    address: str | None = None
+
+
+DESK = {
+    "start": Link("Start a book", "/desk"),
+    "add": Link("Add reports", "/desk"),
+    "settle": Link("Settle names", "/desk#state"),
+    "publish": Link("Publish", "/desk/publish"),
+    "events": Link("Correct an event", "/desk/events"),
+    "player": Link("Correct a player", "/desk/player"),
+    "rules": Link("Rules", "/desk/rules"),
+    "log": Link("Log", "/desk/log"),
+}
+"""The desk's pages, and the sections of its first page."""
+
+ACTIONS = {
+    "Book.remove": "Remove it",
+    "Book.restore": "Bring it back",
+    "Book.edit": "Details",
+    "Book.set": "Set a rating or K",
+    "Book.unset": "Withdraw the last figure set",
+    "Book.merge": "Merge with another player",
+}
+"""The button or the form that runs a command, where a page has several."""
