@@ -70,7 +70,7 @@ def test_settings_are_the_labels_of_the_page_in_hand():
         ),
         (
             Command("Book.restore", ("3",)),
-            "“Bring it back” under “Correct an event” (3)",
+            "“Bring it back” under “Correct an event” (event 3)",
             "/desk/events?event=3",
         ),
         (

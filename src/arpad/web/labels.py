@@ -16,7 +16,7 @@ _READING: Labels = {
     "fast_classic": "FIDE has waived the minimum time",
 }
 _OTHER_RULES: Labels = {
-    "rules": "Use the rules of",
+    "rules": "Month of the rules",
     "cap": "No 400-point rule",
     "floor": "No rating floor",
 }

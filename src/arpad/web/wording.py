@@ -142,7 +142,8 @@ def _desk_link(command: Command) -> Link:
     given = [a for a in command.arguments if isinstance(a, str) and a not in _PLACEHOLDERS]
     text = f"“{ACTIONS[command.name]}” under “{label}”" if command.name in ACTIONS else f"“{label}”"
     if query := dict(zip(parameters, given, strict=False)):
-        return Link(f"{text} ({' and '.join(query.values())})", f"{address}?{urlencode(query)}")
+        subject = f"event {query['event']}" if "event" in query else " and ".join(query.values())
+        return Link(f"{text} ({subject})", f"{address}?{urlencode(query)}")
     return Link(text, address)
 
 
