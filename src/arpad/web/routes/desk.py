@@ -73,7 +73,10 @@ def start(desk: TheDesk, form: Signed) -> Response:
         **form.options("month", "type", "federation", "encoding"),
     )
     try:
-        if not form.ticked("dry_run") or path.exists():
+        if path.exists():
+            cause = "this server already has a book, which is never overwritten"
+            raise InputError(cause, "Go on with that book")
+        if not form.ticked("dry_run"):
             return done(desk.do(create, path).log()[0].entry)
         with TemporaryDirectory(prefix="arpad-") as folder:
             return _home(desk, form=form, done=desk.do(create, Path(folder, "book")).log()[0])
