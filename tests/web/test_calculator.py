@@ -100,7 +100,9 @@ def test_a_next_game_that_would_not_count(visitor):
 def test_an_error_is_the_commands_and_the_form_stays(visitor, run, query, arguments):
     query = {"rating": 1800, "opponent": 2000, "result": "win"} | query
     page = visitor.page("/calculator", **query)
-    assert (page.status, f"Error: {page.problem}\n") == (422, run("calc", *arguments).stderr)
+    typed = run("calc", *arguments).stderr
+    expected = typed.replace("--rules 2003-01", "“Month of the rules” (2003-01)")
+    assert (page.status, f"Error: {page.problem}\n") == (422, expected)
     assert {name: page.value(name) for name in query} == {n: str(v) for n, v in query.items()}
 
 

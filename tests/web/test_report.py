@@ -56,7 +56,8 @@ def test_a_bad_file_gets_the_commands_message(visitor, run, write, monkeypatch, 
     page = visitor.submit(
         "/report", {"reports": (name, content)}, time_control="90+30", kind="zonal"
     )
-    assert (page.status, f"Error: {page.problem}\n") == (422, run("rate", name).stderr)
+    expected = run("rate", name).stderr.replace("--encoding", "“Encoding”")
+    assert (page.status, f"Error: {page.problem}\n") == (422, expected)
     assert (page.value("time_control"), page.value("kind")) == ("90+30", "zonal")
 
 
