@@ -28,7 +28,12 @@ _AT_THE_DESK = {
     "Book.set_rules": ("rules",),
     "Book.log": ("log",),
 }
-_DESK_FORMS = {"add": labels.ADD, "player": labels.PLAYER, "publish": labels.PUBLISH}
+_DESK_FORMS = {
+    "add": labels.ADD,
+    "player": labels.PLAYER,
+    "publish": labels.PUBLISH,
+    "start": labels.START,
+}
 _SHARED_FIELDS = {"lichess": "user", "chesscom": "user"}
 _PARAMETERS = {"all": "inactive"}
 _PLACEHOLDERS = "FILE", "NAME", "NUMBER"
