@@ -114,11 +114,15 @@ def test_a_player_drops_a_report(tab, visitor):
     expect(page.get_by_label("Reports")).to_have_value(re.compile("games.csv"))
 
     drop("two.csv", "date,white,black,result\n03/04/2026,Ann,Bob,1-0\n")
-    expect(page.get_by_role("alert")).to_contain_text("--date-order")
-    expect(page.get_by_label("03/04/2026 is")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("“Order of dates”")
+    order = page.locator("[name=date_order]")
+    expect(order).to_be_visible()
+    expect(order).to_have_attribute("aria-invalid", "true")
+    expect(page.locator("[name=date_order] + .remedy")).to_contain_text("“Order of dates”")
 
     drop("open.trf", HARBOUR.read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-2.60")
+    expect(page.locator(".remedy, [aria-invalid]")).to_have_count(0)
     drop("players.csv", (EXAMPLES / "players.csv").read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-1.30")
     follow(page, "Lindqvist, Saga")
@@ -131,7 +135,7 @@ def test_a_player_drops_a_report(tab, visitor):
 
 def test_a_player_asks_how_well_they_played(tab, visitor, stockfish):
     page = tab(f"{visitor.address}/strength")
-    page.get_by_label("Paste one game").fill((EXAMPLES / "club-rapid.pgn").read_text("utf-8"))
+    page.get_by_label("Games to judge").fill((EXAMPLES / "club-rapid.pgn").read_text("utf-8"))
     press(page, "Estimate")
     expect(tile(page, "Lindqvist, Saga, rapid")).to_have_text(re.compile(r"\d+ to \d+"))
     follow(page, "convert it")
@@ -151,7 +155,7 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
         press(desk, "Publish")
         expect(desk.locator("#done")).to_contain_text(outcome)
 
-    desk = tab(visitor.address + visitor.office.keys.link)
+    desk = tab(visitor.address + visitor.app_state.keys.link)
     assert desk.url == f"{visitor.address}/desk"
     desk.get_by_label("Opening list").set_input_files(EXAMPLES / "book/members.csv")
     desk.get_by_label("In force in").fill("2026-03")
@@ -207,7 +211,7 @@ def test_the_static_site_from_the_disk(tab, club, tmp_path):
 def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, scheme):
     club.edit("Varga", name="Wolfeschlegelsteinhausenbergerdorff, Hubert")
     visitor, size = serve(club), {"width": width, "height": 800}
-    page = tab(visitor.address + visitor.office.keys.link, viewport=size, color_scheme=scheme)
+    page = tab(visitor.address + visitor.app_state.keys.link, viewport=size, color_scheme=scheme)
     for path in (
         *("list", "live", "federations", "events", "events/1", "players/4", "report", "strength"),
         *("calculator?rating=1800&opponent=2300&result=1", "convert?rating=1800", "how", "api"),

@@ -56,7 +56,8 @@ def test_a_bad_file_gets_the_commands_message(visitor, run, write, monkeypatch, 
     page = visitor.submit(
         "/report", {"reports": (name, content)}, time_control="90+30", kind="zonal"
     )
-    assert (page.status, f"Error: {page.problem}\n") == (422, run("rate", name).stderr)
+    expected = run("rate", name).stderr.replace("--encoding", "“Encoding”")
+    assert (page.status, f"Error: {page.problem}\n") == (422, expected)
     assert (page.value("time_control"), page.value("kind")) == ("90+30", "zonal")
 
 
@@ -119,6 +120,6 @@ def test_too_many_players(visitor):
 def test_work_is_stopped_in_time_and_only_a_few_run_at_once(visitor, monkeypatch):
     monkeypatch.setattr(report, "MAX_SECONDS", 0)
     assert "was stopped" in visitor.submit("/report", {"reports": HARBOUR}).problem
-    while visitor.office.turns.acquire(blocking=False):
+    while visitor.app_state.turns.acquire(blocking=False):
         pass
     assert visitor.submit("/report", {"reports": HARBOUR}).status == 429

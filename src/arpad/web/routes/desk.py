@@ -1,4 +1,4 @@
-"""The officer's month: start the book, add reports, settle names, preview and publish."""
+"""The desk's routes for starting a book, adding reports, settling names and publishing."""
 
 import datetime as dt
 from functools import partial
@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arpad.book.book import Book
 from arpad.formats.files import Upload
 from arpad.model import InputError, Month, values
+from arpad.model.messages import Command, Message
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.keys import fits
@@ -23,8 +24,8 @@ router = APIRouter(prefix="/desk")
 
 
 def _home(desk: Desk, **context: Any) -> HTMLResponse:
-    if not desk.office.current.path.exists():
-        return desk.page("start", path=desk.office.current.path.absolute(), **context)
+    if not desk.path.exists():
+        return desk.page("start", path=desk.path.absolute(), **context)
     book = desk.book
     latest, awaiting, today = book.latest, book.awaiting, Month.of(dt.date.today())
     pending = [each.lists[-1] for each in book.events() if each.lists and each.lists[-1] > latest]
@@ -43,13 +44,13 @@ def _home(desk: Desk, **context: Any) -> HTMLResponse:
 
 
 @router.get("/enter")
-async def enter(office: TheAppState, request: Request, form: Asked) -> RedirectResponse:
+async def enter(app_state: TheAppState, request: Request, form: Asked) -> RedirectResponse:
     """Trade the link's secret for a cookie, and leave it out of the address bar."""
-    if not fits(form.get("key"), office.keys.secret):
+    if not fits(form.get("key"), app_state.keys.secret):
         raise HTTPException(403, LOCKED)
     answer, secure = RedirectResponse("/desk", 303), request.url.scheme == "https"
     answer.set_cookie(
-        cookie_name(request), office.keys.cookie, path="/desk", secure=secure, httponly=True
+        cookie_name(request), app_state.keys.cookie, path="/desk", secure=secure, httponly=True
     )
     return answer
 
@@ -64,7 +65,7 @@ def home(desk: TheDesk, form: Asked) -> HTMLResponse:
 @router.post("/start")
 @changing
 def start(desk: TheDesk, form: Signed) -> Response:
-    rules, path = form.get("rules"), desk.office.current.path
+    rules, path = form.get("rules"), desk.path
     create = partial(
         Book.create,
         rating_list=next(iter(form.uploads("list")), None),
@@ -72,7 +73,10 @@ def start(desk: TheDesk, form: Signed) -> Response:
         **form.options("month", "type", "federation", "encoding"),
     )
     try:
-        if not form.ticked("dry_run") or path.exists():
+        if path.exists():
+            cause = "this server already has a book, which is never overwritten"
+            raise InputError(cause, "Go on with that book")
+        if not form.ticked("dry_run"):
             return done(desk.do(create, path).log()[0].entry)
         with TemporaryDirectory(prefix="arpad-") as folder:
             return _home(desk, form=form, done=desk.do(create, Path(folder, "book")).log()[0])
@@ -100,7 +104,8 @@ def settle(desk: TheDesk, form: Signed) -> Response:
     book, player, same_as = desk.book, form.get("player") or "", form.get("same_as")
     try:
         if all(doubt.player.handle != player for doubt in book.doubts()):
-            raise InputError("that name has been settled meanwhile", "See the log")
+            remedy = Message("See {}", Command("Book.log"))
+            raise InputError("that name has been settled meanwhile", remedy)
         entry = desk.do(book.merge, player, same_as) if same_as else desk.do(book.separate, player)
     except InputError as error:
         return _home(desk, error=error)

@@ -1,4 +1,4 @@
-"""Rating uploaded reports. The answer holds its own downloads, so nothing has to be kept."""
+"""The report page, which rates uploads. It holds its own downloads, so nothing is kept."""
 
 import base64
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from arpad.output import norms as norms_report
 from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
 from arpad.tournament.norms import Norms, norms_by_event
-from arpad.web import worker
+from arpad.web import wording, worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
@@ -33,20 +33,20 @@ _MENUS = {"kinds": list(EventKind), "systems": list(SYSTEMS)}
 
 
 @router.get("/report")
-def ask(office: TheAppState) -> HTMLResponse:
-    return office.page("report.html", form=Fields(), period=None, **_MENUS)
+def ask(app_state: TheAppState) -> HTMLResponse:
+    return app_state.page("report.html", form=Fields(), period=None, **_MENUS)
 
 
 @router.post("/report")
-def answer(office: TheAppState, form: Posted) -> HTMLResponse:
+def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
     try:
-        with office.turn():
+        with app_state.turn():
             files = form.uploads("reports"), form.uploads("lists")
-            work = partial(_rated, office.links, form.texts(), *files)
+            work = partial(_rated, app_state.links, form.texts(), *files)
             return HTMLResponse(worker.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
         shown = {"error": error, "only_players": isinstance(error, OnlyPlayersError)}
-        return office.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
+        return app_state.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
 
 
 def _is_a_list(file: Upload, encoding: str | None) -> bool:
@@ -73,7 +73,7 @@ def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload
     games = sum(len(event.tournament.games) for event in period.events)
     if len(period.players) > MAX_PLAYERS or games > MAX_GAMES:
         cause = f"a page shows at most {MAX_PLAYERS:,} players and {MAX_GAMES:,} games"
-        raise InputError(cause, "Use: arpad rate FILE --output changes.xlsx")
+        raise InputError(cause, "Send fewer events at a time")
     options = form.options("kind", "host", "system") | reading
     checked = list(norms_by_event(reports, period.events, **options))
     norms = [found for _, found in checked if isinstance(found, Norms)]
@@ -99,6 +99,7 @@ def _downloads(period: RatedPeriod, notes: list[str], norms: Sequence[Norms]) ->
     of_events = [(found.event.name, norms_report.sheets(found)) for found in norms]
     for name in ("Norms", "Conditions"):
         sheets[name] = [{"event": event} | row for event, its in of_events for row in its[name]]
+    sheets = export.all_worded(sheets, wording.of_page("report.html"))
     files = {
         export.XLSX_TYPE: export.to_xlsx(sheets),
         "text/csv;charset=utf-8": export.to_csv(sheets["Players"]).encode(errors="replace"),
