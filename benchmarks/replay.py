@@ -27,7 +27,7 @@ from arpad.bulk import input_files
 from arpad.bulk.batches import StreamOptions
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.run import started
-from arpad.bulk.systems import System
+from arpad.bulk.systems import RatingSystem
 from arpad.fide.tables import expected_score
 from arpad.glicko.formulas import SCALE
 from benchmarks.speed import ARPAD, measure
@@ -247,7 +247,7 @@ def pgn(folder: Path, games: int = 1_800_000) -> None:
 
     def the_rest() -> None:
         (corpus := LoadedGames()).read((), batches)
-        rater, _ = started(System.of("lichess", None, {}), corpus, False)
+        rater, _ = started(RatingSystem.of("lichess", None, {}), corpus, False)
         for part in corpus.spool:
             rater.rate(part)
 

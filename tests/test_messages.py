@@ -136,7 +136,8 @@ def test_every_setting_and_command_exists_in_both_fronts(in_the_library):
     unknown = [
         f"{file}:{line}: {part}"
         for file, line, part in named
-        if not (in_the_terminal(part) and (file == SERVER or in_the_library(part)))
+        # The web's own messages reach no other front, and tests/web/test_wording.py checks them.
+        if not (file.startswith("web/") or (in_the_terminal(part) and in_the_library(part)))
     ]
     assert not unknown, "\n".join(unknown)
 
@@ -224,7 +225,7 @@ def test_paragraphs_tables_and_records_word_their_messages():
     give = Message("give {month}")
     assert text.note(give) == "Note: give --month."
     assert text.table([give, "B"], [[give, give], [give]], "<<").count("give --month") == 4
-    assert all_worded({"a": [{"b": give}], "c": 1}, as_typed) == {
+    assert all_worded({"a": [{"b": give}], "c": 1}, for_terminal) == {
         "a": [{"b": "give --month"}],
         "c": 1,
     }

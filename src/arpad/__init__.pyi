@@ -5,12 +5,12 @@ from arpad.book.importing.import_results import Added as Added
 from arpad.book.importing.import_results import Outcome as Outcome
 from arpad.book.importing.import_results import Receipt as Receipt
 from arpad.book.lists.audit import Check as Check
+from arpad.book.lists.audit import CorrectedPlayer as CorrectedPlayer
 from arpad.book.lists.audit import ListFigures as ListFigures
-from arpad.book.lists.audit import Mover as Mover
 from arpad.book.lists.history import Career as Career
-from arpad.book.lists.history import Change as Change
+from arpad.book.lists.history import EventNumbers as EventNumbers
 from arpad.book.lists.history import History as History
-from arpad.book.lists.history import Source as Source
+from arpad.book.lists.history import ListChange as ListChange
 from arpad.book.lists.publishing import NewList as NewList
 from arpad.book.lists.publishing import Publication as Publication
 from arpad.book.lists.rating_changes import RatingChange as RatingChange
@@ -26,8 +26,8 @@ from arpad.bulk.frames import FrameLike as FrameLike
 from arpad.bulk.rater import RatingArrays as RatingArrays
 from arpad.bulk.replaying import Replay as Replay
 from arpad.bulk.replaying import replay as replay
-from arpad.bulk.systems import Period as Period
-from arpad.bulk.systems import System as System
+from arpad.bulk.systems import RatingSystem as RatingSystem
+from arpad.bulk.systems import ReplayPeriod as ReplayPeriod
 from arpad.events.reading import read as read
 from arpad.fide.editions import Articles as Articles
 from arpad.fide.editions import Edition as Edition
@@ -46,7 +46,7 @@ from arpad.fide.norms.norm import Norm as Norm
 from arpad.fide.ranking import Category as Category
 from arpad.fide.ranking import RankedFederation as RankedFederation
 from arpad.fide.ranking import RankedPlayer as RankedPlayer
-from arpad.fide.titles import Threshold as Threshold
+from arpad.fide.titles import TitleRating as TitleRating
 from arpad.fide.titles import TitleRules as TitleRules
 from arpad.fide.working import Calculation as Calculation
 from arpad.fide.working import Card as Card
@@ -63,7 +63,7 @@ from arpad.formats.rating_list import read_list as read_list
 from arpad.glicko.calculation import GlickoCalculation as GlickoCalculation
 from arpad.glicko.calculation import GlickoGame as GlickoGame
 from arpad.glicko.calculation import calculate_glicko as calculate_glicko
-from arpad.glicko.systems import Parameters as Parameters
+from arpad.glicko.systems import GlickoParameters as GlickoParameters
 from arpad.model import Colour as Colour
 from arpad.model import EventFormat as EventFormat
 from arpad.model import Game as Game
@@ -101,9 +101,9 @@ from arpad.strength.conversion import Conversion as Conversion
 from arpad.strength.conversion import convert as convert
 from arpad.strength.estimate import estimate_strength as estimate_strength
 from arpad.strength.results import JudgedGame as JudgedGame
-from arpad.strength.results import Level as Level
-from arpad.strength.results import Range as Range
 from arpad.strength.results import Strength as Strength
+from arpad.strength.results import StrengthLevel as StrengthLevel
+from arpad.strength.results import StrengthRange as StrengthRange
 from arpad.tournament.forecast.forecast import Forecast as Forecast
 from arpad.tournament.forecast.forecast import PlayerForecast as PlayerForecast
 from arpad.tournament.forecast.forecast import forecast as forecast
@@ -112,8 +112,8 @@ from arpad.tournament.need import ScoreOutcome as ScoreOutcome
 from arpad.tournament.need import need as need
 from arpad.tournament.need_in import need_in as need_in
 from arpad.tournament.norms import Norms as Norms
-from arpad.tournament.norms import Reached as Reached
+from arpad.tournament.norms import TitleRatingReached as TitleRatingReached
 from arpad.tournament.norms import norms as norms
 from arpad.tournament.performance import Performance as Performance
 from arpad.tournament.performance import performance as performance
-from arpad.tournament.remaining import Worth as Worth
+from arpad.tournament.remaining import NextGameOutcome as NextGameOutcome

@@ -10,10 +10,9 @@ from arpad import Book, InputError, Month, Player, RatingType
 from arpad.book.importing import create
 from arpad.book.lists import stored_cards
 from arpad.book.rules import parse_rules
-from arpad.book.storage.stored_text import without_advice
 from arpad.fide import editions
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model.messages import Command, Message, Setting
+from arpad.model.messages import Command, Message, Setting, without_advice
 from tests.book.helpers import play
 
 

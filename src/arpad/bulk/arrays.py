@@ -9,7 +9,7 @@ from arpad.bulk import kernels, run
 from arpad.bulk.rater import Field, RatingArrays
 from arpad.bulk.raters import GlickoRater
 from arpad.bulk.spool import GameArrays
-from arpad.bulk.systems import Given, System
+from arpad.bulk.systems import Given, RatingSystem
 from arpad.model import InputError
 from arpad.model.messages import (
     Command,
@@ -36,7 +36,7 @@ def replay_arrays(
     `halves` is White's score as 0, 1 or 2, and `seconds` the time since 1970, in order. Arrays of
     int32, int32, int8 and int64 are used as they are.
     """
-    chosen = System.of(system, period, parameters)
+    chosen = RatingSystem.of(system, period, parameters)
     given = [np.asarray(each) for each in (white, black, halves, seconds) if each is not None]
     if any(each.dtype.kind not in "iu" or each.shape != (given[0].size or -1,) for each in given):
         raise InputError(

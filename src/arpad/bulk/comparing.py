@@ -11,7 +11,7 @@ from arpad.bulk import frames, run
 from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.scoring import Scoreboard
-from arpad.bulk.systems import NAMES, Given, System
+from arpad.bulk.systems import NAMES, Given, RatingSystem
 from arpad.formats.files import FilePath
 from arpad.model import InputError, values
 from arpad.model.messages import (
@@ -66,7 +66,7 @@ def compare(
     Only the games after the share `split` are scored. `tune` fits parameters on those before it.
     """
     names = dict.fromkeys([systems] if isinstance(systems, str) else systems or NAMES)
-    chosen = [System.of(name, period, parameters, strict=False) for name in names]
+    chosen = [RatingSystem.of(name, period, parameters, strict=False) for name in names]
     share = values.parse_parameter(
         "split", split if split is not None else EARLIER_SHARE if tune else 0
     )
@@ -125,7 +125,9 @@ def compare(
     return Comparison(size, size - earlier, next(tables), next(tables), by_importance(found.notes))
 
 
-def _scored(system: System, found: LoadedGames, floor: bool, first: int, stop: int) -> Scoreboard:
+def _scored(
+    system: RatingSystem, found: LoadedGames, floor: bool, first: int, stop: int
+) -> Scoreboard:
     """Rate the games up to `stop`, and score those from `first`."""
     rater, _ = run.started(system, found, floor)
     board, done = Scoreboard(stop - first), 0
@@ -142,8 +144,8 @@ def _scored(system: System, found: LoadedGames, floor: bool, first: int, stop: i
 
 
 def _tuned(
-    system: System, fixed: Collection[str], found: LoadedGames, floor: bool, stop: int
-) -> System:
+    system: RatingSystem, fixed: Collection[str], found: LoadedGames, floor: bool, stop: int
+) -> RatingSystem:
     """The parameters with the least log loss on the games before `stop`."""
     from scipy.optimize import minimize
 
@@ -156,7 +158,7 @@ def _tuned(
     )
     low, high = np.array([values.PARAMETERS[name] for name in steps]).T
 
-    def at(point: np.ndarray) -> System:
+    def at(point: np.ndarray) -> RatingSystem:
         # Three digits, so that the figures printed give the score printed.
         figures = (float(f"{figure:.3g}") for figure in np.clip(start + point * scale, low, high))
         return system.varied(dict(zip(steps, figures, strict=True)))

@@ -23,19 +23,24 @@ from arpad.identity.people import Board, play_at_once
 from arpad.model import InputError, Status
 from arpad.model.errors import Faults
 from arpad.model.messages import (
+    Command,
     Message,
+    Setting,
     assumption,
     by_importance,
     warning,
-    without,
+    without_advice,
 )
 from arpad.model.values import clean, count, quote, some
 
-_OF_REPORTS = "date", "time_control", "rating_list"
-"""Settings that a reader's advice may name, and that do not help here."""
 _ROUTINE = {REASONS[Status.BYE], REASONS[Status.FORFEIT]}
 
 Source = FilePath | frames.Frame
+
+
+def _can_use(part: Setting | Command) -> bool:
+    """The readers also give advice on settings that only the commands for reports have."""
+    return part.name not in ("date", "time_control", "rating_list")
 
 
 def batches(
@@ -75,7 +80,7 @@ class LoadedGames:
         self._rounds.close()
 
     def note(self, *notes: str) -> None:
-        self._notes |= dict.fromkeys(without(note, _OF_REPORTS) for note in notes)
+        self._notes |= dict.fromkeys(without_advice(note, _can_use) for note in notes)
 
     @property
     def has_dates(self) -> bool:
@@ -95,7 +100,7 @@ class LoadedGames:
         except InputError as error:
             for fault in error.faults:
                 self._faults.add(
-                    InputError(fault.cause, without(fault.remedy, _OF_REPORTS), fault.place)
+                    InputError(fault.cause, without_advice(fault.remedy, _can_use), fault.place)
                 )
         self._faults.raise_any()
         if not self.spool.size:

@@ -12,7 +12,7 @@ import polars as pl
 from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import GameArrays
 from arpad.bulk.starting_list import Starter
-from arpad.bulk.systems import Period, System
+from arpad.bulk.systems import RatingSystem, ReplayPeriod
 from arpad.formats.stream.times import DAY, EPOCH
 
 NOTHING = np.empty(0)
@@ -48,16 +48,16 @@ def day_of(seconds: int) -> dt.date:
     return EPOCH + dt.timedelta(seconds // DAY)
 
 
-def period_of(seconds: int, period: Period) -> int:
-    if period is Period.MONTH:
+def period_of(seconds: int, period: ReplayPeriod) -> int:
+    if period is ReplayPeriod.MONTH:
         return 12 * (day_of(seconds).year - EPOCH.year) + day_of(seconds).month - 1
-    return (seconds // DAY - _MONDAY) // 7 if period is Period.WEEK else seconds // DAY
+    return (seconds // DAY - _MONDAY) // 7 if period is ReplayPeriod.WEEK else seconds // DAY
 
 
-def start_of(number: int, period: Period) -> int:
-    if period is Period.MONTH:
+def start_of(number: int, period: ReplayPeriod) -> int:
+    if period is ReplayPeriod.MONTH:
         return (dt.date(EPOCH.year + number // 12, number % 12 + 1, 1) - EPOCH).days * DAY
-    return (7 * number + _MONDAY if period is Period.WEEK else number) * DAY
+    return (7 * number + _MONDAY if period is ReplayPeriod.WEEK else number) * DAY
 
 
 def in_words(*columns: np.ndarray) -> pl.Series:
@@ -69,7 +69,9 @@ def in_words(*columns: np.ndarray) -> pl.Series:
 class Rater(ABC):
     """One system's state. Give it all the games in order, then `finish`."""
 
-    def __init__(self, system: System, field: Field, recorder: Recorder | None = None) -> None:
+    def __init__(
+        self, system: RatingSystem, field: Field, recorder: Recorder | None = None
+    ) -> None:
         self.system, self.field, self.recorder = system, field, recorder
         self.now: int | None = None
         """The time of the latest game."""
@@ -86,7 +88,7 @@ class Rater(ABC):
             self.begin(int(games.seconds[0]), {})
         while first < len(games.seconds):
             stop = len(games.seconds)
-            if period is not Period.GAME:
+            if period is not ReplayPeriod.GAME:
                 number = period_of(int(games.seconds[first]), period)
                 if number != self._period:
                     self._close(self._period, number)
@@ -97,7 +99,7 @@ class Rater(ABC):
         self.now = int(games.seconds[-1])
 
     def finish(self) -> RatingArrays:
-        if self.system.period is not Period.GAME:
+        if self.system.period is not ReplayPeriod.GAME:
             self._close(self._period, self._period + 1)
         return self._final()
 

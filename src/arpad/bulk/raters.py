@@ -9,7 +9,7 @@ from arpad.bulk import kernels
 from arpad.bulk.kernels import BOT, EDGE, GAIN, MU, PHI, SIGMA, Floats, Players
 from arpad.bulk.rater import Field, Rater, RatingArrays, Recorder, in_words
 from arpad.bulk.spool import GameArrays
-from arpad.bulk.systems import Period, System
+from arpad.bulk.systems import RatingSystem, ReplayPeriod
 from arpad.formats.stream.times import DAY
 from arpad.glicko import systems
 from arpad.glicko.formulas import CENTRE, GLICKO, GLICKO_2, LICHESS, SCALE
@@ -20,9 +20,11 @@ _MONTH_DAYS = 365.25 / 12
 class _Continuous(Rater):
     """A system that can rate game by game, or gather a period's games."""
 
-    def __init__(self, system: System, field: Field, recorder: Recorder | None = None) -> None:
+    def __init__(
+        self, system: RatingSystem, field: Field, recorder: Recorder | None = None
+    ) -> None:
         super().__init__(system, field, recorder)
-        self._by_game = system.period is Period.GAME
+        self._by_game = system.period is ReplayPeriod.GAME
         self._active = np.zeros(field.size, np.bool_)
         self._played: list[Players] = []
 
@@ -81,9 +83,13 @@ class EloRater(_Continuous):
 
 
 class GlickoRater(_Continuous):
-    def __init__(self, system: System, field: Field, recorder: Recorder | None = None) -> None:
+    def __init__(
+        self, system: RatingSystem, field: Field, recorder: Recorder | None = None
+    ) -> None:
         super().__init__(system, field, recorder)
-        self._constants = systems.constants(system.name, systems.Parameters(**system.parameters))
+        self._constants = systems.constants(
+            system.name, systems.GlickoParameters(**system.parameters)
+        )
         self._is_lichess = self._constants.method == LICHESS
         a_day = systems.LICHESS_PERIODS_A_DAY if self._is_lichess else 1 / _MONTH_DAYS
         self._periods_a_second = a_day / DAY

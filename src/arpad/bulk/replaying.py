@@ -12,7 +12,7 @@ from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.history import HistoryRecorder
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.rater import Rater, day_of
-from arpad.bulk.systems import Given, System
+from arpad.bulk.systems import Given, RatingSystem
 from arpad.fide.editions import FLOOR
 from arpad.fide.lists import COMPRESSION
 from arpad.formats.files import FilePath
@@ -33,7 +33,7 @@ from arpad.progress import Progress, silent, weighed
 class Replay(Generic[FrameKind]):
     """The ratings after one system has rated all the games."""
 
-    system: System
+    system: RatingSystem
     games: int
     players: FrameKind = field(repr=False)
     """By pool, then rating. It is a frame of the kind that was given, or else Polars's."""
@@ -62,7 +62,7 @@ def replay(
 
     `rating_list` may be an earlier result's `players`, to go on from there.
     """
-    chosen, sources = System.of(system, period, parameters), run.flattened(games)
+    chosen, sources = RatingSystem.of(system, period, parameters), run.flattened(games)
     with run.loaded(
         sources, rating_list, one_pool, cluster, encoding, date_order, progress
     ) as found:

@@ -14,7 +14,7 @@ import polars as pl
 
 from arpad.bulk.rater import day_of
 from arpad.bulk.starting_list import Starter
-from arpad.bulk.systems import System
+from arpad.bulk.systems import RatingSystem
 from arpad.model import InputError
 from arpad.model.messages import (
     Message,
@@ -34,11 +34,13 @@ class Resumed(NamedTuple):
     notes: list[str]
 
 
-def _label(system: System) -> str:
+def _label(system: RatingSystem) -> str:
     return f"{system.name}/{system.period}"
 
 
-def continued(system: System, given: Collection[str], starters: Mapping[int, Starter]) -> System:
+def continued(
+    system: RatingSystem, given: Collection[str], starters: Mapping[int, Starter]
+) -> RatingSystem:
     """With the earlier run's period and parameters, but for those that are `given`."""
     starter = next((each for each in starters.values() if each.resume), None)
     earlier = starter and _parsed(starter)[0]
@@ -48,7 +50,7 @@ def continued(system: System, given: Collection[str], starters: Mapping[int, Sta
     return replace(system.varied(kept), period=(system if "period" in given else earlier).period)
 
 
-def column(system: System, floor: bool, seconds: int, state: pl.Series) -> pl.Expr:
+def column(system: RatingSystem, floor: bool, seconds: int, state: pl.Series) -> pl.Expr:
     """For a frame of the figures shown. Their sum changes if any of them is edited."""
     shown = pl.sum_horizontal("rating", "deviation", "volatility").round(6)
     figures = ",".join(repr(float(system.parameters[name])) for name in sorted(system.parameters))
@@ -56,7 +58,9 @@ def column(system: System, floor: bool, seconds: int, state: pl.Series) -> pl.Ex
     return pl.concat_str(start, shown, pl.lit(state), separator=" ")
 
 
-def resumed(system: System, starters: Mapping[int, Starter], first_game: int | None) -> Resumed:
+def resumed(
+    system: RatingSystem, starters: Mapping[int, Starter], first_game: int | None
+) -> Resumed:
     rows, stops, plain = {}, set(), 0
     for number, starter in starters.items():
         if not starter.resume:
@@ -104,14 +108,16 @@ def resumed(system: System, starters: Mapping[int, Starter], first_game: int | N
 
 
 @lru_cache(maxsize=8)
-def _system(label: str) -> System:
+def _system(label: str) -> RatingSystem:
     name, period, figures = label.split("/")
-    names = sorted(System.of(name, period, {}).parameters)
+    names = sorted(RatingSystem.of(name, period, {}).parameters)
     typed: Any = dict(zip(names, map(float, figures.split(",")), strict=True))
-    return System.of(name, period, typed | {"k": typed["k"] or None} if name == "fide" else typed)
+    return RatingSystem.of(
+        name, period, typed | {"k": typed["k"] or None} if name == "fide" else typed
+    )
 
 
-def _parsed(starter: Starter) -> tuple[System, bool, int, float, list[float]]:
+def _parsed(starter: Starter) -> tuple[RatingSystem, bool, int, float, list[float]]:
     try:
         version, label, floor, seconds, shown, *figures = starter.resume.split()
         row, width = list(map(float, figures)), _WIDTHS[label.partition("/")[0]]

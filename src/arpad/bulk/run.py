@@ -11,7 +11,7 @@ from arpad.bulk.fide_rater import FideRater
 from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
-from arpad.bulk.systems import System
+from arpad.bulk.systems import RatingSystem
 from arpad.formats import dates
 from arpad.model import InputError
 from arpad.model.messages import (
@@ -65,7 +65,7 @@ def loaded(
 
 
 def started(
-    system: System, found: LoadedGames, floor: bool, recorder: Recorder | None = None
+    system: RatingSystem, found: LoadedGames, floor: bool, recorder: Recorder | None = None
 ) -> tuple[Rater, list[str]]:
     """FIDE's floor needs ratings on FIDE's scale, and so applies only with a list."""
     resumed = resuming.resumed(

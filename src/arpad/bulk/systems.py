@@ -13,7 +13,7 @@ from arpad.model.messages import (
 )
 
 
-class Period(StrEnum):
+class ReplayPeriod(StrEnum):
     """The span of games that a replay rates together."""
 
     GAME = auto()
@@ -44,25 +44,25 @@ _DEFAULTS: dict[str, Mapping[str, float]] = {
     },
 }
 _PERIODS = {
-    "elo": (Period.GAME, *Period),
-    "fide": (Period.MONTH,),
-    "glicko": (Period.MONTH, *Period),
-    "glicko2": (Period.MONTH, *Period),
-    "lichess": (Period.GAME,),
+    "elo": (ReplayPeriod.GAME, *ReplayPeriod),
+    "fide": (ReplayPeriod.MONTH,),
+    "glicko": (ReplayPeriod.MONTH, *ReplayPeriod),
+    "glicko2": (ReplayPeriod.MONTH, *ReplayPeriod),
+    "lichess": (ReplayPeriod.GAME,),
 }
 NAMES = tuple(_DEFAULTS)
 
 
 @dataclass(frozen=True)
-class System:
+class RatingSystem:
     """The rating system of a replay."""
 
     name: str
-    period: Period
+    period: ReplayPeriod
     parameters: Mapping[str, float]
 
     @classmethod
-    def of(cls, name: str, period: str | None, given: Given, strict: bool = True) -> "System":
+    def of(cls, name: str, period: str | None, given: Given, strict: bool = True) -> "RatingSystem":
         """Unless `strict`, what the system cannot take is passed over."""
         if unknown := given.keys() - Given.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
@@ -72,7 +72,7 @@ class System:
                 f"{values.quote(name)} is not a system", f"Use one of {', '.join(NAMES)}"
             )
         periods, parameters = _PERIODS[name], dict(_DEFAULTS[name])
-        if period and period not in periods and (strict or period not in tuple(Period)):
+        if period and period not in periods and (strict or period not in tuple(ReplayPeriod)):
             remedy = f"Use {' or '.join(dict.fromkeys(periods))}"
             raise InputError(f"{name} cannot be rated by {values.quote(period)}", remedy)
         for field, value in given.items():
@@ -83,7 +83,7 @@ class System:
                 raise InputError(cause, Message("Leave out {}", Setting(field)))
         return cls(name, next((p for p in periods if p == period), periods[0]), parameters)
 
-    def varied(self, parameters: Mapping[str, float]) -> "System":
+    def varied(self, parameters: Mapping[str, float]) -> "RatingSystem":
         return replace(self, parameters={**self.parameters, **parameters})
 
     def __str__(self) -> str:

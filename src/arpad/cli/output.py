@@ -9,7 +9,7 @@ from arpad.model import InputError, Place
 from arpad.model.messages import by_importance
 from arpad.output import export
 from arpad.output.export import all_worded
-from arpad.output.options import as_typed
+from arpad.output.options import for_terminal
 from arpad.output.records import Row
 from arpad.output.text import note
 from arpad.saving import replacing
@@ -65,11 +65,11 @@ class Output:
         if self.format == "table":
             content = text() + "\n"
         elif self.format == "json":
-            content = export.to_json(all_worded(record(), as_typed))
+            content = export.to_json(all_worded(record(), for_terminal))
         elif self.format == "csv":
-            content = export.to_csv(all_worded(next(iter(sheets().values())), as_typed))
+            content = export.to_csv(all_worded(next(iter(sheets().values())), for_terminal))
         else:
-            content = export.to_xlsx(all_worded(sheets(), as_typed))
+            content = export.to_xlsx(all_worded(sheets(), for_terminal))
         self.put(content, notes)
 
     def write_rows(self, text: Callable[[], str], name: str, rows: Sequence[Row]) -> None:

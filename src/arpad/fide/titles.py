@@ -75,7 +75,7 @@ def may_seek(player: Player, title: str) -> bool:
     )
 
 
-class Threshold(NamedTuple):
+class TitleRating(NamedTuple):
     """A title's rating, first reached in this event. It need not be published (1.5.3a)."""
 
     title: str
@@ -85,7 +85,7 @@ class Threshold(NamedTuple):
     round: int | None
 
 
-def thresholds(player: Player, calculation: Calculation) -> Iterator[Threshold]:
+def thresholds(player: Player, calculation: Calculation) -> Iterator[TitleRating]:
     start, games = calculation.rating, [g for g in calculation.working if g.left_out is None]
     if start is None:
         return
@@ -94,4 +94,4 @@ def thresholds(player: Player, calculation: Calculation) -> Iterator[Threshold]:
     for title, line in RATINGS.items():
         if start < line <= max(interim, default=0) and may_seek(player, title):
             at = next(n for n, rating in enumerate(interim) if rating >= line)
-            yield Threshold(title, interim[at], at + 1, games[at].encounter.round)
+            yield TitleRating(title, interim[at], at + 1, games[at].encounter.round)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arpad.glicko import formulas, systems
 from arpad.glicko.formulas import CENTRE, GLICKO, LICHESS, SCALE, Constants, State
-from arpad.glicko.systems import Parameters
+from arpad.glicko.systems import GlickoParameters
 from arpad.model import Colour, InputError, Score, values
 from arpad.model.messages import (
     Message,
@@ -43,7 +43,7 @@ class GlickoCalculation:
     new_deviation: float
     new_volatility: float | None
     working: tuple[GlickoGame, ...] = field(repr=False)
-    parameters: Parameters = field(repr=False)
+    parameters: GlickoParameters = field(repr=False)
     assumed: tuple[str, ...] = field(repr=False)
     """Which of the player's own figures were not given."""
     gain: float = field(repr=False)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from arpad.glicko.formulas import CENTRE, GLICKO, GLICKO_2, LICHESS, SCALE, Constants
 
 
-class Parameters(NamedTuple):
+class GlickoParameters(NamedTuple):
     start: float = 1500
     deviation: float = 350
     volatility: float = 0.06
@@ -18,9 +18,9 @@ class Parameters(NamedTuple):
 
 METHODS = {"glicko": GLICKO, "glicko2": GLICKO_2, "lichess": LICHESS}
 DEFAULTS = {
-    "glicko": Parameters(),
-    "glicko2": Parameters(),
-    "lichess": Parameters(deviation=500, volatility=0.09, tau=0.75, advantage=11.782457),
+    "glicko": GlickoParameters(),
+    "glicko2": GlickoParameters(),
+    "lichess": GlickoParameters(deviation=500, volatility=0.09, tau=0.75, advantage=11.782457),
 }
 USED = {
     "glicko": ("start", "deviation", "c", "advantage"),
@@ -55,7 +55,7 @@ def to_mu(rating: float) -> float:
     return (rating - CENTRE) / SCALE
 
 
-def constants(system: str, p: Parameters) -> Constants:
+def constants(system: str, p: GlickoParameters) -> Constants:
     scaled = to_mu(p.start), p.deviation / SCALE, float(p.volatility), p.c / SCALE
     return Constants(
         METHODS[system], *scaled, float(p.tau), float(p.max_volatility), p.advantage / SCALE

@@ -4,10 +4,17 @@ A message names a setting or a command without spelling it. The terminal then sh
 web page the label of a field, and Python a keyword argument.
 """
 
-from collections.abc import Callable, Collection, Iterable
+import re
+from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
 from string import Formatter
 from typing import NamedTuple, Self
+
+# Marks for the settings that a reader can and cannot use, and an aside or a clause with the latter.
+_USABLE, _UNUSABLE, _MARK = "\1", "\0", "[\0\1]"
+_ADVICE = re.compile(
+    rf"( \([^()]*{_UNUSABLE}[^()]*\)|(?:[.;:]|,(?= unless)) [^.;(]*{_UNUSABLE}[^.;(]*?(?=$|[.;]| \())"
+)
 
 
 class Setting(NamedTuple):
@@ -93,17 +100,30 @@ def worded(text: str, wording: Wording) -> str:
     return _spelt(text.parts, wording) if isinstance(text, Message) else text
 
 
-def without(text: str, settings: Collection[str]) -> str:
-    """A message up to the sentence that names one of these settings, where they cannot be given."""
-    parts = text.parts if isinstance(text, Message) else ()
-    named = (
-        n for n, part in enumerate(parts) if isinstance(part, Setting) and part.name in settings
+def without_advice(
+    text: str, can_use: Callable[[Setting | Command], bool] = lambda part: False
+) -> str:
+    """A message without the sentences and asides that name only what its reader cannot use.
+
+    The first sentence states the facts, and always stays.
+    """
+    if not isinstance(text, Message):
+        return text
+    marks = (
+        re.sub(_MARK, "", part)
+        if isinstance(part, str)
+        else _USABLE
+        if can_use(part)
+        else _UNUSABLE
+        for part in text.parts
     )
-    for n in reversed(range(next(named, 0))):
-        if isinstance(last := parts[n], str) and ". " in last:
-            kept = *parts[:n], last.rpartition(". ")[0]
-            return Message("{}" * len(kept), *kept, importance=importance_of(text))
-    return text
+    named = (part for part in text.parts if not isinstance(part, str))
+    kept: list[str | Setting | Command] = []
+    for position, piece in enumerate(_ADVICE.split("".join(marks))):
+        words = re.split(f"({_MARK})", piece)
+        parts = [next(named) if n % 2 else word for n, word in enumerate(words)]
+        kept += parts if position % 2 == 0 or _USABLE in piece else ()
+    return Message("{}" * len(kept), *kept, importance=text.importance)
 
 
 def joined(separator: str, texts: Iterable[str]) -> Message:

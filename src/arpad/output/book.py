@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from arpad.book.importing.import_results import Added
-from arpad.book.lists.audit import Check, ListFigures, Mover
+from arpad.book.lists.audit import Check, CorrectedPlayer, ListFigures
 from arpad.book.lists.publishing import Publication, span
 from arpad.book.lists.rating_changes import RatingChange
 from arpad.book.storage.catalogue import BookEvent
@@ -143,7 +143,7 @@ def doubt_record(doubt: Doubt) -> Record:
     return {**_who(doubt.player), "kind": doubt.kind, **_who(doubt.other, "other_")}
 
 
-def other_changes(mover: Mover) -> str:
+def other_changes(mover: CorrectedPlayer) -> str:
     """What differs, for a player whose latest rating does not."""
     for was, now in (
         (mover.latest_published, mover.latest_corrected),
@@ -158,7 +158,7 @@ def other_changes(mover: Mover) -> str:
     return ""
 
 
-def _movers_text(movers: Sequence[Mover], latest: Month, title: str) -> str:
+def _movers_text(movers: Sequence[CorrectedPlayer], latest: Month, title: str) -> str:
     typed = any(mover.type is not RatingType.STANDARD for mover in movers)
     rows = []
     for mover in movers:
@@ -178,7 +178,7 @@ def _movers_text(movers: Sequence[Mover], latest: Month, title: str) -> str:
     )
 
 
-def mover_record(mover: Mover) -> Record:
+def mover_record(mover: CorrectedPlayer) -> Record:
     return {
         **_who(mover.player),
         "type": mover.type,

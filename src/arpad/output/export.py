@@ -3,11 +3,11 @@
 import csv
 import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from arpad.model import InputError
-from arpad.model.messages import Message, Wording, worded
+from arpad.model.messages import Message
 from arpad.output.records import Row
 
 Data = TypeVar("Data")
@@ -18,20 +18,20 @@ _MAY_HOLD_MESSAGES = dict, list, Message
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def all_worded(data: Data, wording: Wording) -> Data:
+def all_worded(data: Data, say: Callable[[str], str]) -> Data:
     """Records, or lists of them, with every message in one front's words."""
-    return cast(Data, _worded(data, wording))
+    return cast(Data, _worded(data, say))
 
 
-def _worded(data: Any, wording: Wording) -> Any:
+def _worded(data: Any, say: Callable[[str], str]) -> Any:
     if isinstance(data, dict):
         return {
-            key: _worded(value, wording) if isinstance(value, _MAY_HOLD_MESSAGES) else value
+            key: _worded(value, say) if isinstance(value, _MAY_HOLD_MESSAGES) else value
             for key, value in data.items()
         }
     if isinstance(data, list):
-        return [_worded(each, wording) for each in data]
-    return worded(data, wording)
+        return [_worded(each, say) for each in data]
+    return say(data) if isinstance(data, Message) else data
 
 
 def to_json(record: Row) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from arpad.book.lists.history import Career, Change, History
+from arpad.book.lists.history import Career, History, ListChange
 from arpad.model import Month
 from arpad.model.messages import (
     Message,
@@ -68,7 +68,7 @@ def _table(career: Career) -> str:
     return table(["List", "Rating", "Change", "K ", "Games"], rows, "<>>>>")
 
 
-def _change(career: Career, change: Change, full: bool) -> list[str]:
+def _change(career: Career, change: ListChange, full: bool) -> list[str]:
     title = (
         f"{career.type.capitalize()} list of {change.month}{', pending' if change.pending else ''}"
     )
@@ -86,7 +86,7 @@ def _change(career: Career, change: Change, full: bool) -> list[str]:
     return blocks
 
 
-def _change_record(career: Career, change: Change) -> ChangeRecord:
+def _change_record(career: Career, change: ListChange) -> ChangeRecord:
     calculation = change.calculation
     return {
         "month": str(change.month),

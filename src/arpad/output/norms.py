@@ -15,7 +15,7 @@ from arpad.model.messages import (
 from arpad.model.values import count
 from arpad.output.records import Record, number, plain
 from arpad.output.text import paragraph, table
-from arpad.tournament.norms import Norms, Reached
+from arpad.tournament.norms import Norms, TitleRatingReached
 
 HEADINGS = {
     Verdict.MET: "Norms",
@@ -193,7 +193,7 @@ def game_records(norm: Norm) -> list[Record]:
     ]
 
 
-def _reached(threshold: Reached) -> str:
+def _reached(threshold: TitleRatingReached) -> str:
     player, (title, rating, game, round), k_assumed = threshold
     when = f"round {round}" if round else f"game {game}"
     terms = [

@@ -32,7 +32,7 @@ class ErrorRecord(TypedDict):
     error: str
 
 
-class GameRecord(TypedDict):
+class WorkingRecord(TypedDict):
     """One game's line of the working."""
 
     event: str | None
@@ -75,7 +75,7 @@ class CalculationRecord(TypedDict):
     missing: Annotated[str | None, Meaning("What stands in the way of a first rating")]
     rules: str
     first_rating: FirstRatingRecord | None
-    games: list[GameRecord]
+    games: list[WorkingRecord]
 
 
 class ExpectationRecord(TypedDict):
@@ -197,7 +197,7 @@ class ChangeRecord(TypedDict):
     games: int
     pending: bool
     notes: list[str]
-    working: list[GameRecord]
+    working: list[WorkingRecord]
 
 
 class HistoryRecord(PlayerDetails, CareerRecord):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         CalculationRecord,
         ExpectationRecord,
         FirstRatingRecord,
-        GameRecord,
+        WorkingRecord,
     )
     from arpad.rating.results import PlayerResult, RatedPeriod
 
@@ -44,7 +44,7 @@ def expectation_record(expected: Decimal) -> ExpectationRecord:
     return {"expected": float(expected)}
 
 
-def games(calculation: Calculation) -> list[GameRecord]:
+def games(calculation: Calculation) -> list[WorkingRecord]:
     return [
         {
             "event": event.card.event or None,

@@ -5,7 +5,7 @@ from arpad.model.values import count
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table
 from arpad.strength.conversion import Conversion
-from arpad.strength.results import JudgedGame, Range, Strength
+from arpad.strength.results import JudgedGame, Strength, StrengthRange
 
 CAVEAT = (
     "This is not an official rating. It is an estimate from the moves, on Lichess's scale, and "
@@ -25,7 +25,7 @@ def conversion_basis(c: Conversion) -> str:
     )
 
 
-def _span(found: Range | None) -> str:
+def _span(found: StrengthRange | None) -> str:
     return f"{found.low}-{found.high}" if found else ""
 
 

@@ -8,7 +8,7 @@ from arpad.identity import names, search, similar
 from arpad.model import InputError, values
 from arpad.progress import Progress
 from arpad.strength import analysed, engine, games, model
-from arpad.strength.results import JudgedGame, Level, Strength
+from arpad.strength.results import JudgedGame, Strength, StrengthLevel
 
 
 def judged(
@@ -44,7 +44,7 @@ def judged(
         if side is not None and not reason:
             own[play.speed][play] = readings[play][side]  # A game given twice counts once.
     levels = (
-        Level(s, len(own[s]), fitted.range([*own[s].values()], name))
+        StrengthLevel(s, len(own[s]), fitted.range([*own[s].values()], name))
         for s in games.SPEEDS
         if s in own
     )

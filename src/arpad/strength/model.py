@@ -15,7 +15,7 @@ from typing import NamedTuple
 from arpad.strength import features
 from arpad.strength.engine import Analysis
 from arpad.strength.games import SPEEDS, Play
-from arpad.strength.results import Range
+from arpad.strength.results import StrengthRange
 
 _Z_80 = 1.2816
 _LONGEST_SECONDS = 6600
@@ -63,7 +63,7 @@ class StrengthModel(NamedTuple):
         scores = (weighed(self.weights, each) for each in both_sides(play, analysis, habits))
         return [(score - usual) / self.slope for score in scores]
 
-    def range(self, readings: Sequence[float], engine: str) -> Range:
+    def range(self, readings: Sequence[float], engine: str) -> StrengthRange:
         """For one player."""
         reading = sum(readings) / len(readings)
         variance = self.game_deviation**2 / len(readings) + self.player_deviation**2
@@ -71,7 +71,7 @@ class StrengthModel(NamedTuple):
         estimate = self.mean + trust * (reading - self.engines.get(engine, 0) - self.mean)
         doubt = 0 if engine in self.engines else trust * self.other_engine_deviation
         margin = _Z_80 * math.sqrt(trust * variance + doubt**2)
-        return Range(*(int(round(estimate + side * margin, -1)) for side in (0, -1, 1)))
+        return StrengthRange(*(int(round(estimate + side * margin, -1)) for side in (0, -1, 1)))
 
 
 @cache

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-class Range(NamedTuple):
+class StrengthRange(NamedTuple):
     """A range on Lichess's scale, which is meant to hold the rating four times in five."""
 
     estimate: int
@@ -19,20 +19,20 @@ class JudgedGame(NamedTuple):
     date: str
     speed: str
     speed_assumed: bool
-    white: Range | None
-    black: Range | None
+    white: StrengthRange | None
+    black: StrengthRange | None
     reason: str | None
     """Why it has no figures."""
     side: int | None
     """0 or 1, if the chosen player had White or Black."""
 
 
-class Level(NamedTuple):
+class StrengthLevel(NamedTuple):
     """The chosen player's strength over all their games at one speed."""
 
     speed: str
     games: int
-    range: Range
+    range: StrengthRange
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Strength:
     """An estimate of strength from the moves, for each game and for one chosen player."""
 
     player: str | None
-    levels: tuple[Level, ...]
+    levels: tuple[StrengthLevel, ...]
     games: tuple[JudgedGame, ...] = field(repr=False)
     engine: str = field(repr=False)
     engine_measured: bool = field(repr=False)

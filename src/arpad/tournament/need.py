@@ -31,7 +31,7 @@ from arpad.model.messages import (
 )
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
-from arpad.tournament.remaining import Worth, after_scoring, spread, why_not, worths
+from arpad.tournament.remaining import NextGameOutcome, after_scoring, spread, why_not, worths
 
 MAX_GAMES = 100
 _EVERY_ORDER_UP_TO = 4
@@ -66,7 +66,7 @@ class Need:
     """If every game is won."""
     steps: tuple[ScoreOutcome, ...] = field(repr=False)
     next_opponent: Player = field(repr=False)
-    next_game: tuple[Worth, ...] = field(repr=False)
+    next_game: tuple[NextGameOutcome, ...] = field(repr=False)
     assumed: tuple[str, ...] = field(repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     """About the report."""

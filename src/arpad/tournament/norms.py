@@ -21,7 +21,7 @@ from arpad.fide.norms.facts import (
     NormGame,
 )
 from arpad.fide.norms.norm import Norm
-from arpad.fide.titles import Threshold
+from arpad.fide.titles import TitleRating
 from arpad.model import Game, InputError, PairingSystem, Player, RatingType, Score, Status, values
 from arpad.model.messages import (
     Message,
@@ -42,9 +42,9 @@ _ROUNDS_SHORT = 4
 _FIRST_YEAR = 2024
 
 
-class Reached(NamedTuple):
+class TitleRatingReached(NamedTuple):
     player: Player
-    threshold: Threshold
+    threshold: TitleRating
     k_assumed: bool
 
 
@@ -56,7 +56,7 @@ class Norms:
     """As in "Swiss (assumed)"."""
     norms: tuple[Norm, ...] = field(repr=False)
     """For each player, every title that they do not hold."""
-    ratings: tuple[Reached, ...] = field(repr=False)
+    ratings: tuple[TitleRatingReached, ...] = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
     player: Player | None = field(repr=False)
     """The one who was asked for."""
@@ -81,7 +81,7 @@ def norms(
     chosen = list(settled.entrants) if player is None else [settled.find(player)]
     sought = [titles.parse_title(title)] if title else titles.NORMS.values()
     found: list[Norm] = []
-    reached: list[Reached] = []
+    reached: list[TitleRatingReached] = []
     for reported in chosen:
         entry, calculation = judge.entry(reported), rate_period([settled.cards[reported]])
         found += (
@@ -90,7 +90,7 @@ def norms(
             if titles.may_seek(entry.player, each.name) or (title and player)
         )
         reached += (
-            Reached(entry.player, each, calculation.k_assumed)
+            TitleRatingReached(entry.player, each, calculation.k_assumed)
             for each in titles.thresholds(entry.player, calculation)
         )
     only = None if player is None else settled.entrants[chosen[0]].player

@@ -11,7 +11,7 @@ from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Player, Score
 
 
-class Worth(NamedTuple):
+class NextGameOutcome(NamedTuple):
     """What one result of the next game would do to the rating."""
 
     result: Score
@@ -35,9 +35,9 @@ def after(card: Card, games: Iterable[tuple[Player, Score]]) -> Calculation:
     return rate_period([replace(card, encounters=(*card.encounters, *more))])
 
 
-def worths(card: Card, opponent: Player) -> tuple[Worth, ...]:
+def worths(card: Card, opponent: Player) -> tuple[NextGameOutcome, ...]:
     return tuple(
-        Worth(score, then.working[-1].change, then.new_rating)
+        NextGameOutcome(score, then.working[-1].change, then.new_rating)
         for score in (Score.WIN, Score.DRAW, Score.LOSS)
         for then in [after(card, [(opponent, score)])]
     )

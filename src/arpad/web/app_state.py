@@ -53,10 +53,6 @@ class AppState:
             return page
 
     @property
-    def current(self) -> SnapshotCache:
-        return self.snapshot_cache
-
-    @property
     def links(self) -> Links:
         return ServerLinks(self.title, self.snapshot_cache.exists, self.snapshot_cache.behind)
 

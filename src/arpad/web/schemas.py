@@ -22,7 +22,7 @@ class Games(Strict):
     )
 
 
-class Rules(Strict):
+class RulesQuery(Strict):
     type: RatingType = RatingType.STANDARD
     date: str | None = Field(None, description="The first day of play, as YYYY-MM-DD")
     rules: str | None = Field(None, description="Apply the rules of this month, as YYYY-MM")
@@ -30,7 +30,7 @@ class Rules(Strict):
     cap: bool = Field(True, description="Apply the 400-point rule")
 
 
-class CalcQuery(Rules, Games):
+class CalcQuery(RulesQuery, Games):
     rating: str = Field(description="A rating, or unrated", examples=["1800"])
     k: int | None = Field(None, ge=1, le=MAX_K, description="Derived, unless given")
     born: int | None = Field(None, description="To derive K: the year of birth")
@@ -40,19 +40,19 @@ class CalcQuery(Rules, Games):
     floor: bool = Field(True, description="Apply FIDE's rating floor")
 
 
-class ExpectQuery(Rules):
+class ExpectQuery(RulesQuery):
     rating: int = Field(examples=[1500])
     opponent: int = Field(examples=[1700])
 
 
-class Category(Strict):
+class CategoryQuery(Strict):
     type: RatingType | None = Field(None, description="By default standard, if in use")
     women: bool = False
     juniors: bool = False
     revision: int | None = Field(None, ge=1, description="1 is the list as first published")
 
 
-class ListQuery(Category):
+class ListQuery(CategoryQuery):
     federation: str | None = None
     inactive: bool = Field(False, description="Include inactive players")
     search: str = Field(

@@ -1,12 +1,19 @@
 """Settings and commands in the web's words: a field's label, a part of the desk, a parameter."""
 
-import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from arpad.model import InputError
-from arpad.model.messages import Command, Message, Setting, Wording, sentence, worded
+from arpad.model.messages import (
+    Command,
+    Message,
+    Setting,
+    Wording,
+    sentence,
+    without_advice,
+    worded,
+)
 from arpad.web import labels
 from arpad.web.labels import ACTIONS, DESK, Labels, Link
 
@@ -37,10 +44,6 @@ _DESK_FORMS = {
 _SHARED_FIELDS = {"lichess": "user", "chesscom": "user"}
 _PARAMETERS = {"all": "inactive"}
 _PLACEHOLDERS = "FILE", "NAME", "NUMBER"
-
-# Marks for what a visitor cannot use and can use, and a sentence, clause or aside with the former.
-_GAP, _FIELD = "\0", "\1"
-_ADVICE = re.compile(rf" \([^()]*{_GAP}[^()]*\)|[.;:] [^.;(]*{_GAP}[^.;(]*?(?=$|[.;]| \()")
 
 
 @dataclass(frozen=True)
@@ -131,14 +134,10 @@ def _field(setting: Setting) -> str:
 def _for_visitors(message: str, wording: Wording, fields: Container[str]) -> str:
     """A message without its advice to run a command, or to fill in a field that is not there."""
 
-    def marked(part: Setting | Command) -> str:
-        offered = isinstance(part, Setting) and _field(part) in fields
-        return _FIELD + wording(part) if offered else _GAP
+    def can_use(part: Setting | Command) -> bool:
+        return isinstance(part, Setting) and _field(part) in fields
 
-    text = _ADVICE.sub(
-        lambda found: found[0] if _FIELD in found[0] else "", worded(message, marked)
-    )
-    return worded(message, wording) if _GAP in text else text.replace(_FIELD, "")
+    return worded(without_advice(message, can_use), wording)
 
 
 def _desk_link(command: Command) -> Link:

@@ -14,13 +14,12 @@ from arpad.book.rules import Rules
 from arpad.book.storage.players import COLUMNS
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
-from arpad.book.storage.stored_text import without_advice
 from arpad.fide import rule_notes
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader, open_list
 from arpad.model import InputError, Month, Place, Player, RatingType
-from arpad.model.messages import Message
+from arpad.model.messages import Message, without_advice
 from arpad.model.values import count, quote
 from arpad.progress import Progress
 

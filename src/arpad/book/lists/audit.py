@@ -32,7 +32,7 @@ class ListFigures(NamedTuple):
         return cls(standing.rating, standing.k, games, standing.is_active(month))
 
 
-class Mover(NamedTuple):
+class CorrectedPlayer(NamedTuple):
     """A player whose published figures differ from what the facts give."""
 
     player: Member
@@ -61,7 +61,7 @@ class Check:
 
     first: Month
     last: Month
-    movers: tuple[Mover, ...] = field(repr=False)
+    movers: tuple[CorrectedPlayer, ...] = field(repr=False)
     differing: int
     """Stored standings that differ in any figure or in their working."""
     awaiting: Month | None
@@ -69,7 +69,7 @@ class Check:
     ok: bool
 
 
-def compare(store: Store, draft: Draft) -> tuple[Mover, ...]:
+def compare(store: Store, draft: Draft) -> tuple[CorrectedPlayer, ...]:
     """Who moves. The table `changed` gets every published standing that the draft has otherwise."""
     store.db.execute(
         """CREATE TEMP TABLE changed (
@@ -101,7 +101,7 @@ def compare(store: Store, draft: Draft) -> tuple[Mover, ...]:
     return _movers(store, draft)
 
 
-def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
+def _movers(store: Store, draft: Draft) -> tuple[CorrectedPlayer, ...]:
     by_list = defaultdict(list)
     for kind, month, player in store.db.execute(
         "SELECT type, month, player FROM changed ORDER BY month"
@@ -120,7 +120,7 @@ def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
                 ListFigures.of(standings.get(number), m) for standings, m in found
             )
             if was != now or latest_was != latest_now:
-                movers[kind, number] = Mover(
+                movers[kind, number] = CorrectedPlayer(
                     player=players.member(store, number),
                     type=kind,
                     month=month,
@@ -130,7 +130,7 @@ def _movers(store: Store, draft: Draft) -> tuple[Mover, ...]:
                     latest_corrected=latest_now,
                 )
 
-    def size(mover: Mover) -> tuple[float, str]:
+    def size(mover: CorrectedPlayer) -> tuple[float, str]:
         joins_or_leaves = bool(mover.latest_published.rating) != bool(mover.latest_corrected.rating)
         return -math.inf if joins_or_leaves else -abs(mover.change or 0), mover.player.name
 

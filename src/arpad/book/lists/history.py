@@ -29,7 +29,7 @@ _K_SOURCES = {
 }
 
 
-class Source(NamedTuple):
+class EventNumbers(NamedTuple):
     """The book's numbers for one event of a calculation."""
 
     event: int | None
@@ -38,7 +38,7 @@ class Source(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Change:
+class ListChange:
     """What one list did to a player."""
 
     month: Month
@@ -50,7 +50,7 @@ class Change:
     calculation: Calculation | None
     notes: tuple[str, ...] = field(repr=False)
     pending: bool = False
-    sources: tuple[Source, ...] = field(default=(), repr=False)
+    sources: tuple[EventNumbers, ...] = field(default=(), repr=False)
     """One for each of the calculation's events."""
 
     @property
@@ -70,7 +70,7 @@ class Career:
     peak: int | None
     peak_month: Month | None
     """None for a peak from before the book."""
-    changes: tuple[Change, ...] = field(repr=False)
+    changes: tuple[ListChange, ...] = field(repr=False)
 
     @property
     def live_rating(self) -> int | None:
@@ -135,7 +135,7 @@ def _career(
     store: Store,
     kind: RatingType,
     standings: Sequence[Standing],
-    changes: Sequence[Change],
+    changes: Sequence[ListChange],
     rules: Rulebook,
 ) -> Career:
     now = standings[-1] if standings else Standing(store.latest)
@@ -185,7 +185,7 @@ class _Reader:
 
     def changes(
         self, kind: RatingType, rows: Sequence[StoredStanding], rulebook: Rulebook, pending: bool
-    ) -> Iterator[Change]:
+    ) -> Iterator[ListChange]:
         standings = [row.standing for row in rows]
         for position, standing in enumerate(standings):
             if (standing.month > self.store.latest) != pending:
@@ -202,7 +202,7 @@ class _Reader:
             )
             k_assumed = bool(standing.k_assumed)
             previous = before.rating if before else None
-            yield Change(
+            yield ListChange(
                 month=standing.month,
                 previous=previous,
                 rating=standing.rating,
@@ -215,9 +215,9 @@ class _Reader:
                 sources=tuple(map(self._source, pool)),
             )
 
-    def _source(self, stored: StoredCard) -> Source:
+    def _source(self, stored: StoredCard) -> EventNumbers:
         opponents = (each.opponent for each in stored.card.encounters)
-        return Source(
+        return EventNumbers(
             None if self._event(stored.event).withdrawn else stored.event,
             tuple(self.store.person(int(number)) if number else None for number in opponents),
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from arpad.book.lists import audit, period
-from arpad.book.lists.audit import Mover
+from arpad.book.lists.audit import CorrectedPlayer
 from arpad.book.lists.rating_changes import RatingChange, steps
 from arpad.book.lists.recompute import recompute_lists
 from arpad.book.lists.stored import FIGURES
@@ -33,7 +33,7 @@ class Publication:
     latest: Month
     """The latest list before it."""
     lists: tuple[NewList, ...] = ()
-    movers: tuple[Mover, ...] = field(default=(), repr=False)
+    movers: tuple[CorrectedPlayer, ...] = field(default=(), repr=False)
     doubts: tuple[Doubt, ...] = field(default=(), repr=False)
     early: tuple[Month, ...] = ()
     """The lists whose closing date has not passed."""

@@ -11,12 +11,12 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from arpad.book.lists.standing import ListRules, Standing
-from arpad.book.storage.stored_text import without_advice
 from arpad.fide import lists
 from arpad.fide.change import rate_period
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Colour, Month, Score
+from arpad.model.messages import without_advice
 
 
 class Basis(StrEnum):

@@ -9,7 +9,6 @@ from arpad.book.snapshot.snapshot import Page
 from arpad.model import InputError, values
 from arpad.output import history, need, rankings, records
 from arpad.output.export import all_worded
-from arpad.output.options import as_typed
 from arpad.output.record_types import (
     CalculationRecord,
     ErrorRecord,
@@ -23,7 +22,7 @@ from arpad.output.record_types import (
 )
 from arpad.rating import calculator
 from arpad.tournament.performance import performance
-from arpad.web import schemas
+from arpad.web import schemas, wording
 from arpad.web.app_state import AppState, TheAppState
 from arpad.web.forms import Fields
 from arpad.web.routes.lists import Number, chosen
@@ -36,9 +35,13 @@ _OF_THE_BOOK: dict[int | str, dict[str, Any]] = {
 Listed = Annotated[str, Path(description="YYYY-MM, latest or live", examples=["latest"])]
 
 
+def _for_a_program(note: str) -> str:
+    return wording.for_api(note, ())
+
+
 @router.get("", include_in_schema=False)
-def manual(office: TheAppState, request: Request) -> HTMLResponse:
-    return office.page("api.html", schema=request.app.openapi())
+def manual(app_state: TheAppState, request: Request) -> HTMLResponse:
+    return app_state.page("api.html", schema=request.app.openapi())
 
 
 @router.get("/calc", operation_id="calc")
@@ -47,7 +50,7 @@ def calc(asked: Annotated[schemas.CalcQuery, Query()]) -> CalculationRecord:
     options = asked.model_dump(exclude={"rating", "game"})
     games = list(map(values.typed_game, asked.game))
     result = calculator.calculate(asked.rating, games, **options)
-    return all_worded(records.calculation_record(result), as_typed)
+    return all_worded(records.calculation_record(result), _for_a_program)
 
 
 @router.get("/expect", operation_id="expect")
@@ -63,41 +66,41 @@ def perform(asked: Annotated[schemas.Games, Query()]) -> PerformanceRecord:
 
 
 @router.get("/lists", responses=_OF_THE_BOOK, operation_id="lists")
-def lists(office: TheAppState) -> ListsRecord:
+def lists(app_state: TheAppState) -> ListsRecord:
     """The months, types and federations that the book has lists of."""
-    book = office.snapshot()
+    book = app_state.snapshot()
     months = list(map(str, book.months))
     return {"months": months, "types": list(book.types), "federations": list(book.federations)}
 
 
-def _fields(asked: schemas.Category) -> Fields:
+def _fields(asked: schemas.CategoryQuery) -> Fields:
     return Fields((name, str(value)) for name, value in asked if value is not None)
 
 
-def _details(office: AppState, page: Page) -> PageDetails:
+def _details(app_state: AppState, page: Page) -> PageDetails:
     shown = page.ranking
     return {
         "month": str(shown.month),
         "type": shown.type,
         "version": shown.label or None,
         "total": page.total,
-        "behind": office.current.behind,
-        "notes": all_worded(list(shown.notes), as_typed),
+        "behind": app_state.snapshot_cache.behind,
+        "notes": all_worded(list(shown.notes), _for_a_program),
     }
 
 
 @router.get("/lists/{month}", responses=_OF_THE_BOOK, operation_id="list")
 def ranking(
-    office: TheAppState, month: Listed, asked: Annotated[schemas.ListQuery, Query()]
+    app_state: TheAppState, month: Listed, asked: Annotated[schemas.ListQuery, Query()]
 ) -> PlayersPage:
     """A page of a published or live list. Its players' numbers lead to their histories."""
-    book = office.snapshot()
+    book = app_state.snapshot()
     choice = chosen(book, _fields(asked), month)
     if asked.revision and not choice.month:
         raise InputError("the live list has no revisions", "Name a month")
     page = book.page(choice, asked.offset, asked.limit, asked.search)
     rows = list(map(rankings.player_record, page.ranking.players))
-    return {**_details(office, page), "players": rows}
+    return {**_details(app_state, page), "players": rows}
 
 
 @router.get(
@@ -106,19 +109,19 @@ def ranking(
     operation_id="federations",
 )
 def federations(
-    office: TheAppState, month: Listed, asked: Annotated[schemas.Category, Query()]
+    app_state: TheAppState, month: Listed, asked: Annotated[schemas.CategoryQuery, Query()]
 ) -> FederationsPage:
     """Federations, by the average of their best ten active players."""
-    book = office.snapshot()
+    book = app_state.snapshot()
     page = book.federation_table(chosen(book, _fields(asked), month))
     rows = list(map(rankings.federation_record, page.ranking.federations or ()))
-    return {**_details(office, page), "federations": rows}
+    return {**_details(app_state, page), "federations": rows}
 
 
 @router.get("/players", responses=_OF_THE_BOOK, operation_id="players")
-def players(office: TheAppState, asked: Annotated[schemas.ListQuery, Query()]) -> PlayersPage:
+def players(app_state: TheAppState, asked: Annotated[schemas.ListQuery, Query()]) -> PlayersPage:
     """Find players by name or id, with their figures on the latest list."""
-    return ranking(office, "latest", asked)
+    return ranking(app_state, "latest", asked)
 
 
 @router.get(
@@ -126,10 +129,10 @@ def players(office: TheAppState, asked: Annotated[schemas.ListQuery, Query()]) -
     responses=_OF_THE_BOOK,
     operation_id="player",
 )
-def player(office: TheAppState, number: Number) -> HistoryRecord:
+def player(app_state: TheAppState, number: Number) -> HistoryRecord:
     """A player's history, with every game. The number is the book's own, not an id."""
-    if not (found := office.snapshot().player(number)):
+    if not (found := app_state.snapshot().player(number)):
         raise HTTPException(
             404, "There is no such player. To find one by id: /api/players?search=ID"
         )
-    return all_worded(history.record(found), as_typed)
+    return all_worded(history.record(found), _for_a_program)

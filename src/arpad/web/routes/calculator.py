@@ -11,7 +11,7 @@ from arpad.model import InputError, Place, Player, Score, values
 from arpad.rating import calculator
 from arpad.tournament import remaining
 from arpad.tournament.performance import performance
-from arpad.tournament.remaining import Worth
+from arpad.tournament.remaining import NextGameOutcome
 from arpad.web import labels, pages
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
@@ -41,7 +41,7 @@ def _rows(form: Fields) -> list[TypedGame]:
 class NextGame(NamedTuple):
     opponent: int | None
     why_not: Exclusion | None
-    worths: tuple[Worth, ...]
+    worths: tuple[NextGameOutcome, ...]
     k: int | None
     """For all the games, once there is one more."""
 

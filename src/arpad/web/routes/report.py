@@ -94,12 +94,13 @@ def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload
 
 
 def _downloads(period: RatedPeriod, notes: list[str], norms: Sequence[Norms]) -> dict[str, str]:
+    notes = [*notes, *rated_period.first_rating_assumption(period)]
     sheets = records.period_sheets(period, notes)
     sheets["Games"] = records.period_sheets(period, notes, period.players)["Games"]
     of_events = [(found.event.name, norms_report.sheets(found)) for found in norms]
     for name in ("Norms", "Conditions"):
         sheets[name] = [{"event": event} | row for event, its in of_events for row in its[name]]
-    sheets = export.all_worded(sheets, wording.of_page("report.html"))
+    sheets = export.all_worded(sheets, wording.of_page("report.html").text)
     files = {
         export.XLSX_TYPE: export.to_xlsx(sheets),
         "text/csv;charset=utf-8": export.to_csv(sheets["Players"]).encode(errors="replace"),
