@@ -13,7 +13,8 @@ from typing import NamedTuple, Self
 # Marks for the settings that a reader can and cannot use, and an aside or a clause with the latter.
 _USABLE, _UNUSABLE, _MARK = "\1", "\0", "[\0\1]"
 _ADVICE = re.compile(
-    rf"( \([^()]*{_UNUSABLE}[^()]*\)|(?:[.;:]|,(?= unless)) [^.;(]*{_UNUSABLE}[^.;(]*?(?=$|[.;]| \())"
+    rf"( \([^()]*{_UNUSABLE}[^()]*\)"
+    rf"|(?:[.;:]|,(?= unless)) [^.;(]*{_UNUSABLE}[^.;(]*?(?=$|[.;]| \())"
 )
 
 
