@@ -28,7 +28,9 @@ TREES = {
 }
 # Only `arpad serve` reaches this file's messages, and the library has no such call.
 SERVER = "web/server.py"
-SPELT = re.compile(rf"(?<![\w-])--(?:[a-z]|$)|(?<![\w.])arpad (?:{'|'.join(cli.commands)})\b")
+SPELT = re.compile(
+    rf"(?<![\w-])--(?:[a-z]|$)|(?<![\w.])arpad (?:{'|'.join(cli.list_commands(None))})\b"
+)
 
 
 def spelt_in(tree):
@@ -83,7 +85,9 @@ def named_by(called, first, rest):
 
 def options_of(command):
     if isinstance(command, click.Group):
-        return set().union(*map(options_of, command.commands.values()))
+        return set().union(
+            *(options_of(command.get_command(None, n)) for n in command.list_commands(None))
+        )
     return {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
 
 
@@ -102,7 +106,7 @@ def in_the_terminal(part, command=cli):
     if isinstance(part, Setting):
         return as_typed(part).split()[0] in options_of(command)
     for word in as_typed(Command(part.name)).strip("`").split()[1:]:
-        if not (command := getattr(command, "commands", {}).get(word)):
+        if not (command := isinstance(command, click.Group) and command.get_command(None, word)):
             return False
     return all(in_the_terminal(setting, command) for setting in part.arguments)
 

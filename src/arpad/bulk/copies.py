@@ -53,7 +53,7 @@ class FileOverlaps:
             hashes ^= hashes >> np.uint64(29)
         size, total = self._sums[source]
         self._sums[source] = size + len(hashes), (total + int(hashes.sum())) % 2**64
-        if len(hashes := hashes[kept]) > _SAMPLE:
+        if len(hashes := hashes if kept.all() else hashes[kept]) > _SAMPLE:
             hashes = np.partition(hashes, _SAMPLE)[:_SAMPLE]
         self._samples[source] = np.union1d(self._samples[source], hashes)[:_SAMPLE]
 

@@ -178,7 +178,8 @@ class LoadedGames:
     def _kept(self, batch: Batch, sides: NDArray[np.int32]) -> NDArray[np.bool_]:
         """The games to rate. The others are counted by their reasons."""
         white, black = sides.T
-        reasons = {REASONS[status]: (white == n) | (black == n) for status, n in ABSENT.items()}
+        absent = ABSENT.items() if self._people.min(initial=0) < 0 else ()
+        reasons = {REASONS[status]: (white == n) | (black == n) for status, n in absent}
         reasons["a player against themselves"] = white == black
         if batch.fingerprints is not None:
             reasons["a copy of an earlier game"] = self._seen.copies(batch.fingerprints)

@@ -42,18 +42,19 @@ class Roster:
     def numbers(self, described: Sequence[str], own_ids: bool) -> NDArray[np.int32]:
         """For the people of a batch."""
         numbers = []
-        for pool, server, name, *more in (text.split(APART) for text in described):
-            id, name = fields.player_id(more[0]) if more and more[0] else None, values.clean(name)
-            if absent := fields.absence(name, id is not None, bool(server)):
+        for text in described:
+            pool, server, name, id_text, bot = f"{text}{APART}{APART}".split(APART)[:5]
+            id, name = fields.player_id(id_text) if id_text else None, values.clean(name)
+            if absent := fields.absence(name, id is not None, server != ""):
                 numbers.append(ABSENT[absent])
                 continue
-            numbers.append(self.enter(sys.intern(pool), id, name))
+            numbers.append(number := self.enter(sys.intern(pool), id, name))
             if server:
                 self._server_pools.add(pool)
             if id and own_ids:
-                self._own_ids.add(numbers[-1])
-            if more and more[1]:
-                self.bots.add(numbers[-1])
+                self._own_ids.add(number)
+            if bot:
+                self.bots.add(number)
         return np.array(numbers, np.int32)
 
     def enter(self, pool: str, id: Id, name: str) -> int:
@@ -101,7 +102,10 @@ class Roster:
         if None not in ids:
             return {}
         # An account can be the same only as a name with an id or a comma, and most runs have none.
-        every_name = any(ids) or any("," in name for name in self.names)
+        written = "".join(self.names)
+        every_name = any(ids) or "," in written
+        if not every_name and self._server_pools.issuperset(self.pools) and " " not in written:
+            return {}
         first: dict[tuple[str, str], tuple[int, str]] = {}
         found: dict[tuple[int, str], None] = {}
         for entry in self._named():

@@ -4,36 +4,49 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
-from arpad.cli.book import book
-from arpad.cli.calc import calc, expect
-from arpad.cli.rate import rate
-from arpad.cli.replay import compare, replay
-from arpad.cli.serve import serve
-from arpad.cli.strength import convert, strength
-from arpad.cli.top import top
-from arpad.cli.tournament import forecast, need, norms, performance
 from arpad.model import InputError
 from arpad.model.values import clean
 from arpad.output.options import for_terminal
 
+# Each command with its module, which loads only when it is needed.
 _BY_READER = {
-    "For players": [calc, expect, performance, need, convert, strength],
-    "For arbiters": [rate, norms, forecast],
-    "For clubs and federations": [book, serve, top],
-    "For analysts": [replay, compare],
+    "For players": {
+        **dict.fromkeys(["calc", "expect"], "calc"),
+        **dict.fromkeys(["performance", "need"], "tournament"),
+        **dict.fromkeys(["convert", "strength"], "strength"),
+    },
+    "For arbiters": {"rate": "rate", "norms": "tournament", "forecast": "tournament"},
+    "For clubs and federations": {"book": "book", "serve": "serve", "top": "top"},
+    "For analysts": {"replay": "replay", "compare": "replay"},
 }
+_MODULES = {name: module for group in _BY_READER.values() for name, module in group.items()}
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"arpad.cli.{_MODULES[name]}"), name)
+    return command
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _MODULES:
+            return _command(cmd_name)
+        self.commands = {name: _command(name) for name in _MODULES}  # For "Did you mean ...?"
+        return None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.commands))
-        for reader, commands in _BY_READER.items():
+        width = max(map(len, _MODULES))
+        for reader, names in _BY_READER.items():
             with formatter.section(reader):
-                formatter.write_dl([(f"{c.name:{width}}", c.short_help or "") for c in commands])
+                formatter.write_dl([(f"{n:{width}}", _command(n).short_help or "") for n in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -43,10 +56,7 @@ class _Commands(click.Group):
             raise click.ClickException("\n".join(lines)) from None
 
 
-@click.group(
-    cls=_Commands,
-    commands=[command for commands in _BY_READER.values() for command in commands],
-)
+@click.group(cls=_Commands)
 @click.version_option(package_name="arpad")
 def arpad() -> None:
     """Chess ratings exactly as FIDE computes them, with the working shown.

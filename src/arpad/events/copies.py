@@ -11,15 +11,14 @@ from arpad.model import Game, Score, Status, Tournament
 from arpad.model.messages import warning
 from arpad.model.values import count, some
 
-COPY_NEEDS = ("round", "play")
-"""Only a game with a round and moves can be shown to be a copy. Others may be rematches."""
-COPY_SHARES = ("event", "date", "white", "black", "score", *COPY_NEEDS)
-"""A copy has all of these fields of a `GameRecord` in common with an earlier game."""
+COPY_SHARES = ("event", "date", "round", "white", "black", "score", "play")
+"""A copy has all these fields of a `GameRecord` in common with an earlier game. It must have a
+round and moves, since other games may be rematches."""
 
 # Under different event names a few equal games may be chance, but not this many.
 PROOF = 10
 
-_needs, _shares = attrgetter(*COPY_NEEDS), attrgetter(*COPY_SHARES)
+_shares = attrgetter(*COPY_SHARES)
 
 
 def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], list[str]]:
@@ -28,7 +27,7 @@ def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], lis
     seen: set[object] = set()
     kept, copies, alike = [], [], []
     for record in records:
-        if all(_needs(record)):
+        if record.play and record.round:
             if (game := _shares(record)) in seen:
                 copies.append(record.place.line)
                 continue

@@ -94,12 +94,15 @@ def _people(
     appearances: Sequence[Appearance], on_server: bool, spellings: Spellings
 ) -> Iterator[tuple[list[Appearance], bool]]:
     """Each person's appearances, and whether they were parted from a namesake without ids."""
-    # A rating helps only to choose among the players who have ids.
-    by_rating = len({seen.player.id is None for seen in appearances}) > 1
-    described: dict[object, list[Appearance]] = defaultdict(list)
+    by_version: dict[int, list[Appearance]] = defaultdict(list)
     for seen in appearances:
-        p = seen.player
-        described[p.name, p.id, p.born, p.federation, by_rating and p.rating].append(seen)
+        by_version[id(seen.player)].append(seen)
+    # A rating helps only to choose among the players who have ids.
+    by_rating = len({group[0].player.id is None for group in by_version.values()}) > 1
+    described: dict[object, list[Appearance]] = defaultdict(list)
+    for group in by_version.values():
+        p = group[0].player
+        described[p.name, p.id, p.born, p.federation, by_rating and p.rating] += group
     groups = list(described.values())
     entries = [group[0].player for group in groups]
 
@@ -143,6 +146,8 @@ def _require_clear(firsts: Sequence[Appearance], found: people.Grouping) -> None
 
 def _clash(group: list[Appearance]) -> bool:
     """Two ratings in one round, or two far apart on one day."""
+    if len({seen.player.rating for seen in group}) < 2:
+        return False
     by_day: dict[dt.date | None, set[int]] = defaultdict(set)
     by_round: dict[object, set[int]] = defaultdict(set)
     for seen in group:

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from arpad.events import copies, length
 from arpad.events.entrants import Appearance, identify
@@ -18,6 +19,8 @@ from arpad.model.messages import (
     Message,
 )
 from arpad.model.values import quote
+
+_absence_of = lru_cache(maxsize=1 << 16)(fields.absence)
 
 
 def gather(
@@ -140,7 +143,7 @@ def _stands_for(player: Player | None, record: GameRecord) -> Status | None:
     """A bye or nobody, if this is no real player."""
     if player is None:
         return record.status
-    return fields.absence(player.name, player.id is not None, bool(record.site))
+    return _absence_of(player.name, player.id is not None, bool(record.site))
 
 
 def _absence(record: GameRecord) -> Status:
@@ -150,7 +153,8 @@ def _absence(record: GameRecord) -> Status:
 
 
 def _appearances(record: GameRecord, faults: Faults) -> list[Appearance]:
-    sides = [p for p in (record.white, record.black) if p and not _stands_for(p, record)]
+    both, on_server = (record.white, record.black), bool(record.site)
+    sides = [p for p in both if p and (p.id or not _absence_of(p.name, False, on_server))]
     if len(sides) < 2:
         return [Appearance(p, record.date, record.round, "", record.place) for p in sides]
     one, other = sides

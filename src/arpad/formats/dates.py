@@ -70,10 +70,10 @@ def is_full(text: str) -> bool:
 def earliest(text: str) -> dt.date | None:
     """The first day that a date without a day, or without a month, could mean."""
     match = _PARTIAL.fullmatch(text)
-    return _date(match[1], int(match[2] or 0) or 1, "1") if match else None
+    return day_of(match[1], int(match[2] or 0) or 1, "1") if match else None
 
 
-def _date(year: str, month: int | str, day: str) -> dt.date | None:
+def day_of(year: str, month: int | str, day: str) -> dt.date | None:
     latest = dt.date.today().year + 1
     number = int(year)
     if len(year) == 2:
@@ -99,20 +99,20 @@ def readings(text: str) -> Mapping[str, dt.date]:
         # A span such as "6-8 March 2026" reads as its first day.
         if len(numbers) == 2 or (len(numbers) == 3 and len(numbers[2]) == 4):
             day, year = numbers[1::-1] if len(numbers[0]) == 4 else (numbers[0], numbers[-1])
-            plain = _date(year, months.pop(), day)
+            plain = day_of(year, months.pop(), day)
     elif re.fullmatch(r"[1-7][0-9]{4}(\.[0-9]+)?", text):
         plain = _SPREADSHEET_EPOCH + dt.timedelta(int(numbers[0]))
     elif re.fullmatch(r"[0-9]{8}", text):
-        plain = _date(text[:4], text[4:6], text[6:])
+        plain = day_of(text[:4], text[4:6], text[6:])
     elif len(numbers) == 3 and len(numbers[0]) == 4:
-        plain = _date(*numbers)
+        plain = day_of(*numbers)
     elif len(numbers) == 3 and not re.search(r"[0-9]\W*[^\W\d]{3,}\W*[0-9]", text):
         first, second, third = numbers
         dates = {
-            "dmy": _date(third, second, first),
-            "ymd": _date(first, second, third) if len(third) < 3 else None,
+            "dmy": day_of(third, second, first),
+            "ymd": day_of(first, second, third) if len(third) < 3 else None,
             # Nobody writes the month first with dots.
-            "mdy": None if "." in text else _date(third, first, second),
+            "mdy": None if "." in text else day_of(third, first, second),
         }
         return {order: date for order, date in dates.items() if date}
     return dict.fromkeys(ORDERS, plain) if plain else {}

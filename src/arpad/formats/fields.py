@@ -15,6 +15,7 @@ _TITLES = {
     for suffix in ("", "m")
 } | {"m": "IM", "wm": "WIM"}
 NUMERIC_ID = "0*[1-9][0-9]*"
+_YEAR_FIRST = re.compile(r"([0-9]{4})[/.-]([0-9]{2})[/.-]([0-9]{2})")
 _DUMMY = re.compile(
     r"(bye|dummy|draw|vacant|vakant|spielfrei|freilos|frirond|descansa|exempt|not paired)"
     r"( \w| \d+)?",
@@ -75,11 +76,14 @@ def round_number(text: str) -> int | None:
 
 def birth_date(text: str) -> dt.date | None:
     """The day of birth, where the text gives one and leaves no doubt about it."""
-    found = set(dates.readings(text).values()) if len(text) > 4 else ()
+    if len(text) < 8:
+        return None
+    if usual := _YEAR_FIRST.fullmatch(text):  # As in TRF, where every line has one.
+        return dates.day_of(*usual.groups())
+    found = set(dates.readings(text).values())
     return min(found) if len(found) == 1 else None
 
 
-@lru_cache(maxsize=1 << 16)
 def absence(name: str, has_id: bool, on_server: bool = False) -> Status | None:
     """What a game is if this name stands for no player: a bye, or a game against nobody."""
     if has_id:

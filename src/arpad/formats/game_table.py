@@ -51,11 +51,16 @@ def read_games(
     records = []
     for row in rows:
         one, other = white_of(row), black_of(row)
-        relayed = bool((one and one.fide_id) or (other and other.fide_id))
-        rest = rest_on(site_named(row.cell(site_column), row.cell(event_column), relayed))(row)
+        named = row.cell(site_column), row.cell(event_column)
+        site = site_named(*named, False) and site_named(*named, _has_fide_id(one, other))
+        rest = rest_on(site)(row)
         if one and other and rest:
             records.append(GameRecord(one, other, rest.status, rest.score, row.place, *rest[5:]))
     return records
+
+
+def _has_fide_id(*players: Player | None) -> bool:
+    return any(player and player.fide_id for player in players)
 
 
 def _rows_with_games(sheet: Sheet) -> list[SheetRow]:

@@ -97,13 +97,16 @@ def closest(name: str, bearers: Sequence[Item], name_of: Callable[[Item], str]) 
 def sieve(wanted: Collection[str]) -> Callable[[str], bool]:
     """A quick test for millions of names, which every name that is the `same` as one passes."""
     in_any_order = {tuple(sorted(words(name))) for name in wanted}
+    known_words = {word for each in in_any_order for word in each}
     # A name with its given name first is a rotation of the name with its surname first.
     letters = {each for name in wanted for each in _letters(name)}
     rotations = {each[n:] + each[:n] for each in letters for n in range(len(each))}
 
     def passes(name: str) -> bool:
         theirs = words(name)
-        return "".join(theirs) in rotations or tuple(sorted(theirs)) in in_any_order
+        return "".join(theirs) in rotations or (
+            known_words.issuperset(theirs) and tuple(sorted(theirs)) in in_any_order
+        )
 
     return passes
 
@@ -112,21 +115,23 @@ class NameIndex(Generic[Item]):
     """Items that can be found by any spelling of their names."""
 
     def __init__(self, items: Iterable[tuple[str, Item]] = ()) -> None:
-        self._items: list[tuple[str, Item]] = []
+        self._items: list[tuple[str, Item]] = list(items)
         self._by_key: dict[str, list[int]] = {}
-        for name, item in items:
-            self.add(name, item)
+        self._indexed = 0
 
     def __len__(self) -> int:
         return len(self._items)
 
     def add(self, name: str, item: Item) -> None:
-        for key in keys(name):
-            self._by_key.setdefault(key, []).append(len(self._items))
         self._items.append((name, item))
 
     def find(self, name: str, on_server: bool = False, most: int | None = None) -> list[Item]:
         """Those of the `same` name, in the order of their adding, or about the `most` latest."""
+        # Keys are made only now, since many an index is never searched.
+        for n in range(self._indexed, len(self._items)):
+            for key in keys(self._items[n][0]):
+                self._by_key.setdefault(key, []).append(n)
+        self._indexed = len(self._items)
         found = {n for key in keys(name) for n in self._by_key.get(key, ())[-(most or 0) :]}
         bearers = map(self._items.__getitem__, sorted(found))
         return [item for theirs, item in bearers if same(name, theirs, on_server)]

@@ -26,6 +26,7 @@ class Score(IntEnum):
         return _OPPOSITES[self]
 
 
+_SCORE = (type(None), Score)
 _OPPOSITES = {score: Score(100 - score) for score in Score}
 
 
@@ -77,9 +78,9 @@ class Game:
                 "Correct the pairing or, if they are two people, give each an id",
                 self.place,
             )
-        for given in (score, self.black_score):
-            if not (given is None or isinstance(given, Score)):
-                raise InputError(f"{given!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
+        if not (isinstance(score, _SCORE) and isinstance(self.black_score, _SCORE)):
+            wrong = self.black_score if isinstance(score, _SCORE) else score
+            raise InputError(f"{wrong!r} is not a Score", "Use Score.WIN, DRAW or LOSS")
         if (black is None or score is None) and self.status is Status.PLAYED:
             raise InputError(
                 f"a played game of {self.white.name!r} lacks an opponent or a result",
@@ -92,7 +93,7 @@ class Game:
         """White's and Black's."""
         if self.black is None or self.score is None or self.black_score is not None:
             return self.score, self.black_score
-        return self.score, self.score.opposite
+        return self.score, _OPPOSITES[self.score]
 
     def score_of(self, player: Player) -> Score | None:
         return self.scores[player != self.white]

@@ -119,9 +119,11 @@ def _result(person: Person, current: set[RatedEvent]) -> PlayerResult:
     calculation = rate_period([card for _, _, card in entries])
     notes += [note for _, each, _ in entries for note in each.notes] + doubts
     notes += [f"Not counted: {each.dropped}" for each in calculation.events if each.dropped]
-    known = next((p for p in (entrant.player, *(e.entrant.player for e in entries)) if p.id), None)
+    player = entrant.player
+    if not player.id and (known := [e.entrant.player for e in entries if e.entrant.player.id]):
+        player = replace(player, id=known[0].id, own_id=known[0].own_id)
     return PlayerResult(
-        replace(entrant.player, id=known.id, own_id=known.own_id) if known else entrant.player,
+        player,
         event.pool,
         calculation,
         assumed or any(each.rating_assumed for _, each, _ in entries),
