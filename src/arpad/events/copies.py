@@ -19,6 +19,7 @@ round and moves, since other games may be rematches."""
 PROOF = 10
 
 _shares = attrgetter(*COPY_SHARES)
+_pairing = attrgetter("white.name", "white.id", "black.name", "black.id", "date", "round", "play")
 
 
 def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], list[str]]:
@@ -27,12 +28,15 @@ def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], lis
     seen: set[object] = set()
     kept, copies, alike = [], [], []
     for record in records:
+        if record.black is None:
+            kept.append(record)
+            continue
         if record.play and record.round:
             if (game := _shares(record)) in seen:
                 copies.append(record.place.line)
                 continue
             seen.add(game)
-        earlier = results[record.white, record.black, record.date, record.round, record.play]
+        earlier = results[_pairing(record)]
         repeated = record.score in earlier
         if (record.round and earlier) or (record.date and repeated):
             alike.append(record.place.line)

@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, replace
-from typing import NamedTuple
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from arpad.events.spellings import Spellings
 from arpad.formats.pairings import shared_id
@@ -19,6 +20,9 @@ from arpad.model.values import quote, some
 
 # One person's ratings for one day may come from different lists, but hardly differ by more.
 _SAME_DAY_GAP = 100
+
+_DETAILS = [field.name for field in fields(Player)]
+_details_of = attrgetter(*_DETAILS)
 
 KEPT_APART = assumption("Players of one name are taken to be different people. Ids would settle it")
 _SEVERAL_RATINGS = assumption("The file gives one player several ratings, and the first is used")
@@ -82,12 +86,14 @@ def _at_two_boards(person: list[Appearance]) -> bool:
 
 def _merged(versions: list[Player], number: int) -> Player:
     """The earliest value that the file gives for each detail."""
-    player = replace(versions[0], number=number)
+    details: dict[str, Any] = dict(
+        zip(_DETAILS, _details_of(versions[0]), strict=True), number=number
+    )
     for later in versions[1:]:
-        unknown = [field.name for field in fields(Player) if getattr(player, field.name) is None]
-        unknown += ["own_id"] * (player.id is None)
-        player = replace(player, **{name: getattr(later, name) for name in unknown})
-    return player
+        unknown = [name for name, value in details.items() if value is None]
+        unknown += ["own_id"] * (details["id"] is None)
+        details |= {name: getattr(later, name) for name in unknown}
+    return Player(**details)
 
 
 def _people(

@@ -56,6 +56,15 @@ def format_of(tournament: Tournament, given: str | None = None) -> EventFormat:
     return EventFormat(PairingSystem.KNOCKOUT if repeats else PairingSystem.SWISS, assumed=True)
 
 
+def is_round_robin(tournament: Tournament) -> bool:
+    """Quicker than `format_of`, since most events have too few games to be one."""
+    players, said = len(tournament.players), tournament.stated_format.system
+    may_be = said is PairingSystem.ROUND_ROBIN or 2 * len(tournament.games) >= players * (
+        players - 1
+    )
+    return may_be and format_of(tournament).system is PairingSystem.ROUND_ROBIN
+
+
 def _teams_meet(tournament: Tournament, met: Counter[frozenset[Player]]) -> bool:
     """An open with a team prize lists teams too, but not everyone is in one, or team-mates meet."""
     team_of = {number: team for team in tournament.teams for number in team.players}

@@ -46,13 +46,14 @@ def _rate_event(card: Card, counted: list[tuple[int, Score]], period_games: int)
     k = k_factor.limited(card.k.value, period_games, edition)
 
     opponents = [opponent for opponent, _ in counted]
-    steps = zip(counted, counted_differences(rating, opponents, edition), strict=True)
+    differences = iter(counted_differences(rating, opponents, edition))
     games = []
     for encounter in card.encounters:
-        if left_out := exclusion_for_side(encounter, edition):
-            games.append(GameWorking(encounter, left_out))
+        opponent, score = encounter.opponent_rating, encounter.score
+        if encounter.left_out or opponent is None or score is None:
+            games.append(GameWorking(encounter, exclusion_for_side(encounter, edition)))
             continue
-        (opponent, score), difference = next(steps)
+        difference = next(differences)
         expected = expected_score(difference, edition)
         change = k * (score - expected)  # 8.3.2
         games.append(GameWorking(encounter, None, rating - opponent, difference, expected, change))

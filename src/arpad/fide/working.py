@@ -149,7 +149,7 @@ class Calculation:
 
     @property
     def _change(self) -> Hundredths:
-        return sum(game.change_hundredths or 0 for game in self._counted())
+        return sum([game.change_hundredths or 0 for event in self.events for game in event.games])
 
     @property
     def change(self) -> Decimal | None:

@@ -41,6 +41,7 @@ _OUTCOMES: dict[tuple[str, str], tuple[Status, Score | None]] = {
     ("L", "W"): (Status.NO_MOVES, Score.LOSS),
     ("", ""): (Status.UNFINISHED, None),
 }
+_AS_BLACK = {(Colour.BLACK, Colour.WHITE), (Colour.BLACK, None), (None, Colour.WHITE)}
 _NO_CELL = Cell(None, None, "")
 _BYE_SCORES = {**dict.fromkeys("UF+1W", Score.WIN), **dict.fromkeys("H=D", Score.DRAW)}
 _ALLOCATED = "U", "+", "1"
@@ -95,17 +96,18 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
         if fillers or status is Status.UNNAMED
     }
     people = [row for row in rows if row.player.number not in absent]
-    games = []
+    games, present = [], {row.player.number: row for row in people}
     for row in people:
         for key, cell in row.cells.items():
-            if cell.opponent not in by_number or cell.opponent in absent:
+            if (other := present.get(cell.opponent)) is None:
                 status = (
                     absent.get(cell.opponent, Status.ONE_SIDED) if cell.opponent else Status.BYE
                 )
                 games.append(_alone(row, status, None if key[1] else key[0], cell.result))
                 continue
             try:
-                games += filter(None, [_game(row, by_number[cell.opponent], key)])
+                if game := _game(row, other, key, cell):
+                    games.append(game)
             except InputError as error:
                 faults.add(error)
     games.sort(key=lambda game: game.round or 0)
@@ -140,35 +142,38 @@ def _alone(row: PlayerRow, status: Status, round: int | None, result: str) -> Ga
     )
 
 
-def _game(row: PlayerRow, other: PlayerRow, key: tuple[int, int]) -> Game | None:
+def _game(row: PlayerRow, other: PlayerRow, key: tuple[int, int], mine: Cell) -> Game | None:
     """The game in `row`'s cell, or None if it is taken from the other row."""
     number = row.player.number or 0
-    round = None if key[1] else key[0]
-    mine, theirs = row.cells[key], other.cells.get((key[0], key[1] and number), _NO_CELL)
+    theirs = other.cells.get((key[0], key[1] and number), _NO_CELL)
     if theirs.opponent == number and number > (other.player.number or 0):
         return None
-
-    def contradiction(on: str, one: object, two: object) -> InputError:
-        return InputError(
-            f"{quote(row.player.name)} and {quote(other.player.name)} (line {other.place.line}) "
-            f"contradict each other on the {on} of {f'round {round}' if round else 'their game'}: "
-            f"{one} against {two}",
-            "Correct one of the two lines",
-            row.place,
-        )
-
+    round = None if key[1] else key[0]
     status, score = _OUTCOMES.get((mine.result, theirs.result), (None, None))
     if other is row or theirs.opponent is None:
         status, score = Status.ONE_SIDED, None  # `Game` refuses a player against themselves.
     elif theirs.opponent != number:
-        raise contradiction("pairing", f"opponent {mine.opponent}", f"opponent {theirs.opponent}")
+        both = f"opponent {mine.opponent} against opponent {theirs.opponent}"
+        raise _contradiction(row, other, round, "pairing", both)
     elif mine.colour and mine.colour == theirs.colour:
-        raise contradiction("colour", mine.colour, theirs.colour)
+        raise _contradiction(row, other, round, "colour", f"{mine.colour} against {theirs.colour}")
     elif status is None and mine.result and theirs.result:
-        raise contradiction("result", quote(mine.result), quote(theirs.result))
+        both = f"{quote(mine.result)} against {quote(theirs.result)}"
+        raise _contradiction(row, other, round, "result", both)
 
     white, black = row.player, other.player
-    if mine.colour is Colour.BLACK or theirs.colour is Colour.WHITE:
+    if (mine.colour, theirs.colour) in _AS_BLACK:
         white, black, score = black, white, None if score is None else score.opposite
     known = bool(mine.colour or theirs.colour)
     return Game(white, black, score, status or Status.ONE_SIDED, round, None, known, row.place)
+
+
+def _contradiction(
+    row: PlayerRow, other: PlayerRow, round: int | None, on: str, both: str
+) -> InputError:
+    game = f"round {round}" if round else "their game"
+    cause = (
+        f"{quote(row.player.name)} and {quote(other.player.name)} (line {other.place.line}) "
+        f"contradict each other on the {on} of {game}: {both}"
+    )
+    return InputError(cause, "Correct one of the two lines", row.place)

@@ -210,11 +210,12 @@ def _require_whole(
 ) -> None:
     """One absent opponent is a slip, and is reported. A missing tail is a file cut short."""
     highest = max(row.player.number or 0 for row in rows)
-    met = [(cell.opponent, key[0]) for row in rows for key, cell in row.cells.items()]
-    beyond = {opponent for opponent, _ in met if opponent and opponent > highest}
+    opponents = {cell.opponent for row in rows for cell in row.cells.values()}
+    beyond = {opponent for opponent in opponents if opponent and opponent > highest}
     if len(beyond) > 1 and highest + 1 in beyond and (announced is None or announced > len(rows)):
         raise truncated(f"it ends after player {highest}, and games name {max(beyond)}", last.place)
     if content.count("\n") + 1 == last.place.line:
+        met = ((cell.opponent, key[0]) for row in rows for key, cell in row.cells.items())
         rounds = max((round for who, round in met if who == rows[-1].player.number), default=0)
         cell = rows[-1].cells.get((rounds, 0))
         waiting = any(

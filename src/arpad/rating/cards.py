@@ -7,12 +7,12 @@ from typing import NamedTuple
 from arpad.events import pairing
 from arpad.fide import eligibility
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model import Colour, Game, InputError, PairingSystem, Player, Score
+from arpad.model import Colour, Game, InputError, Player, Score
 from arpad.model.messages import (
     assumption,
     warning,
 )
-from arpad.model.values import count
+from arpad.model.values import MAX_RATING, count
 from arpad.rating.selection import RatedEvent
 from arpad.rating.starting_ratings import Entrant
 
@@ -49,7 +49,7 @@ def build_cards(
         player: _OpenCard(entrant, entrant.player.rating, [])
         for player, entrant in entrants.items()
     }
-    judge = _Judge(event)
+    judge, edition = _Judge(event), event.edition
     left_out = []
     for game in event.tournament.games:
         try:
@@ -57,7 +57,7 @@ def build_cards(
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament", game.place) from None
-        unplayed = eligibility.unplayed(game, event.edition)
+        unplayed = eligibility.unplayed(game, edition)
         why = unplayed or whole_event
         if why is None and black:
             why = judge.after_decision if id(game) in surplus else judge.exclusion(white, black)
@@ -70,13 +70,15 @@ def build_cards(
         white.encounters.append(judge.encounter(black, scores[0], game.round, colours[0], why))
         if black:
             black.encounters.append(judge.encounter(white, scores[1], game.round, colours[1], why))
+    rounds = list(map(_round_of, event.tournament.games))
+    in_order = rounds == sorted(rounds)
     cards = {
         player: Card(
             event.edition,
             event.start,
             card.rating,
             card.entrant.k,
-            tuple(sorted(card.encounters, key=lambda encounter: encounter.round or 0)),
+            tuple(card.encounters if in_order else sorted(card.encounters, key=_round_of)),
             event.name,
         )
         for player, card in open_cards.items()
@@ -84,20 +86,27 @@ def build_cards(
     return EventCards(cards, left_out, notes)
 
 
+def _round_of(game: Game | Encounter) -> int:
+    return game.round or 0
+
+
 class _Judge:
     """Applies one event's rules to single games."""
 
     def __init__(self, event: RatedEvent) -> None:
-        self._edition, self._control = event.edition, event.time_control
+        self._edition, control = event.edition, event.time_control
+        # A rate of play that is slow enough for the strongest needs no check game by game.
+        suspect = control and eligibility.too_fast(control, MAX_RATING, event.edition)
+        self._too_fast_for_some = control if suspect else None
         self.after_decision = eligibility.decided_match(event.edition)
         self.unrated = {
             both: eligibility.unrated_pairing(event.edition, both) for both in (False, True)
         }
 
     def exclusion(self, white: _OpenCard, black: _OpenCard) -> Exclusion | None:
-        if self._control:
+        if self._too_fast_for_some:
             higher = max(white.rating or 0, black.rating or 0)
-            if why := eligibility.too_fast(self._control, higher, self._edition):
+            if why := eligibility.too_fast(self._too_fast_for_some, higher, self._edition):
                 return why
         if self._edition.mismatch is None:
             return None
@@ -153,8 +162,7 @@ def _remarks(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> list[str]
     unrated = sum(entrant.player.rating is None for entrant in entrants.values())
 
     def is_round_robin() -> bool:
-        system = pairing.format_of(event.tournament).system
-        return unrated < len(entrants) and system is PairingSystem.ROUND_ROBIN
+        return unrated < len(entrants) and pairing.is_round_robin(event.tournament)
 
     caveats = eligibility.unrated_players_caveats(event.edition, is_round_robin) if unrated else ()
     return [warning("{}", caveat) for caveat in caveats]

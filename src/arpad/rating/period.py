@@ -72,11 +72,11 @@ def rate(
     current = set(selection.events)
     for event in [*selection.earlier, *selection.events]:
         entrants, list_notes = starting_ratings(event, consulted)
-        dealt = build_cards(event, entrants, match_games)
-        people.add(event, ((entrants[player], card) for player, card in dealt.cards.items()))
+        built = build_cards(event, entrants, match_games)
+        people.add(event, ((entrants[player], card) for player, card in built.cards.items()))
         if event in current:
-            left_out += dealt.left_out
-            for note in (*event_remarks(event, choices), *list_notes, *dealt.notes):
+            left_out += built.left_out
+            for note in (*event_remarks(event, choices), *list_notes, *built.notes):
                 remarks[note].append(event.name)
 
     results = [_result(p, current) for p in people.everyone if p.entries[-1].event in current]

@@ -59,21 +59,29 @@ def encode(cards: Sequence[StoredCard]) -> str:
         [
             (
                 event,
-                basis.value,
+                basis,
                 card.start.isoformat(),
                 card.rating,
                 card.k and (card.k.value, card.k.assumed),
-                list(map(_encode_game, card.encounters)),
+                _encode_games(card.encounters),
             )
             for event, basis, card in cards
         ]
     )
 
 
-def _encode_game(game: Encounter) -> tuple[object, ...]:
-    why = game.left_out and (without_advice(game.left_out.reason), game.left_out.article)
-    colour = _COLOUR_CODES[game.colour]
-    return game.opponent_rating, game.score, game.opponent, game.round, colour, why
+def _encode_games(games: Sequence[Encounter]) -> list[tuple[object, ...]]:
+    return [
+        (
+            game.opponent_rating,
+            game.score,
+            game.opponent,
+            game.round,
+            _COLOUR_CODES[game.colour],
+            (why := game.left_out) and (without_advice(why.reason), why.article),
+        )
+        for game in games
+    ]
 
 
 def decode(working: str, rules: ListRules) -> list[StoredCard]:
