@@ -86,6 +86,23 @@ CASES = {
         game("De Vries, Jan", "Ash") + game("Bay", "DeVries, Jan") + game("Ash", "DeVries, Jan", 2),
         {"De Vries, Jan": 1, "DeVries, Jan": 2, "Ash": 2, "Bay": 1},
     ),
+    "two spellings on both sides": (
+        game("Müller", "Li, Wen", "1.1") + game("Li Wen", "Muller", "1.2") + game("Ash", "Bay"),
+        {"Müller": 2, "Li, Wen": 2, "Ash": 1, "Bay": 1},
+    ),
+    "ids on one game of a round": (
+        game("Ash", "Bay", "1.1", WhiteFideId=11, BlackFideId=22)
+        + game("Bay", "Ash", "1.2")
+        + game("Cole", "Dunn"),
+        EVERYONE | {"Ash": 2, "Bay": 2},
+    ),
+    "words in brackets": (
+        game("Ash", "Bay", moves="1. e4 {see\n[Result of analysis: good]\n} e5")
+        + "[End of board 1]\n\n"
+        + game("Cole", "Dunn")
+        + "[End of file]\n",
+        EVERYONE,
+    ),
     "accounts": (
         table((1, "li_wen", "Ash"), (2, "liwen", "Ash"), (3, "LI_WEN", "Ash")),
         {"li_wen": 2, "liwen": 1, "Ash": 3},
@@ -187,6 +204,11 @@ TYPES = {
         "games",
         game("Ash", "Bay", TimeControl="180+2") + game("Cole", "Dunn"),
         "blitz",
+    ),
+    "from a forfeit before": (
+        "games",
+        game("Eck", "Falk", result="+/-", TimeControl="900+10") + TWO,
+        "rapid",
     ),
     "a column of seconds": (
         "games",

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pytest
 
 import arpad
-from arpad.bulk import spool
+from arpad.bulk import copies, spool
 from arpad.formats.archives import HEAD_BYTES
 from arpad.formats.stream import pgn, tables
 from tests.builders import pgn_game
@@ -58,9 +58,9 @@ def test_every_format_in_every_packing(write, kind, pack):
 
 @pytest.mark.parametrize("pack", PACKERS)
 @pytest.mark.parametrize("kept", [0.5, 0.9999])
-@pytest.mark.parametrize("copies", [1, 100])
-def test_a_truncated_archive_is_an_error(write, pack, kept, copies):
-    data = pack(FILES["pgn"] * copies)
+@pytest.mark.parametrize("times", [1, 100])
+def test_a_truncated_archive_is_an_error(write, pack, kept, times):
+    data = pack(FILES["pgn"] * times)
     with pytest.raises(arpad.InputError, match="cut short"):
         arpad.replay(write("games.pgn", data[: int(kept * len(data))]))
 
@@ -289,3 +289,35 @@ def test_results_for_pandas_can_be_plotted(tmp_path):
 def test_other_objects_are_refused(source):
     with pytest.raises(arpad.InputError, match="no source of games"):
         arpad.replay(source)
+
+
+def test_a_file_with_no_played_game_spoils_no_other(write):
+    unplayed = write("b.csv", "date,white,black,result,time_control\n2026-03-01,A,B,*,90+30\n")
+    found = arpad.replay(write("a.pgn", pgn_game("A", "B")), unplayed)
+    assert (found.games, found.left_out) == (1, {"unfinished": 1})
+
+
+def test_a_partial_date_after_the_events_first_day_keeps_its_place(write):
+    may = pgn_game("A", "B", "1-0", Date="2026.05.02", EventDate="2026.01.10")
+    september = pgn_game("A", "B", "0-1", Date="2026.09.??", EventDate="2026.01.10")
+    assert by_name(arpad.replay(write("games.pgn", may + september)))["B"] > 1500
+
+
+def test_one_unit_holds_through_a_tables_batches(write):
+    rows = "".join(f"A,B,1,{'x' * 1000},{clock}\n" for clock in ["600+0", *["60+0"] * 2100])
+    found = arpad.replay(write("games.csv", f"white,black,result,remark,time control\n{rows}"))
+    assert set(found.players["pool"]) == {"blitz"}
+
+
+def test_copies_are_found_across_batches_and_generations(write, monkeypatch):
+    monkeypatch.setattr(copies, "REMEMBERED", 2)
+    rounds = [pgn_game("A", "B", Round=n) for n in range(1, 9)]
+    files = [write(f"{n}.pgn", "".join(rounds[n : n + 3])) for n in (0, 2, 4, 6)]
+    found = arpad.replay(files)
+    assert (found.games, found.left_out) == (8, {"a copy of an earlier game": 3})
+
+
+def test_progress_says_what_is_being_done(write):
+    labels = []
+    arpad.replay(frame(ROWS), progress=lambda items, label, unit: labels.append(label) or items)
+    assert labels == ["Reading", "Rating"]

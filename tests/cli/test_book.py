@@ -108,7 +108,7 @@ def test_every_command_writes_every_format(run, tmp_path, suffix):
         (["list", "--format", "csv", "--output", "ratings.arpad"], 1, "overwrite"),
         (["add", CORRECTED, "--output", "absent/added.csv"], 1, "no such folder"),
         (["remove", "Nothing"], 1, "arpad book events"),
-        (["player", "Nobody"], 1, "no player is"),
+        (["player", "Nobody"], 1, "no player called"),
         (["publish", "soon"], 1, "not a month"),
         (["set", "Rao", "--rating", "1700"], 2, "--reason"),
         (["list", "--combined"], 2, "fide-txt"),

@@ -39,7 +39,7 @@ def test_one_players_working(run_json, who):
     assert [game["change"] for game in player["working"]] == [None, -6.4, 1.6, -6, 8.2]
 
 
-@pytest.mark.parametrize(("who", "cause"), [("Zed", "no player is"), ("o", "could be")])
+@pytest.mark.parametrize(("who", "cause"), [("Zed", "no player called"), ("o", "could be")])
 def test_an_unclear_player(run, who, cause):
     result = run("rate", HARBOUR, "--player", who)
     assert result.exit_code == 1

@@ -64,7 +64,7 @@ def test_compare_draws_its_calibration(run, path, tmp_path):
     [
         (["--plot", "a.png"], "go together"),
         (["--player", "P1", "--plot", "a.gif"], "PNG or SVG"),
-        (["--player", "Nobody", "--plot", "a.png"], "no player is"),
+        (["--player", "Nobody", "--plot", "a.png"], "no player called"),
         (["--history", "games.csv"], ".parquet"),
         (["--output", "games.csv"], "games.csv"),
         (["missing*.pgn"], "no file matches"),

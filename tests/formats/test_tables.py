@@ -105,7 +105,7 @@ def test_results(write, spelled, status, score):
         (CLEAN.replace('Åsa"', "Åsa"), 2, "quotation mark"),
         (CLEAN[:-12], 3, "truncated"),
         (CLEAN[:-3], 3, "truncated"),
-        (CLEAN.replace("2026-03-14", "03/04/2026"), 2, "date_order="),
+        (CLEAN.replace("2026-03-14", "03/04/2026"), 2, "`date_order`"),
         (CLEAN.replace("2026-03-15", "2026-02-30"), 3, "not a date"),
         ("white,black,result,white_id,black_id\nAnn,Bob,1,7,8\nCy,Bob,1,7,8\n", 3, "two players"),
         ("white,black,result,type\nA,B,1,blitz\nA,C,1,bullet\n", 3, "not a rating type"),

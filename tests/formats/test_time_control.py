@@ -1,5 +1,6 @@
 import pytest
 
+from arpad.formats import time_control
 from arpad.formats.time_control import parse
 
 
@@ -79,3 +80,11 @@ def test_unequal_clocks():
 )
 def test_not_understood(text):
     assert parse(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "reported"), [("quickish", True), ("Rapid", False), ("?", False), ("-", False)]
+)
+def test_wording_without_digits_is_reported_unless_it_is_blank_or_a_type(text, reported):
+    assert time_control.read(text, notes := []) is None
+    assert bool(notes) == reported

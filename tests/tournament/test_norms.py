@@ -222,7 +222,7 @@ def test_trf_tells_an_allocated_bye_from_another(write, bye, games):
     ("options", "message"),
     [
         (["--type", "blitz"], "no norms"),
-        (["--player", "Nobody"], "no player is"),
+        (["--player", "Nobody"], "no player called"),
         (["--event", "Other"], "no event fits"),
         ([EXAMPLES / "harbour-open.trf"], "2 events"),
     ],

@@ -104,7 +104,7 @@ def test_correcting_a_player(serve, club):
     assert "is withdrawn" in officer.sign("player/unset", who="@8", type="standard").text
     assert "no longer merged" in officer.sign("player/separate", who="@6", merged="@9").text
     assert "is Brennan" in officer.sign("player/merge", who="@9", into="1006").text
-    assert "no player is" in officer.page("/desk/player", who="Nobody").problem
+    assert "no player called" in officer.page("/desk/player", who="Nobody").problem
     assert "An estimate" in officer.page("/desk/log").text
 
 

@@ -78,19 +78,40 @@ class Batch(NamedTuple):
     notes: tuple[str, ...]
 
 
+class _FileState(NamedTuple):
+    """What a file's earlier batches have shown about its dates and time controls."""
+
+    calendar: Calendar
+    clocks: dict[str, None]
+
+
 def batches_of(source: Iterable[Rows], options: StreamOptions) -> Iterator[Batch]:
     numbering = Numbering()
-    calendars = defaultdict[str, Calendar](lambda: Calendar(options.date_order))
-    return ahead(_batch(rows, options, numbering, calendars[rows.source]) for rows in source)
+    states = defaultdict[str, _FileState](lambda: _FileState(Calendar(options.date_order), {}))
+    return ahead(_batch(rows, options, numbering, states[rows.source]) for rows in source)
 
 
-def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, calendar: Calendar) -> Batch:
+def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _FileState) -> Batch:
     essentials = (rows.column(field) == "" for field in ("white_name", "black_name", "result"))
     rows = rows._replace(cells=rows.cells.filter(~pl.all_horizontal(essentials)))
-    rows, halves, left_out = _played(rows)
+    halves, left_out = _scores(rows)
+    everything, played = rows, halves >= 0
+    if left_out:
+        rows, halves = rows._replace(cells=rows.cells.filter(played)), halves[played]
     notes, known = list(rows.notes), numbering.size
-    seconds = calendar.seconds(rows, notes)
-    people = _people(rows, pools.pools_of(rows, seconds, options.one_pool, notes), numbering)
+    seconds = file.calendar.seconds(rows, notes)
+    if (
+        left_out
+        and len(halves)
+        and rows.cells.select((rows.column("time_control") == "").any()).item()
+    ):
+        # A game that was not played may still give the next one its rate of play.
+        nearest = seconds[np.maximum(np.cumsum(played) - 1, 0)]
+        found = pools.pools_of(everything, nearest, options.one_pool, file.clocks, notes)
+        found = found._replace(kinds=found.kinds[played])
+    else:
+        found = pools.pools_of(rows, seconds, options.one_pool, file.clocks, notes)
+    people = _people(rows, found, numbering)
     rounds, fingerprints = _hashes(rows, halves, seconds)
     return Batch(
         source=rows.source,
@@ -118,8 +139,8 @@ def _outcome(cells: Mapping[str, str]) -> Score | str:
     return score if status is Status.PLAYED and score is not None else REASONS[status]
 
 
-def _played(rows: Rows) -> tuple[Rows, NDArray[np.int8], dict[str, LeftOutGames]]:
-    """The games that were played with White's scores, and the others by their reasons."""
+def _scores(rows: Rows) -> tuple[NDArray[np.int8], dict[str, LeftOutGames]]:
+    """White's score in each game, or -1 if it was not played, and those games by their reasons."""
     found = rows.distinct("result", "ending", "forfeit", "termination")
     outcomes = list(map(_outcome, found.values))
     halves = np.array([-1 if isinstance(o, str) else o // Score.DRAW for o in outcomes], np.int8)
@@ -127,9 +148,7 @@ def _played(rows: Rows) -> tuple[Rows, NDArray[np.int8], dict[str, LeftOutGames]
     for reason in dict.fromkeys(each for each in outcomes if isinstance(each, str)):
         hit = np.array([each == reason for each in outcomes])[found.codes]
         left_out[reason] = LeftOutGames.at(rows.source, rows.cells["line"].to_numpy()[hit])
-    if left_out:
-        rows = rows._replace(cells=rows.cells.filter(halves >= 0))
-    return rows, halves[halves >= 0], left_out
+    return halves, left_out
 
 
 def _id(rows: Rows, side: str) -> pl.Expr:

@@ -27,7 +27,7 @@ def chosen(roster: Roster, wanted: Collection[str | int]) -> list[int]:
         ]
         found = found or search.fitting(who, ((name, n) for n, name in enumerate(roster.names)))
         if not found:
-            raise InputError(f"no player is {quote(who)}", "Give a name, part of one, or an id")
+            raise search.no_such_player(who)
         if len({roster.pools[number] for number in found}) < len(found):
             bearers = some(f"{roster.names[n]} ({roster.ids[n] or roster.pools[n]})" for n in found)
             raise InputError(f"{quote(who)} could be {bearers}", "Give more of the name, or the id")

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import groupby, islice
 
 import numpy as np
@@ -12,14 +11,14 @@ from arpad.bulk import cluster, frames, input_files
 from arpad.bulk.batches import EXAMPLES, REASONS, Batch, LeftOutGames, StreamOptions, batches_of
 from arpad.bulk.copies import FileOverlaps, SeenGames
 from arpad.bulk.roster import ABSENT, Roster
-from arpad.bulk.rounds import Rounds
+from arpad.bulk.rounds import Rounds, meetings
 from arpad.bulk.spool import GameArrays, Spool
 from arpad.bulk.starting_list import Starter
 from arpad.formats import archives
 from arpad.formats.files import FilePath
 from arpad.formats.stream import tables
 from arpad.formats.stream.times import UNDATED
-from arpad.identity.people import Board, play_at_once
+from arpad.identity.people import play_at_once
 from arpad.model import InputError, Status
 from arpad.model.errors import Faults
 from arpad.model.messages import (
@@ -104,9 +103,8 @@ class LoadedGames:
                 )
         self._faults.raise_any()
         if not self.spool.size:
-            raise InputError(
-                "there is no game to rate", "; ".join(self._left_out()) or "Check the files"
-            )
+            cause = ". ".join(["there is no game to rate", *self._left_out()])
+            raise InputError(cause, "Give files with finished games between named players")
         self._files.refuse_whole()
         self.note(*islice(self._files.notes(), EXAMPLES))
         self._start_unpooled(unpooled)
@@ -138,13 +136,16 @@ class LoadedGames:
         roster, starters, notes = self.roster, self.starters, list[str]()
         alike = roster.alike({n for n, starter in starters.items() if starter.from_fide})
 
-        @cache
-        def boards() -> dict[int, list[Board[int]]]:
-            return self._rounds.boards({n for each in alike.values() for n, _ in each}, self.spool)
+        name, spelling = roster.numbered(alike)
+        met = meetings(self.spool, name) if alike else set()
+        boards = self._rounds.boards(name, spelling) if alike else {}
 
         def are_two(one: int, other: int) -> bool:
-            both_listed = one in starters and other in starters
-            return both_listed or play_at_once(boards()[one], boards()[other])
+            """As `events.spellings` decides it for whole reports."""
+            if (one in starters and other in starters) or frozenset((one, other)) in met:
+                return True
+            at_once = play_at_once(boards.get(one, ()), boards.get(other, ()))
+            return at_once and bool(spelling[one] != spelling[other])
 
         person = roster.people(alike, are_two, notes)
         self.note(*notes)

@@ -38,12 +38,19 @@ class Pools(NamedTuple):
     kinds: NDArray[np.int32]
 
 
-def pools_of(rows: Rows, seconds: NDArray[np.int64], one_pool: bool, notes: list[str]) -> Pools:
+def pools_of(
+    rows: Rows,
+    seconds: NDArray[np.int64],
+    one_pool: bool,
+    clocks: dict[str, None],
+    notes: list[str],
+) -> Pools:
+    """`clocks` gathers the source's time controls, since one unit holds for all its batches."""
     marks = _of_server(rows)
     if "time_control" in rows.cells and not one_pool:
         edition = np.maximum(np.searchsorted(_EDITION_STARTS, seconds, "right") - 1, 0)
         edition[seconds == UNDATED] = len(_EDITIONS) - 1
-        if edition.min() < len(_EDITIONS) - 1:
+        if edition.min(initial=len(_EDITIONS)) < len(_EDITIONS) - 1:
             marks["edition"] = pl.lit(pl.Series(edition)).cast(pl.String)
     kinds, codes = rows._replace(cells=rows.cells.with_columns(**marks)).distinct(*_KIND)
     kinds = [{f: "" if is_blank(c) and c != "-" else c for f, c in kind.items()} for kind in kinds]
@@ -53,7 +60,8 @@ def pools_of(rows: Rows, seconds: NDArray[np.int64], one_pool: bool, notes: list
 
     own = [_own_pool(kind, site) for kind, site in zip(kinds, sites, strict=True)]
     of_fide = {n: kind for n, kind in enumerate(kinds) if not own[n]}
-    origin = _origin(rows.origin, {kind["time_control"]: None for kind in of_fide.values()}, notes)
+    clocks |= dict.fromkeys(kind["time_control"] for kind in of_fide.values())
+    origin = _origin(rows.origin, clocks, notes)
     paces = {
         n: game_records.pace_of(kind["time_control"], kind["type"], origin, notes)
         for n, kind in of_fide.items()

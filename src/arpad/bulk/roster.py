@@ -119,6 +119,21 @@ class Roster:
             by_pool[self.pools[number]].append((number, Player(name, id=ids[number])))
         return by_pool
 
+    def numbered(
+        self, alike: dict[str, list[tuple[int, Player]]]
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """For each entry, the first entry of its name, and the first of its very spelling."""
+        name, spelling = np.tile(np.arange(len(self), dtype=np.int32), (2, 1))
+        for entries in alike.values():
+            who, first = (
+                names.numbered(player.name for _, player in entries),
+                dict[int | str, int](),
+            )
+            for number, player in entries:
+                name[number] = min(name[number], first.setdefault(who[player.name], number))
+                spelling[number] = first.setdefault(names.spelling(player.name), number)
+        return name, spelling
+
     def people(
         self,
         alike: dict[str, list[tuple[int, Player]]],
@@ -146,7 +161,10 @@ class Roster:
             note = "Spellings of one name are taken to be one player, unless they have ids: {}"
             notes.append(assumption(note, some(pairs, 3)))
         if undecided:
-            note = "A name without an id fits several players, and is taken to be another: {}"
+            note = (
+                "Some games give a name that several players have, but no id. "
+                "They go to a separate player of that name: {}"
+            )
             notes.append(assumption(note, some(dict.fromkeys(undecided), 3)))
         return person
 

@@ -2,10 +2,10 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from arpad.bulk.spool import IN_MEMORY, WINDOW_GAMES, GameArrays, append
@@ -34,20 +34,35 @@ class Rounds:
             yield np.frombuffer(data, _RECORD)
 
     def boards(
-        self, players: Collection[int], games: Iterable[GameArrays]
+        self, name: NDArray[np.int32], spelling: NDArray[np.int32]
     ) -> dict[int, list[Board[int]]]:
-        """These players' games that have a round, and those of `games` that are among them."""
-        found, wanted, own_time = defaultdict(list), np.array(list(players)), count(-1, -1)
-        for part in self._parts():
-            for side, other in (("white", "black"), ("black", "white")):
-                for player, opponent, round in part[np.isin(part[side], wanted)][
-                    [side, other, "round"]
-                ].tolist():
-                    found[player].append(Board(round, opponent))
-        for white, black, _, _ in games:
-            among = np.isin(white, wanted) & np.isin(black, wanted)
-            for one, two in set(zip(white[among].tolist(), black[among].tolist(), strict=True)):
-                when = next(own_time)
-                found[one].append(Board(when, two))
-                found[two].append(Board(when, one))
+        """The games of each round in which one name stands in two spellings.
+
+        For each entry, `name` and `spelling` give a number that equal ones share.
+        """
+        several = np.isin(name, name[name != spelling])
+        sides = [
+            pl.DataFrame(
+                {"player": part[side], "opponent": part[other], "round": part["round"]}
+            ).filter(several[part[side]])
+            for part in self._parts()
+            for side, other in (("white", "black"), ("black", "white"))
+        ]
+        found: dict[int, list[Board[int]]] = defaultdict(list)
+        if sides:
+            games = pl.concat(sides)
+            players = games["player"].to_numpy()
+            games = games.with_columns(name=name[players], spelling=spelling[players])
+            shared = games.filter(pl.col("spelling").n_unique().over("name", "round") > 1)
+            for player, opponent, round in shared.select("player", "opponent", "round").iter_rows():
+                found[player].append(Board(round, int(name[opponent])))
         return found
+
+
+def meetings(games: Iterable[GameArrays], name: NDArray[np.int32]) -> set[frozenset[int]]:
+    """The entries of one name that play each other."""
+    found: set[frozenset[int]] = set()
+    for white, black, _, _ in games:
+        meet = name[white] == name[black]
+        found.update(map(frozenset, zip(white[meet].tolist(), black[meet].tolist(), strict=True)))
+    return found

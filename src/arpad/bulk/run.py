@@ -58,7 +58,7 @@ def loaded(
     with closing(found), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,
-            weighed(progress, batches, lambda batch: len(batch.halves), "StreamOptions", "games"),
+            weighed(progress, batches, lambda batch: len(batch.halves), "Reading", "games"),
         )
         found.note(*(Message("{}: {}", name, note) for note in of_list))
         yield found

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from arpad.formats.game_records import GameRecord
 from arpad.formats.reports import Content
-from arpad.identity.names import spelling, words
+from arpad.identity.names import numbered, spelling, words
 from arpad.identity.people import Board, play_at_once
 from arpad.model import Game, Player, Tournament
 
@@ -35,10 +35,12 @@ class Spellings:
 
     @cached_property
     def _boards(self) -> dict[str, list[Board[str]]]:
-        boards = defaultdict(list)
-        for content in self._contents:
-            for player, (when, opponent) in boards_in(content):
-                boards[spelling(player.name)].append(Board(when, spelling(opponent.name)))
+        games = [each for content in self._contents for each in boards_in(content)]
+        who, boards = numbered(player.name for player, _ in games), defaultdict(list)
+        for player, (when, opponent) in games:
+            meet = who[player.name] == who[opponent.name]
+            board = Board(when, spelling(opponent.name) if meet else str(who[opponent.name]))
+            boards[spelling(player.name)].append(board)
         return boards
 
 

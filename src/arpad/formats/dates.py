@@ -12,9 +12,7 @@ from arpad.model import InputError, Place
 from arpad.model.errors import Faults
 from arpad.model.messages import (
     Message,
-    Setting,
     assumption,
-    joined,
 )
 from arpad.model.values import quote
 
@@ -121,9 +119,7 @@ def readings(text: str) -> Mapping[str, dt.date]:
 def unreadable(text: str, place: Place) -> DateError:
     return DateError(
         f"{quote(text)} is not a date, or not in the order of the other dates",
-        Message(
-            "Write it like 2026-03-14. To rate one event, you can give its first day as {date}"
-        ),
+        Message("Write it like 2026-03-14. To rate one event without its own dates, give {date}"),
         place,
     )
 
@@ -132,9 +128,7 @@ def ambiguous(text: str, orders: list[str], place: Place) -> DateError:
     meanings = " or ".join(f"{readings(text)[order]} ({order})" for order in orders)
     return DateError(
         f"the date {quote(text)} is ambiguous: {meanings}",
-        Message(
-            "Give {}", joined(" or ", (Message("{}", Setting("date_order", o)) for o in orders))
-        ),
+        Message("Say which it is with {date_order}"),
         place,
     )
 

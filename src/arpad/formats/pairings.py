@@ -124,7 +124,7 @@ def unnamed_opponents(games: Iterable[Game | GameRecord]) -> list[str]:
     """The note on games against nobody, if there are any."""
     places = [game.place for game in games if game.status is Status.UNNAMED]
     lines = some(dict.fromkeys(place.line for place in places if place))
-    note = 'Left out, since a player is not named or is called "NN" or the like: {} (line {})'
+    note = 'Left out, {} (line {}): a player has no name, or is called "NN" or the like'
     return [warning(note, count(len(places), "game"), lines)] if places else []
 
 

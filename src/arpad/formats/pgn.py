@@ -94,7 +94,12 @@ def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
     game: PgnGame | None = None
     before, last_text = "", ""
     for number, line in _lines(content):
-        if game and game.open_comment and _ends_comment(line, before):
+        if (
+            game
+            and game.open_comment
+            and line.startswith("[")
+            and _ends_comment(line, before, last_text)
+        ):
             _keep_result(game, last_text)
             yield game
             game = None
@@ -103,6 +108,8 @@ def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
             if not (tag := _tag(line, at, game)):
                 if not _UNQUOTED_TAG.match(line, at):
                     faults.add(malformed_tag(line[at:], Place(source, number)))
+                    at = len(line)
+                elif game and game.termination:  # A remark between two games.
                     at = len(line)
                 break
             name, at = tag[1].lower(), tag.end()
@@ -120,9 +127,14 @@ def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
 
 
 def _tag(line: str, at: int, game: PgnGame | None) -> re.Match[str] | None:
-    """A value without quotation marks makes a tag only outside a game's moves."""
-    among_moves = game and game.moves and not game.termination
-    return _TAG.match(line, at) or (None if among_moves else _UNQUOTED_TAG.match(line, at))
+    in_header = not (game and game.moves)
+    return _TAG.match(line, at) or _unquoted(line, at, in_header, bool(game and game.termination))
+
+
+def _unquoted(line: str, at: int, in_header: bool, after_result: bool) -> re.Match[str] | None:
+    """Outside a header, words in brackets are a tag only if they follow a result and name one."""
+    tag = _UNQUOTED_TAG.match(line, at)
+    return tag if tag and (in_header or (after_result and tag[1].lower() in _FIELDS)) else None
 
 
 def malformed_tag(text: str, place: Place) -> InputError:
@@ -132,12 +144,10 @@ def malformed_tag(text: str, place: Place) -> InputError:
     return InputError(cause, 'Write it like [White "Name"], or export the file again', place)
 
 
-def _ends_comment(line: str, line_before: str) -> bool:
-    tag = _TAG.match(line)
-    if tag and not line_before:
-        return True
-    tag = tag or _UNQUOTED_TAG.match(line)
-    return tag is not None and tag[1].lower() in STARTS_A_GAME
+def _ends_comment(line: str, line_before: str, last_text: str) -> bool:
+    after_result = _TERMINATION.search(last_text[-8:]) is not None
+    tag = _TAG.match(line) or _unquoted(line, 0, False, after_result)
+    return tag is not None and (not line_before or tag[1].lower() in STARTS_A_GAME)
 
 
 def _keep_result(game: PgnGame, last_line: str) -> None:

@@ -13,7 +13,7 @@ from arpad.model.messages import (
     assumption,
     warning,
 )
-from arpad.model.values import quote
+from arpad.model.values import is_blank, quote, types_named
 
 MOVES = 60
 """FIDE measures a rate of play over a game of this length (1.1)."""
@@ -72,7 +72,11 @@ _SHORTHANDS = (
 def read(text: str, notes: list[str], origin: Origin = "prose") -> TimeControl | None:
     """`parse`, adding to `notes` what the user should know."""
     control = parse(text, origin)
-    if control is None and re.search("[0-9]", text):
+    if (
+        control is None
+        and re.search("[0-9]" if types_named(text) else r"\w", text)
+        and not is_blank(text)
+    ):
         note = (
             "The time control {} was not understood, and is not used. You can give {time_control}"
         )

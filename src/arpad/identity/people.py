@@ -21,6 +21,7 @@ class Board(NamedTuple, Generic[Who]):
     when: Hashable
     """Its event, day and round or, without a round, something that only this game has."""
     opponent: Who
+    """Equal for all spellings of the opponent's name, unless that is the player's own name too."""
 
 
 def play_at_once(one: Iterable[Board[Who]], other: Iterable[Board[Who]]) -> bool:

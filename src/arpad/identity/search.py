@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from arpad.identity.names import same, words
+from arpad.model import InputError
+from arpad.model.values import quote
 
 Item = TypeVar("Item")
 
@@ -17,3 +19,8 @@ def fitting(text: str, items: Iterable[tuple[str, Item]]) -> list[Item]:
         if all(any(word.startswith(part) for word in theirs) for part in parts):
             found[0 if same(name, text) else 1 if set(parts) <= set(theirs) else 2].append(item)
     return found[0] or found[1] or found[2]
+
+
+def no_such_player(text: str) -> InputError:
+    cause = f"there is no player called {quote(text)}"
+    return InputError(cause, "Give a name, part of one, or an id")

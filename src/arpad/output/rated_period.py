@@ -173,7 +173,7 @@ def notes(period: RatedPeriod) -> list[str]:
             if importance_of(note) is not Importance.DETAIL or result.rating:
                 by_note[note].append(result.name)
     lines = [*period.notes, *_left_out(period.left_out)]
-    lines += [Message("{}: {}", note, some(names)) for note, names in by_note.items()]
+    lines += [Message("{}: {}", some(names), note) for note, names in by_note.items()]
     if inferred := sum(result.k_assumed for result in period.players):
         note = "K is assumed for {}. To settle it, give the list in force as {rating_list}"
         lines.append(assumption(note, count(inferred, "player")))

@@ -133,7 +133,7 @@ def fitting(who: str | int, items: Sequence[tuple[Player, Item]]) -> list[Item]:
     found = [item for player, item in items if text in (_handle(player), f"#{player.number}")]
     found = found or search.fitting(text, ((player.name, item) for player, item in items))
     if not found:
-        raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
+        raise search.no_such_player(text)
     return found
 
 

@@ -18,6 +18,8 @@ from arpad.model.messages import (
 )
 from arpad.model.values import count, quote, some
 
+SLOW_ENOUGH = assumption("The games are assumed to be slow enough. To check, give {time_control}")
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -243,8 +245,7 @@ def remarks(event: RatedEvent, choices: Choices) -> list[str]:
         elif choices.fast_classic:
             notes.append("As an approved fast classic event, it needs no minimum time by rating")
         elif event.time_control is None:
-            note = "The games are assumed to be slow enough to count. To check, give {time_control}"
-            notes.append(assumption(note))
+            notes.append(SLOW_ENOUGH)
     month = _month(tournament)
     if month and (remark := lists.compression_ahead(Month.of(event.start), month)):
         notes.append(warning("{}. That rise is not included", remark))

@@ -75,7 +75,7 @@ def starting_ratings(
     if unrated and event.type is not RatingType.STANDARD and not (standard_known or event.site):
         note = "Unrated players are assumed to have no standard rating, which would count here. "
         notes.append(assumption(note + "To be sure, give the standard list as {rating_list}"))
-    if not any(entrant.player.rating for entrant in entrants.values()):
+    if not any(entrant.player.rating or entrant.under_floor for entrant in entrants.values()):
         notes.append(
             warning("Nobody has a rating, so no game counts. Ratings can come from {rating_list}")
         )

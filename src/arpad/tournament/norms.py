@@ -25,11 +25,10 @@ from arpad.fide.titles import TitleRating
 from arpad.model import Game, InputError, PairingSystem, Player, RatingType, Score, Status, values
 from arpad.model.messages import (
     Message,
-    assumption,
     by_importance,
     warning,
 )
-from arpad.rating.selection import RatedEvent
+from arpad.rating.selection import SLOW_ENOUGH, RatedEvent
 from arpad.tournament.single_event import (
     EventOptions,
     SingleEvent,
@@ -131,9 +130,12 @@ class Judge:
         self, settled: SingleEvent, kind: str | None, host: str | None, system: str | None
     ) -> None:
         event, tournament = settled.event, settled.tournament
+        if event.site:
+            cause = f"these games were played on {event.site}, where there are no norms"
+            raise InputError(cause, "Give the report of an event that was played over the board")
         if not _has_norms(event):
             raise InputError(
-                f"{values.quote(event.name)} is {event.site or event.type} chess, with no norms",
+                f"{values.quote(event.name)} is {event.type} chess, with no norms",
                 Message("Give a standard event or, if this is one, give {time_control} or {type}"),
             )
         self._settled, self._players = settled, {p: e.player for p, e in settled.entrants.items()}
@@ -243,11 +245,8 @@ class Judge:
             yield warning(
                 "The title rules of {} are applied, though the event is older", _FIRST_YEAR
             )
-        if self.setting.seconds is None:
-            note = (
-                "The games are assumed to be slow enough for a norm. To check, give {time_control}"
-            )
-            yield assumption(note)
+        if self.setting.seconds is None and SLOW_ENOUGH not in self._settled.notes:
+            yield SLOW_ENOUGH
         yield "The arbiter still has to check the rounds a day, the registration and the officials"
 
 

@@ -162,7 +162,13 @@ def _one_of(found: Sequence[Tournament], name: str | None, kind: RatingType | No
     if len(named) > 1 and kind:
         named = [each for each in named if types.type_of(each).type in (None, kind)]
     if len(named) != 1:
-        known = values.some(dict.fromkeys(each.name for each in named or found))
+        names = dict.fromkeys(each.name for each in named or found)
         cause = f"there are {len(named)} events" if named else "no event fits"
-        raise InputError(f"{cause} ({known})", Message("Choose one with {event} or {type}"))
+        remedy = Message("Choose one with {event} or {type}")
+        if len(names) == 1 < len(named):
+            cause += " of one name, with different dates or time controls"
+            remedy = Message(
+                "Put one in a file of its own or, if only it has its type, give {type}"
+            )
+        raise InputError(f"{cause} ({values.some(names)})", remedy)
     return named[0]

@@ -119,11 +119,14 @@ def for_api(message: str, parameters: Container[str]) -> str:
 
 
 def remedies(error: InputError) -> dict[str, Message]:
-    """For each field that an error names, the first remedy that names it."""
+    """For each field that an error names, the first remedy that names it.
+
+    A field that a remedy offers only after its first sentence is an alternative, and not at fault.
+    """
     return {
         _field(setting): sentence(fault.remedy)
         for fault in reversed(error.faults)
-        for setting in InputError(fault.cause, fault.remedy).settings
+        for setting in InputError(fault.cause, without_advice(fault.remedy)).settings
     }
 
 

@@ -80,7 +80,7 @@ def find(store: Store, name_or_id: str | int, follow_merges: bool = True) -> Mem
         found = search.fitting(text, store.progress(everyone, "Searching", "players"))
     found = list(dict.fromkeys(map(store.person, found) if follow_merges else found))
     if not found:
-        raise InputError(f"no player is {quote(text)}", "Give a name, part of one, or an id")
+        raise search.no_such_player(text)
     if len(found) > 1:
         first = [member(store, number) for number in found[:5]]
         raise InputError(

@@ -225,7 +225,11 @@ def scan(  # noqa: C901
         while at < end:
             code, first, stop, after = 0, 0, 0, _NO_TAG
             if data[at] == _OPEN:
-                code, first, stop, after = _tag(data, at, end, moves < 0 or ending > 0)
+                code, first, stop, after = _tag(data, at, end, moves < 0)
+                if after == _NO_TAG and moves >= 0 and ending:
+                    code, first, stop, after = _tag(data, at, end, True)
+                    if after == end and codes[slots[code % len(slots)]] != code:
+                        break  # A remark between two games.
             if after == _MALFORMED:
                 return size, at, line, True
             # Comments are followed only when that matters, since most of a file is moves.

@@ -58,6 +58,9 @@ class Calendar:
                 continue
             if field == "utc_date" or (days == UNDATED).any():
                 found = self._column(rows, field)
+                if field == "event_date":  # It stands in only if the game's partial date allows it.
+                    too_early = found.days < earliest
+                    found = _Dates(*(np.where(too_early, UNDATED, each) for each in found))
                 days, earliest = _filled(days, found.days), _filled(earliest, found.earliest)
                 # The clock is UTC, and so goes with that date.
                 times = _filled(*(found.times, times)[:: 1 if field == "utc_date" else -1])
