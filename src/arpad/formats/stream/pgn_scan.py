@@ -225,11 +225,7 @@ def scan(  # noqa: C901
         while at < end:
             code, first, stop, after = 0, 0, 0, _NO_TAG
             if data[at] == _OPEN:
-                code, first, stop, after = _tag(data, at, end, moves < 0)
-                if after == _NO_TAG and moves >= 0 and ending:
-                    code, first, stop, after = _tag(data, at, end, True)
-                    if after == end and codes[slots[code % len(slots)]] != code:
-                        break  # A remark between two games.
+                code, first, stop, after = _tag(data, at, end, moves < 0 or ending > 0)
             if after == _MALFORMED:
                 return size, at, line, True
             # Comments are followed only when that matters, since most of a file is moves.
@@ -237,14 +233,17 @@ def scan(  # noqa: C901
             if after != _NO_TAG and moves >= 0 and not starts_a_game:
                 in_comment, checked = _moves(data, max(moves, checked), at, in_comment)[2], at
                 after = _NO_TAG if in_comment else after
-            if after == _NO_TAG:
+            is_known = codes[slots[code % len(slots)]] == code
+            if after == end and moves >= 0 and not is_known and data[first - 1] != _QUOTE:
+                pass  # Words in brackets between two games.
+            elif after == _NO_TAG:
                 after = _next_game(data, at, end)
                 if data[at] not in (ord("%"), _SEMICOLON, ord("`")):
                     moves = at if moves < 0 else moves
                     ending = _ending(data, at, _trimmed(data, at, after))
             else:
                 tag, column = slots[code % len(slots)], -1
-                if codes[tag] == code:
+                if is_known:
                     if columns[tag] < 0:
                         columns[tag], columns[-1] = columns[-1], columns[-1] + 1
                     column = columns[tag]
