@@ -115,8 +115,10 @@ def _relist(me: Any, career: Any, rule: Any, ks: Players, lines: tuple[int, int,
     peak = career.peak = max(me.rating, career.peak)
     reached = 3 * career.rating_type + (peak >= lines[0]) + (peak >= lines[1])
     ruled = ks[np.uint32(4 * reached + 2 * (career.born >= lines[2]) + (career.total < lines[3]))]
-    k = _carried_k(career.k, career.ruled_k, ruled, rule.lasting_k, rule.next_top, rule.new_ks != 0)
-    career.k, career.ruled_k = k if k else ruled, ruled
+    career.k = _carried_k(
+        career.k, career.ruled_k, ruled, rule.lasting_k, rule.next_top, rule.new_ks != 0, ruled
+    )
+    career.ruled_k = ruled
 
 
 @compiled

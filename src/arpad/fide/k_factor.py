@@ -91,17 +91,23 @@ def lasting(values: KValues) -> int:
 
 
 def carried(
-    k: int, derived_then: int, derived_now: int, lasting_then: int, top_now: int, amended: bool
+    k: int,
+    derived_then: int,
+    derived_now: int,
+    lasting_then: int,
+    top_now: int,
+    amended: bool,
+    afresh: int = 0,
 ) -> int:
-    """8.3.3: what one list's K becomes on a later list, or 0 if it must be derived afresh.
+    """8.3.3: what one list's K becomes on a later list, or `afresh` if it no longer holds.
 
     Whoever gave the K may have known more than the facts at hand, so it holds until those facts
     give another K than they did, or the values of K are `amended`. A top player's K stays.
 
     This takes only numbers, because the replay's kernel compiles it.
     """
-    fresh = (derived_then != derived_now) | amended
-    return top_now if k == lasting_then else 0 if fresh else k
+    held = afresh if (derived_then != derived_now) | amended else k
+    return top_now if k == lasting_then else held
 
 
 def from_other_list(k: int, then: PlayerAt, now: PlayerAt, *, earlier: bool) -> int | None:

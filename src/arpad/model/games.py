@@ -96,7 +96,11 @@ class Game:
         return self.score, _OPPOSITES[self.score]
 
     def score_of(self, player: Player) -> Score | None:
-        return self.scores[player != self.white]
+        return self.scores[not self._is_white(player)]
 
     def opponent_of(self, player: Player) -> Player | None:
-        return self.black if player == self.white else self.white
+        return self.black if self._is_white(player) else self.white
+
+    def _is_white(self, player: Player) -> bool:
+        # Comparing every detail is slow, and the player is nearly always one of these two objects.
+        return player is self.white or (player is not self.black and player == self.white)

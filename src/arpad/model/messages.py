@@ -7,6 +7,7 @@ web page the label of a field, and Python a keyword argument.
 import re
 from collections.abc import Callable, Iterable
 from enum import IntEnum, auto
+from functools import lru_cache
 from string import Formatter
 from typing import NamedTuple, Self
 
@@ -77,7 +78,7 @@ class Message(str):
     def __new__(cls, template: str, *values: object, importance: Importance | None = None) -> Self:
         parts: list[str | Setting | Command] = []
         waiting = iter(values)
-        for text, name, _, _ in Formatter().parse(template):
+        for text, name, _, _ in _parsed(template):
             value = "" if name is None else Setting(name) if name else next(waiting)
             if isinstance(value, Message):
                 parts += (text, *value.parts)
@@ -90,6 +91,11 @@ class Message(str):
 
     def __getnewargs__(self) -> tuple[object, ...]:  # type: ignore[override]
         return "{}" * len(self.parts), *self.parts
+
+
+@lru_cache(maxsize=1024)
+def _parsed(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    return list(Formatter().parse(template))
 
 
 def _spelt(parts: Iterable[str | Setting | Command], wording: Wording) -> str:

@@ -14,7 +14,7 @@ Data = TypeVar("Data")
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _EXCEL_ROWS = 1 << 20
-_MAY_HOLD_MESSAGES = dict, list, Message
+_MAY_HOLD_MESSAGES = {dict, list, Message}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -25,8 +25,10 @@ def all_worded(data: Data, say: Callable[[str], str]) -> Data:
 
 def _worded(data: Any, say: Callable[[str], str]) -> Any:
     if isinstance(data, dict):
+        if _MAY_HOLD_MESSAGES.isdisjoint(map(type, data.values())):
+            return data
         return {
-            key: _worded(value, say) if isinstance(value, _MAY_HOLD_MESSAGES) else value
+            key: _worded(value, say) if type(value) in _MAY_HOLD_MESSAGES else value
             for key, value in data.items()
         }
     if isinstance(data, list):

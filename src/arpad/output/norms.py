@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 
 from arpad.fide import titles
 from arpad.fide.norms.certificate import certificate
@@ -208,8 +209,15 @@ def _reached(threshold: TitleRatingReached) -> str:
 
 def condition_records(norm: Norm) -> list[Record]:
     return [
-        plain(c._asdict())
-        | {"met": None if c.verdict is Verdict.UNKNOWN else c.verdict is Verdict.MET}
+        {
+            "name": c.name,
+            "article": c.article,
+            "required": float(c.required) if isinstance(c.required, Decimal) else c.required,
+            "reached": float(c.reached) if isinstance(c.reached, Decimal) else c.reached,
+            "verdict": c.verdict,
+            "remark": c.remark,
+            "met": None if c.verdict is Verdict.UNKNOWN else c.verdict is Verdict.MET,
+        }
         for c in norm.conditions
     ]
 
