@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Unpack
@@ -31,7 +30,6 @@ from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.reports import EventOverrides
 from arpad.book.storage.store import LogEntry, Store
 from arpad.events.reading import Report, flattened
-from arpad.events.spellings import Listed
 from arpad.formats.files import FilePath, Readable
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, Setting, by_importance
@@ -129,7 +127,7 @@ class Book:
         overrides = EventOverrides(_type(type), _month(month), fast_classic)
         reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
-        files, notes = zip(*reading.read(given, self._spelt()), strict=True)
+        files, notes = zip(*reading.read(given, self._names), strict=True)
         with self._open(write=True) as store:
             batch = Importer(store, files, overrides)
             if replaces is None:
@@ -141,15 +139,9 @@ class Book:
                 store.db.rollback()
         return replace(added, notes=by_importance(chain(*notes, added.notes)))
 
-    def _spelt(self) -> Listed:
-        """Few reports raise the question, so the names are read only then."""
-
-        @cache
-        def spellings() -> set[str]:
-            with self._open() as store:
-                return players.spellings(store)
-
-        return lambda name: name in spellings()
+    def _names(self) -> list[str]:
+        with self._open() as store:
+            return players.present_names(store)
 
     def remove(self, event: Who, *, reason: str | None = None) -> LogEntry:
         """Take an event out. It stays in the file, and `restore` brings it back."""

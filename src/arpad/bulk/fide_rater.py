@@ -46,8 +46,8 @@ def _rules(now: Edition, then: Edition) -> tuple[int, ...]:
     mismatch, k = now.mismatch or (_NEVER, _NEVER), now.k
     return (
         *(now.gap_limit or _NEVER, now.gap_limit_ends_at or _NEVER, now.one_benefit, *mismatch),
-        *(now.k_times_games or _NEVER, now.halves_up, now.floor or 1),
-        *(then.floor or 1, k_factor.lasting(k), then.k.top, then.k != k),
+        *(now.k_times_games or _NEVER, now.halves_up, now.lowest_rating),
+        *(then.lowest_rating, k_factor.lasting(k), then.k.top, then.k != k),
     )
 
 
@@ -91,11 +91,11 @@ class FideRater(Rater):
     def _list(self, now: np.void, career: np.void, starter: Starter, year: int) -> None:
         edition = self._editions[career["rating_type"]][0]
         rating, career["born"] = int((starter.rating or 0) + 0.5), starter.player.born or 0
-        if rating < (edition.floor or 1) and self.field.floor:
+        if rating < edition.lowest_rating and self.field.floor:
             now["rating"] = career["k"] = 0
         elif rating:
             supplied = None if self.system.parameters["k"] else starter.player.k
-            rating = max(rating, edition.floor or 1)
+            rating = max(rating, edition.lowest_rating)
             player = replace(starter.player, rating=rating, k=supplied)
             player = replace(player, games=k_factor.games_behind(player, year, edition))
             now["rating"], career["peak"] = rating, max(rating, player.peak or 0)

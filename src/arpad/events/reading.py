@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arpad.events import copies, joining
 from arpad.events.gathering import gather
-from arpad.events.spellings import Listed, Spellings, nobody_listed
+from arpad.events.spellings import ListedNames, Spellings
 from arpad.formats import dates, time_control
 from arpad.formats.files import Readable, ReadOptions, Upload
 from arpad.formats.reports import Content, contents_of
@@ -78,7 +78,7 @@ class Reports:
             else:
                 yield from {p for record in content for p in (record.white, record.black) if p}
 
-    def by_file(self, listed: Listed = nobody_listed, by_month: bool = True) -> list[Events]:
+    def by_file(self, listed: ListedNames = lambda: (), by_month: bool = True) -> list[Events]:
         """Each file's events. `by_month` parts games that are too far apart for one event."""
         spellings = Spellings([content for file in self._files for content in file], listed)
         found = [Events([], spellings) for _ in self._files]

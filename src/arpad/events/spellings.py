@@ -10,19 +10,15 @@ from arpad.identity.names import numbered, spelling, words
 from arpad.identity.people import Board, play_at_once
 from arpad.model import Game, Player, Tournament
 
-Listed = Callable[[str], bool]
-"""Whether a list or the book has a player of exactly this spelling."""
-
-
-def nobody_listed(name: str) -> bool:
-    return False
+ListedNames = Callable[[], Iterable[str]]
+"""Reads the names on the lists or in the book. Few reports need them."""
 
 
 class Spellings:
     """The evidence on spellings. Most files need none, so it is gathered only when asked for."""
 
-    def __init__(self, contents: Sequence[Content], listed: Listed = nobody_listed) -> None:
-        self._contents, self._listed = contents, listed
+    def __init__(self, contents: Sequence[Content], listed: ListedNames) -> None:
+        self._contents, self._read_listed = contents, listed
         self.are_two = cache(self._are_two)
 
     def _are_two(self, one: str, other: str) -> bool:
@@ -30,8 +26,12 @@ class Spellings:
         one, other = spelling(one), spelling(other)
         return one != other and (
             play_at_once(self._boards[one], self._boards[other])
-            or (self._listed(one) and self._listed(other))
+            or (one in self._listed and other in self._listed)
         )
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(map(spelling, self._read_listed()))
 
     @cached_property
     def _boards(self) -> dict[str, list[Board[str]]]:

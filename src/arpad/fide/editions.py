@@ -90,6 +90,11 @@ class Edition:
     """How the user has changed FIDE's rules."""
 
     @property
+    def lowest_rating(self) -> int:
+        """The floor or, where there is none, 1."""
+        return self.floor or 1
+
+    @property
     def name(self) -> str:
         chapter = "standard" if self.blitz_seconds is None else "rapid and blitz"
         name = f"FIDE {chapter} rules of {(self.text_of or self.since).first_day:%B %Y}"

@@ -66,6 +66,6 @@ def from_totals(
         adjustment = rating_difference(percent)
     computed = half_up(total, games) + adjustment  # 8.2.3
 
-    rating, floor = min(computed, rules.maximum or computed), edition.floor or 1
+    rating, floor = min(computed, rules.maximum or computed), edition.lowest_rating
     published = max(rating, floor) if rating >= floor or edition.floor_holds else None  # 7.1.4
     return FirstRating(0, Fraction(total, games), percent, adjustment, computed, published)

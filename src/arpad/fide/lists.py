@@ -44,12 +44,12 @@ def active_until(last_played: Month, inactive_after: int = INACTIVE_AFTER) -> Mo
 
 
 def reaches_floor(rating: int | None, edition: Edition) -> bool:
-    return rating is not None and rating >= (edition.floor or 1)
+    return rating is not None and rating >= edition.lowest_rating
 
 
 def listed_rating(rating: int, edition: Edition) -> int | None:
     """7.2.1: what the list shows. Under the floor it is None, and the player starts again."""
-    floor = edition.floor or 1
+    floor = edition.lowest_rating
     if rating >= floor:
         return rating
     return floor if rating and edition.floor_holds else None

@@ -170,7 +170,7 @@ class Calculation:
         """The next list's rating; None for a player who ends up unrated."""
         if self.rating is None:
             return self.first_rating.rating if self.first_rating else None
-        total, floor = self.rating + self.rounded_change, self.edition.floor or 1
+        total, floor = self.rating + self.rounded_change, self.edition.lowest_rating
         if self.edition.floor_holds:
             return max(total, floor)
         # 7.2.1. A typed rating that was already under the floor has only zero to fall through.

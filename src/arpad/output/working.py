@@ -99,7 +99,7 @@ def missing(calculation: Calculation) -> str | None:
         return f"too few points; needs {first.games_missing} rated games"
     if first.games_missing:
         return f"needs {count(first.games_missing, 'more rated game')}"
-    return f"{first.computed} is under {calculation.edition.floor or 1}"
+    return f"{first.computed} is under {calculation.edition.lowest_rating}"
 
 
 def _games(event: EventWorking) -> str:
@@ -166,7 +166,7 @@ def _change(calculation: Calculation) -> Iterator[str]:
     total = calculation.rating + calculation.rounded_change
     if calculation.falls_off_list:
         yield (
-            f"{total} is under {edition.floor or 1}, so the player becomes unrated and starts "
+            f"{total} is under {edition.lowest_rating}, so the player becomes unrated and starts "
             f"again as a newcomer (art. {articles.floor})."
         )
     elif calculation.new_rating != total:
@@ -249,7 +249,7 @@ def _first_rating_steps(calculation: Calculation, first: FirstRating) -> Iterato
     )
     if first.rating is None:
         yield (
-            f"A rating under {edition.floor or 1} is not published (art. {articles.pool}). The "
+            f"A rating under {edition.lowest_rating} is not published (art. {articles.pool}). The "
             "games stay in the pool, and better results can lift it."
         )
     elif first.rating != first.computed:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from os import PathLike
 
 from arpad.events.reading import Reports
-from arpad.events.spellings import Listed
+from arpad.events.spellings import ListedNames
 from arpad.formats.files import Readable, Upload
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList, read_list
 from arpad.identity import names, similar
@@ -35,12 +35,8 @@ def lists_for(
     ]
 
 
-def spelt_on(lists: Sequence[RatingList]) -> Listed:
-    @cache
-    def spellings() -> set[str]:
-        return {names.spelling(listed.player.name) for each in lists for listed in each.entries}
-
-    return lambda name: name in spellings()
+def names_on(lists: Sequence[RatingList]) -> ListedNames:
+    return lambda: (listed.player.name for each in lists for listed in each.entries)
 
 
 class ListIndex:

@@ -16,7 +16,7 @@ from arpad.model.messages import (
     by_importance,
 )
 from arpad.rating.cards import LeftOut, build_cards
-from arpad.rating.list_lookup import ListSource, indexed, lists_for, spelt_on
+from arpad.rating.list_lookup import ListSource, indexed, lists_for, names_on
 from arpad.rating.people import People, Person
 from arpad.rating.results import PlayerResult, RatedPeriod
 from arpad.rating.selection import Choices, RatedEvent, select
@@ -62,7 +62,7 @@ def rate(
         match_games = values.parse_match_length(match_games)
     files = Reports(given, read_options(encoding, date_order, date))
     lists = lists_for(files, rating_list, list_month, encoding)
-    tournaments, notes = combined(files.by_file(spelt_on(lists)))
+    tournaments, notes = combined(files.by_file(names_on(lists)))
     selection = select(at_rate_of_play(tournaments, time_control), choices)
     consulted = indexed(lists, selection.events)
 

@@ -233,7 +233,7 @@ def remarks(event: RatedEvent, choices: Choices) -> list[str]:
             assumption("There is no date, so today's rules are assumed. You can give {date}")
         )
     if edition.caveat:
-        notes.append(assumption("{}", edition.caveat))
+        notes.append(edition.caveat)
     if event.is_armageddon:
         note = (
             "An Armageddon game is assumed to have unequal clocks. To rate it anyway, give {type}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from arpad.events.reading import Report
-from arpad.model import InputError, Status
+from arpad.model import InputError
 from arpad.model.messages import (
     assumption,
     by_importance,
@@ -59,9 +59,7 @@ def need_in(
         )
     entry = judge.entry(me) if judge else None
     if entry:
-        one_sided = sum(
-            game.status in (Status.ONE_SIDED, Status.UNNAMED) for game in settled.games_of[me]
-        )
+        one_sided = sum(map(single_event.lacks_a_side, settled.games_of[me]))
         rounds = max(entry.setting.rounds, len(settled.games_of[me]) + len(coming) - len(paired))
         entry = entry._replace(
             pending=0, unclear=one_sided, setting=entry.setting._replace(rounds=rounds)

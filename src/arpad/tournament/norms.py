@@ -33,6 +33,7 @@ from arpad.tournament.single_event import (
     EventOptions,
     SingleEvent,
     is_pending,
+    lacks_a_side,
     tournaments_in,
     with_ratings,
 )
@@ -259,7 +260,7 @@ def _like_a_round_robin(settled: SingleEvent, rounds: int) -> bool:
 def _unclear(games: Sequence[Game]) -> int:
     """An unfinished game after the last finished one is still to come."""
     last = max((n for n, game in enumerate(games) if game.status is Status.PLAYED), default=0)
-    one_sided = sum(game.status in (Status.ONE_SIDED, Status.UNNAMED) for game in games)
+    one_sided = sum(map(lacks_a_side, games))
     return one_sided + sum(map(is_pending, games[:last]))
 
 

@@ -19,7 +19,7 @@ from arpad.model.messages import (
 )
 from arpad.rating import selection
 from arpad.rating.cards import build_cards
-from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, spelt_on
+from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, names_on
 from arpad.rating.results import fitting, several
 from arpad.rating.selection import Choices, RatedEvent
 from arpad.rating.starting_ratings import Entrant, starting_ratings
@@ -111,6 +111,11 @@ class SingleEvent:
         return found[0]
 
 
+def lacks_a_side(game: Game) -> bool:
+    """The report has only one player's account of the game, or does not name the other."""
+    return game.status in (Status.ONE_SIDED, Status.UNNAMED)
+
+
 def is_pending(game: Game) -> bool:
     return game.status is Status.UNFINISHED and game.black is not None
 
@@ -121,7 +126,7 @@ def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
     encoding = reading.get("encoding")
     files = Reports(reports, read_options(encoding, reading.get("date_order"), reading.get("date")))
     lists = lists_for(files, reading.get("rating_list"), reading.get("list_month"), encoding)
-    found, notes = combined(files.by_file(spelt_on(lists), by_month=False))
+    found, notes = combined(files.by_file(names_on(lists), by_month=False))
     return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
 
 

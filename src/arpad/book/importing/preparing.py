@@ -10,7 +10,7 @@ from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import EventOverrides, ReportHeader
 from arpad.events import length
 from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined, read_options
-from arpad.events.spellings import Listed
+from arpad.events.spellings import ListedNames
 from arpad.fide.lists import LONG_EVENT
 from arpad.model import InputError, Place, Tournament, values
 from arpad.model.messages import (
@@ -42,7 +42,7 @@ class ImportOptions(NamedTuple):
         return cls(day, time_control, length, encoding, date_order)
 
     def read(
-        self, reports: Iterable[Report], listed: Listed
+        self, reports: Iterable[Report], listed: ListedNames
     ) -> list[tuple[list[Tournament], list[str]]]:
         """Each file's events, with long ones still whole, and notes on what its sheets repeat."""
         files = Reports(reports, read_options(self.encoding, self.date_order, self.day))

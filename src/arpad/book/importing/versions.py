@@ -75,9 +75,8 @@ class StoredEvents:
             if not _may_repeat(old, new, shared[id], size) or _is_anothers(old, new, file):
                 continue
             report, its_results = self._report(header)
-            if not list_assignment.overlap(
-                old, new
-            ):  # Of years of club nights, few are worth comparing.
+            # Of years of club nights, few are worth comparing.
+            if not list_assignment.overlap(old, new):
                 results = results or set(reports.results(new, who))
                 if 2 * len(results & its_results) < len(its_results):
                     continue
@@ -120,10 +119,8 @@ def _is_anothers(old: Tournament, new: Tournament, file: Sequence[Tournament]) -
     """Whether another event of the file has the old one's name and clock, which `new` lacks."""
 
     def is_it(one: Tournament) -> bool:
-        return (one.name, one.time_control) == (
-            old.name,
-            old.time_control,
-        ) and list_assignment.overlap(one, old)
+        alike = (one.name, one.time_control) == (old.name, old.time_control)
+        return alike and list_assignment.overlap(one, old)
 
     return not is_it(new) and any(map(is_it, file))
 

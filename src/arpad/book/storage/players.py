@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arpad.book.storage.co_appearances import CoAppearances
 from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
-from arpad.identity import names, search
+from arpad.identity import search
 from arpad.model import InputError, Month, Player, values
 from arpad.model.messages import Command, Message
 from arpad.model.values import quote, some
@@ -60,8 +60,8 @@ def members(store: Store, numbers: Sequence[int]) -> list[Member]:
     return [found[number] for number in numbers]
 
 
-def spellings(store: Store) -> set[str]:
-    return set(map(names.spelling, store.column(f"SELECT name FROM player WHERE {PRESENT}")))
+def present_names(store: Store) -> list[str]:
+    return store.column(f"SELECT name FROM player WHERE {PRESENT}")
 
 
 def identified(store: Store, text: str) -> list[int]:

@@ -15,7 +15,6 @@ from arpad.model import (
     PairingSystem,
     Player,
     Score,
-    Status,
     Tournament,
     name_from,
     values,
@@ -28,6 +27,7 @@ from arpad.tournament.single_event import (
     Loaded,
     SingleEvent,
     is_pending,
+    lacks_a_side,
     tournaments_in,
 )
 
@@ -89,7 +89,7 @@ def halves_scored(settled: SingleEvent) -> Counter[Player]:
     """Forfeits count, as in the standings."""
     scored = Counter[Player]()
     for game in settled.tournament.games:
-        if game.status in (Status.ONE_SIDED, Status.UNNAMED):
+        if lacks_a_side(game):
             cause = f"a game of {values.quote(game.white.name)} has only one side"
             raise InputError(cause, "Complete it, or delete it", game.place)
         if game.black and game.score is not None:
