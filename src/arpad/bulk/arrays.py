@@ -11,10 +11,7 @@ from arpad.bulk.raters import GlickoRater
 from arpad.bulk.spool import GameArrays
 from arpad.bulk.systems import Given, RatingSystem
 from arpad.model import InputError
-from arpad.model.messages import (
-    Command,
-    Message,
-)
+from arpad.model.messages import Command, Message
 
 MAX_PLAYERS = 100_000_000
 _TYPES = np.int32, np.int32, np.int8, np.int64

@@ -11,9 +11,7 @@ from arpad.bulk import input_files
 from arpad.bulk.batches import Batch, StreamOptions
 from arpad.formats import archives
 from arpad.model import InputError
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 
 WAIT_SECONDS = 30
 

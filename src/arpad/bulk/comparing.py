@@ -14,11 +14,7 @@ from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, RatingSystem
 from arpad.formats.files import FilePath
 from arpad.model import InputError, values
-from arpad.model.messages import (
-    Message,
-    Setting,
-    by_importance,
-)
+from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
 
 EARLIER_SHARE = 0.7

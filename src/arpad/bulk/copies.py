@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from arpad.bulk.spool import GameArrays
 from arpad.model import InputError, Place
-from arpad.model.messages import (
-    warning,
-)
+from arpad.model.messages import warning
 
 REMEMBERED = 5_000_000
 """A copy is found among at least this many earlier games that have a fingerprint."""

@@ -18,13 +18,7 @@ from arpad.fide.lists import COMPRESSION
 from arpad.formats.files import FilePath
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import Month
-from arpad.model.messages import (
-    Message,
-    Setting,
-    assumption,
-    by_importance,
-    warning,
-)
+from arpad.model.messages import Message, Setting, assumption, by_importance, warning
 from arpad.model.values import count
 from arpad.progress import Progress, silent, weighed
 

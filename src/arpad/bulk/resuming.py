@@ -16,11 +16,7 @@ from arpad.bulk.rater import day_of
 from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import RatingSystem
 from arpad.model import InputError
-from arpad.model.messages import (
-    Message,
-    assumption,
-    warning,
-)
+from arpad.model.messages import Message, assumption, warning
 from arpad.model.values import count
 
 FORMAT = 1

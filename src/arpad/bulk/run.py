@@ -14,10 +14,7 @@ from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.systems import RatingSystem
 from arpad.formats import dates
 from arpad.model import InputError
-from arpad.model.messages import (
-    Message,
-    warning,
-)
+from arpad.model.messages import Message, warning
 from arpad.progress import Progress, weighed
 
 RATERS: dict[str, type[Rater]] = {"elo": EloRater, "fide": FideRater}

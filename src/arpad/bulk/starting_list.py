@@ -8,15 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from arpad.bulk import frames
-from arpad.formats import (
-    archives,
-    columns,
-    fields,
-    files,
-    player_table,
-    rating_list,
-    sheets,
-)
+from arpad.formats import archives, columns, fields, files, player_table, rating_list, sheets
 from arpad.formats.stream.rows import as_text
 from arpad.model import InputError, Place, Player, RatingType, values
 from arpad.model.errors import Faults

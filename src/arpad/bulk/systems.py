@@ -7,10 +7,7 @@ from typing import TypedDict
 
 from arpad.glicko import systems as glicko
 from arpad.model import InputError, values
-from arpad.model.messages import (
-    Message,
-    Setting,
-)
+from arpad.model.messages import Message, Setting
 
 
 class ReplayPeriod(StrEnum):

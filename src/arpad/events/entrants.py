@@ -12,10 +12,7 @@ from arpad.formats.pairings import shared_id
 from arpad.identity import people, similar
 from arpad.model import InputError, Place, Player
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    assumption,
-    warning,
-)
+from arpad.model.messages import assumption, warning
 from arpad.model.values import quote, some
 
 # One person's ratings for one day may come from different lists, but hardly differ by more.

@@ -15,9 +15,7 @@ from arpad.formats.pairings import unnamed_opponents
 from arpad.identity.names import spelling, words
 from arpad.model import Game, InputError, Month, Place, Player, Score, Status, Tournament, name_from
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 from arpad.model.values import quote
 
 _absence_of = lru_cache(maxsize=1 << 16)(fields.absence)

@@ -5,11 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from arpad.model import InputError, Month, RatingType
-from arpad.model.messages import (
-    Message,
-    Setting,
-    assumption,
-)
+from arpad.model.messages import Message, Setting, assumption
 
 
 class Articles(NamedTuple):

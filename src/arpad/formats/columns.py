@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from arpad.identity.names import words
 from arpad.model import InputError, Place
-from arpad.model.messages import (
-    warning,
-)
+from arpad.model.messages import warning
 from arpad.model.values import some
 
 

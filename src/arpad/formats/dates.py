@@ -10,10 +10,7 @@ from arpad.formats.files import ReadOptions
 from arpad.identity.names import words
 from arpad.model import InputError, Place
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    Message,
-    assumption,
-)
+from arpad.model.messages import Message, assumption
 from arpad.model.values import quote
 
 ORDERS = ("dmy", "ymd", "mdy")

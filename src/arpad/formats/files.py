@@ -11,10 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from arpad.model import InputError, Place
-from arpad.model.messages import (
-    Message,
-    assumption,
-)
+from arpad.model.messages import Message, assumption
 from arpad.model.values import quote
 
 FilePath = str | PathLike[str]

@@ -7,10 +7,7 @@ from arpad.formats import fields
 from arpad.formats.game_records import GameRecord
 from arpad.model import Colour, Game, InputError, Place, Player, Score, Status
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    assumption,
-    warning,
-)
+from arpad.model.messages import assumption, warning
 from arpad.model.values import count, quote, some
 
 

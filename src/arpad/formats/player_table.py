@@ -7,9 +7,7 @@ from arpad.formats import fields
 from arpad.formats.sheets import Sheet, SheetRow
 from arpad.model import InputError, Place, Player
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    warning,
-)
+from arpad.model.messages import warning
 from arpad.model.values import some
 
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")

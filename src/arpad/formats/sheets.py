@@ -14,9 +14,7 @@ from arpad.formats import columns
 from arpad.formats.files import MB, Text, too_large, truncated
 from arpad.model import InputError, Place
 from arpad.model.errors import Faults
-from arpad.model.messages import (
-    warning,
-)
+from arpad.model.messages import warning
 from arpad.model.values import clean
 
 MAX_CELLS = 20_000_000

@@ -9,10 +9,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arpad.model import TimeControl
-from arpad.model.messages import (
-    assumption,
-    warning,
-)
+from arpad.model.messages import assumption, warning
 from arpad.model.values import is_blank, quote, types_named
 
 MOVES = 60

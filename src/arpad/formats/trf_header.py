@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from arpad.formats import dates
 from arpad.model import EventFormat, PairingSystem, Place, Team
-from arpad.model.messages import (
-    assumption,
-    warning,
-)
+from arpad.model.messages import assumption, warning
 from arpad.model.values import clean, quote
 
 _LONGEST_EVENT = dt.timedelta(400)

@@ -8,10 +8,7 @@ from arpad.glicko import formulas, systems
 from arpad.glicko.formulas import CENTRE, GLICKO, LICHESS, SCALE, Constants, State
 from arpad.glicko.systems import GlickoParameters
 from arpad.model import Colour, InputError, Score, values
-from arpad.model.messages import (
-    Message,
-    Setting,
-)
+from arpad.model.messages import Message, Setting
 
 OPPONENT_DEVIATION = 50
 """Assumed where none is given: that of someone who plays often."""

@@ -12,12 +12,7 @@ from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt, Likeness
 from arpad.book.storage.store import LogEntry
 from arpad.model import Month, RatingType
-from arpad.model.messages import (
-    Command,
-    Message,
-    sentence,
-    warning,
-)
+from arpad.model.messages import Command, Message, sentence, warning
 from arpad.model.values import count, some
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table

@@ -6,9 +6,7 @@ from typing import Any
 from arpad.book.lists.history import History
 from arpad.fide.working import Calculation
 from arpad.glicko.calculation import GlickoCalculation
-from arpad.model.messages import (
-    by_importance,
-)
+from arpad.model.messages import by_importance
 from arpad.output import (
     forecast,
     glicko,

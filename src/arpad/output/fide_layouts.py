@@ -4,11 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from arpad.formats import fide_list_writer
 from arpad.formats.fide_list_writer import ListLine, written_id
-from arpad.model.messages import (
-    Command,
-    Setting,
-    warning,
-)
+from arpad.model.messages import Command, Setting, warning
 from arpad.model.values import count
 from arpad.rating.rankings import Ranking
 

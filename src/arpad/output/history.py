@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING
 
 from arpad.book.lists.history import Career, History, ListChange
 from arpad.model import Month
-from arpad.model.messages import (
-    Message,
-    sentence,
-)
+from arpad.model.messages import Message, sentence
 from arpad.model.values import count
 from arpad.output import records, working
 from arpad.output.records import Record

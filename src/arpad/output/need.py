@@ -8,11 +8,7 @@ from typing import TYPE_CHECKING
 
 from arpad.fide.editions import PERFORMANCE_ARTICLES
 from arpad.fide.norms.facts import Verdict
-from arpad.model.messages import (
-    Message,
-    by_importance,
-    sentence,
-)
+from arpad.model.messages import Message, by_importance, sentence
 from arpad.model.values import count
 from arpad.output.records import Record, number
 from arpad.output.text import figure, paragraph, table

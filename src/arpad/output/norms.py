@@ -9,10 +9,7 @@ from arpad.fide.norms.certificate import certificate
 from arpad.fide.norms.facts import NormGame, Verdict
 from arpad.fide.norms.norm import FORFEIT_ARTICLE, Norm
 from arpad.model import Player, points
-from arpad.model.messages import (
-    Message,
-    Setting,
-)
+from arpad.model.messages import Message, Setting
 from arpad.model.values import count
 from arpad.output.records import Record, number, plain
 from arpad.output.text import paragraph, table

@@ -16,9 +16,7 @@ from arpad.bulk.frames import FrameKind
 from arpad.bulk.replaying import Replay
 from arpad.formats import files
 from arpad.model import InputError, Place
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 from arpad.output.glicko import TITLES
 from arpad.saving import replacing
 from arpad.strength.results import Strength

@@ -5,10 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from arpad.fide.ranking import TEAM_SIZE, RankedFederation, RankedPlayer
-from arpad.model.messages import (
-    Command,
-    Message,
-)
+from arpad.model.messages import Command, Message
 from arpad.output.records import Record, number
 from arpad.output.text import figure, marked, paragraph, table
 

@@ -5,11 +5,7 @@ import polars as pl
 from arpad.bulk.comparing import FITTED, Comparison
 from arpad.bulk.replaying import Replay
 from arpad.glicko.systems import LICHESS_PROVISIONAL
-from arpad.model.messages import (
-    Message,
-    Setting,
-    joined,
-)
+from arpad.model.messages import Message, Setting, joined
 from arpad.model.values import count
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table

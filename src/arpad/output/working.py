@@ -7,9 +7,7 @@ from arpad.fide.eligibility import NO_FIRST_RATINGS
 from arpad.fide.exact import decimal
 from arpad.fide.working import Calculation, EventWorking, FirstRating, GameWorking
 from arpad.model import Score
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 from arpad.model.values import count
 from arpad.output.text import figure, paragraph, table
 

@@ -12,9 +12,7 @@ from arpad.fide.editions import Edition, in_force
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card, Encounter
 from arpad.model import InputError, Month, Player, RatingType, Score, values
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 
 Rating = int | str | None
 """A rating; None, 0 and "unrated" mean that there is none."""

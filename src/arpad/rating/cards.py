@@ -8,10 +8,7 @@ from arpad.events import pairing
 from arpad.fide import eligibility
 from arpad.fide.working import Card, Encounter, Exclusion
 from arpad.model import Colour, Game, InputError, Player, Score
-from arpad.model.messages import (
-    assumption,
-    warning,
-)
+from arpad.model.messages import assumption, warning
 from arpad.model.values import MAX_RATING, count
 from arpad.rating.selection import RatedEvent
 from arpad.rating.starting_ratings import Entrant

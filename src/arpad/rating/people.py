@@ -12,9 +12,7 @@ from arpad.identity import names, similar
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.identity.people import could_be
 from arpad.model import Month, Place, Player
-from arpad.model.messages import (
-    assumption,
-)
+from arpad.model.messages import assumption
 from arpad.rating.selection import Pool, RatedEvent
 from arpad.rating.starting_ratings import Entrant
 

@@ -10,11 +10,7 @@ from arpad.events.reading import Report, Reports, at_rate_of_play, combined, fla
 from arpad.fide import rule_notes
 from arpad.fide.change import rate_period
 from arpad.model import InputError, Month, RatingType, values
-from arpad.model.messages import (
-    Message,
-    assumption,
-    by_importance,
-)
+from arpad.model.messages import Message, assumption, by_importance
 from arpad.rating.cards import LeftOut, build_cards
 from arpad.rating.list_lookup import ListSource, indexed, lists_for, names_on
 from arpad.rating.people import People, Person

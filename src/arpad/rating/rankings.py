@@ -11,11 +11,7 @@ from arpad.fide.ranking import Category, RankedFederation, RankedPlayer
 from arpad.formats.files import FilePath
 from arpad.formats.rating_list import ListedPlayer, RatingList, open_list
 from arpad.model import InputError, Month, Place, RatingType, values
-from arpad.model.messages import (
-    Message,
-    assumption,
-    by_importance,
-)
+from arpad.model.messages import Message, assumption, by_importance
 from arpad.progress import Progress, silent
 
 TOP = 100

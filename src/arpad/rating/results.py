@@ -8,9 +8,7 @@ from typing import TypeVar
 from arpad.fide.working import Calculation
 from arpad.identity import search, similar
 from arpad.model import InputError, Month, Player, RatingType
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 from arpad.model.values import parse_type, quote, some
 from arpad.rating.cards import LeftOut
 from arpad.rating.selection import Pool, RatedEvent

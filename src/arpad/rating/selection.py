@@ -10,12 +10,7 @@ from arpad.events import types
 from arpad.fide import lists
 from arpad.fide.editions import Edition, in_force
 from arpad.model import InputError, Month, Place, RatingType, Status, TimeControl, Tournament
-from arpad.model.messages import (
-    Message,
-    Setting,
-    assumption,
-    warning,
-)
+from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.model.values import count, quote, some
 
 SLOW_ENOUGH = assumption("The games are assumed to be slow enough. To check, give {time_control}")

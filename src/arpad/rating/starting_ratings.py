@@ -11,12 +11,7 @@ from arpad.fide.k_factor import KFactor, PlayerAt
 from arpad.formats.rating_list import ListedPlayer, ListedRating
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.model import InputError, Month, Player, RatingType
-from arpad.model.messages import (
-    Message,
-    Setting,
-    assumption,
-    warning,
-)
+from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.rating.list_lookup import ListIndex
 from arpad.rating.selection import RatedEvent
 

@@ -10,9 +10,7 @@ import chess
 import chess.engine
 
 from arpad.model import InputError
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 
 DEPTH = 6
 MATE = 10_000

@@ -6,10 +6,7 @@ from itertools import islice
 from arpad.formats import archives, files
 from arpad.formats.files import FilePath
 from arpad.model import InputError, Place, values
-from arpad.model.messages import (
-    Message,
-    by_importance,
-)
+from arpad.model.messages import Message, by_importance
 from arpad.progress import Progress, silent
 from arpad.strength.results import Strength
 

@@ -23,12 +23,7 @@ from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
 from arpad.model import InputError, Player, RatingType, Score, points, values
-from arpad.model.messages import (
-    Message,
-    assumption,
-    by_importance,
-    warning,
-)
+from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
 from arpad.tournament.remaining import NextGameOutcome, after_scoring, spread, why_not, worths

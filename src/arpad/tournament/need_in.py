@@ -6,10 +6,7 @@ from typing import Unpack
 
 from arpad.events.reading import Report
 from arpad.model import InputError
-from arpad.model.messages import (
-    assumption,
-    by_importance,
-)
+from arpad.model.messages import assumption, by_importance
 from arpad.tournament import norms, single_event
 from arpad.tournament.need import Need, Opponent, need_from, parse_opponent, still_to_play
 from arpad.tournament.single_event import EventOptions

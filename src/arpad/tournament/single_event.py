@@ -13,10 +13,7 @@ from arpad.fide import titles
 from arpad.fide.working import Card
 from arpad.formats.rating_list import RatingList
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
-from arpad.model.messages import (
-    Message,
-    by_importance,
-)
+from arpad.model.messages import Message, by_importance
 from arpad.rating import selection
 from arpad.rating.cards import build_cards
 from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, names_on

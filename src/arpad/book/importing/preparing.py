@@ -13,9 +13,7 @@ from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combi
 from arpad.events.spellings import ListedNames
 from arpad.fide.lists import LONG_EVENT
 from arpad.model import InputError, Place, Tournament, values
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 from arpad.model.values import quote
 
 

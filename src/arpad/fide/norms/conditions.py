@@ -21,11 +21,7 @@ from arpad.fide.performance import average_opponent
 from arpad.fide.tables import rating_difference
 from arpad.fide.titles import TitleRules
 from arpad.model import Player, Score, points
-from arpad.model.messages import (
-    Message,
-    Setting,
-    joined,
-)
+from arpad.model.messages import Message, Setting, joined
 
 GAMES = 9  # 1.4.1a
 TEAM_GAMES = 7  # 1.4.1b

@@ -12,11 +12,7 @@ from numpy.typing import NDArray
 from arpad.events.reading import Report
 from arpad.fide.working import Card
 from arpad.model import InputError, Player, Score, points, values
-from arpad.model.messages import (
-    Message,
-    assumption,
-    by_importance,
-)
+from arpad.model.messages import Message, assumption, by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.selection import RatedEvent
 from arpad.tournament.forecast import schedule

@@ -19,9 +19,7 @@ from arpad.model import (
     name_from,
     values,
 )
-from arpad.model.messages import (
-    Message,
-)
+from arpad.model.messages import Message
 from arpad.tournament.single_event import (
     EventOptions,
     Loaded,
