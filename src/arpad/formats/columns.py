@@ -30,7 +30,9 @@ _PLAYER = _aliases(
         "rapid": "rapid rapidrating rrtng",
         "blitz": "blitz blitzrating brtng",
         "k": "k kfactor kfaktor",
-        "born": "born yearborn birthyear yearofbirth birthday bday birthdate dateofbirth dob yob",
+        "born": "born yearborn birthyear byear yearofbirth birthday bday birthdate dateofbirth dob "
+        "yob",
+        "age": "age",
         "games": "totalgames games gms ratedgames gamesplayed",
         "peak": "peak peakrating",
         "sex": "sex gender",
