@@ -1,10 +1,12 @@
 """The writing of a command's result, to the terminal or a file, in the chosen format."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import click
 
+from arpad import saving
 from arpad.model import InputError, Place
 from arpad.model.messages import by_importance
 from arpad.output import export
@@ -12,22 +14,22 @@ from arpad.output.export import all_worded
 from arpad.output.options import for_terminal
 from arpad.output.records import Row
 from arpad.output.text import note
-from arpad.saving import replacing
 
 _SUFFIXES = {".txt": "table", ".csv": "csv", ".json": "json", ".xlsx": "xlsx"}
 
 
 def require_writable(path: Path, inputs: Iterable[str]) -> None:
-    for each in map(Path, inputs):
-        if path.resolve() == each.resolve() or (
-            path.exists() and each.exists() and path.samefile(each)
-        ):
-            raise InputError(
-                "writing this would overwrite an input", "Choose another name", Place(str(path))
-            )
-    if not path.parent.is_dir():
-        cause = "cannot be written: there is no such folder"
-        raise InputError(cause, "Create the folder, or choose another", Place(str(path)))
+    if any(_same_file(path, each) for each in inputs):
+        cause = "writing this would overwrite an input"
+        raise InputError(cause, "Choose another name", Place(str(path)))
+    saving.require_writable(path)
+
+
+def _same_file(path: Path, other: str) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return os.path.realpath(path) == os.path.realpath(other)
 
 
 class Output:
@@ -68,6 +70,9 @@ class Output:
             content = export.to_json(all_worded(record(), for_terminal))
         elif self.format == "csv":
             content = export.to_csv(all_worded(next(iter(sheets().values())), for_terminal))
+            # A program that reads a pipe expects no mark, and plain ASCII needs none.
+            if self.path and not content.isascii():
+                content = export.BYTE_ORDER_MARK + content
         else:
             content = export.to_xlsx(all_worded(sheets(), for_terminal))
         self.put(content, notes)
@@ -79,7 +84,7 @@ class Output:
         if self.path is None:
             click.echo(content, nl=False)
         else:
-            with replacing(self.path) as draft:
+            with saving.replacing(self.path) as draft:
                 draft.write_bytes(
                     content.encode(errors="replace") if isinstance(content, str) else content
                 )

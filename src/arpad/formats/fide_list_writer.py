@@ -71,10 +71,11 @@ def to_txt(players: Iterable[ListLine], month: Month, combined: bool) -> str:
 
 
 def to_xml(players: Iterable[ListLine]) -> str:
+    """A number that is missing is 0, as in FIDE's files, since importers expect a number."""
     lines = ['<?xml version="1.0" encoding="utf-8"?>', "<playerslist>"]
     for p in _by_name(players):
         tags: dict[str, object] = {
-            "fideid": written_id(p.id),
+            "fideid": written_id(p.id) or 0,
             "name": p.name,
             "country": p.federation,
             "sex": p.sex,
@@ -82,8 +83,8 @@ def to_xml(players: Iterable[ListLine]) -> str:
         tags |= {"title": p.title, "w_title": _women_title(p), "o_title": "", "foa_title": ""}
         for prefix, figures in zip(_XML_PREFIXES, p.figures, strict=False):
             names = f"{prefix}rating", f"{prefix}games", f"{prefix}k"
-            tags |= zip(names, figures or _UNRATED, strict=True)
-        tags |= {"birthday": p.born, "flag": _flag(p)}
+            tags |= zip(names, (each or 0 for each in figures or _UNRATED), strict=True)
+        tags |= {"birthday": p.born or 0, "flag": _flag(p)}
         body = (
             f"<{tag}>{'' if value is None else escape(clean(str(value)))}</{tag}>"
             for tag, value in tags.items()

@@ -1,17 +1,13 @@
 """Tables with one player in each row: start lists, members' lists and cross-tables."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from arpad.formats import fields
-from arpad.formats.sheets import Sheet, SheetRow
+from arpad.formats.sheets import Sheet, SheetRow, unguarded
 from arpad.model import InputError, Place, Player
 from arpad.model.errors import Faults
 from arpad.model.messages import warning
 from arpad.model.values import some
-
-_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
-"""What Arpad's own CSV puts before a text that a spreadsheet would run."""
 
 
 def named_rows(
@@ -20,7 +16,7 @@ def named_rows(
     """The rows that stand for a player, with the whole name under `name`. Totals do not."""
     nameless = []
     for row, place in rows:
-        cells = {field: _FORMULA_GUARD.sub("", cell) for field, cell in row.items()}
+        cells = {field: unguarded(cell) for field, cell in row.items()}
         name, given = cells.get("name", ""), cells.get("given", "")
         # Beside a column of first names, "name" is the surname.
         if given not in name or not name:

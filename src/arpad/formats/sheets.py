@@ -21,6 +21,8 @@ MAX_CELLS = 20_000_000
 MAX_UNPACKED_BYTES = 500 * MB
 
 ZIP, _OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+GUARDED = ("'=", "'+", "'-", "'@")
+"""In CSV, an apostrophe keeps a spreadsheet from running a text as a formula."""
 _ROWS_ABOVE_HEADER = 50
 
 
@@ -147,9 +149,13 @@ def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[Sh
     return [line for line in lines if "".join(line.cells).strip("-:`")]
 
 
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith(GUARDED) else cell
+
+
 def _text(cell: object) -> str:
     if isinstance(cell, str):
-        return clean(cell)
+        return unguarded(clean(cell))
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
     if isinstance(cell, dt.date):

@@ -13,6 +13,8 @@ from arpad.output.records import Row
 Data = TypeVar("Data")
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+BYTE_ORDER_MARK = "\ufeff"
+"""Excel reads a CSV file as UTF-8 only if it starts with this."""
 _EXCEL_ROWS = 1 << 20
 _MAY_HOLD_MESSAGES = {dict, list, Message}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -45,7 +45,7 @@ def notes(lists: Sequence[Ranking]) -> list[str]:
         return []
     return [
         warning(
-            "The id is left blank for {} without a numeric id, and a pairing program may need it. "
+            "No id is written for {} without a numeric id, and a pairing program may need it. "
             "To give a player one, run {}",
             count(len(unnumbered), "player"),
             Command("Book.edit", ("NAME", Setting("id", "NUMBER"))),
