@@ -16,6 +16,7 @@ from arpad.book.storage.players import Member
 from arpad.book.storage.store import Store, among
 from arpad.fide import lists as list_rules
 from arpad.fide import rule_notes
+from arpad.fide.eligibility import countable
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card
 from arpad.model import Month, RatingType
@@ -208,7 +209,7 @@ class _Reader:
                 rating=standing.rating,
                 k=standing.k,
                 k_assumed=k_assumed,
-                games=standing.games,
+                games=standing.games - _dropped_games(standing, calculation),
                 calculation=calculation,
                 notes=notes,
                 pending=pending,
@@ -293,6 +294,16 @@ class _Reader:
             first = Lists(store, versions[0]).ratings(kind, month, [self.number]).get(self.number)
             if first != standing.rating:
                 yield f"First published as {first or 'unrated'}, and corrected since"
+
+
+def _dropped_games(standing: Standing, calculation: Calculation | None) -> int:
+    """An unrated player's standing counts the month's games even if their event is dropped."""
+    events = calculation.events if calculation and not standing.rating else ()
+    return sum(
+        len(countable(each.card))
+        for each in events
+        if each.dropped and each.card.period in (None, standing.month)
+    )
 
 
 def _rating_sources(

@@ -1,6 +1,5 @@
 """The book's lists as rankings: published, as first published, and live."""
 
-import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -34,14 +33,13 @@ class ListVersion(NamedTuple):
     month: Month
 
     @property
-    def active_in(self) -> Month:
-        """Pending games make nobody inactive."""
+    def dated(self) -> Month:
+        """What ages and activity are reckoned by. Pending games make nobody older or inactive."""
         return min(self.month, self.lists.store.latest)
 
     @property
-    def dated(self) -> Month:
-        """What ages are reckoned by. A game with a mistyped year must not end everyone's youth."""
-        return min(self.month, max(self.lists.store.latest, Month.of(dt.date.today())).plus(1))
+    def active_in(self) -> Month:
+        return self.dated
 
     def entries(self, numbers: Sequence[int]) -> Iterator[RankedPlayer]:
         lists, kind, month = self

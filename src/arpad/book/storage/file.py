@@ -13,7 +13,7 @@ from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message
 
 FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"Arpd")
+APPLICATION_ID = int.from_bytes(saving.BOOK_MARK)
 WAIT_SECONDS = 30
 
 sqlite3.register_adapter(Month, cache(str))
