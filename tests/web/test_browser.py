@@ -1,64 +1,13 @@
 """A player's and an officer's whole path, in Chromium."""
 
-import os
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from arpad.web.site import write_site
 from tests.builders import EXAMPLES, HARBOUR
-
-QUIET = "background-networking", "component-update", "sync", "quic"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(required):
-    names = os.environ.get("ARPAD_BROWSER", ""), "chromium", "chromium-browser"
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        required("the browser tests need Chromium on the PATH, or in ARPAD_BROWSER")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[f"--disable-{each}" for each in QUIET]
-        )
-
-
-@pytest.fixture
-def tab(browser):
-    """Opens a page. None may ask another host for anything, break its policy or throw an error."""
-    contexts, faults = [], []
-
-    def tab(address, **options):
-        contexts.append(browser.new_context(**options))
-        page, home = contexts[-1].new_page(), re.match(r"file:|http://[^/]+/", address)[0]
-        page.on("request", lambda r: r.url.startswith((home, "data:")) or faults.append(r.url))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
-        page.goto(address)
-        return page
-
-    yield tab
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def tile(page, label):
-    return page.locator(".tiles > div", has=page.locator(f"dt:text-is('{label}')")).locator("b")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def row(page, name):
-    return page.get_by_role("row").filter(has_text=name).first
+from tests.web.browsing import follow, press, row, tile
 
 
 def test_a_player_calculates_by_keyboard_and_shares_it(tab, visitor):

@@ -50,7 +50,7 @@ def test_paging_keeps_the_filters(serve, write, tmp_path, run):
     assert seen == [f"P{n:03}" for n in range(0, 450, 2)]
     assert names(visitor.page("/list", page=99))[-1] == "P449"
     command = run("book", "list", "--book", book.path, "--format", "csv")
-    assert visitor.get("/download/list.csv").text == command.stdout
+    assert visitor.get("/download/list.csv").text == "\ufeff" + command.stdout
 
 
 def test_federations(serve, club):
@@ -209,3 +209,42 @@ def test_a_blitz_book_opens_on_blitz(serve, tmp_path):
     officer = serve(book).as_officer()
     assert "Blitz, March 2026" in officer.page("/").text
     assert officer.page("/desk/player", who="Varga").value("type") == "blitz"
+
+
+def test_a_search_hides_nothing_that_fits(serve, club):
+    for day, name in enumerate(("Club Night", "Club Night 2"), 20):
+        club.add(play(f"2026-04-{day}", ("Varga, Tibor", "Rao, Kiran", day % 2), name=name))
+    club.edit("Varga", id="tan")
+    visitor = serve(club)
+    found = visitor.page("/events", search="club night").rows("Events")
+    assert [row[0] for row in found] == ["Club Night 2", "Club Night"]
+    assert names(visitor.page("/players", search="tan")) == ["Varga, Tibor", "Tanaka, Mio"]
+    assert len(names(visitor.page("/players"))) == 7
+
+
+def test_the_live_list_names_the_pending_events_of_each_type(serve, club):
+    def said(page):
+        return [words(line) for line in page.soup.select(".pending-events p")]
+
+    club.add(play("2026-04-20", ("Varga, Tibor", "Rao, Kiran", 1), name="Friday", control="3+2"))
+    visitor = serve(club)
+    assert said(page := visitor.page("/live")) == [
+        "Included: Spring Cup.",
+        "Not included, but on the live blitz list: Friday.",
+    ]
+    assert said(visitor.page(page.soup.find("a", string="the live blitz list")["href"])) == [
+        "Included: Friday.",
+        "Not included, but on the live standard list: Spring Cup.",
+    ]
+    assert said(visitor.page("/list")) == []
+    club.publish("2026-05", confirm=True)
+    assert said(visitor.page("/live")) == ["No standard event is pending."]
+
+
+def test_namesakes_get_the_first_detail_that_tells_them_apart(serve, write, tmp_path):
+    rows = [("Ann Lee", 1900, 1980), ("Lee, Ann", 1890, 1990), ("Cy Fox", 1880, 1980)]
+    rows += [("Bo Dahl", 1800 - id, 1980, 50, None, id) for id in (11, 12)]
+    book = Book.create(tmp_path / "b", write("m.csv", members(*rows)), month="2026-03")
+    assert [row[1] for row in serve(book).page("/list").rows("Ranking")] == [
+        *("Ann Lee born 1980", "Lee, Ann born 1990", "Cy Fox", "Bo Dahl id 11", "Bo Dahl id 12")
+    ]

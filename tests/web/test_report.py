@@ -21,7 +21,7 @@ def test_changes_working_and_downloads(visitor, run):
     assert "-538 as -400" in page.text
 
     command = run("rate", HARBOUR, "--list", PLAYERS, "--format", "csv")
-    assert page.download("changes.csv").decode() == command.stdout
+    assert page.download("changes.csv").decode() == "\ufeff" + command.stdout
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("changes.xlsx")))
     assert {"Players", "Games", "Norms"} <= set(workbook.sheet_names)
     assert len(workbook.get_sheet_by_name("Players").to_python()) == 9
@@ -39,7 +39,10 @@ def test_a_real_report_as_the_command_rates_it(visitor, run, shared):
     path = shared / "samples/trf/karl-mala-2005.trf"
     page = visitor.submit("/report", {"reports": path})
     assert len(page.rows("Everyone’s change")) >= 280
-    assert page.download("changes.csv").decode() == run("rate", path, "--format", "csv").stdout
+    assert (
+        page.download("changes.csv").decode()
+        == "\ufeff" + run("rate", path, "--format", "csv").stdout
+    )
 
 
 @pytest.mark.parametrize(

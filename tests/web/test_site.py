@@ -1,5 +1,8 @@
 import json
 import os
+import re
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import urldefrag
 
@@ -144,3 +147,38 @@ def test_the_title_is_remembered(club, site):
     assert write_site(club.path, site).written == 0
     write_site(club.path, site, "")
     assert "Harbour Club" not in (site / "index.html").read_text("utf-8")
+
+
+def test_the_next_run_clears_what_a_killed_one_left(club, site):
+    killed = f"""
+import os, pathlib
+from arpad.web.site import write_site
+replace = pathlib.Path.replace
+pathlib.Path.replace = lambda a, b: os._exit(9) if b.parent.name == "players" else replace(a, b)
+write_site(pathlib.Path({str(club.path)!r}), pathlib.Path({str(site)!r}))"""
+    scratch = os.environ | {"TMPDIR": str(site.parent)}
+    assert subprocess.run([sys.executable, "-c", killed], env=scratch, check=False).returncode == 9
+    assert list(site.rglob("*.part"))
+    write_site(club.path, site)
+    assert [path.name for path in site.rglob(".*")] == [site_sync.RECORD]
+    assert (site / "lists/standard-2026-04.csv").read_bytes().startswith(b"\xef\xbb\xbfrank,")
+
+
+@pytest.mark.parametrize(
+    ("rules", "said", "unsaid"),
+    [
+        ("", ["10, for good", "makes +1.20", "under 1400 is listed"], "rules of its own"),
+        # 32 x (0.76 + 0 - 0.70)
+        ("k = 32", ["K is 32 for everyone", "makes +1.92", "rules of its own"], "for good"),
+        ("[k]\njunior = 30", ["30 through the year", "20 otherwise"], "for everyone"),
+        ("cap = false\nk_times_games = false\nfloor = false", [], "A gap of|busy month|is listed"),
+        ("starting_rating = 1000", ["plays at 1000", "No rating falls under 100."], "imaginary"),
+        ("minimum_games = 3\nimaginary_opponent = false", ["It takes 3 games"], "imaginary"),
+    ],
+)
+def test_how_it_works_gives_the_clubs_own_rules(serve, write, tmp_path, site, rules, said, unsaid):
+    book = Book.create(tmp_path / "b", month="2026-03", rules=write("club.toml", rules))
+    write_site(book.path, site)
+    for page in (Page((site / "how.html").read_text("utf-8")), serve(book).page("/how")):
+        assert [words for words in said if words not in page.text] == []
+        assert not re.search(unsaid, page.text)

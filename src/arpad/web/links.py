@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
+from arpad.model import RatingType
 from arpad.rating.rankings import Request
 
 VIEWS = {
@@ -44,8 +45,9 @@ class Links(ABC):
     @abstractmethod
     def download(self, choice: Choice, suffix: str) -> str | None: ...
 
-    def player(self, number: int) -> str | None:
-        return self.to(f"players/{number}")
+    def player(self, number: int, kind: RatingType = RatingType.STANDARD) -> str | None:
+        """The player's page, open at their history on this type of list."""
+        return self.to(f"players/{number}") + ("" if kind is RatingType.STANDARD else f"#{kind}")
 
 
 def _address(path: str, **query: object) -> str:
@@ -123,6 +125,6 @@ class SiteLinks(Links):
         there = suffix == "csv" and choice.request == VIEWS["open"]
         return self.to(f"{self._stem(choice)}.csv") if there else None
 
-    def player(self, number: int) -> str | None:
+    def player(self, number: int, kind: RatingType = RatingType.STANDARD) -> str | None:
         person = self.snapshot.person(number)
-        return super().player(person) if person in self.players else None
+        return super().player(person, kind) if person in self.players else None

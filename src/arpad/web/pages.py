@@ -6,15 +6,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arpad.book.lists.history import History
+from arpad.book.rules import Rules
 from arpad.book.snapshot.event_results import EventResults
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide import editions, k_factor, tables, titles
+from arpad.fide.change import rate_period
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category
-from arpad.identity.search import fitting
-from arpad.model import RatingType
+from arpad.fide.working import Card, Encounter
+from arpad.identity.search import all_fitting
+from arpad.model import Month, RatingType, Score
 from arpad.output import export, rankings
 from arpad.output.records import Record
-from arpad.rating import calculator
 from arpad.rating.rankings import Request
 from arpad.web import charts
 from arpad.web.links import VIEWS, Links
@@ -66,7 +68,21 @@ def ranking(book: Snapshot, links: Links, choice: Choice, number: int = 1, searc
         wider=wider,
         unranked=not page.total and book.page(wider, limit=0).total,
         junior_age=JUNIOR_AGE,
+        menu_addresses=_menu_addresses(book, links, choice, search),
     )
+
+
+def _menu_addresses(
+    book: Snapshot, links: Links, choice: Choice, search: str = ""
+) -> dict[str, str | None]:
+    """The menu leads from one ranking to another with the same filters."""
+    latest = choice._replace(month=book.latest, revision=None)
+    every_federation = Request(replace(choice.request.category, federation=None))
+    return {
+        "list": links.ranking(latest, search=search),
+        "live": links.ranking(latest._replace(month=None), search=search),
+        "federations": links.federations(latest._replace(request=every_federation)),
+    }
 
 
 def federations(book: Snapshot, links: Links, choice: Choice) -> str:
@@ -83,6 +99,7 @@ def federations(book: Snapshot, links: Links, choice: Choice) -> str:
         page=page,
         players_of=players_of,
         team_size=TEAM_SIZE,
+        menu_addresses=_menu_addresses(book, links, choice),
     )
 
 
@@ -93,7 +110,9 @@ def rows(book: Snapshot, choice: Choice) -> Iterator[list[Record]]:
 
 
 def csv(book: Snapshot, choice: Choice) -> Iterator[str]:
-    return (export.to_csv(batch, header=n == 0) for n, batch in enumerate(rows(book, choice)))
+    yield export.BYTE_ORDER_MARK
+    for n, batch in enumerate(rows(book, choice)):
+        yield export.to_csv(batch, header=n == 0)
 
 
 def player(book: Snapshot, links: Links, history: History) -> str:
@@ -115,7 +134,7 @@ def player(book: Snapshot, links: Links, history: History) -> str:
 def events(book: Snapshot, links: Links, number: int = 1, search: str = "") -> str:
     found = book.events
     if search:
-        found = fitting(search, ((event.name, event) for event in found))
+        found = all_fitting(search, ((event.name, event) for event in found))
     paging = Paging(min(number, Paging(1, len(found)).last), len(found))
     return render(
         "events.html", links, book=book, events=paging.of(found), paging=paging, search=search
@@ -126,15 +145,24 @@ def event(book: Snapshot, links: Links, results: EventResults) -> str:
     return render("event.html", links, book=book, results=results, event=results.event)
 
 
-def explainer(links: Links) -> str:
-    edition = editions.in_force(RatingType.STANDARD, dt.date.today())
+def explainer(book: Snapshot | None, links: Links) -> str:
+    """How the rating works today: by the book's rules if there is a book, and else by FIDE's."""
+    today = dt.date.today()
+    if book:
+        month = max(Month.of(today), book.latest.plus(1))
+        rules, edition = book.rules.at(month), book.rules.edition(book.main_type, month)
+    else:
+        rules, edition = Rules(), editions.in_force(RatingType.STANDARD, today)
+    k = k_factor.KFactor(edition.k.established, "")
+    games = Encounter(2000, Score.WIN), Encounter(1800, Score.DRAW), Encounter(1650, Score.LOSS)
     return render(
         "explainer.html",
         links,
+        rules=rules,
         edition=edition,
         chart=charts.expectation_chart(edition),
         table=[(low, high, tables.expected_score(low)) for low, high in tables.gaps()],
-        example=calculator.calculate(1800, [(2000, "win"), (1800, "draw"), (1650, "loss")], k=20),
+        example=rate_period([Card(edition, today, 1800, k, games)]),
         titles=titles.RATINGS,
         k=k_factor,
     )

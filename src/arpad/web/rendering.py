@@ -12,7 +12,7 @@ from arpad.fide.exact import decimal
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, sentence
 from arpad.output import book, need, norms, rated_period, strength, text, working
-from arpad.web import labels, wording
+from arpad.web import labels, namesakes, wording
 from arpad.web.forms import Fields
 from arpad.web.labels import Link
 from arpad.web.links import Links
@@ -88,6 +88,7 @@ _TEMPLATES.filters.update(
     join=lambda items, separator: separator.join(map(_shown, items)),
     messages=_messages,
     month=_month,
+    namesakes=namesakes.told_apart,
     pieces=_pieces,
     sentence=sentence,
     signed=_signed,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
-from arpad.identity import names
+from arpad.identity import search
 from arpad.model import InputError, Place
 from arpad.model.messages import Command, Message
 from arpad.progress import Progress, silent
@@ -46,7 +46,7 @@ def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
     yield top.to("list"), pages.ranking(book, top, main)
     yield top.to("live"), pages.ranking(book, top, main._replace(month=None))
     yield top.to("federations"), pages.federations(book, top, main)
-    yield top.to("how"), pages.explainer(top)
+    yield top.to("how"), pages.explainer(book, top)
     for kind in book.types:
         for month in (None, *book.months):
             yield from _of_list(book, top, below, Choice(kind, month))
@@ -57,7 +57,7 @@ def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
             yield top.to(f"events/{event.number}"), pages.event(book, below, results)
     for number in _numbers(len(everyone), _NAMES_A_PAGE):
         paging = Paging(number, len(everyone), _NAMES_A_PAGE)
-        page = render("directory.html", top, everyone=everyone, paging=paging, words=names.words)
+        page = render("directory.html", top, everyone=everyone, paging=paging, search=search)
         yield top.to("players", number), page
     for member in everyone:
         if history := book.player(member.number):

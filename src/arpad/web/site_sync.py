@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from arpad.model import InputError, Place
 from arpad.model.values import some
-from arpad.saving import drafting, unwritable
+from arpad.saving import draft_in, drafting, unwritable
 
 RECORD = ".arpad-site.json"
 _NAME = re.compile(r"([a-z]+/)?[\w-]+\.[a-z]+", re.ASCII)
@@ -72,8 +72,12 @@ def _install(
     both = {name: [found[name], *kept.get(name, ())] for name in ours}
     _record(folder, SiteRecord(kept | both, title))
     changed = [name for name in kept if found.get(name) != new[name]]
-    for name in changed:
-        _put(folder / name, (drafts / new[name]).read_bytes())
+    # The drafts are all made in the top folder, where the next run clears what a killed one left.
+    with draft_in(folder) as draft:
+        for name in changed:
+            draft.write_bytes((drafts / new[name]).read_bytes())
+            (folder / name).parent.mkdir(exist_ok=True)
+            draft.replace(folder / name)
     for name in (stale := ours - new.keys()):
         (folder / name).unlink()
     _record(folder, SiteRecord(kept, title))
@@ -110,10 +114,5 @@ def recorded(folder: Path) -> SiteRecord:
 
 def _record(folder: Path, record: SiteRecord) -> None:
     text = json.dumps({"arpad_site": record._asdict()}, indent=0, sort_keys=True)
-    _put(folder / RECORD, text.encode())
-
-
-def _put(path: Path, data: bytes) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with drafting(path) as draft:
-        draft.write_bytes(data)
+    with drafting(folder / RECORD) as draft:
+        draft.write_bytes(text.encode())

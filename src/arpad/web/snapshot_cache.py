@@ -83,4 +83,5 @@ class SnapshotCache:
         for kind in snapshot.types:
             for month in (None, snapshot.latest):
                 snapshot.page(Choice(kind, month))
+        _ = snapshot.pending
         self._snapshot, self._took = snapshot, time.monotonic() - began

@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -94,6 +94,7 @@ class Snapshot:
         store = self._store
         self._draft, self._published = Draft(store, since), Lists(store)
         self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
+        self.rules = store.rules
         self.federations: Sequence[str] = list(self._index.federations)
         self.size = len(self._index.players)
         standings = self._index.standings
@@ -143,9 +144,9 @@ class Snapshot:
             return self._paged(choice, ranking, len(positions))
 
     def _found(self, text: str) -> NDArray[np.integer]:
-        if identified := players.identified(self._store, text):
-            return np.array([*identified, *map(self._store.person, identified)])
-        return self._index.names.fitting(text)
+        identified = players.identified(self._store, text)
+        by_id = np.array([*identified, *map(self._store.person, identified)], np.int32)
+        return np.concatenate([by_id, self._index.names.fitting(text)])
 
     def federation_table(self, choice: Choice) -> Page:
         with self._lock:
@@ -201,6 +202,15 @@ class Snapshot:
         with self._lock:
             found = catalogue.events(self._store, removed=False)
         return sorted(found, key=lambda event: (event.start, event.number), reverse=True)
+
+    @cached_property
+    def pending(self) -> Mapping[RatingType, Sequence[BookEvent]]:
+        """The events with games that no published list has yet, by type."""
+        found: dict[RatingType, list[BookEvent]] = {}
+        for event in self.events:
+            if event.lists and event.lists[-1] > self.latest:
+                found.setdefault(event.type, []).append(event)
+        return found
 
     def event(self, number: int) -> EventResults | None:
         """With the figures that the facts give, which for a pending event are live."""

@@ -93,4 +93,4 @@ def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
 
 @router.get("/how")
 def explain(app_state: TheAppState) -> HTMLResponse:
-    return HTMLResponse(pages.explainer(app_state.links))
+    return HTMLResponse(pages.explainer(app_state.snapshot_cache.get(), app_state.links))

@@ -95,6 +95,12 @@ def download(app_state: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]
         return Response(worker.run(partial(export.to_xlsx, sheets)), 200, headers, export.XLSX_TYPE)
 
 
+@router.get("/players")
+def players(request: Request) -> RedirectResponse:
+    """The list has the search, which finds every player."""
+    return RedirectResponse(f"/list?inactive=1&{request.url.query}".rstrip("&"))
+
+
 @router.get("/players/{number}")
 def player(app_state: TheAppState, number: Number) -> Response:
     book = app_state.snapshot()

@@ -101,9 +101,10 @@ def _downloads(period: RatedPeriod, notes: list[str], norms: Sequence[Norms]) ->
     for name in ("Norms", "Conditions"):
         sheets[name] = [{"event": event} | row for event, its in of_events for row in its[name]]
     sheets = export.all_worded(sheets, wording.of_page("report.html").text)
+    csv = export.BYTE_ORDER_MARK + export.to_csv(sheets["Players"])
     files = {
         export.XLSX_TYPE: export.to_xlsx(sheets),
-        "text/csv;charset=utf-8": export.to_csv(sheets["Players"]).encode(errors="replace"),
+        "text/csv;charset=utf-8": csv.encode(errors="replace"),
     }
     addresses = (f"data:{kind};base64,{base64.b64encode(d).decode()}" for kind, d in files.items())
     return dict(zip(("xlsx", "csv"), addresses, strict=True))

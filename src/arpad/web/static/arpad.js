@@ -4,37 +4,56 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isFilled = (row) => all("[name]", row).some((field) => field.value);
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const TYPING_MS = 150;
 const POLLING_MS = 700;
+const RETRYING_MS = 2000;
+const answer = document.getElementById("answer");
 let request; // The latest, which alone is shown.
 let changed; // Whether the form has changed since it was posted.
 let displaced; // The reports that a drop replaced.
 
+// A question is asked until it is answered. A form that was posted is never sent again unasked.
 async function swapIn(address, options = {}) {
   request?.abort();
   const { signal } = (request = new AbortController());
-  const answer = document.getElementById("answer");
   answer.ariaBusy = "true";
-  try {
-    const response = await fetch(address, { ...options, signal });
-    if (response.redirected && options.body) return location.assign(response.url);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!page.getElementById("answer")) throw new Error("not one of Arpad's pages");
-    for (const part of all("[data-swap]", page)) {
-      document.getElementById(part.id)?.replaceChildren(...part.childNodes);
+  for (;;) {
+    try {
+      const response = await fetch(address, { ...options, signal });
+      if (response.redirected && options.body) return location.assign(response.url);
+      return show(new DOMParser().parseFromString(await response.text(), "text/html"), response.ok);
+    } catch {
+      if (signal.aborted) return;
+      if (options.body) return fail("There was no answer. If a file has changed since you chose it, choose it again.");
+      fail("The server does not answer. Trying again…");
+      await pause(RETRYING_MS);
     }
-    copyRemedies(page);
-    const serial = page.querySelector("[name=serial]")?.value ?? "";
-    for (const field of all("form[data-live] [name=serial]")) field.value = serial;
-    if (response.ok) document.title = page.title;
-  } catch {
-    if (signal.aborted) return;
-    const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
-    problem.textContent = options.body
-      ? "There was no answer. If a file has changed since you chose it, choose it again."
-      : "The server does not answer. Check that it is running.";
-    answer.replaceChildren(problem);
   }
+}
+
+function show(page, ok) {
+  if (!page.getElementById("answer")) throw new Error("not one of Arpad's pages");
+  for (const part of all("[data-swap]", page)) {
+    document.getElementById(part.id)?.replaceChildren(...part.childNodes);
+  }
+  copyRemedies(page);
+  const serial = page.querySelector("[name=serial]")?.value ?? "";
+  for (const field of all("form[data-live] [name=serial]")) field.value = serial;
+  if (ok) document.title = page.title;
+  announce();
+}
+
+function fail(textContent) {
+  if (answer.firstChild?.textContent !== textContent) {
+    answer.replaceChildren(make("p", { className: "problem", role: "alert", textContent }));
+    if (answer.closest(".split")) answer.append(make("a", { className: "ticker", href: "#answer", tabIndex: -1, textContent }));
+  }
+  announce();
+}
+
+function announce() {
   answer.ariaBusy = null;
   pointAt(answer.querySelector(".problem")?.textContent ?? "");
   const spoken = document.querySelector("[data-spoken]")?.textContent ?? "";
@@ -88,11 +107,48 @@ async function post(form, submitter) {
       [form.lists.files, form.reports.files, changed] = [form.reports.files, displaced, true];
     }
     displaced = null;
-  } while (changed && form.dataset.drop === "submit"); // The answer must be that of the files shown.
+    // The answer must be that of the files shown.
+  } while (changed && form.dataset.drop === "submit" && form.checkValidity());
   form.ariaBusy = null;
-  if (document.querySelector("[data-reset]")) form.reset();
-  document.getElementById("answer").firstElementChild?.scrollIntoView({ block: "nearest" });
+  if (changed) outdate();
+  else if (document.querySelector("[data-reset]")) form.reset();
+  listFiles();
+  answer.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
+
+// An error stays as it is while the user mends it, and so does the record of what was done.
+function outdate() {
+  if (!answer.children.length || answer.querySelector(".problem, .outdated, [data-reset]")) return;
+  const textContent = "The form has changed since this answer. Send it again.";
+  answer.prepend(make("p", { className: "notice outdated", role: "status", textContent }));
+}
+
+// What was said about the earlier files goes with them.
+function filesChanged() {
+  changed = true;
+  answer?.replaceChildren();
+  copyRemedies(new Document());
+  listFiles();
+}
+
+// A browser can replace a field's files, but not remove one.
+function listFiles() {
+  for (const list of all("[data-chosen]")) {
+    const field = list.parentElement.querySelector("[type=file]");
+    const buttons = [...field.files].map((unwanted) => {
+      const onclick = () => {
+        const rest = new DataTransfer();
+        for (const file of field.files) if (file !== unwanted) rest.items.add(file);
+        field.files = rest.files;
+        field.focus();
+        filesChanged();
+      };
+      return make("button", { type: "button", textContent: `Remove ${unwanted.name}`, onclick });
+    });
+    list.replaceChildren(...buttons);
+  }
+}
+for (const field of all("[type=file]")) field.addEventListener("change", filesChanged);
 
 for (const form of all("form[data-live]")) {
   let timer;
@@ -106,6 +162,7 @@ for (const form of all("form[data-live]")) {
     changed = true;
     clearTimeout(timer);
     if (form.method === "get") timer = setTimeout(() => ask(form), TYPING_MS);
+    else outdate();
   });
 }
 
@@ -154,28 +211,37 @@ for (const form of all("form[data-drop]")) {
     const { files } = event.dataTransfer;
     const zipped = files.length === 1 && /\.zip$/i.test(files[0].name) && form.lists;
     const field = zipped || (event.target.closest(".drop") ?? form).querySelector("[type=file]");
-    [displaced, changed] = [field === form.reports ? field.files : null, true];
+    displaced = field === form.reports ? field.files : null;
     field.files = files;
+    filesChanged();
     if (form.dataset.drop === "submit") form.requestSubmit();
   });
 }
 
 // Nothing is kept, so whoever comes back to a report has it rated again.
 addEventListener("pageshow", () => {
+  listFiles();
   const form = document.querySelector("form[data-drop=submit]");
-  if (form?.checkValidity() && !document.getElementById("answer").children.length) form.requestSubmit();
+  if (form?.checkValidity() && !answer.children.length) form.requestSubmit();
 });
 
-// The static site's list of players.
+// The static site's list of players. The page has each name's terms, and each letter's readings.
 for (const sieve of all("[data-sieve]")) {
-  const words = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’`]/gu, "").split(/[\s,.-]+/);
-  const players = all("[data-words]").map((item) => [item, words(item.dataset.words)]);
+  const letters = JSON.parse(sieve.dataset.sieve);
+  const words = (text, reading) => [...text.normalize().toLowerCase()]
+    .map((letter) => letters[letter]?.[reading] ?? letter).join("")
+    .normalize("NFKD").replace(/[\u0300-\u036f'’`]/g, "").split(/[\s,.\u2010-\u2015-]+/);
+  const players = all("[data-terms]");
   sieve.closest("[hidden]").hidden = false;
   sieve.addEventListener("input", () => {
-    const parts = words(sieve.value);
-    for (const [item, theirs] of players) {
-      item.hidden = !parts.every((part) => theirs.some((word) => word.startsWith(part)));
+    const readings = [0, 1].map((reading) => words(sieve.value, reading));
+    for (const player of players) {
+      const terms = ` ${player.dataset.terms}`;
+      player.hidden = !readings.some((typed) => typed.every((word) => terms.includes(` ${word}`)));
     }
+    const nobody = players.every((player) => player.hidden);
+    document.querySelector(".directory").hidden = nobody;
+    document.querySelector("[data-nobody]").hidden = !nobody;
   });
 }
 
@@ -188,7 +254,7 @@ reveal(location.hash);
 
 (async () => {
   while (document.querySelector("[data-poll]")) {
-    await new Promise((resolve) => setTimeout(resolve, POLLING_MS));
+    await pause(POLLING_MS);
     await swapIn(location.href);
   }
 })();
