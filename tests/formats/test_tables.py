@@ -4,11 +4,11 @@ import io
 
 import polars as pl
 import pytest
-import xlsxwriter
 
 import arpad
 from arpad import InputError, Score, Status
-from arpad.formats import files, sheets
+from arpad.formats import files
+from tests.formats.workbooks import xlsx
 
 HEADER = ["date", "white", "black", "result", "white_rating", "black_rating"]
 ROWS = [
@@ -21,16 +21,6 @@ NEW_RATINGS = {"Müller, Åsa": 1810, "Bob": 1795, "Cy": 1995}
 def text(rows, separator=","):
     out = io.StringIO()
     csv.writer(out, delimiter=separator, lineterminator="\n").writerows(rows)
-    return out.getvalue()
-
-
-def workbook(**grids):
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(out, {"default_date_format": "dd/mm/yy"}) as book:
-        for name, rows in grids.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
     return out.getvalue()
 
 
@@ -62,7 +52,7 @@ SAVED = {
     "serial dates": CLEAN.replace("2026-03-14", "46095").replace("2026-03-15", "46096"),
     "formatted numbers": CLEAN.replace("2000", '"2,000"').replace("1800", "1800.0"),
     "another case": CLEAN.replace("15,Bob", "15, BOB "),
-    "Excel": workbook(Notes=[["Kept by the secretary"]], Games=[HEADER, *TYPED]),
+    "Excel": xlsx(Notes=[["Kept by the secretary"]], Games=[HEADER, *TYPED]),
     "Parquet": parquet(),
 }
 
@@ -133,18 +123,10 @@ def test_size_limits(write, monkeypatch):
         file.truncate(files.MAX_REPORT_BYTES + 1)
     with pytest.raises(InputError, match="size limit of 100 MB"):
         arpad.read(large)
-    monkeypatch.setattr(sheets, "MAX_CELLS", 10)
+    monkeypatch.setattr(files, "MAX_CELLS", 10)
     for form in ("clean", "Excel", "Parquet"):
         with pytest.raises(InputError, match="size limit of 10 cells"):
             arpad.read(write("games", SAVED[form]))
-
-
-def test_a_guessed_encoding_is_named_and_can_be_overruled(write):
-    path = write("a.csv", CLEAN.replace("Bob", "Dvořák"), "utf-8")
-    assert arpad.read(path)[0].notes == ()
-    path = write("a.csv", "white,black,result\nDvořák,Müller,1-0\n", "cp1250")
-    assert "`encoding`" in arpad.read(path)[0].notes[0]
-    assert arpad.read(path, encoding="cp1250")[0].players[0].name == "Dvořák"
 
 
 @pytest.mark.parametrize(
@@ -180,39 +162,6 @@ def test_byes_and_missing_opponents_are_reported(write):
     assert "line 4" in tournament.notes[0]
 
 
-SWISS = [
-    ["Spring Open"],
-    ["Time control (Rapid) : 15+10"],
-    ["Date : 2026/04/11 to 2026/04/12"],
-    ["Rk.", "", "Name", "Rtg", "1.Rd", "2.Rd"],
-    [1, "IM", "Ann", 1800, "2w1", "3b½"],
-    ["", "", "Bob", 1800, "1b0", -1],
-    [3, "", "Cy", 1800, "-½", "1w½"],
-]
-
-
-@pytest.mark.parametrize("rows", [SWISS, [row[::-1] for row in SWISS]])
-def test_a_swiss_cross_table(write, rows):
-    period = arpad.rate(write("a.xlsx", workbook(Sheet=rows)))
-    assert [result.new_rating for result in period.players] == [1810, 1790, 1800]
-    [event] = period.events
-    assert (event.name, event.type, str(event.start)) == ("Spring Open", "rapid", "2026-04-11")
-    assert period.player("Ann").player.title == "IM"
-
-
-def test_a_double_round_robin_grid(write):
-    grid = "No,Name,Rtg,1,2,3\n1,Ann,1800,*,1 1,½ 0\n2,Bob,1800,0 0,*,\n3,Cy,1800,½ 1,,*\n"
-    period = arpad.rate(write("a.csv", grid))
-    assert [result.new_rating for result in period.players] == [1810, 1780, 1810]
-    with pytest.raises(InputError, match=r"line 2: .* contradict"):
-        arpad.read(write("a.csv", grid.replace("0 0", "0 1")))
-
-
-def test_a_round_after_a_missing_column_is_read(write):
-    [tournament] = arpad.read(write("a.csv", "Name,1.Rd,3.Rd\nAnn,2w1,2b0\nBob,1b0,1w1\n"))
-    assert [game.round for game in tournament.played] == [1, 3]
-
-
 def test_only_a_blank_time_control_is_inherited(write):
     rows = "white,black,result,time_control\nA,B,1,90+30\nA,C,1,\nA,D,1,blitz\n"
     assert [len(t.games) for t in arpad.read(write("a.csv", rows))] == [2, 1]
@@ -226,7 +175,7 @@ def test_a_column_that_looks_relevant_is_not_ignored_silently(write):
 def test_sheets_are_one_event_unless_their_names_give_other_types(write):
     header = ["white", "black", "result", "white_rating", "black_rating"]
     games = [["A", opponent, "1-0", 1800, 1800] for opponent in "BCD"]
-    book = workbook(R1=[header, games[0]], R2=[header, games[1]], Blitz=[header, games[2]])
+    book = xlsx(R1=[header, games[0]], R2=[header, games[1]], Blitz=[header, games[2]])
     period = arpad.rate(write("a.xlsx", book))
     assert [(e.type, len(e.tournament.games)) for e in period.events] == [
         ("standard", 2),

@@ -28,6 +28,12 @@ def test_every_field(write):
         ("2 w -", "1 b -", Status.FORFEIT),
         ("2 w d", "1 b D", Status.NO_MOVES),
         ("2 w  ", "1 b  ", Status.UNFINISHED),
+        ("2 w ?", "1 b ?", Status.UNFINISHED),
+        ("2 w X", "1 b x", Status.UNFINISHED),
+        ("2 w Z", "1 b Z", Status.FORFEIT),
+        ("2 w +", "1 b Z", Status.FORFEIT),
+        ("2 w H", "1 b H", Status.NO_MOVES),
+        ("2 w 1", "1 b ?", Status.ONE_SIDED),
         ("2 w 1", "1 b  ", Status.ONE_SIDED),
         ("2 w 1", "", Status.ONE_SIDED),
         ("9 w 1", "", Status.ONE_SIDED),
@@ -44,11 +50,13 @@ def test_results(write, white, black, status):
     [
         (pair(black="1 b 1"), 3, "contradict each other on the result"),
         (pair(black="1 b ="), 3, "contradict each other on the result"),
+        (pair(black="1 b Z"), 3, "contradict each other on the result"),
+        (pair().replace("Bob", "   "), 4, "columns"),
         (pair(black="1 w 0"), 3, "contradict each other on the colour"),
         (pair(black="3 b 0"), 3, "contradict each other on the pairing"),
         (pair(white="1 w 1", black=""), 3, "against themselves"),
         (pair(id=1503014), 4, "on two players"),
-        (pair(black="1 b X"), 4, "unknown result"),
+        (pair(black="1 b K"), 4, "unknown result"),
         (pair().replace("1700", "9999"), 4, "impossible rating"),
         (pair().replace("1700", "17x0"), 4, "impossible rating"),
         (pair().replace("001    2", "001    1"), 4, "start number 1"),
@@ -104,8 +112,52 @@ def test_a_surplus_round_cell(write):
         trf_line(1, "Ann", 1800, "0000 - F", "2 w =", "0000   -"),
         trf_line(2, "Bob", 1800, "0000 - F", "1 b ="),
     )
-    ann = arpad.rate(write("a.trf", content)).player("Ann")
+    ann = arpad.rate(path := write("a.trf", content)).player("Ann")
     assert (ann.games, ann.change) == (1, 0)
+    [tournament] = arpad.read(path)
+    assert max(game.round for game in tournament.games) == 2
+    assert tournament.notes[0].endswith("passed over: round 3 on line 3")
+
+
+@pytest.mark.parametrize(("header", "kept"), [("", True), ("XXR 2\n", True), ("XXR 1\n", False)])
+def test_a_bye_that_is_asked_for_may_lie_ahead(write, header, kept):
+    content = trf(trf_line(1, "Ann", 1800, "2 w 1", "0000 - H"), trf_line(2, "Bob", 1800, "1 b 0"))
+    [tournament] = arpad.read(write("a.trf", header + content))
+    assert (len(tournament.games), len(tournament.notes)) == ((2, 0) if kept else (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("ann", "bob", "changes"),
+    [
+        ("2 w 0", "1 b 0", [-10, -10]),
+        ("2 w =", "1 b 0", [0, -10]),
+        ("2 w 0", "1 b =", [-10, 0]),
+        ("2 b =", "1 w 0", [0, -10]),
+    ],
+)
+def test_an_arbiters_result_rates_each_side_on_its_own_score(write, ann, bob, changes):
+    period = arpad.rate(write("a.trf", pair(ann, bob).replace("1700", "1800")))
+    assert [period.player(name).change for name in ("Ann", "Bob")] == changes
+
+
+@pytest.mark.parametrize("cells", [("1 b -", "2 b -", "3 b -"), ("0000 - -",) * 3, ("-",) * 3])
+def test_the_nameless_line_of_an_odd_round_robin_is_the_bye(write, cells):
+    content = trf(
+        trf_line(1, "Ann", 1800, "4 w +", "3 w 1", "2 w 1"),
+        trf_line(2, "Bob", 1800, "3 w =", "4 w +", "1 b 0"),
+        trf_line(3, "Cy", 1800, "2 b =", "1 b 0", "4 w +"),
+        trf_line(4, "", None, *cells),
+    )
+    [tournament] = arpad.read(path := write("a.trf", content))
+    assert [player.name for player in tournament.players] == ["Ann", "Bob", "Cy"]
+    assert [game.status for game in tournament.games].count(Status.BYE) == 3
+    assert tournament.notes == ("The nameless line 6 is taken to stand for a bye",)
+    assert arpad.rate(path).player("Ann").change == 20
+
+
+def test_a_birth_date_without_a_full_year_is_not_dropped_in_silence(write):
+    [tournament] = arpad.read(write("a.trf", trf(trf_line(1, "Ann", 1800, born="12.04.11"))))
+    assert "'12.04.11' on line 3" in tournament.notes[0]
 
 
 def test_namesakes_stay_apart(write):

@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arpad.formats import dates, time_control
+from arpad.formats.files import HALVES
+from arpad.formats.numbering import numbers_of
 from arpad.formats.pairings import Cell, PlayerRow, reconcile
 from arpad.formats.player_table import players_in
-from arpad.formats.results import HALF_IN_CYRILLIC
-from arpad.formats.sheets import Sheet, SheetRow
+from arpad.formats.sheets import Sheet, SheetRow, require_values
 from arpad.model import (
     Colour,
     EventFormat,
     InputError,
+    Month,
     PairingSystem,
     RatingType,
     TimeControl,
@@ -24,8 +26,8 @@ from arpad.model import (
 from arpad.model.errors import Faults
 from arpad.model.values import quote
 
-_HALF = re.compile(rf"½|{HALF_IN_CYRILLIC}|1/2|0?[.,]5")
-_SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs]) ?([1=0+-]?)")
+_HALF = re.compile(rf"[{HALVES}]|1/2|0?[.,]5")
+_SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs?]) ?([1=0+-]?)")
 _BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
 _BYE_CODES = {"1": "U", "+": "U", "=": "H", "e": ""}  # The word "bye" gives no points.
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
@@ -35,31 +37,31 @@ _UPDATE = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}(?= [0-9]{2}:[0-9]{2})")
 
 
 def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tournament:
-    entries = list(players_in(sheet, [], faults))
-    if not entries:
-        raise InputError("the table has no players", "Export it again", sheet.header.place)
-    results = (_result(line, column) for _, line in entries for column in sheet.layout.rounds)
-    is_grid = not any(map(_SWISS_CELL.fullmatch, results))
-    if is_grid and not sheet.layout.may_be_grid:
-        raise InputError(
-            "the rounds name no opponents", "Write each cell like 12w1 or 7b½", entries[0][1].place
-        )
-    read_cells = _grid_cells if is_grid else _swiss_cells
-    rows = [
-        PlayerRow(
-            replace(player, number=number),
-            read_cells(line, sheet.layout.rounds, faults),
-            line.place,
-        )
-        for (player, line), number in zip(entries, _numbers(sheet, entries), strict=True)
-    ]
-    players, games, remarks = reconcile(rows, faults, fillers=True)
-    notes = [*notes, *remarks]
-
+    notes = list(notes)
     header = [next(filter(None, line.cells)) for line in sheet.titles]
     titles = [title for title in header if "chess-results" not in title.lower()]
     start, end = _days(titles, notes)
     control, kind = _rate_of_play(titles, notes)
+
+    entries = list(players_in(sheet, notes, faults, Month.of(start) if start else None))
+    if not entries:
+        raise InputError("the table has no players", "Export it again", sheet.header.place)
+    lines = [line for _, line in entries]
+    require_values(lines, sheet.layout.rounds)
+    results = (_result(line, column) for line in lines for column in sheet.layout.rounds)
+    is_grid = not any(map(_SWISS_CELL.fullmatch, results))
+    if is_grid and not sheet.layout.may_be_grid:
+        raise InputError(
+            "the rounds name no opponents", "Write each cell like 12w1 or 7b½", lines[0].place
+        )
+    read_cells = _grid_cells if is_grid else _swiss_cells
+    cells = [read_cells(line, sheet.layout.rounds, faults) for line in lines]
+    numbers = numbers_of(sheet, lines, cells)
+    rows = [
+        PlayerRow(replace(player, number=number), own, line.place)
+        for (player, line), number, own in zip(entries, numbers, cells, strict=True)
+    ]
+    players, games, remarks = reconcile(rows, faults, fillers=True)
     source = sheet.header.place.file
     return Tournament(
         name=titles[0] if titles else name_from(source),
@@ -73,23 +75,8 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
         stated_format=EventFormat(PairingSystem.ROUND_ROBIN if is_grid else None),
         header=tuple(("", title) for title in header),
         source=source,
-        notes=tuple(notes),
+        notes=(*notes, *remarks),
     )
-
-
-def _numbers(sheet: Sheet, entries: Sequence[tuple[object, SheetRow]]) -> list[int]:
-    """Opponents are named by their place in the table, which a rank shared in a tie hides."""
-    column = sheet.layout.fields.get("rank")
-    ranks = [values.whole_number(line.cell(column).rstrip(".")) for _, line in entries]
-    numbers: list[int] = []
-    for rank, (_, line) in zip(ranks, entries, strict=True):
-        if rank == 1 and ranks[0] == 1 and numbers and (ranks[len(numbers) - 1] or 1) > 1:
-            raise InputError("a second table starts here", "Give each its own sheet", line.place)
-        numbers.append(rank or (numbers[-1] + 1 if numbers else 1))
-    # Distinct ranks survive sorting and deleting rows; repeated ones leave only the position.
-    if len(set(numbers)) == len(numbers):
-        return numbers
-    return list(range(1, len(entries) + 1))
 
 
 def _result(line: SheetRow, column: int | None) -> str:
@@ -109,7 +96,7 @@ def _swiss_cells(
         if _BYE.fullmatch(text):
             cells[round, 0] = Cell(None, None, _BYE_CODES.get(text[-1], "Z"))
         elif match := _SWISS_CELL.fullmatch(text):
-            cells[round, 0] = Cell(int(match[1]), _COLOURS[match[2]], match[3])
+            cells[round, 0] = Cell(int(match[1]), _COLOURS.get(match[2]), match[3])
         elif text:
             faults.add(_unknown(line.cell(column), line, "12w1, 7b½ or 3w+"))
     return cells

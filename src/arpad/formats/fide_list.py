@@ -20,6 +20,7 @@ _TEXT_LABELS = {
     "sex": "sex",
     "tit": "title",
     "wtit": "women_title",
+    "otit": "other_titles",
     "b-day": "born",
     "flag": "flag",
     "gms": "rating_games",
@@ -53,6 +54,8 @@ _XML_TAGS = {
     "blitz_rating": "blitz",
     "blitz_k": "blitz_k",
 }
+_OTHER_TITLES = re.compile(r"[A-Z,]*?(?=(?:A[GIFC]M)?(?![A-Z,]))")
+"""Arbiters' and trainers' titles, up to the online title that may follow without a space."""
 _XML_START = re.compile(r"<player[\s>]", re.IGNORECASE)
 _XML_END = re.compile(r"</player>|</PLAYER>")
 _XML_ID = re.compile(r"""fideid(?:>|=["'])\s*([0-9]+)""", re.IGNORECASE)
@@ -114,12 +117,21 @@ def _text_entries(file: TextIO, source: str, wanted: Wanted) -> Iterator[ListRow
             if line[-1] != "\n" and len(line) < columns.get("born", columns["name"]).start + 4:
                 raise truncated("the last line stops short", Place(source, number))
             if wanted(line[columns["id"]].strip(), line[columns["name"]]):
+                line = _aligned(line, columns.get("other_titles"))
                 cells = {field: line[at] for field, at in columns.items()}
                 yield ListRow(cells, Place(source, number))
 
 
+def _aligned(line: str, titles: slice | None) -> str:
+    """Many titles overflow their column, and push the rest of the line to the right."""
+    if titles is None or titles.stop is None or line[titles.stop - 1 : titles.stop] == " ":
+        return line
+    found = _OTHER_TITLES.match(line, titles.start)
+    return line[: titles.stop] + line[max(titles.stop, found.end() if found else 0) :]
+
+
 def _columns(header: str) -> dict[str, slice]:
-    """Each field runs up to the next label, which absorbs the lines that overflow by one."""
+    """Each field runs up to the next label."""
     if not _TEXT_HEADER.match(header):
         return {}
     labels = list(re.finditer(r"id number|\S+", header.lower()))

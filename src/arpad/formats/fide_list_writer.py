@@ -43,7 +43,9 @@ def _by_name(players: Iterable[ListLine]) -> list[ListLine]:
 
 
 def _flag(player: ListLine) -> str:
-    return ("w" if player.sex == "F" else "") + ("i" if player.inactive else "")
+    return ("w" if player.sex == "F" or _women_title(player) else "") + (
+        "i" if player.inactive else ""
+    )
 
 
 def _women_title(player: ListLine) -> str:
@@ -63,7 +65,9 @@ def to_txt(players: Iterable[ListLine], month: Month, combined: bool) -> str:
 
     lines = [line(titles)]
     for p in _by_name(players):
-        name, federation = clean(anyascii(p.name))[:60], clean(anyascii(p.federation or ""))[:3]
+        name, federation = clean(anyascii(p.name))[:60], clean(anyascii(p.federation or ""))
+        if len(federation) > 3:  # A country's first letters may be the code of another.
+            federation = ""
         who = written_id(p.id), name, federation, p.sex or "", p.title or "", _women_title(p)
         figures = (cell for each in p.figures for cell in each or _UNRATED)
         lines.append(line([*who, "", "", *figures, p.born or "0000", _flag(p)]))

@@ -18,9 +18,17 @@ FilePath = str | PathLike[str]
 
 MB = 1_000_000
 MAX_REPORT_BYTES = 100 * MB
+MAX_CELLS = 20_000_000
+MAX_UNPACKED_BYTES = 500 * MB
 
-# With more candidates, Western names from several countries pass for Windows-1250.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
+HALVES = "½˝Ѕѕ"
+"""½, and its byte in Windows-1250 and 1251. Where that is a file's only accent, all three fit."""
+
+# Chosen with benchmarks/decoding.py. With the Baltic code page too, more Western names go wrong.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"),
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,16 @@ def truncated(sign: str, place: Place) -> InputError:
     return InputError(f"the file is truncated: {sign}", "Export or download it again", place)
 
 
+def damaged(kind: str, source: str) -> InputError:
+    return InputError(
+        f"the file is not a readable {kind}: it is truncated, damaged, locked or too large",
+        "Unpack it if it is an archive, or save it again",
+        Place(source),
+    )
+
+
 def encoding_of(data: bytes, source: str, given: str | None) -> str:
+    """The encoding of a whole file, from all of it or from its start."""
     import chardet
 
     name = (
@@ -92,7 +109,8 @@ def encoding_of(data: bytes, source: str, given: str | None) -> str:
         )
     try:
         "a".encode(name)
-        return codecs.lookup(name).name
+        # What starts as ASCII may go on as UTF-8.
+        return "utf-8" if name == "ascii" and not given else codecs.lookup(name).name
     except (LookupError, ValueError):
         raise InputError(f"{quote(name)} is not an encoding", "Try utf-8 or cp1250") from None
 
@@ -112,7 +130,12 @@ def decode(data: bytes, source: str, given: str | None) -> Text:
         content = content.replace("\r\n", "\n").replace("\r", "\n")
     if not content or content.isspace():
         raise empty(source)
-    if given or encoding.startswith("utf") or content.isascii():
-        return Text(content, ())
+    return Text(content, guess_notes(encoding, given))
+
+
+def guess_notes(encoding: str, given: str | None) -> tuple[str, ...]:
+    """What to tell the user about an answer of `encoding_of`. Only a code page is a guess."""
+    if given or encoding.startswith("utf"):
+        return ()
     note = "The text is assumed to be in {}. If names look wrong, give {encoding}"
-    return Text(content, (assumption(note, encoding),))
+    return (assumption(note, encoding),)

@@ -26,10 +26,13 @@ class PlayerRow(NamedTuple):
     place: Place
 
 
-_OUTCOMES: dict[tuple[str, str], tuple[Status, Score | None]] = {
+_OUTCOMES: dict[tuple[str, ...], tuple[Status, Score | None]] = {
     ("1", "0"): (Status.PLAYED, Score.WIN),
     ("=", "="): (Status.PLAYED, Score.DRAW),
     ("0", "1"): (Status.PLAYED, Score.LOSS),
+    ("0", "0"): (Status.PLAYED, Score.LOSS),
+    ("=", "0"): (Status.PLAYED, Score.DRAW),
+    ("0", "="): (Status.PLAYED, Score.LOSS),
     ("+", "-"): (Status.FORFEIT, Score.WIN),
     ("-", "+"): (Status.FORFEIT, Score.LOSS),
     ("-", "-"): (Status.FORFEIT, None),
@@ -38,6 +41,12 @@ _OUTCOMES: dict[tuple[str, str], tuple[Status, Score | None]] = {
     ("L", "W"): (Status.NO_MOVES, Score.LOSS),
     ("", ""): (Status.UNFINISHED, None),
 }
+_UNEVEN: dict[tuple[str, ...], Score] = {
+    ("0", "0"): Score.LOSS,
+    ("=", "0"): Score.LOSS,
+    ("0", "="): Score.DRAW,
+}
+"""The results that only an arbiter gives, with the second player's score."""
 _AS_BLACK = {(Colour.BLACK, Colour.WHITE), (Colour.BLACK, None), (None, Colour.WHITE)}
 _NO_CELL = Cell(None, None, "")
 _BYE_SCORES = {**dict.fromkeys("UF+1W", Score.WIN), **dict.fromkeys("H=D", Score.DRAW)}
@@ -65,6 +74,12 @@ def shared_id(player: Player, place: Place, other: Player, other_place: Place) -
     )
 
 
+def agree(mine: Cell, theirs: Cell) -> bool:
+    """Whether the colours and results of two cells can be those of one game."""
+    same_colour = mine.colour and mine.colour == theirs.colour
+    return not same_colour and (mine.result, theirs.result) in _OUTCOMES
+
+
 class Pairings(NamedTuple):
     players: tuple[Player, ...]
     games: tuple[Game, ...]
@@ -75,6 +90,7 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
     """The players and games of a report, with each game's two accounts checked.
 
     With `fillers`, a line with a name such as "Bye" is no player, and a game against it is a bye.
+    A line with no name at all is such a filler in any report.
     """
     with faults.caught():
         require_distinct_ids((row.player, row.place) for row in rows)
@@ -89,8 +105,7 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
     absent = {
         number: status
         for number, (player, _, _) in by_number.items()
-        if (status := fields.absence(player.name, player.id is not None))
-        if fillers or status is Status.UNNAMED
+        if (status := _absence(player, fillers))
     }
     people = [row for row in rows if row.player.number not in absent]
     games, present = [], {row.player.number: row for row in people}
@@ -109,12 +124,23 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
                 faults.add(error)
     games.sort(key=lambda game: game.round or 0)
     notes: list[str] = [
-        assumption("{} is taken to stand for a bye", quote(by_number[number].player.name))
+        assumption("{} is taken to stand for a bye", _filler(by_number[number]))
         for number, status in absent.items()
         if status is Status.BYE
     ]
     notes += unnamed_opponents(games)
     return Pairings(tuple(row.player for row in people), tuple(games), notes)
+
+
+def _absence(player: Player, fillers: bool) -> Status | None:
+    if not player.name:
+        return Status.BYE
+    status = fields.absence(player.name, player.id is not None)
+    return status if fillers or status is Status.UNNAMED else None
+
+
+def _filler(row: PlayerRow) -> str:
+    return quote(row.player.name) if row.player.name else f"The nameless line {row.place.line}"
 
 
 def unnamed_opponents(games: Iterable[Game | GameRecord]) -> list[str]:
@@ -146,23 +172,26 @@ def _game(row: PlayerRow, other: PlayerRow, key: tuple[int, int], mine: Cell) ->
     if theirs.opponent == number and number > (other.player.number or 0):
         return None
     round = None if key[1] else key[0]
-    status, score = _OUTCOMES.get((mine.result, theirs.result), (None, None))
+    results: tuple[str, ...] = mine.result, theirs.result
     if other is row or theirs.opponent is None:
-        status, score = Status.ONE_SIDED, None  # `Game` refuses a player against themselves.
+        results = ()  # `Game` refuses a player against themselves.
     elif theirs.opponent != number:
         both = f"opponent {mine.opponent} against opponent {theirs.opponent}"
         raise _contradiction(row, other, round, "pairing", both)
     elif mine.colour and mine.colour == theirs.colour:
         raise _contradiction(row, other, round, "colour", f"{mine.colour} against {theirs.colour}")
-    elif status is None and mine.result and theirs.result:
+    elif results not in _OUTCOMES and mine.result and theirs.result:
         both = f"{quote(mine.result)} against {quote(theirs.result)}"
         raise _contradiction(row, other, round, "result", both)
 
     white, black = row.player, other.player
     if (mine.colour, theirs.colour) in _AS_BLACK:
-        white, black, score = black, white, None if score is None else score.opposite
+        white, black, results = black, white, results[::-1]
+    status, score = _OUTCOMES.get(results, (Status.ONE_SIDED, None))
     known = bool(mine.colour or theirs.colour)
-    return Game(white, black, score, status or Status.ONE_SIDED, round, None, known, row.place)
+    return Game(
+        white, black, score, status, round, None, known, row.place, black_score=_UNEVEN.get(results)
+    )
 
 
 def _contradiction(

@@ -1,47 +1,114 @@
 """Tables with one player in each row: start lists, members' lists and cross-tables."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import datetime as dt
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arpad.formats import fields
-from arpad.formats.sheets import Sheet, SheetRow, unguarded
-from arpad.model import InputError, Place, Player
+from arpad.formats.columns import Layout
+from arpad.formats.sheets import Sheet, SheetRow, require_values, unguarded
+from arpad.identity.names import words
+from arpad.model import InputError, Month, Place, Player, values
 from arpad.model.errors import Faults
-from arpad.model.messages import warning
-from arpad.model.values import some
+from arpad.model.messages import assumption, warning
+from arpad.model.values import quote, some
+
+_OLDEST = 120
+_FIDES_LABELS = {"gms", "byear", "bday"}
+
+
+def list_fields(layout: Layout, header: Sequence[str], notes: list[str]) -> dict[str, int]:
+    """The column of each field. Games that are only the last period's are `period_games`.
+
+    They are so beside a column of total games, and in a copy of one of FIDE's lists.
+    """
+    found, labels = dict(layout.fields), ["".join(words(cell[:40])) for cell in header]
+    column = next((at for at, label in enumerate(labels) if label in ("games", "gms")), None)
+    if column is None:
+        return found
+    if found.get("games") != column:
+        found["period_games"] = column
+    elif _FIDES_LABELS.intersection(labels) or ("rank" in labels and "federation" in found):
+        found["period_games"] = found.pop("games")
+        note = (
+            "The column {} is assumed to count one period's games, as on FIDE's lists. If it "
+            "counts whole careers, call it total_games"
+        )
+        notes.append(assumption(note, quote(header[column])))
+    return found
 
 
 def named_rows(
-    rows: Iterable[tuple[Mapping[str, str], Place]], notes: list[str]
+    rows: Iterable[tuple[Mapping[str, str], Place]], notes: list[str], month: Month | None = None
 ) -> Iterator[tuple[dict[str, str], Place]]:
-    """The rows that stand for a player, with the whole name under `name`. Totals do not."""
-    nameless = []
+    """The rows that stand for a player, with the whole name under `name`. Totals do not.
+
+    An age, which is taken to hold in `month`, becomes a year under `born`.
+    """
+    month = month or Month.of(dt.date.today())
+    nameless, aged, faults = [], False, Faults()
     for row, place in rows:
         cells = {field: unguarded(cell) for field, cell in row.items()}
-        name, given = cells.get("name", ""), cells.get("given", "")
-        # Beside a column of first names, "name" is the surname.
-        if given not in name or not name:
-            name = cells["name"] = ", ".join(filter(None, (cells.get("surname") or name, given)))
-        # A row of an earlier replay is a player, even if their account is called Total.
-        if name and (name.lower() not in ("total", "average") or cells.get("resume")):
+        if _is_player(cells):
+            cells["name"] = _whole_name(cells)
+            if is_aged(cells):
+                with faults.caught():
+                    age = values.bounded(cells["age"], "age", 1, _OLDEST, place)
+                    cells["born"], aged = str(month.year - age), True
             yield cells, place
-        elif not name and cells.get("rating"):
+        elif not _whole_name(cells) and not values.is_blank(cells.get("rating", "")):
             nameless.append(place.line)
+    faults.raise_any()
+    if aged:
+        note = (
+            "Ages are assumed to be those of {}, after that year's birthday, so 18 means born in "
+            "{}. A column called born would settle it"
+        )
+        notes.append(assumption(note, month, month.year - 18))
     if nameless:
         note = "Rows with a rating but no name were passed over: line {}"
         notes.append(warning(note, some(nameless)))
 
 
-def rows_in(sheet: Sheet, notes: list[str]) -> Iterator[tuple[dict[str, str], Place]]:
-    columns = sheet.layout.fields.items()
-    return named_rows(
-        (({f: row.cell(at) for f, at in columns}, row.place) for row in sheet.rows), notes
-    )
+def is_aged(cells: Mapping[str, str]) -> bool:
+    """Whether a row gives an age, and no birth year."""
+    return not values.is_blank(cells.get("age", "")) and values.is_blank(cells.get("born", ""))
 
 
-def players_in(sheet: Sheet, notes: list[str], faults: Faults) -> Iterator[tuple[Player, SheetRow]]:
+def _is_player(cells: Mapping[str, str]) -> bool:
+    name = cells.get("name") or cells.get("surname") or cells.get("given", "")
+    # A row of an earlier replay is a player, even if their account is called Total.
+    return bool(name and (name.lower() not in ("total", "average") or cells.get("resume")))
+
+
+def _whole_name(cells: Mapping[str, str]) -> str:
+    """Beside only one part of a name, the column `name` is the other part, or else all of it."""
+    name, surname, given = cells.get("name", ""), cells.get("surname", ""), cells.get("given", "")
+    if not (surname or given) or set(words(surname or given)) < set(words(name)):
+        return name
+    if surname and not given:
+        return f"{name} {surname}".strip()
+    return ", ".join(filter(None, (surname or name, given)))
+
+
+def rows_in(
+    sheet: Sheet, notes: list[str], month: Month | None = None
+) -> Iterator[tuple[dict[str, str], Place]]:
+    columns = list_fields(sheet.layout, sheet.header.cells, notes)
+
+    def cells(row: SheetRow) -> dict[str, str]:
+        return {field: row.cell(at) for field, at in columns.items()}
+
+    used = [at for field, at in columns.items() if field != "rank"]
+    require_values(sheet.rows, used, lambda row: _is_player(cells(row)))
+    return named_rows(((cells(row), row.place) for row in sheet.rows), notes, month)
+
+
+def players_in(
+    sheet: Sheet, notes: list[str], faults: Faults, month: Month | None = None
+) -> Iterator[tuple[Player, SheetRow]]:
     """A player whose details are at fault stays, so that the other rows keep their places."""
     rows = {row.place: row for row in sheet.rows}
-    for cells, place in rows_in(sheet, notes):
+    for cells, place in rows_in(sheet, notes, month):
         try:
             player = fields.player(cells, place)
         except InputError as error:

@@ -12,14 +12,20 @@ from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import TableKind
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
-from arpad.formats.player_table import players_in, rows_in
+from arpad.formats.player_table import is_aged, list_fields, players_in, rows_in
 from arpad.identity import names
 from arpad.model import InputError, Month, Place, Player, RatingType, values
 from arpad.model.errors import Faults
+from arpad.model.messages import warning
+from arpad.model.values import quote
 
 _HEAD_BYTES = 200_000
 _TYPES = (*RatingType,)
 _DETAILS = ("federation", "sex", "title", "women_title", "born", "flag")
+_ACTIVE = {
+    **dict.fromkeys(("true", "yes", "y", "1", "x", "active"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "inactive"), False),
+}
 WHOLE_LIST = 100_000
 """FIDE's whole standard list is far longer. Absence from an extract proves nothing."""
 
@@ -43,6 +49,15 @@ class ListedPlayer(NamedTuple):
     active: bool = True
     women_title: str | None = None
     line: int | None = None
+    born_assumed: bool = False
+    """The birth year is worked out from an age, and may be one too late."""
+
+    def seen_by(self, reported: Player) -> "ListedPlayer":
+        """The entry with a report's birth year, where that fits the list's age."""
+        born = self.player.born
+        if self.born_assumed and born and reported.born == born - 1:
+            return self._replace(player=replace(self.player, born=reported.born))
+        return self
 
     def standing(self, kind: RatingType, unnamed: RatingType) -> ListedRating | None:
         """The figures for one type, where the unnamed rating column is of the type `unnamed`."""
@@ -63,7 +78,10 @@ class RatingList:
     from_fide: bool
     month: Month | None = None
     type: RatingType | None = None
-    """The type of the unnamed rating column, where the file's name gives it."""
+    """The type of the unnamed rating column, where the file's name gives it.
+
+    In a table without that column, it is the type of the only one that there is.
+    """
     has_ratings: bool = True
     """Whether it has an unnamed rating column."""
     named_types: tuple[RatingType, ...] = ()
@@ -139,7 +157,8 @@ def fide_list_in(
     head = start.decode(codec, "replace").replace("\r", "\n").lstrip("\ufeff")
     if not fide_list.is_fide_list(head):
         return None
-    reader = ListReader(_described(head, file.source, month))
+    described = _described(head, file.source, month)
+    reader = ListReader(replace(described, notes=files.guess_notes(codec, encoding)))
     reader.entries = _fide_entries(reader, file.text(codec, "replace"), head, wanted, federation)
     return reader
 
@@ -196,7 +215,7 @@ def _fide_entry(cells: Mapping[str, str], place: Place) -> ListedPlayer:
 # Millions of rows hold few different cells, so each is read once.
 @lru_cache(maxsize=1 << 16)
 def _standing(rating: str, k: str, games: str) -> ListedRating:
-    played = values.whole_number(games) or 0
+    played = 0 if values.is_blank(games.strip()) else values.parse_game_count(games)
     return ListedRating(values.parse_rating(rating), fields.k(k.strip(), None), played)
 
 
@@ -215,17 +234,22 @@ def _details(
     )
 
 
-def _table_entry(
-    player: Player, row: sheets.SheetRow, columns: Mapping[str, int], faults: Faults
-) -> ListedPlayer:
-    named = {}
-    for kind in filter(columns.__contains__, _TYPES):
-        with faults.caught():
-            named[kind] = ListedRating(
-                values.parse_rating(row.cell(columns[kind]), row.place), None
-            )
-    inactive = row.cell(columns.get("active")).lower() in ("false", "no", "n", "0", "inactive")
-    return ListedPlayer(player, named, active=not inactive, line=row.place.line)
+def _table_entry(player: Player, cells: Mapping[str, str], place: Place) -> ListedPlayer:
+    kinds = [kind for kind in _TYPES if kind in cells]
+    games = _standing("", "", cells.get("period_games", "")).games
+    # A column of K that names no type goes with the unnamed rating column, or else with all.
+    k = "" if "rating" in cells else cells.get("k", "")
+    named = {kind: _standing(cells[kind], cells.get(f"{kind}_k") or k, "") for kind in kinds}
+    if len(kinds) == 1 and "rating" not in cells:
+        named = {kind: standing._replace(games=games) for kind, standing in named.items()}
+    active = _is_active(cells.get("active", "")) and "i" not in cells.get("flag", "").lower()
+    return ListedPlayer(player, named, games, active, line=place.line, born_assumed=is_aged(cells))
+
+
+def _is_active(text: str) -> bool:
+    if values.is_blank(text) or text.lower() in _ACTIVE:
+        return _ACTIVE.get(text.lower(), True)
+    raise InputError(f"{quote(text)} does not say whether the player is active", "Write yes or no")
 
 
 def table_of_players(
@@ -247,25 +271,37 @@ def table_of_players(
             "Give FIDE's list of 2012 or later, or a table with the column name and rows below it",
             Place(source),
         )
-    return sheet, list(found.notes)
+    notes = list(found.notes)
+    if len(candidates) > 1:
+        note = "Of {} tables of players, only {} is used"
+        notes.append(warning(note, len(candidates), sheet.header.place.file))
+    return sheet, notes
 
 
 def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
     faults = Faults()
     sheet, notes = table_of_players(data, source, encoding, faults)
-    rows, columns = list(players_in(sheet, notes, faults)), sheet.layout.fields
+    columns = list_fields(sheet.layout, sheet.header.cells, [])
+    rows, entries = list(players_in(sheet, notes, faults, month)), []
     with faults.caught():
         require_distinct_ids((player, row.place) for player, row in rows)
-    entries = tuple(_table_entry(player, row, columns, faults) for player, row in rows)
+    for player, row in rows:
+        try:
+            cells = {field: row.cell(at) for field, at in columns.items()}
+            entries.append(_table_entry(player, cells, row.place))
+        except InputError as error:
+            faults.add(InputError(error.cause, error.remedy, row.place))
+    kinds = tuple(kind for kind in _TYPES if kind in columns)
     faults.raise_any()
     return RatingList(
         source=source,
-        entries=entries,
+        entries=tuple(entries),
         size=len(rows),
         from_fide=False,
         month=month,
+        type=kinds[0] if len(kinds) == 1 and "rating" not in columns else None,
         has_ratings="rating" in columns,
-        named_types=tuple(kind for kind in RatingType if kind in columns),
+        named_types=kinds,
         notes=tuple(notes),
         unused=tuple(sheet.layout.unused),
     )

@@ -86,6 +86,7 @@ def of_sheets(
     for sheet in with_games:
         with faults.caught():
             if sheet.layout.kind is TableKind.GAMES:
+                sheets.require_game_values(sheet, sheet.layout.fields.values())
                 contents.append(read_games(sheet, notes, options, faults))
             else:
                 contents.append(read_crosstable(sheet, notes, faults))

@@ -4,21 +4,18 @@ import csv
 import datetime as dt
 import io
 import json
-import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
-from arpad.formats import columns
+from arpad.formats import columns, files, us_crosstable
 from arpad.formats.files import MB, Text, too_large, truncated
+from arpad.formats.workbook_survey import ERRORS, UNCOMPUTED, cell_name
 from arpad.model import InputError, Place
 from arpad.model.errors import Faults
 from arpad.model.messages import warning
 from arpad.model.values import clean
-
-MAX_CELLS = 20_000_000
-MAX_UNPACKED_BYTES = 500 * MB
 
 ZIP, _OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 GUARDED = ("'=", "'+", "'-", "'@")
@@ -54,9 +51,14 @@ def is_binary_table(data: bytes) -> bool:
 
 
 def from_bytes(data: bytes, source: str) -> Sheets:
-    grids = {"": _parquet(data, source)} if data.startswith(PARQUET) else _workbook(data, source)
+    from arpad.formats import workbooks
+
+    if data.startswith(PARQUET):
+        grids = {"": list(enumerate(_parquet(data, source), 1))}
+    else:
+        grids = {clean(name): grid for name, grid in workbooks.grids(data, source).items()}
     found = {
-        name: _sheet(_lines(enumerate(grid, 1), f"{source} [{name}]" if len(grids) > 1 else source))
+        name: _sheet(_lines(grid, f"{source} [{name}]" if len(grids) > 1 else source))
         for name, grid in grids.items()
     }
     note = "The sheet {} holds no table that could be read"
@@ -93,8 +95,8 @@ def from_json(text: Text, source: str) -> Sheets:
 def csv_rows(
     content: str, separator: str, source: str, first_line: int = 1
 ) -> Iterable[tuple[int, list[str]]]:
-    if content.count(separator) > MAX_CELLS:
-        raise too_large(source, f"{MAX_CELLS:,} cells")
+    if content.count(separator) > files.MAX_CELLS:
+        raise too_large(source, f"{files.MAX_CELLS:,} cells")
     rows = csv.reader(io.StringIO(content), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -141,6 +143,33 @@ def drop_broken_rows(sheet: Sheet, ends_in_newline: bool, faults: Faults) -> Non
         faults.add(InputError(cause, remedy, sheet.rows.pop().place))
 
 
+def require_values(
+    rows: Iterable[SheetRow],
+    used: Collection[int | None],
+    counts: Callable[[SheetRow], bool] = lambda row: True,
+) -> None:
+    """Refuse a spreadsheet's errors in the columns that are used, in the rows that count."""
+    faults = Faults()
+    for row in filter(counts, (row for row in rows if not ERRORS.isdisjoint(row.cells))):
+        for column, cell in enumerate(row.cells):
+            if cell in ERRORS and column in used:
+                name = cell_name(row.place.line or 0, column + 1)
+                if cell == UNCOMPUTED:
+                    cause = f"the formula in cell {name} has not been computed"
+                    remedy = "Open the workbook in a spreadsheet program, and save it again"
+                else:
+                    cause = f"cell {name} holds the error {cell}"
+                    remedy = "Put the value there or, if there is none, empty the cell"
+                faults.add(InputError(cause, remedy, row.place))
+    faults.raise_any()
+
+
+def require_game_values(sheet: Sheet, used: Collection[int]) -> None:
+    """The same for a table of games. Rows that only wait for their players may hold errors."""
+    names = [sheet.layout.fields[f"{side}_name"] for side in ("white", "black")]
+    require_values(sheet.rows, used, lambda row: any(map(row.cell, names)))
+
+
 def _lines(rows: Iterable[tuple[int, Sequence[object]]], source: str) -> list[SheetRow]:
     # Most cells repeat, and are cleaned and kept once. `typed` keeps 1 apart from True.
     text = lru_cache(maxsize=1 << 16, typed=True)(_text)
@@ -165,6 +194,10 @@ def _text(cell: object) -> str:
 
 def _sheet(lines: list[SheetRow]) -> Sheet | None:
     """The table under the first header. A row with "name" and nothing else known comes last."""
+    for at, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
+        if us_crosstable.is_header(line.cells):
+            lines = [*lines[:at], *starmap(SheetRow, us_crosstable.in_single_rows(lines[at:]))]
+            break
     layouts = [columns.layout_of(line.cells) for line in islice(lines, _ROWS_ABOVE_HEADER)]
     found = [(index, layout) for index, layout in enumerate(layouts) if layout]
     if not found:
@@ -176,56 +209,22 @@ def _sheet(lines: list[SheetRow]) -> Sheet | None:
     return Sheet(lines[:index], lines[index], rows, layout)
 
 
-def _damaged(kind: str, source: str) -> InputError:
-    return InputError(
-        f"the file is not a readable {kind}: it is truncated, damaged, locked or too large",
-        "Unpack it if it is an archive, or save it again",
-        Place(source),
-    )
-
-
-def _workbook(data: bytes, source: str) -> dict[str, Sequence[Sequence[object]]]:
-    from python_calamine import CalamineWorkbook
-
-    grids: dict[str, Sequence[Sequence[object]]] = {}
-    cells = 0
-    try:
-        if data.startswith(ZIP):
-            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise too_large(source, f"{MAX_UNPACKED_BYTES // MB} MB when unpacked")
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
-            if sheet.end is None:
-                continue
-            cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
-            if cells > MAX_CELLS:
-                raise too_large(source, f"{MAX_CELLS:,} cells")
-            grids[clean(name)] = sheet.to_python(skip_empty_area=False)
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException:  # The reader's panics on damaged files are not `Exception`s.
-        raise _damaged("workbook", source) from None
-    return grids
-
-
 def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:
     import polars as pl
 
     try:
         scan = pl.scan_parquet(io.BytesIO(data))
-        if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > MAX_CELLS:
-            raise too_large(source, f"{MAX_CELLS:,} cells")
+        if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) > files.MAX_CELLS:
+            raise too_large(source, f"{files.MAX_CELLS:,} cells")
         scan = scan.drop(name for name, kind in scan.collect_schema().items() if kind.is_nested())
         sizes = scan.select(
             pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String).str.len_bytes(),
             pl.col(pl.Binary).bin.size(),
         )
         sizes = sizes.select(pl.all().cast(pl.Int64).sum())
-        if sum(map(sum, sizes.collect(engine="streaming").rows())) > MAX_UNPACKED_BYTES:
-            raise too_large(source, f"{MAX_UNPACKED_BYTES // MB} MB when unpacked")
+        if sum(map(sum, sizes.collect(engine="streaming").rows())) > files.MAX_UNPACKED_BYTES:
+            raise too_large(source, f"{files.MAX_UNPACKED_BYTES // MB} MB when unpacked")
         table = scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        raise _damaged("Parquet table", source) from None
+        raise files.damaged("Parquet table", source) from None
     return [table.columns, *table.iter_rows()]

@@ -5,12 +5,13 @@ import unicodedata
 from functools import lru_cache
 
 from arpad.formats import dates, fields, time_control, trf_header
-from arpad.formats.files import ReadOptions, Text, truncated
+from arpad.formats.files import HALVES, ReadOptions, Text, truncated
 from arpad.formats.pairings import Cell, PlayerRow, reconcile
 from arpad.formats.trf_header import TrfRecord
 from arpad.model import Colour, InputError, Place, Player, Tournament, name_from, values
 from arpad.model.errors import Faults
-from arpad.model.values import clean, quote
+from arpad.model.messages import warning
+from arpad.model.values import clean, quote, some
 
 # Offsets into record 001. The specification counts from 1.
 _NAME = slice(14, 47)
@@ -23,12 +24,15 @@ _ROUNDS = 89
 _CELL = 10
 
 _PLAYER_LINE = re.compile(r"^001[ 0-9]{4}[0-9] ", re.MULTILINE)
-_CELL_TEXT = re.compile(r"[\s0-9.wbdlhfuz=½+-]*", re.IGNORECASE)
+_CELL_TEXT = re.compile(r"[\s0-9.wbdlhfuzx?*=½+-]*", re.IGNORECASE)
 _SOME_CELL = re.compile(r"[wb] [01=½+wdl-]|^\s+[0-9]+ [wb-]", re.IGNORECASE)
 _FIRST_CELL = re.compile(r"\s*([0-9]{1,5}) [wb-]", re.IGNORECASE)
 _ROUND_CELL = re.compile(r"([ 0-9]{6}) ([wb -]) (.)", re.IGNORECASE)
 _DATES_ONLY = re.compile(r"(\s*[0-9]{2,4}[./-][0-9]{2}[./-][0-9]{2,4}(?![0-9]))+")
 _RESULTS = "1=0+-WDLHFUZ"
+_SPELLINGS = dict.fromkeys(HALVES, "=") | dict.fromkeys("?X*", "")
+_BYE_WITH_OPPONENT = {"Z": "-", "F": "+", "U": "+", "H": "D"}
+"""A bye's code beside an opponent, as Lichess writes it, is a pairing that was not played."""
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK}
 
 
@@ -51,7 +55,10 @@ def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> T
     if len(rows) == len(lines):
         with faults.caught():
             _require_whole(rows, fields.round_number(record("062")), lines[-1], text.content)
+    rounds = values.whole_number(record("142") or record("XXR"))
+    rows, surplus = _without_surplus(rows, rounds)
     players, games, notes = reconcile(rows, faults)
+    notes += [*surplus, *_unread_births(lines)]
     start = end = options.date
     try:
         start, end = trf_header.days(header, options.date_order, notes)
@@ -75,7 +82,7 @@ def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> T
         end=end,
         time_control=control,
         stated_type=kinds[0] if len(kinds) == 1 else None,
-        rounds=values.whole_number(record("142") or record("XXR")),
+        rounds=rounds,
         stated_format=trf_header.stated_format(record("192"), record("092")),
         teams=trf_header.teams((code, found.text) for code, found in records),
         header=tuple((code, found.text) for code, found in records),
@@ -145,7 +152,7 @@ def _aligned(line: str) -> str:
 
 def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
     name = clean(line[_NAME])
-    if not _PLAYER_LINE.match(line) or not name or not _in_columns(line):
+    if not _PLAYER_LINE.match(line) or not _in_columns(line) or not (name or _is_bye(line)):
         cause = "this player's line is truncated, or its fields are out of their columns"
         remedy = "Export the report again, and edit it only in a plain text editor"
         faults.add(InputError(cause, remedy, place))
@@ -176,6 +183,13 @@ def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
     return PlayerRow(player, cells, place)
 
 
+def _is_bye(line: str) -> bool:
+    """The line that makes up an odd round robin has no details, and loses every round."""
+    results = set(line[_ROUNDS + _CELL - 1 :: _CELL].upper())
+    details = line[_RATING] + line[_ID]
+    return len(line) > _ROUNDS and results <= set("-Z ") and not details.strip("0 ")
+
+
 def _in_columns(line: str) -> bool:
     points = re.fullmatch(r" *([0-9]{1,3}[.,][0-9]+ *|[0-9]{1,2} ?)?", line[_POINTS])
     rating_in_name = line[_NAME.stop - 1 : _NAME.stop + 1].isdigit()
@@ -196,13 +210,52 @@ def _cell(text: str, round: int) -> Cell | None:
             "Write it like '  12 w 1', ten columns to a round",
         )
     opponent = int(match[1].strip() or 0) or None
-    result = match[3].strip().upper().replace("½", "=")
-    if result not in (_RESULTS[:8] if opponent else _RESULTS):
+    result = match[3].strip().upper()
+    result = _SPELLINGS.get(result, result)
+    if opponent:
+        result = _BYE_WITH_OPPONENT.get(result, result)
+    if result not in _RESULTS:
         raise InputError(
             f"round {round} has the unknown result {quote(match[3])}",
             "Use 1, = or 0 for a game, + or - for a forfeit, and H, F, U or Z with opponent 0000",
         )
     return Cell(opponent, _COLOURS.get(match[2].lower()), result)
+
+
+def _without_surplus(
+    rows: list[PlayerRow], scheduled: int | None
+) -> tuple[list[PlayerRow], list[str]]:
+    """Drop the cells that stand after the event's last round, and name them in a note.
+
+    Where the number of rounds is not given, a bye that is asked for may lie ahead.
+    """
+    paired = (key[0] for row in rows for key, cell in row.cells.items() if cell.opponent)
+    last = max(max(paired, default=0), scheduled or 0)
+    ahead = () if scheduled else ("H", "F", "Z")
+    kept: list[PlayerRow] = []
+    named: list[str] = []
+    for row in rows:
+        surplus = [
+            k for k, cell in row.cells.items() if k[0] > last > 0 and cell.result not in ahead
+        ]
+        named += (f"round {round} on line {row.place.line}" for round, _ in surplus)
+        if surplus:
+            row = row._replace(cells={k: c for k, c in row.cells.items() if k not in surplus})
+        kept.append(row)
+    note = "Nobody is paired after round {}, so these cells were passed over: {}"
+    return kept, [warning(note, last, some(named))] if named else []
+
+
+def _unread_births(lines: list[TrfRecord]) -> list[str]:
+    """A birth year can decide K. Reports have slips here, which must not bar the event."""
+    births = ((text[_BIRTH].strip(), place) for text, place in lines)
+    unread = [
+        f"{quote(text)} on line {place.line}"
+        for text, place in births
+        if re.search("[1-9]", text) and not fields.year_in(text)
+    ]
+    note = "These birth dates have no full year, and are not used: {}"
+    return [warning(note, some(unread))] if unread else []
 
 
 def _require_whole(

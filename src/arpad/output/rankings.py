@@ -52,7 +52,7 @@ def _players(players: tuple[RankedPlayer, ...], compared: bool) -> list[str]:
         ("Move", ">"): [_signed(e.rank_change) for e in players],
         ("Player", "<"): [e.name or f"(id {e.id})" for e in players],
         ("Title", "<"): [e.title or "" for e in players],
-        ("Fed", "<"): [(e.federation or "")[:6] for e in players],
+        ("Fed", "<"): [e.federation or "" for e in players],
         ("Born", ">"): [str(e.born or "") for e in players],
         ("Rating ", ">"): [marked(e.rating or "none", e.rating_assumed) for e in players],
         ("Change", ">"): [change(e) if compared else "" for e in players],

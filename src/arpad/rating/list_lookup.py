@@ -71,14 +71,13 @@ class ListIndex:
         if player.id and (listed := self._by_id.get(player.id)):
             # Reports put national ids in FIDE's column, where they may be someone else's.
             if not (self.list.from_fide and similar.unrelated(player.name, listed.player.name)):
-                return listed
+                return listed.seen_by(player)
             if not player.own_id:
                 return None
         # A club's own id says nothing about who a player is on FIDE's list.
         shown = replace(player, id=None) if player.own_id and self.list.from_fide else player
-        fits: Sequence[ListedPlayer] = [
-            each for each in self._by_name.find(player.name) if could_be(shown, each.player)
-        ]
+        named = (each.seen_by(player) for each in self._by_name.find(player.name))
+        fits: Sequence[ListedPlayer] = [each for each in named if could_be(shown, each.player)]
         # On FIDE's list a spelling is chance, but a club's list spells its members as its files do.
         if not self.list.from_fide:
             fits = names.closest(player.name, fits, lambda each: each.player.name)
