@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 import arpad
-from arpad.formats.fide_list_writer import ListLine, to_xml
+from arpad.formats.fide_list_writer import ListLine, to_txt, to_xml
+from arpad.model import Month
 from arpad.output import export
 
 NAMES = ["=Ann", "@bob", "-cy-", "'t Hart"]
@@ -49,3 +50,9 @@ def test_fides_xml_has_a_number_wherever_one_belongs(write):
     assert numbers == dict.fromkeys([*zeros.split(), "birthday"], 0) | {"rating": 1800}
     [(player, standings, *_)] = arpad.read_list(write("list.xml", xml)).entries
     assert (player.id, player.born, standings["rapid"].rating) == (None, None, None)
+
+
+def test_fides_text_layout_makes_no_code_of_a_countrys_name(write):
+    line = ListLine(1, "Ann", "SLOVAKIA", None, "WIM", None, None, False, [(2200, 0, 20)])
+    [listed] = arpad.read_list(write("list.txt", to_txt([line], Month(2026, 3), False))).entries
+    assert (listed.player.federation, listed.player.sex) == (None, "F")

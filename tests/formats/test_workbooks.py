@@ -7,6 +7,7 @@ import python_calamine
 
 import arpad
 from arpad import InputError
+from arpad.formats import sheets
 from tests.formats.workbooks import edited, ods, xls, xlsx
 
 HEADER = ["date", "white", "black", "result", "white_rating", "black_rating", "remark"]
@@ -79,11 +80,17 @@ def test_a_computed_formula_is_its_value(write):
 
 
 def test_an_error_of_a_newer_excel(write):
-    def with_spill(**where):
-        return write("games", edited(xlsx(Games=games(**where)), SHEET, "#N/A", "#SPILL!"))
+    content = edited(xlsx(Games=games(NA)), SHEET, "#N/A", "#BLOCKED!")
+    with pytest.raises(InputError, match="cell F2 holds the error #ERROR!"):
+        arpad.rate(write("games", content))
 
-    with pytest.raises(InputError, match="cell F2 holds the error #SPILL!"):
-        arpad.rate(with_spill(rating=NA))
+
+@pytest.mark.parametrize("make", [lambda rows: xlsx(Games=rows), xls])
+@pytest.mark.parametrize("moment", ["2026-03-14", "2026-03-14 19:00", "2026-03-14 19:05:11"])
+def test_a_time_of_day_is_kept_as_it_is_shown(write, make, moment):
+    content = make([HEADER, [dt.datetime.fromisoformat(moment), *games()[1][1:]]])
+    assert sheets.from_bytes(content, "games").sheets[0].rows[0].cells[0] == moment
+    assert change(write("games", content)) == 10
 
 
 FAR = (

@@ -4,7 +4,7 @@ from arpad.formats import archives, files, sheets
 from arpad.formats.columns import TableKind
 from arpad.formats.crosstable import read_crosstable
 from arpad.formats.fide_list import is_fide_list
-from arpad.formats.files import MAX_REPORT_BYTES, Readable, ReadOptions
+from arpad.formats.files import MAX_REPORT_BYTES, Readable, ReadOptions, Text
 from arpad.formats.game_records import GameRecord
 from arpad.formats.game_table import read_games
 from arpad.formats.pgn import is_pgn, read_pgn
@@ -45,7 +45,11 @@ def _in_ascii(data: bytes) -> str:
 def parse(data: bytes, source: str, options: ReadOptions, faults: Faults) -> list[Content]:
     if sheets.is_binary_table(data):
         return of_sheets(sheets.from_bytes(data, source), source, options, faults)
-    text, own = files.decode(data, source, options.encoding), Faults()
+    return parse_text(files.decode(data, source, options.encoding), source, options, faults)
+
+
+def parse_text(text: Text, source: str, options: ReadOptions, faults: Faults) -> list[Content]:
+    own = Faults()
     found: list[Content] = []
     with own.caught():
         if is_pgn(text.content):

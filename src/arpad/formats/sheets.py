@@ -187,8 +187,11 @@ def _text(cell: object) -> str:
         return unguarded(clean(cell))
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    if isinstance(cell, dt.date):
-        return cell.isoformat()[:10]
+    if isinstance(cell, dt.datetime):
+        moment = cell.astimezone(dt.UTC) if cell.tzinfo else cell
+        return f"{moment.date()} {_text(moment.time())}".removesuffix(" 00:00")
+    if isinstance(cell, dt.time):  # With seconds, it would pass for a time stamp.
+        return cell.isoformat("auto" if cell.second or cell.microsecond else "minutes")
     return "" if cell is None else str(cell)
 
 

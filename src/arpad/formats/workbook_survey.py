@@ -63,7 +63,6 @@ def _column_number(letters: str) -> int:
     return sum((ord(c) - ord("A") + 1) * 26**n for n, c in enumerate(letters.upper()[::-1]))
 
 
-@lru_cache(maxsize=256)
 def _local(name: str) -> str:
     return name.rpartition(":")[2]
 
@@ -120,7 +119,8 @@ class _Excel(_Surveyor):
             self.row = self.column = 0
             if target := targets.get(each.get("id", "")):
                 member = posixpath.normpath(posixpath.join("/xl", target))[1:]
-                self.parse(member, self._start, self._text, self._end)
+                self.parse(member, self._start, self._text)
+                self._finish_cell()
 
     def _elements(self, member: str) -> dict[str, list[_Attributes]]:
         found = defaultdict(list)
@@ -142,9 +142,10 @@ class _Excel(_Surveyor):
             self.survey.text_bytes += size
 
     def _start(self, tag: str, attributes: _Attributes) -> None:
-        self._tag = tag = _local(tag)
+        self._tag = tag = _local(tag) if ":" in tag else tag
         if tag == "c":
-            self._type, self._value, self._has_formula = attributes.get("t", "n"), "", False
+            self._finish_cell()
+            self._type = attributes.get("t", "n")
             if name := attributes.get("r"):
                 letters = name.rstrip("0123456789")
                 self.row, self.column = int(name[len(letters) :]), _column_number(letters)
@@ -155,6 +156,7 @@ class _Excel(_Surveyor):
         elif tag == "f":
             self._has_formula = True
         elif tag == "row":
+            self._finish_cell()
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
 
     def _text(self, text: str) -> None:
@@ -163,17 +165,16 @@ class _Excel(_Surveyor):
         elif self._tag != "f":
             self.survey.text_bytes += len(text.encode())
 
-    def _end(self, tag: str) -> None:
-        self._tag = ""
-        if _local(tag) != "c":
-            return
-        value = self._value
-        if self._type == "s" and value:
+    def _finish_cell(self) -> None:
+        """It waits for the next cell's start, since a call for every end tag would be slow."""
+        kind, value = self._type, self._value.strip()
+        if kind == "s" and value:
             self.survey.text_bytes += self._shared[int(value)]
-        elif self._type == "e":
+        elif kind == "e":
             self._error(value if value in ERRORS else OTHER_ERROR)
-        elif self._has_formula and self._type == "n" and value in ("", self._stale and "0"):
+        elif self._has_formula and kind == "n" and (not value or (self._stale and value == "0")):
             self._error(UNCOMPUTED)
+        self._type, self._value, self._has_formula = "", "", False
 
     def _error(self, text: str) -> None:
         self.fill(0)
