@@ -39,6 +39,13 @@ def test_a_double_round_robin_grid(write):
         arpad.read(write("a.csv", grid.replace("0 0", "0 1")))
 
 
+def test_a_cross_is_blank_only_on_the_diagonal(write):
+    grid = "No,Name,1,2,3\n1,Ann,X,1,\n2,Bob,0,X,?\n3,Cy,,?,X\n"
+    assert len(arpad.read(write("a.csv", grid.replace("?", "")))[0].games) == 1
+    with pytest.raises(InputError, match="lines 3, 4: 'x' is an unknown result"):
+        arpad.read(write("a.csv", grid.replace("?", "x")))
+
+
 def test_a_round_after_a_missing_column_is_read(write):
     [tournament] = arpad.read(write("a.csv", "Name,1.Rd,3.Rd\nAnn,2w1,2b0\nBob,1b0,1w1\n"))
     assert [game.round for game in tournament.played] == [1, 3]

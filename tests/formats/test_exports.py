@@ -1,8 +1,10 @@
 """What Arpad writes suits the programs that read it, Arpad among them."""
 
 import codecs
+import errno
 from xml.etree import ElementTree
 
+import click
 import pytest
 
 import arpad
@@ -56,3 +58,17 @@ def test_fides_text_layout_makes_no_code_of_a_countrys_name(write):
     line = ListLine(1, "Ann", "SLOVAKIA", None, "WIM", None, None, False, [(2200, 0, 20)])
     [listed] = arpad.read_list(write("list.txt", to_txt([line], Month(2026, 3), False))).entries
     assert (listed.player.federation, listed.player.sex) == (None, "F")
+
+
+def test_a_file_name_that_is_no_text_still_goes_into_a_workbook(write):
+    book = export.to_xlsx({"Players": [{"name": "caf\udce9"}]})
+    assert arpad.read_list(write("a.xlsx", book)).entries[0].player.name == "caf?"
+
+
+def test_a_full_disk_behind_standard_output(run, write, monkeypatch):
+    def full(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(click, "echo", full)
+    said = run("top", write("a.csv", "name,rating\nAnn,1800\n")).stderr
+    assert "standard output: cannot be written: No space" in said

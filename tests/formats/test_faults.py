@@ -101,3 +101,9 @@ def test_a_listed_row_without_a_name_is_reported(write, run, command):
     members = write("members.csv", "id,name,rating\n1,A,1800\n2,,1700\n")
     said = run(command, write("a.pgn", pgn_game("A", "B")), "--list", members).stderr
     assert "no name were passed over: line 3" in " ".join(said.split())
+
+
+def test_a_link_to_itself_is_a_file_that_cannot_be_read(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(InputError, match="loop: cannot be read"):
+        arpad.replay(tmp_path / "loop")

@@ -1,6 +1,7 @@
 """A workbook's cells without a value are never blank, and its size is judged before it loads."""
 
 import datetime as dt
+import zipfile
 
 import pytest
 import python_calamine
@@ -124,3 +125,10 @@ def test_empty_cells_and_a_note_far_below_do_no_harm(write):
     assert change(write("games", ods(games(), FAR.format("")))) == 10
     far = dict(enumerate(games())) | {65535: [*[""] * 50, "x"]}
     assert change(write("games", xls(far))) == change(write("games", xlsx(Games=far))) == 10
+
+
+def test_a_binary_workbook_cannot_be_measured(write):
+    with zipfile.ZipFile(path := write("games", xlsx(Games=games())), "a") as archive:
+        archive.writestr("xl/workbook.bin", b"")
+    with pytest.raises(InputError, match=r"Save it as \.xlsx"):
+        arpad.read(path)

@@ -32,6 +32,15 @@ def _same_file(path: Path, other: str) -> bool:
         return os.path.realpath(path) == os.path.realpath(other)
 
 
+def _print(content: str | bytes) -> None:
+    try:
+        click.echo(content, nl=False)
+    except BrokenPipeError:  # Click ends quietly when a reader such as `head` has had enough.
+        raise
+    except OSError as error:
+        raise saving.unwritable("standard output", error) from None
+
+
 class Output:
     """A command's destination. It is made before the work starts, to catch a mistake early."""
 
@@ -82,7 +91,7 @@ class Output:
 
     def put(self, content: str | bytes, notes: Iterable[str] = ()) -> None:
         if self.path is None:
-            click.echo(content, nl=False)
+            _print(content)
         else:
             with saving.replacing(self.path) as draft:
                 draft.write_bytes(

@@ -2,6 +2,7 @@
 
 import glob
 import io
+import os
 import re
 import sys
 import zipfile
@@ -9,7 +10,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from importlib import import_module
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from arpad.formats import files, sheets
@@ -68,12 +68,12 @@ def expanded(paths: Iterable[files.FilePath]) -> list[str]:
     """Each file once. A glob gives its matches in order of name."""
     found = []
     for path in map(str, paths):
-        is_glob = glob.escape(path) != path and not Path(path).exists()
+        is_glob = glob.escape(path) != path and not os.path.lexists(path)
         matches = sorted(glob.glob(path, recursive=True)) if is_glob else [path]  # noqa: PTH207
         if not matches:
             raise InputError("no file matches", "Check the pattern", Place(path))
         found += matches
-    return list({Path(path).resolve(): path for path in found}.values())
+    return list({os.path.realpath(path): path for path in found}.values())
 
 
 @contextmanager

@@ -32,6 +32,7 @@ _BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
 _BYE_CODES = {"1": "U", "+": "U", "=": "H", "e": ""}  # The word "bye" gives no points.
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
 _DIAGONAL = re.compile(r"[*x× ]*")
+_GRID_RESULTS = "1, ½, 0, + or -"
 _DETAIL_DATE = re.compile(r"[0-9]{4}/[0-9]{2}/[0-9]{2}")
 _UPDATE = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}(?= [0-9]{2}:[0-9]{2})")
 
@@ -57,6 +58,8 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
     read_cells = _grid_cells if is_grid else _swiss_cells
     cells = [read_cells(line, sheet.layout.rounds, faults) for line in lines]
     numbers = numbers_of(sheet, lines, cells)
+    for line, number in zip(lines, numbers, strict=True) if is_grid else ():
+        _check_crosses(line, number, sheet.layout.rounds, faults)
     rows = [
         PlayerRow(replace(player, number=number), own, line.place)
         for (player, line), number, own in zip(entries, numbers, cells, strict=True)
@@ -111,11 +114,20 @@ def _grid_cells(
         if _DIAGONAL.fullmatch(text):
             continue
         if not re.fullmatch(r"[1=0+\- ]+", text):
-            faults.add(_unknown(line.cell(column), line, "1, ½, 0, + or -"))
+            faults.add(_unknown(line.cell(column), line, _GRID_RESULTS))
             continue
         for meeting, result in enumerate(text.replace(" ", ""), 1):
             cells[meeting, opponent] = Cell(opponent, None, result)
     return cells
+
+
+def _check_crosses(
+    line: SheetRow, number: int, columns: Sequence[int | None], faults: Faults
+) -> None:
+    """Away from the diagonal a cross is some result: a draw in Spain, a forfeit in America."""
+    for opponent, column in enumerate(columns, 1):
+        if opponent != number and _result(line, column) in ("x", "×"):
+            faults.add(_unknown(line.cell(column), line, _GRID_RESULTS))
 
 
 def _days(titles: list[str], notes: list[str]) -> tuple[dt.date | None, dt.date | None]:

@@ -134,7 +134,7 @@ def _columns(header: str) -> dict[str, slice]:
     """Each field runs up to the next label."""
     if not _TEXT_HEADER.match(header):
         return {}
-    labels = list(re.finditer(r"id number|\S+", header.lower()))
+    labels = list(re.finditer(r"id number|[!-~]+", header.lower()))
     ends = [label.start() for label in labels[1:]]
     return {
         field: slice(label.start(), end)

@@ -108,10 +108,12 @@ def players_in(
 ) -> Iterator[tuple[Player, SheetRow]]:
     """A player whose details are at fault stays, so that the other rows keep their places."""
     rows = {row.place: row for row in sheet.rows}
-    for cells, place in rows_in(sheet, notes, month):
-        try:
-            player = fields.player(cells, place)
-        except InputError as error:
-            faults.add(error)
-            player = Player(cells["name"])
-        yield player, rows[place]
+    named = rows_in(sheet, notes, month)
+    with faults.caught():
+        for cells, place in named:
+            try:
+                player = fields.player(cells, place)
+            except InputError as error:
+                faults.add(error)
+                player = Player(cells["name"])
+            yield player, rows[place]
