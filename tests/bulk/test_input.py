@@ -20,7 +20,7 @@ import arpad
 from arpad.bulk import copies, spool
 from arpad.formats.archives import HEAD_BYTES
 from arpad.formats.stream import pgn, tables
-from tests.builders import pgn_game
+from tests.builders import fide_list, pgn_game, trf, trf_line
 from tests.bulk import reference
 from tests.bulk.helpers import RESULTS, by_name, frame, games, notes
 
@@ -32,7 +32,11 @@ CSV = frame(ROWS).write_csv()
 
 
 def as_pgn(rows, moves="1. e4 e5"):
-    return "".join(pgn_game(w, b, RESULTS[s], moves, Date=f"{d:%Y.%m.%d}") for w, b, s, d in rows)
+    """Each game has a board of its own, so that none is a copy of another."""
+    return "".join(
+        pgn_game(w, b, RESULTS[s], moves, Date=f"{d:%Y.%m.%d}", Board=n)
+        for n, (w, b, s, d) in enumerate(rows)
+    )
 
 
 def zipped(data):
@@ -215,7 +219,7 @@ def test_times_in_other_spellings(late, early, convert, label):
     assert "put in order" in notes(arpad.replay(convert(table)))
 
 
-@pytest.mark.parametrize("blank", ["NA", "N/A", "NULL", "None", "#N/A", r"\N", "??", "N.N."])
+@pytest.mark.parametrize("blank", ["NA", "N/A", "NULL", "None", r"\N", "??", "N.N."])
 def test_a_blank_in_any_spelling_is_no_player(write, blank):
     found = arpad.replay(write("games.csv", f"white,black,result\n1,2.0,1\n2,{blank},1\n"))
     assert (by_name(found), found.left_out) == ({"1": 1510, "2": 1490}, {"a missing name": 1})
@@ -251,16 +255,13 @@ def test_faults_late_in_a_long_table(long_table, end):
         arpad.replay(long_table(end))
 
 
-def test_a_file_beside_its_archive_is_refused(write, tmp_path):
-    write("a.pgn", FILES["pgn"])
-    write("a.pgn.gz", gzip.compress(FILES["pgn"]))
+def test_a_file_beside_its_archive_counts_once_or_is_refused(write, tmp_path):
+    for kind in ("pgn", "csv"):
+        write(f"a.{kind}", FILES[kind])
+        write(f"a.{kind}.gz", gzip.compress(FILES[kind]))
+    assert by_name(arpad.replay(tmp_path / "a.pgn*")) == EXPECTED
     with pytest.raises(arpad.InputError, match="same games as"):
-        arpad.replay(tmp_path / "a.*")
-
-
-def test_files_that_share_some_games_are_noted(write):
-    paths = write("a.pgn", as_pgn(ROWS[:200])), write("b.pgn", as_pgn(ROWS[190:]))
-    assert "assumed to be rematches" in notes(arpad.replay(*paths))
+        arpad.replay(tmp_path / "a.csv*")
 
 
 def test_one_unit_holds_for_a_column_of_time_controls(write):
@@ -309,12 +310,65 @@ def test_one_unit_holds_through_a_tables_batches(write):
     assert set(found.players["pool"]) == {"blitz"}
 
 
-def test_copies_are_found_across_batches_and_generations(write, monkeypatch):
-    monkeypatch.setattr(copies, "REMEMBERED", 2)
-    rounds = [pgn_game("A", "B", Round=n) for n in range(1, 9)]
-    files = [write(f"{n}.pgn", "".join(rounds[n : n + 3])) for n in (0, 2, 4, 6)]
-    found = arpad.replay(files)
-    assert (found.games, found.left_out) == (8, {"a copy of an earlier game": 3})
+@pytest.mark.parametrize("seed", range(5))
+def test_copies_are_found_however_far_apart(monkeypatch, seed):
+    monkeypatch.setattr(copies, "GENERATION", 10)
+    chance, numbered = random.Random(seed), frame(ROWS).with_row_index("round", 1)
+    parts = [numbered.slice(first, 30) for first in range(0, len(ROWS), 30)]
+    again = [numbered.slice(chance.randrange(280), 20) for _ in range(4)]
+    again.append(numbered.sample(20, with_replacement=True, seed=seed))
+    found = arpad.replay(*parts, *again)
+    assert (by_name(found), found.left_out) == (EXPECTED, {"a copy of an earlier game": 100})
+
+
+def test_a_day_that_does_not_exist_keeps_its_month_or_year():
+    days = ["1926.05.30", "1926.06.31", "1926.07.??", "1927.??.15", "1928.19.11", "??.03.1929"]
+    table = pl.DataFrame({"white": "A", "black": "B", "result": 1, "date": days})
+    found = arpad.replay(table, follow="A")
+    expected = ["1926-05-30", "1926-06-01", "1926-07-01", "1927-01-01", "1928-01-01", "1929-03-01"]
+    assert [f"{time:%F}" for time in found.history["time"]] == expected
+    assert "'1926.06.31' (the frame, line 3)" in notes(found)
+
+
+def test_three_centuries_of_real_games(shared):
+    found = arpad.replay(shared / "games/history.parquet")
+    assert found.games + sum(found.left_out.values()) == 380_187
+    assert "a copy of an earlier game" not in found.left_out
+
+
+def test_one_encoding_holds_for_all_of_a_files_chunks(write, monkeypatch):
+    """On its own, a chunk with only the last name would pass for Western European."""
+    monkeypatch.setattr(tables, "CHUNK_BYTES", 100_003)
+    names = ["Иванов Сергей", "Петрова Анастасия", "Кузнецов Дмитрий", "Ян"]
+    plain = f"A,B,1,{'x' * 1000}\n"
+    cyrillic = "".join(f"{name},B,1,\n" for name in names[:3]) * 3000
+    rows = [plain * 2090, cyrillic, plain * 300, "Ян,B,1,\n"]
+    found = arpad.replay(write("games.csv", "white,black,result,notes\n" + "".join(rows), "cp1251"))
+    assert set(by_name(found)) == {"A", "B", *names}
+    assert notes(found).count("The text is assumed") == 1
+
+
+def test_a_reports_namesakes_stay_two_players(write):
+    lines = [
+        trf_line(1, "Li, Wen", 1800, "3 w 1"),
+        trf_line(2, "Li, Wen", 1500, "4 w 0"),
+        trf_line(3, "Ash", 1800, "1 b 0"),
+        trf_line(4, "Bay", 1800, "2 b 1"),
+    ]
+    players = arpad.replay(write("a.trf", trf(*lines))).players
+    assert players.filter(name="Li, Wen")["rating"].to_list() == [1510, 1490]
+
+
+def test_a_cross_tables_own_id_is_not_taken_for_fides(write):
+    grid = write("grid.csv", 'id,name,1,2\n17,"Ash, Ann",*,1\n18,"Bay, Bob",0,*\n')
+    listed = write("list.txt", fide_list((100011, "Ash, Ann", 1800, 20, 1990)))
+    found = arpad.replay(grid, rating_list=listed).players.filter(name="Ash, Ann")
+    assert (found["games"].to_list(), found["rating"].item() > 1800) == ([1], True)
+
+
+def test_an_exports_apostrophe_is_no_part_of_a_name():
+    table = pl.DataFrame({"white": ["'=Ann"], "black": ["'t Hart"], "result": [1]})
+    assert set(by_name(arpad.replay(table))) == {"=Ann", "'t Hart"}
 
 
 def test_progress_says_what_is_being_done(write):

@@ -1,8 +1,11 @@
+import subprocess
+import sys
 import xml.etree.ElementTree as ET
 
 import polars as pl
 import pytest
 
+import arpad
 from tests.bulk import reference
 from tests.bulk.helpers import frame, games
 
@@ -75,3 +78,40 @@ def test_a_mistake_is_named_and_nothing_is_written(run, path, monkeypatch, optio
     before, result = path.read_bytes(), run("replay", "games.csv", *options)
     assert (result.exit_code != 0, message in result.stderr) == (True, True)
     assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("option", ["--history", "--plot", "--output"])
+def test_no_file_replaces_a_book_or_a_read_only_file(run, write, tmp_path, option):
+    suffix, follow = (".svg", ["--player", "A"]) if option == "--plot" else (".parquet", [])
+    games, kept = write("games.csv", "white,black,result\nA,B,1\n"), write(f"kept{suffix}", "mine")
+    kept.chmod(0o444)
+    arpad.Book.create(book := tmp_path / f"book{suffix}")
+    for path in (kept, book):
+        before = path.read_bytes()
+        assert run("replay", games, option, path, *follow).exit_code == 1
+        assert path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It limits the size of files, as POSIX can.")
+@pytest.mark.parametrize(
+    ("command", "in_memory"),
+    [("replay games.csv --history all.parquet", 10**9), ("compare games.csv", 1)],
+)
+def test_a_full_disk_is_a_plain_error(write, tmp_path, command, in_memory):
+    write("games.csv", "white,black,result\n" + "".join(f"A{n},B{n},1\n" for n in range(300)))
+    program = (
+        "import resource, signal; from arpad.bulk import scratch; from arpad.cli import arpad;"
+        f"scratch.IN_MEMORY = {in_memory}; signal.signal(signal.SIGXFSZ, signal.SIG_IGN);"
+        "from arpad import replay_arrays; replay_arrays([0], [1], [2]);"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); arpad()"
+    )
+    ran = subprocess.run(
+        [sys.executable, "-c", program, *command.split()],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (ran.returncode, "Traceback" in ran.stderr) == (1, False), ran.stderr
+    assert "cannot be written" in " ".join(ran.stderr.split())
+    assert [path.name for path in tmp_path.iterdir()] == ["games.csv"]

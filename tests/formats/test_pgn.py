@@ -62,7 +62,20 @@ def test_an_exact_copy_of_a_game_counts_once(write):
     game = pgn_game("Ann", "Bob", Round=1)
     [tournament] = arpad.read(write("a.pgn", game * 2 + game.replace("e4", "d4")))
     assert len(tournament.games) == 2
-    assert tournament.notes == ("Left out as exact copies: 1 game (line 10)",)
+    assert tournament.notes[0] == "Left out as exact copies: 1 game (line 10)"
+    assert "both games count: 1 game (line 19)" in tournament.notes[1]
+
+
+def test_a_malformed_tag_matters_only_if_rating_needs_it(write):
+    harmless = write("a.pgn", GAME.replace("[Date", '[Annotator "Cy]\n[Date'))
+    assert len(arpad.read(harmless)[0].played) == arpad.replay(harmless).games == 1
+    for spoilt in ('[Date "2026.03.07', '[Annotator "Cy] [Date "2026.03.07'):
+        broken = GAME.replace('[Date "2026.03.07"]', spoilt)
+        path = write("b.pgn", GAME + broken + GAME.replace("e4", "d4"))
+        with pytest.raises(InputError, match=r"line 12: the tag .* is malformed"):
+            arpad.read(path)
+        found = arpad.replay(path)
+        assert (found.games, found.left_out) == (2, {"a malformed tag": 1})
 
 
 def test_a_playoff_at_another_speed_is_its_own_event(write):

@@ -158,3 +158,8 @@ def test_k_10_carries_over_from_an_earlier_list_only(write, month, k):
     listed = write("standard.txt", fide_list((100011, "Ann", 2405, 10, 1990), month=month))
     tournament = event((Player("Ann", 2390, 100011), Player("Bob", 2390), 1))
     assert arpad.rate(tournament, rating_list=listed).player("Ann").k == k
+
+
+def test_a_womens_title_makes_a_woman(write):
+    members = write("list.csv", "name,rating,title\nAnn,2200,WIM\nBob,2300,FM\n")
+    assert [each.name for each in arpad.top(members, women=True).players] == ["Ann"]

@@ -10,25 +10,27 @@ import polars as pl
 from numpy.typing import NDArray
 
 from arpad.bulk import pools
-from arpad.events.copies import COPY_SHARES
-from arpad.formats import fields, game_records, results
+from arpad.bulk.fingerprints import Fingerprints, Hashes, fingerprints
+from arpad.bulk.spool import own_halves
+from arpad.formats import fields, game_columns, game_records, marks, results
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
-from arpad.formats.stream.times import DAY, Calendar
+from arpad.formats.stream.times import Calendar
 from arpad.identity import names
 from arpad.model import InputError, Place, Score, Status
+from arpad.model.errors import Faults
 from arpad.model.messages import warning
-from arpad.model.values import quote
+from arpad.model.values import quote, some
 
 EXAMPLES = 3
 REASONS = {
     Status.UNFINISHED: "unfinished",
     Status.FORFEIT: "a forfeit",
+    Status.NO_MOVES: "a player never moved",
+    Status.CASUAL: "casual or unrated",
     Status.BYE: "a bye",
     Status.UNNAMED: "a missing name",
 }
 _SIDES = "white", "black"
-
-Hashes = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,26 @@ class StreamOptions:
     encoding: str | None = None
     date_order: str | None = None
     one_pool: bool = False
+    no_shows: bool = False
+    """Rate a game in which a player never moved, as Lichess does."""
 
 
-class LeftOutGames(NamedTuple):
-    """How many games are left out for one reason, and where the first few stand."""
+class Tally(NamedTuple):
+    """How many games there are of one kind, and where the first few stand."""
 
     games: int = 0
     places: tuple[Place, ...] = ()
 
     @classmethod
-    def at(cls, source: str, lines: NDArray[np.int64]) -> "LeftOutGames":
+    def at(cls, source: str, lines: NDArray[np.int64]) -> "Tally":
         return cls(len(lines), tuple(Place(source, line) for line in lines[:EXAMPLES].tolist()))
 
-    def plus(self, other: "LeftOutGames") -> "LeftOutGames":
-        return LeftOutGames(self.games + other.games, (*self.places, *other.places)[:EXAMPLES])
+    @property
+    def where(self) -> str:
+        return some(self.places, EXAMPLES) + (" and more" if self.games > len(self.places) else "")
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(self.games + other.games, (*self.places, *other.places)[:EXAMPLES])
 
 
 class Batch(NamedTuple):
@@ -66,15 +74,12 @@ class Batch(NamedTuple):
     sides: NDArray[np.int32]
     """White's and Black's places among all the source's people."""
     halves: NDArray[np.int8]
-    """White's score in half points."""
+    """As in `GameArrays`."""
     seconds: NDArray[np.int64]
     """Since 1970, or `UNDATED`."""
     lines: NDArray[np.int64]
-    rounds: Hashes | None
-    """Equal for the games of one round of one event. 0 is no round, and None is none at all."""
-    fingerprints: Hashes | None
-    """Equal for copies. 0 is a game that cannot be shown to be one."""
-    left_out: dict[str, LeftOutGames]
+    fingerprints: Fingerprints
+    left_out: dict[str, Tally]
     notes: tuple[str, ...]
 
 
@@ -94,11 +99,11 @@ def batches_of(source: Iterable[Rows], options: StreamOptions) -> Iterator[Batch
 def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _FileState) -> Batch:
     essentials = (rows.column(field) == "" for field in ("white_name", "black_name", "result"))
     rows = rows._replace(cells=rows.cells.filter(~pl.all_horizontal(essentials)))
-    halves, left_out = _scores(rows)
+    notes, known = [*rows.notes, *_checked(rows)], numbering.size
+    halves, left_out = _scores(rows, options.no_shows)
     everything, played = rows, halves >= 0
     if left_out:
         rows, halves = rows._replace(cells=rows.cells.filter(played)), halves[played]
-    notes, known = list(rows.notes), numbering.size
     seconds = file.calendar.seconds(rows, notes)
     if (
         left_out
@@ -112,7 +117,7 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
     else:
         found = pools.pools_of(rows, seconds, options.one_pool, file.clocks, notes)
     people = _people(rows, found, numbering)
-    rounds, fingerprints = _hashes(rows, halves, seconds)
+    hashes = fingerprints(rows, halves, seconds)
     return Batch(
         source=rows.source,
         known=known,
@@ -122,32 +127,52 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
         halves=halves,
         seconds=seconds,
         lines=rows.cells["line"].to_numpy(),
-        rounds=rounds,
-        fingerprints=fingerprints,
+        fingerprints=hashes,
         left_out=left_out,
-        notes=(*notes, *_namesakes(rows, people.codes, rounds)),
+        notes=(*notes, *_namesakes(rows, people.codes, hashes.round)),
     )
 
 
-def _outcome(cells: Mapping[str, str]) -> Score | str:
-    """White's score, or why there is none."""
+def _checked(rows: Rows) -> list[str]:
+    """The notes on a table's columns. Of a PGN's tags, only a yes or no is checked."""
+    checked = game_columns.CHECKED if rows.origin == "prose" else marks.YES_OR_NO
+    if "clock" in rows.cells and "clock" in checked:  # Nearly every game has a time of its own.
+        odd = pl.when(~pl.col("clock").str.contains(game_columns.TIME.pattern)).then("clock")
+        rows = rows._replace(cells=rows.cells.with_columns(odd.otherwise(pl.lit(""))))
+    columns, faults = {field: rows.first_places(field) for field in checked}, Faults()
+    notes = list(game_columns.check(defaultdict(dict, columns), faults))
+    faults.raise_any()
+    return notes
+
+
+def _outcome(cells: Mapping[str, str], no_shows: bool) -> int | str:
+    """An item of `halves`, or why the game has none."""
+    if cells["broken"] == "1":
+        return "a malformed tag"
     try:
-        status, score = game_records.outcome(cells, Place(""))
+        status, score, black_score = game_records.outcome(cells, Place(""))
     except InputError:
         known = results.is_result(cells["result"])
         return "a result that the moves contradict" if known else "an unknown result"
-    return score if status is Status.PLAYED and score is not None else REASONS[status]
+    if score is None or not (status is Status.PLAYED or (no_shows and status is Status.NO_MOVES)):
+        return REASONS[status]
+    white = score // Score.DRAW
+    return white if black_score is None else own_halves(white, black_score // Score.DRAW)
 
 
-def _scores(rows: Rows) -> tuple[NDArray[np.int8], dict[str, LeftOutGames]]:
-    """White's score in each game, or -1 if it was not played, and those games by their reasons."""
-    found = rows.distinct("result", "ending", "forfeit", "termination")
-    outcomes = list(map(_outcome, found.values))
-    halves = np.array([-1 if isinstance(o, str) else o // Score.DRAW for o in outcomes], np.int8)
+def _scores(rows: Rows, no_shows: bool) -> tuple[NDArray[np.int8], dict[str, Tally]]:
+    """Each game's `halves`, or -1 if it is not rated, and those games by their reasons."""
+    # An event's name matters here only if it is casual, and there may be very many others.
+    event = rows.column("event")
+    casual = pl.when(event.str.contains(marks.CASUAL_EVENT.pattern)).then(event)
+    rows = rows._replace(cells=rows.cells.with_columns(event=casual.otherwise(pl.lit(""))))
+    found = rows.distinct("result", "ending", "broken", *marks.FIELDS)
+    outcomes = [_outcome(cells, no_shows) for cells in found.values]
+    halves = np.array([-1 if isinstance(each, str) else each for each in outcomes], np.int8)
     halves, left_out = halves[found.codes], {}
     for reason in dict.fromkeys(each for each in outcomes if isinstance(each, str)):
         hit = np.array([each == reason for each in outcomes])[found.codes]
-        left_out[reason] = LeftOutGames.at(rows.source, rows.cells["line"].to_numpy()[hit])
+        left_out[reason] = Tally.at(rows.source, rows.cells["line"].to_numpy()[hit])
     return halves, left_out
 
 
@@ -175,34 +200,6 @@ def _people(rows: Rows, found: pools.Pools, numbering: Numbering) -> Distinct:
     sides = rows.cells.with_columns(map(person, _SIDES))
     turns = np.arange(2 * len(sides)).reshape(-1, 2).T.ravel()
     return numbering.of(pl.concat([sides["white"], sides["black"]]), turns)
-
-
-def _hashes(
-    rows: Rows, halves: NDArray[np.int8], seconds: NDArray[np.int64]
-) -> tuple[Hashes | None, Hashes | None]:
-    """Each game's round, and its fingerprint."""
-    texts, codes = rows.distinct("round")
-    numbers = np.array([fields.round_number(cells["round"]) or 0 for cells in texts], np.int64)
-    if not numbers.any():
-        return None, None
-    moves = pl.col("moves") if "moves" in rows.cells else pl.lit(0)
-    parts = {
-        "event": [rows.column("event").str.to_lowercase()],
-        "date": [pl.lit(pl.Series(seconds // DAY))],
-        "round": [pl.lit(pl.Series(numbers[codes]))],
-        "score": [pl.lit(pl.Series(halves))],
-        "play": [moves, rows.column("clock"), rows.column("stamp")],
-        **{side: [rows.column(f"{side}_name"), _id(rows, side)] for side in _SIDES},
-    }
-
-    def hashed(names: Iterable[str], when: pl.Expr) -> Hashes:
-        columns = [part for name in names for part in parts[name]]
-        together = pl.struct(part.alias(str(n)) for n, part in enumerate(columns)).hash()
-        return rows.cells.select(pl.when(when).then(together).otherwise(0)).to_series().to_numpy()
-
-    has_round = parts["round"][0] > 0
-    fingerprints = hashed(COPY_SHARES, has_round & (moves > 0)) if "moves" in rows.cells else None
-    return hashed(("event", "date", "round"), has_round), fingerprints
 
 
 def _namesakes(rows: Rows, people: NDArray[np.int32], rounds: Hashes | None) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad.bulk.kernels import Floats, Players
+from arpad.bulk.kernels import Floats, Players, scores
 from arpad.bulk.spool import GameArrays
 from arpad.compiled import compiled, inlined
 from arpad.fide import k_factor
@@ -72,7 +72,7 @@ def play(
     for n in range(len(games.white)):
         white, black = month[np.uint32(games.white[n])], month[np.uint32(games.black[n])]
         gap = white.rating - black.rating
-        if abs(gap) <= plain and min(white.rating, black.rating):
+        if abs(gap) <= plain and min(white.rating, black.rating) and games.halves[n] <= 2:
             hundredths = table[np.uint32(WIDEST_GAP + gap)]
             score_minus_expected = 50 * games.halves[n] - hundredths
             white.score_minus_expected += score_minus_expected
@@ -84,9 +84,10 @@ def play(
         else:
             rare[rares], rares = n, rares + 1
     for at in rare[:rares]:
-        one, other, score = games.white[at], games.black[at], 50 * games.halves[at]
+        one, other, (mine, theirs) = games.white[at], games.black[at], scores(games.halves[at])
+        score, their_score = int(100 * mine), int(100 * theirs)
         rule = rules[careers[one].rating_type]
-        _one_side(month[other], careers[other], rule, table, month[one].rating, 100 - score)
+        _one_side(month[other], careers[other], rule, table, month[one].rating, their_score)
         hundredths = _one_side(month[one], careers[one], rule, table, month[other].rating, score)
         if len(expected):
             expected[at] = hundredths / 100

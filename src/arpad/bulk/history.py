@@ -1,8 +1,11 @@
 """Ratings over time: everyone's to a Parquet file, and chosen players' kept in memory."""
 
+import io
 import tempfile
 from collections.abc import Collection
+from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import polars as pl
@@ -10,6 +13,7 @@ import polars as pl
 from arpad.bulk.kernels import Players
 from arpad.bulk.rater import RatingArrays
 from arpad.bulk.roster import Roster
+from arpad.bulk.scratch import using_temporary_files
 from arpad.identity import search
 from arpad.model import InputError
 from arpad.model.values import quote, some
@@ -56,7 +60,7 @@ class HistoryRecorder:
         self._waiting: list[pl.DataFrame] = []
         self._parts: list[Path] = []
         self._size = 0
-        self._folder = tempfile.TemporaryDirectory()
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
 
     def __call__(self, players: Players, seconds: np.ndarray | int, figures: RatingArrays) -> None:
         times = (1000 * np.broadcast_to(seconds, players.shape)).astype("datetime64[ms]")
@@ -74,19 +78,27 @@ class HistoryRecorder:
         return self._who[rows["player"]].hstack(rows.drop("player"))
 
     def _flush(self) -> None:
-        self._parts.append(Path(self._folder.name, f"{len(self._parts)}.parquet"))
-        with replacing(self._parts[-1]) as draft:
-            self._named(self._waiting).write_parquet(draft, compression="lz4")
+        self._named(self._waiting).write_parquet(data := io.BytesIO(), compression="lz4")
+        with using_temporary_files():
+            self._folder = self._folder or tempfile.TemporaryDirectory()
+            self._parts.append(Path(self._folder.name, f"{len(self._parts)}.parquet"))
+            self._parts[-1].write_bytes(data.getbuffer())
         self._waiting, self._size = [], 0
 
     def finish(self) -> pl.DataFrame | None:
         """Write the file, and return the followed players' rows."""
-        with self._folder:
-            if self._path:
-                if self._waiting:
-                    self._flush()
-                with replacing(self._path) as draft:
-                    pl.scan_parquet(self._parts).sink_parquet(draft)
+        if self._waiting:
+            self._flush()
+        if self._path and self._folder:
+            # Polars takes open files, whatever their names, but may wrap the system's errors.
+            with self._folder, replacing(self._path) as draft, ExitStack() as stack:
+                parts: list[IO[bytes]] = [
+                    stack.enter_context(part.open("rb")) for part in self._parts
+                ]
+                try:
+                    pl.scan_parquet(parts).sink_parquet(stack.enter_context(draft.open("wb")))
+                except pl.exceptions.PolarsError as error:
+                    raise OSError(str(error)) from None
         return self._named(self._kept) if self._kept else None
 
 

@@ -29,6 +29,14 @@ for _, formula in inspect.getmembers(formulas, inspect.isfunction):
         register_jitable(error_model="numpy")(formula)
 
 
+@inlined
+def scores(halves: int) -> tuple[float, float]:
+    """White's and Black's, from an item of `GameArrays.halves`."""
+    if halves > 2:
+        return 0.5 * (halves & 3), 0.5 * ((halves >> 2) - 1)
+    return 0.5 * halves, 1 - 0.5 * halves
+
+
 @compiled
 def field_size(white: Players, black: Players, halves: NDArray[np.int8]) -> int:
     """One more than the highest number, or 0 if any game is unsound."""
@@ -68,9 +76,9 @@ def elo(
     for n in range(len(games.white)):
         white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
         chance = 1 / (1 + math.exp((ratings[black] - ratings[white] - advantage) * (1 / SCALE)))
-        change = k * (0.5 * games.halves[n] - chance)
-        changes[white] += change
-        changes[black] -= change
+        mine, theirs = scores(games.halves[n])
+        changes[white] += k * (mine - chance)
+        changes[black] += k * (chance - (1 - theirs))
         if len(expected):
             expected[n] = chance
         if len(after):
@@ -90,7 +98,7 @@ def glicko_games(
     """Each game is a period of its own, and deviations also grow by the clock."""
     for n in range(len(games.white)):
         white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
-        now, score = games.seconds[n] * periods_a_second, 0.5 * games.halves[n]
+        now, (score, their_score) = games.seconds[n] * periods_a_second, scores(games.halves[n])
         mine = _aged(
             state[white, MU],
             state[white, PHI],
@@ -114,7 +122,7 @@ def glicko_games(
             expected[n] = formulas.prediction(lead, mine[PHI], theirs[PHI])
         information, surprise = formulas.evidence(lead, theirs[PHI], score)
         my_new = formulas.updated(mine, information, surprise, constants)
-        information, surprise = formulas.evidence(-lead, mine[PHI], 1 - score)
+        information, surprise = formulas.evidence(-lead, mine[PHI], their_score)
         their_new = formulas.updated(theirs, information, surprise, constants)
         if constants.method == LICHESS:
             gain, bots = traits[white, GAIN], traits[black, BOT] - traits[white, BOT]
@@ -148,13 +156,13 @@ def glicko_sums(
 ) -> None:
     """Add each game to both players' information and surprise for the period."""
     for n in range(len(games.white)):
-        white, black, score = games.white[n], games.black[n], 0.5 * games.halves[n]
+        white, black, (score, their_score) = games.white[n], games.black[n], scores(games.halves[n])
         lead = state[white, MU] - state[black, MU] + constants.advantage
         if len(expected):
             expected[n] = formulas.prediction(lead, state[white, PHI], state[black, PHI])
         for player, other, ahead, scored in (
             (white, black, lead, score),
-            (black, white, -lead, 1 - score),
+            (black, white, -lead, their_score),
         ):
             information, surprise = formulas.evidence(ahead, state[other, PHI], scored)
             sums[player, 0] += information

@@ -2,19 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arpad.bulk import cluster, frames, input_files
-from arpad.bulk.batches import EXAMPLES, REASONS, Batch, LeftOutGames, StreamOptions, batches_of
-from arpad.bulk.copies import FileOverlaps, SeenGames
+from arpad.bulk.batches import REASONS, Batch, StreamOptions, Tally, batches_of
+from arpad.bulk.copies import SeenGames, TwinFiles
+from arpad.bulk.fingerprints import Flags, mixed
 from arpad.bulk.roster import ABSENT, Roster
 from arpad.bulk.rounds import Rounds, meetings
 from arpad.bulk.spool import GameArrays, Spool
 from arpad.bulk.starting_list import Starter
-from arpad.formats import archives
+from arpad.events.copies import rematches_note
+from arpad.events.spellings import slips_note
+from arpad.formats import archives, results
 from arpad.formats.files import FilePath
 from arpad.formats.stream import tables
 from arpad.formats.stream.times import UNDATED
@@ -30,7 +33,7 @@ from arpad.model.messages import (
     warning,
     without_advice,
 )
-from arpad.model.values import clean, count, quote, some
+from arpad.model.values import clean, count, quote
 
 _ROUTINE = {REASONS[Status.BYE], REASONS[Status.FORFEIT]}
 
@@ -66,17 +69,20 @@ class LoadedGames:
         self.roster, self.spool = Roster(), Spool()
         self.starters: dict[int, Starter] = {}
         self.games_of = np.zeros(0, np.int64)
-        self.left_out: dict[str, LeftOutGames] = defaultdict(LeftOutGames)
+        self.left_out: dict[str, Tally] = defaultdict(Tally)
         self.undated = 0
         self._notes: dict[str, None] = {}
         self._people = np.empty(0, np.int32)
         self._clock: int | None = None
         self._faults = Faults()
-        self._rounds, self._seen, self._files = Rounds(), SeenGames(), FileOverlaps()
+        self._rounds, self._files = Rounds(), TwinFiles()
+        # Games that only look alike get no more than a note, which is not worth a long search.
+        self._copies, self._alike = SeenGames(), SeenGames(generations=2)
+        self._rematches = self._own_scores = Tally()
 
     def close(self) -> None:
-        self.spool.close()
-        self._rounds.close()
+        for each in (self.spool, self._rounds, self._copies, self._alike):
+            each.close()
 
     def note(self, *notes: str) -> None:
         self._notes |= dict.fromkeys(without_advice(note, _can_use) for note in notes)
@@ -105,8 +111,7 @@ class LoadedGames:
         if not self.spool.size:
             cause = ". ".join(["there is no game to rate", *self._left_out()])
             raise InputError(cause, "Give files with finished games between named players")
-        self._files.refuse_whole()
-        self.note(*islice(self._files.notes(), EXAMPLES))
+        self._files.refuse()
         self._start_unpooled(unpooled)
         self._faults.raise_any()
         self._settle_people()
@@ -148,7 +153,7 @@ class LoadedGames:
             return at_once and bool(spelling[one] != spelling[other])
 
         person = roster.people(alike, are_two, notes)
-        self.note(*notes)
+        self.note(*notes, *slips_note(self._slips()))
         games = np.pad(self.games_of, (0, len(roster) - len(self.games_of)))
         wanted = games > 0
         wanted[list(starters)] = True
@@ -160,38 +165,64 @@ class LoadedGames:
         for number, starter in self.starters.items():
             roster.names[number] = starter.player.name or roster.names[number]
 
+    def _slips(self) -> Iterator[tuple[str, str]]:
+        """Names that may be one player's, as `events.spellings` finds them for whole reports."""
+        roster = self.roster
+        pairs = [pair for pair in roster.slips() if not self.starters.keys() >= set(pair)]
+        if not pairs:
+            return
+        name, spelling = np.tile(np.arange(len(roster), dtype=np.int32), (2, 1))
+        for one, other in pairs:
+            name[name == name[other]] = name[one]
+        met, boards = meetings(self.spool, name), self._rounds.boards(name, spelling)
+        for one, other in pairs:
+            at_once = play_at_once(boards.get(one, ()), boards.get(other, ()))
+            if not (at_once or frozenset((one, other)) in met):
+                yield roster.names[one], roster.names[other]
+
     def _add(self, batch: Batch) -> None:
         new = self.roster.numbers(batch.people, batch.own_ids)
         self._people = np.append(self._people[: batch.known], new)
         sides, halves, seconds = self._people[batch.sides], batch.halves, batch.seconds
         self.note(*batch.notes)
         kept = self._kept(batch, sides)
-        self._files.add(batch.source, GameArrays(sides[:, 0], sides[:, 1], halves, seconds), kept)
+        self._look_over(batch, sides, kept)
         if not kept.all():
             sides, halves, seconds = sides[kept], halves[kept], seconds[kept]
-        if batch.rounds is not None:
-            self._rounds.add(sides, batch.rounds[kept])
+        if (rounds := batch.fingerprints.round) is not None:
+            self._rounds.add(sides, rounds[kept])
         self.spool.add(GameArrays(sides[:, 0], sides[:, 1], halves, self._dated(seconds)))
         counts = np.bincount(sides.ravel(), minlength=len(self.roster))
         counts[: len(self.games_of)] += self.games_of
         self.games_of = counts
 
-    def _kept(self, batch: Batch, sides: NDArray[np.int32]) -> NDArray[np.bool_]:
+    def _kept(self, batch: Batch, sides: NDArray[np.int32]) -> Flags:
         """The games to rate. The others are counted by their reasons."""
         white, black = sides.T
         absent = ABSENT.items() if self._people.min(initial=0) < 0 else ()
         reasons = {REASONS[status]: (white == n) | (black == n) for status, n in absent}
         reasons["a player against themselves"] = white == black
-        if batch.fingerprints is not None:
-            reasons["a copy of an earlier game"] = self._seen.copies(batch.fingerprints)
+        if (hashes := batch.fingerprints.copy) is not None:
+            hashes = mixed(hashes, white, black) * (hashes > 0)
+            reasons["a copy of an earlier game"] = self._copies.repeated(hashes, batch.seconds)
         kept, left_out = np.ones(len(sides), np.bool_), list(batch.left_out.items())
         for reason, hit in reasons.items():
             if (hit := hit & kept).any():
-                left_out.append((reason, LeftOutGames.at(batch.source, batch.lines[hit])))
+                left_out.append((reason, Tally.at(batch.source, batch.lines[hit])))
                 kept &= ~hit
         for reason, games in left_out:
             self.left_out[reason] = self.left_out[reason].plus(games)
         return kept
+
+    def _look_over(self, batch: Batch, sides: NDArray[np.int32], kept: Flags) -> None:
+        """Count the games that are rated, but that the user should hear of."""
+        odd = batch.lines[kept & (batch.halves > 2)]
+        self._own_scores = self._own_scores.plus(Tally.at(batch.source, odd))
+        if (hashes := batch.fingerprints.likeness) is not None:
+            hashes = mixed(hashes, *sides.T) * (kept & (hashes > 0))
+            again = batch.lines[self._alike.repeated(hashes, batch.seconds)]
+            self._rematches = self._rematches.plus(Tally.at(batch.source, again))
+            self._files.add(batch.source, mixed(hashes, batch.halves)[hashes > 0])
 
     def _dated(self, seconds: NDArray[np.int64]) -> NDArray[np.int64]:
         """A game without a date takes that of the game before it, or else of the first with one."""
@@ -208,14 +239,15 @@ class LoadedGames:
         return seconds
 
     def _left_out(self) -> Iterator[str]:
-        for reason, (games, places) in self.left_out.items():
-            where = some(places, EXAMPLES) + (" and more" if games > len(places) else "")
+        for reason, tally in self.left_out.items():
             say = Message if reason in _ROUTINE else warning
-            yield say("Left out, {}: {} ({})", count(games, "game"), reason, where)
+            yield say("Left out, {}: {} ({})", count(tally.games, "game"), reason, tally.where)
 
     @property
     def notes(self) -> tuple[str, ...]:
         notes = [*self._notes, *self._left_out()]
+        odd = {rematches_note: self._rematches, results.own_scores_note: self._own_scores}
+        notes += [note(tally.games, tally.where) for note, tally in odd.items() if tally.games]
         if not self.has_dates:
             note = "The games have no dates, so they are taken to be of one day, in their order"
             notes.append(assumption(note))

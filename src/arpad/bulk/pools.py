@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from arpad.events import length, types
 from arpad.fide import editions
-from arpad.formats import fields, game_records, servers, time_control
-from arpad.formats.game_records import Pace
-from arpad.formats.results import ORTHODOX
+from arpad.formats import fields, game_records, marks, servers, time_control
+from arpad.formats.game_records import PACE_FIELDS, Pace
 from arpad.formats.stream.rows import Rows
 from arpad.formats.stream.times import DAY, EPOCH, UNDATED
 from arpad.formats.time_control import Origin
@@ -22,12 +21,13 @@ from arpad.model.values import clean, is_blank, quote
 
 ALL = "all"
 ARMAGEDDON = "armageddon"
+UNEQUAL_CLOCKS = "unequal clocks"
 
 _LICHESS_SPEED = re.compile(rf"(?:rated|casual) ({'|'.join(servers.SPEEDS)}) ", re.I)
 # The line between blitz and rapid has moved, so a game's type depends on its edition.
 _EDITIONS = [edition.since.first_day for edition in editions.RAPID_AND_BLITZ]
 _EDITION_STARTS = [(day - EPOCH).days * DAY for day in _EDITIONS]
-_KIND = "event", "site", "has_fide_ids", "time_control", "variant", "pool", "type", "edition"
+_KIND = "event", "site", "has_fide_ids", "variant", "pool", "edition", *PACE_FIELDS
 
 
 class Pools(NamedTuple):
@@ -46,13 +46,13 @@ def pools_of(
     notes: list[str],
 ) -> Pools:
     """`clocks` gathers the source's time controls, since one unit holds for all its batches."""
-    marks = _of_server(rows)
-    if "time_control" in rows.cells and not one_pool:
+    signs = _of_server(rows) | _variants(rows)
+    if any(field.endswith("time_control") for field in rows.cells.columns) and not one_pool:
         edition = np.maximum(np.searchsorted(_EDITION_STARTS, seconds, "right") - 1, 0)
         edition[seconds == UNDATED] = len(_EDITIONS) - 1
         if edition.min(initial=len(_EDITIONS)) < len(_EDITIONS) - 1:
-            marks["edition"] = pl.lit(pl.Series(edition)).cast(pl.String)
-    kinds, codes = rows._replace(cells=rows.cells.with_columns(**marks)).distinct(*_KIND)
+            signs["edition"] = pl.lit(pl.Series(edition)).cast(pl.String)
+    kinds, codes = rows._replace(cells=rows.cells.with_columns(**signs)).distinct(*_KIND)
     kinds = [{f: "" if is_blank(c) and c != "-" else c for f, c in kind.items()} for kind in kinds]
     sites = [servers.site_named(k["site"], k["event"], k["has_fide_ids"] == "true") for k in kinds]
     if one_pool:
@@ -62,10 +62,7 @@ def pools_of(
     of_fide = {n: kind for n, kind in enumerate(kinds) if not own[n]}
     clocks |= dict.fromkeys(kind["time_control"] for kind in of_fide.values())
     origin = _origin(rows.origin, clocks, notes)
-    paces = {
-        n: game_records.pace_of(kind["time_control"], kind["type"], origin, notes)
-        for n, kind in of_fide.items()
-    }
+    paces = {n: game_records.pace_of(kind, origin, notes) for n, kind in of_fide.items()}
     told: dict[str, str] = {}
     names = [
         pool or _fide_pool(kinds[n], paces[n], rows.source, told) for n, pool in enumerate(own)
@@ -77,16 +74,24 @@ def pools_of(
 
 def _of_server(rows: Rows) -> dict[str, pl.Expr]:
     """What `servers.site_named` asks, in few distinct values. Each game has its own address."""
-    marks = {}
+    signs = {}
     if "site" in rows.cells:
-        marks["site"] = pl.lit("")
+        signs["site"] = pl.lit("")
         for name, address in servers.SITES.items():
             there = pl.col("site").str.contains(f"(?i)^(?:{address.pattern})$")
-            marks["site"] = pl.when(there).then(pl.lit(name)).otherwise(marks["site"])
+            signs["site"] = pl.when(there).then(pl.lit(name)).otherwise(signs["site"])
     if ids := [field for field in ("white_fide_id", "black_fide_id") if field in rows.cells]:
         numbers = pl.col(ids).str.contains(f"^{fields.NUMERIC_ID}$")
-        marks["has_fide_ids"] = pl.any_horizontal(numbers).cast(pl.String)
-    return marks
+        signs["has_fide_ids"] = pl.any_horizontal(numbers).cast(pl.String)
+    return signs
+
+
+def _variants(rows: Rows) -> dict[str, pl.Expr]:
+    if "variant" not in rows.cells and "fen" not in rows.cells:
+        return {}
+    found = rows.distinct("variant", "fen")
+    variants = pl.Series([marks.variant_of(**cells) for cells in found.values], dtype=pl.String)
+    return {"variant": pl.lit(variants.gather(found.codes))}
 
 
 def _own_pool(kind: dict[str, str], site: str | None) -> str | None:
@@ -94,7 +99,7 @@ def _own_pool(kind: dict[str, str], site: str | None) -> str | None:
     label = kind["type"].lower()
     if kind["pool"]:
         return clean(kind["pool"]).lower()
-    if kind["variant"].lower() not in ORTHODOX:
+    if kind["variant"]:
         speed = re.sub(r"\W", "", kind["variant"])
     elif not site:
         return label if label in servers.ONLINE_ONLY else None
@@ -129,6 +134,8 @@ def _fide_pool(kind: dict[str, str], pace: Pace | None, source: str, told: dict[
         stated_type=pace.type if pace else None,
     )
     found = types.type_of(event)
+    if (control := event.time_control) and not control.equal_clocks:
+        return str(found.type) if found.type is RatingType.STANDARD else UNEQUAL_CLOCKS
     pool = ARMAGEDDON if types.is_armageddon(event) else found.type
     pool = pool or " and ".join(types.mixed_types(event)) or RatingType.STANDARD
     if found.assumed and pool != RatingType.STANDARD and pool not in told:

@@ -21,6 +21,7 @@ from arpad.model import Month
 from arpad.model.messages import Message, Setting, assumption, by_importance, warning
 from arpad.model.values import count
 from arpad.progress import Progress, silent, weighed
+from arpad.saving import require_writable
 
 
 @dataclass(frozen=True)
@@ -57,13 +58,16 @@ def replay(
     `rating_list` may be an earlier result's `players`, to go on from there.
     """
     chosen, sources = RatingSystem.of(system, period, parameters), run.flattened(games)
+    path = None if history_file is None else Path(history_file)
+    if path:
+        require_writable(path)
+    no_shows = chosen.name == "lichess"
     with run.loaded(
-        sources, rating_list, one_pool, cluster, encoding, date_order, progress
+        sources, rating_list, one_pool, cluster, encoding, date_order, progress, no_shows
     ) as found:
         followed = history.chosen(
             found.roster, [follow] if isinstance(follow, str | int) else follow
         )
-        path = None if history_file is None else Path(history_file)
         recorder = HistoryRecorder(found.roster, path, followed) if path or followed else None
         given = [
             name for name, value in (*parameters.items(), ("period", period)) if value is not None

@@ -13,13 +13,16 @@ from numpy.typing import NDArray
 
 from arpad.formats import fields
 from arpad.formats.stream.rows import APART
-from arpad.identity import names, people
+from arpad.identity import names, people, similar
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.model import Player, Status, values
 from arpad.model.messages import assumption
 from arpad.model.values import quote, some
 
 Id = int | str | None
+
+_PROOFREAD = 5000
+"""Among more names than this, so many are alike that a note on them would not help."""
 
 ABSENT = {Status.BYE: -1, Status.UNNAMED: -2}
 """The numbers of names that stand for no player."""
@@ -118,6 +121,14 @@ class Roster:
         for number, name in sorted(found):
             by_pool[self.pools[number]].append((number, Player(name, id=ids[number])))
         return by_pool
+
+    def slips(self) -> Iterator[tuple[int, int]]:
+        """The entries of one pool whose names may be one, mistyped."""
+        for pool in dict.fromkeys(self.pools) if len(self) <= _PROOFREAD else ():
+            entries = {name: n for n, name in enumerate(self.names) if self.pools[n] == pool}
+            for one, other in () if pool in self._server_pools else similar.slips(entries):
+                if not (self.ids[entries[one]] and self.ids[entries[other]]):
+                    yield entries[one], entries[other]
 
     def numbered(
         self, alike: dict[str, list[tuple[int, Player]]]

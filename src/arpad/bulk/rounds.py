@@ -1,6 +1,5 @@
 """Who played whom in each round, parked on disk in case two spellings have to be told apart."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from arpad.bulk.spool import IN_MEMORY, WINDOW_GAMES, GameArrays, append
+from arpad.bulk.scratch import ScratchFile
+from arpad.bulk.spool import WINDOW_GAMES, GameArrays
 from arpad.identity.people import Board
 
 _RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("round", "u8")])
@@ -18,7 +18,7 @@ class Rounds:
     """It takes 16 bytes for each game that has a round."""
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
+        self._file = ScratchFile(_RECORD)
 
     def close(self) -> None:
         self._file.close()
@@ -26,12 +26,11 @@ class Rounds:
     def add(self, sides: NDArray[np.int32], rounds: NDArray[np.uint64]) -> None:
         records = np.empty(len(rounds), _RECORD)
         records["white"], records["black"], records["round"] = *sides.T, rounds
-        append(self._file, records[rounds > 0])
+        self._file.append(records[rounds > 0])
 
     def _parts(self) -> Iterator[NDArray[np.void]]:
-        self._file.seek(0)
-        while data := self._file.read(WINDOW_GAMES * _RECORD.itemsize):
-            yield np.frombuffer(data, _RECORD)
+        for first in range(0, self._file.size, WINDOW_GAMES):
+            yield self._file.read(first, first + WINDOW_GAMES)
 
     def boards(
         self, name: NDArray[np.int32], spelling: NDArray[np.int32]

@@ -39,6 +39,7 @@ def loaded(
     encoding: str | None,
     date_order: str | None,
     progress: Progress,
+    no_shows: bool = False,
 ) -> Iterator[LoadedGames]:
     found, order = LoadedGames(), dates.parse_order(date_order)
     name = "The list" if frames.is_frame(rating_list) else str(rating_list)
@@ -51,7 +52,7 @@ def loaded(
         if one_pool and first.pool not in ("", pools.ALL):
             starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
             found.note(warning("For the one pool, only the list's {} ratings are used", first.pool))
-    reading = StreamOptions(encoding, order, one_pool)
+    reading = StreamOptions(encoding, order, one_pool, no_shows)
     with closing(found), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,

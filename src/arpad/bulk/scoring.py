@@ -27,8 +27,8 @@ class Scoreboard:
         """Games, expected score, score, and squared error."""
 
     def add(self, expected: Floats, halves: NDArray[np.int8]) -> None:
-        """A draw counts as half a win and half a loss."""
-        score, sure = halves / 2, np.clip(expected, 1 - CERTAINTY, CERTAINTY)
+        """A draw counts as half a win and half a loss. Only White's score is judged."""
+        score, sure = (halves & 3) / 2, np.clip(expected, 1 - CERTAINTY, CERTAINTY)
         loss, error = -score * np.log(sure) - (1 - score) * np.log1p(-sure), (expected - score) ** 2
         block = np.arange(self._done, self._done + len(score)) * BLOCKS // self._games
         bin = np.minimum((expected * BINS).astype(np.intp), BINS - 1)

@@ -1,18 +1,15 @@
 """A run's games, parked on disk at 17 bytes each and read back in order of time."""
 
-import tempfile
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad.formats import files
+from arpad.bulk.scratch import ScratchFile
 from arpad.formats.stream.times import DAY
-from arpad.saving import unwritable
 
 WINDOW_GAMES = 2_000_000
-IN_MEMORY = 50 * files.MB
 _RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")])
 
 
@@ -20,12 +17,17 @@ class GameArrays(NamedTuple):
     white: NDArray[np.int32]
     black: NDArray[np.int32]
     halves: NDArray[np.int8]
-    """White's score in half points."""
+    """White's score in half points, 0 to 2. Black has the rest, unless `own_halves` made it."""
     seconds: NDArray[np.int64]
 
     def part(self, first: int, stop: int | None) -> "GameArrays":
         at = slice(first, stop)
         return GameArrays(self.white[at], self.black[at], self.halves[at], self.seconds[at])
+
+
+def own_halves(white: int, black: int) -> int:
+    """An item of `halves` for an arbiter's ½-0 or the like. The kernels' `scores` reads it."""
+    return white + 4 * (black + 1)
 
 
 class _Run(NamedTuple):
@@ -35,17 +37,9 @@ class _Run(NamedTuple):
     starts: NDArray[np.intp]
 
 
-def append(file: IO[bytes], records: NDArray[np.void]) -> None:
-    try:
-        file.write(records.tobytes())
-        file.flush()
-    except OSError as error:
-        raise unwritable(tempfile.gettempdir(), error) from None
-
-
 class Spool:
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
+        self._file = ScratchFile(_RECORD)
         self._runs: list[_Run] = []
         self.size, self.first, self.last = 0, 0, 0
         self._undated, self._their_time = 0, 0
@@ -74,7 +68,7 @@ class Spool:
         days = records["seconds"] // DAY
         starts = np.flatnonzero(np.diff(days, prepend=days[0] - 1))
         self._runs.append(_Run(days[starts], self.size + np.append(starts, len(days))))
-        append(self._file, records)
+        self._file.append(records)
         self.size += len(records)
 
     def redate(self, seconds: int) -> None:
@@ -84,9 +78,7 @@ class Spool:
         self.first = self.last = seconds
 
     def _read(self, first: int, stop: int) -> NDArray[np.void]:
-        self._file.seek(first * _RECORD.itemsize)
-        records = np.empty(stop - first, _RECORD)
-        self._file.readinto(records.view(np.uint8).data)
+        records = self._file.read(first, stop)
         records["seconds"][: max(0, self._undated - first)] = self._their_time
         if self.numbers is not None:
             for side in ("white", "black"):

@@ -1,7 +1,7 @@
 """The list that a run starts from: a table, FIDE's list, or an earlier run's output."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -61,21 +61,23 @@ def _of_table(
         except pl.exceptions.PolarsError:
             raise files.truncated("it is not a whole list of players", Place(source)) from None
     sheet, of_file = rating_list.table_of_players(data, source, encoding, faults)
-    _fields(sheet.layout, source)
+    _with_ratings(sheet.layout, source)
     notes += of_file
     return player_table.rows_in(sheet, notes)
 
 
-def _fields(layout: columns.Layout | None, source: str) -> Mapping[str, int]:
+def _with_ratings(layout: columns.Layout | None, source: str) -> columns.Layout:
     if layout is None or layout.fields.keys().isdisjoint(["rating", *RatingType]):
         raise InputError(
             "no ratings were found", "Give a table with the columns name and rating", Place(source)
         )
-    return layout.fields
+    return layout
 
 
 def _of_frame(frame: pl.DataFrame, source: str, notes: list[str]) -> Iterator[_Row]:
-    found = _fields(columns.layout_of(frame.columns), source)
+    layout = _with_ratings(columns.layout_of(frame.columns), source)
+    found = player_table.list_fields(layout, frame.columns, notes)
+    notes += layout.notes
     cells = as_text(frame.select(pl.nth(at).alias(field) for field, at in found.items()), 2)
     rows = ((row, Place(source, row.pop("line"))) for row in cells.iter_rows(named=True))
     return player_table.named_rows(rows, notes)

@@ -1,77 +1,93 @@
-"""Which games are copies: within a file, and from one file to another."""
+"""Which games are copies: within a file, and from one file to another.
 
-from collections import Counter, defaultdict
+A copy has the event, day, round, players and result of an earlier game, and the same `Trace`. So
+has a rematch that the file says too little about. An equal game is therefore a copy only if it has
+a round, a time stamp or an address, or if it is a PGN game whose tags and moves are all the same.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from operator import attrgetter
+from typing import NamedTuple
 
 from arpad.formats.game_records import GameRecord
 from arpad.identity import names
-from arpad.model import Game, Score, Status, Tournament
+from arpad.model import Game, Status, Tournament
 from arpad.model.messages import warning
 from arpad.model.values import count, some
-
-COPY_SHARES = ("event", "date", "round", "white", "black", "score", "play")
-"""A copy has all these fields of a `GameRecord` in common with an earlier game. It must have a
-round and moves, since other games may be rematches."""
 
 # Under different event names a few equal games may be chance, but not this many.
 PROOF = 10
 
-_shares = attrgetter(*COPY_SHARES)
-_pairing = attrgetter("white.name", "white.id", "black.name", "black.id", "date", "round", "play")
+
+def rematches_note(games: int, where: str) -> str:
+    note = (
+        "The same two players already meet on that day or in that round, and both games count: "
+        "{} ({}). Delete any that are not rematches"
+    )
+    return warning(note, count(games, "game"), where)
 
 
 def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], list[str]]:
     """One event's games without the copies, and notes on those and on games that look alike."""
-    results: dict[object, list[Score | None]] = defaultdict(list)
     seen: set[object] = set()
+    met: set[object] = set()
     kept, copies, alike = [], [], []
     for record in records:
-        if record.black is None:
-            kept.append(record)
-            continue
-        if record.play and record.round:
-            if (game := _shares(record)) in seen:
-                copies.append(record.place.line)
-                continue
-            seen.add(game)
-        earlier = results[_pairing(record)]
-        repeated = record.score in earlier
-        if (record.round and earlier) or (record.date and repeated):
-            alike.append(record.place.line)
-        if not repeated:
-            earlier.append(record.score)
+        white, black, trace, round = record.white, record.black, record.trace, record.round
+        if white and black:
+            pairing = white.name, white.id, black.name, black.id, record.date, round and trace.round
+            game = pairing, record.score, record.black_score, record.status, trace.marks
+            if round or trace.is_conclusive:
+                copy = game if round or trace.stamped else (game, trace.tags)
+                if copy in seen:
+                    copies.append(record.place.line)
+                    continue
+                seen.add(copy)
+            if not trace.stamped and (round or trace.tags is None):
+                if (likeness := pairing if round else game) in met:
+                    alike.append(record.place.line)
+                met.add(likeness)
         kept.append(record)
-    notes = {
-        "Left out as exact copies: {} (line {})": copies,
-        "The same two players already meet on that day or in that round, and both games count: "
-        "{} (line {}). Delete any that are not rematches": alike,
-    }
-    return kept, [
-        warning(note, count(len(at), "game"), some(at)) for note, at in notes.items() if at
-    ]
+    notes = [rematches_note(len(alike), f"line {some(alike)}")] if alike else []
+    if copies:
+        note = "Left out as exact copies: {} (line {})"
+        notes.insert(0, warning(note, count(len(copies), "game"), some(copies)))
+    return kept, notes
+
+
+class _Held(NamedTuple):
+    """A game of an earlier file or sheet."""
+
+    event: int
+    game: Game
 
 
 def without_repeats(tournaments: Sequence[Tournament]) -> tuple[list[Tournament], list[str]]:
     """The events of several files or sheets, without the games that an earlier one holds."""
     who = names.numbered(player.name for each in tournaments for player in each.players)
     kept: list[Tournament] = []
-    holders: dict[object, dict[int, int]] = defaultdict(dict)
+    held: dict[object, list[_Held]] = defaultdict(list)
     notes: list[str] = []
     for tournament in tournaments:
         keys = [_keys(tournament, game, who) for game in tournament.games]
-        repeats = _repeats(tournament, keys, kept, holders)
+        repeats, alike = set[int](), set[int]()
+        for other, shared in _shared(tournament, keys, held).items():
+            repeats |= _repeats(tournament, kept[other], shared)
+            alike |= shared.keys() if _one_name(tournament, kept[other]) else set()
+        if alike := alike - repeats:
+            places = (tournament.games[n].place for n in sorted(alike))
+            notes.append(rematches_note(len(alike), some(filter(None, places)) or tournament.name))
+        new = {n: game for n, game in enumerate(tournament.games) if n not in repeats}
         if repeats:
             note = "{}: {} of {} stood in an earlier file or sheet too, and counted once"
             pairings = count(len(repeats), "pairing")
             notes.append(warning(note, tournament.source, pairings, tournament.name))
-            games = tuple(game for n, game in enumerate(tournament.games) if n not in repeats)
-            tournament = replace(tournament, games=games)
+            tournament = replace(tournament, games=tuple(new.values()))
         if tournament.played or not repeats:
-            new = Counter(key for n, each in enumerate(keys) if n not in repeats for key in each)
-            for key, times in new.items():
-                holders[key][len(kept)] = times
+            for n, game in new.items():
+                for key in keys[n]:
+                    held[key].append(_Held(len(kept), game))
             kept.append(tournament)
     return kept, notes
 
@@ -80,41 +96,48 @@ def _keys(tournament: Tournament, game: Game, who: Mapping[str, int]) -> set[obj
     """A game is known by its event's first day, as in a report, and by its own, as in PGN."""
     sides = tuple((who.get(p.name), p.rating) for p in (game.white, game.black) if p)
     days = {game.date or tournament.start} | ({tournament.start} if game.round else set())
-    return {(day, game.round, sides, game.score, game.status) for day in days}
+    return {(day, game.round, sides, game.scores, game.status) for day in days}
 
 
-def _repeats(
-    tournament: Tournament,
-    keys: Sequence[set[object]],
-    earlier: Sequence[Tournament],
-    holders: dict[object, dict[int, int]],
-) -> set[int]:
-    """The positions of the games that an earlier version of this event holds."""
-    shared: dict[int, set[int]] = defaultdict(set)
-    met: Counter[object] = Counter()
-    for position, game_keys in enumerate(keys):
-        for key in game_keys:
-            met[key] += 1
-            for other, times in holders.get(key, {}).items():
-                if met[key] <= times:
-                    shared[other].add(position)
+def _shared(
+    tournament: Tournament, keys: Sequence[set[object]], held: Mapping[object, list[_Held]]
+) -> dict[int, dict[int, Game]]:
+    """For each earlier event, its games that equal one of this event's, by that one's position."""
+    shared: dict[int, dict[int, Game]] = defaultdict(dict)
+    matched: set[tuple[int, int]] = set()
+    for position, game in enumerate(tournament.games):
+        for other, theirs in (each for key in keys[position] for each in held.get(key, ())):
+            free = (other, id(theirs)) not in matched and position not in shared.get(other, ())
+            if free and not game.trace.differs(theirs.trace):
+                shared[other][position] = theirs
+                matched.add((other, id(theirs)))
+    return shared
+
+
+def _one_name(one: Tournament, other: Tournament) -> bool:
+    if _at_two_rates(one, other) or one.unnamed != other.unnamed:
+        return False
+    return one.unnamed or names.words(one.name) == names.words(other.name)
+
+
+def _at_two_rates(one: Tournament, other: Tournament) -> bool:
+    return bool(one.time_control and other.time_control) and one.time_control != other.time_control
+
+
+def _repeats(one: Tournament, other: Tournament, shared: Mapping[int, Game]) -> set[int]:
+    """Of the positions of `one`'s games that `other` has too, those of the copies."""
+    games = {position: one.games[position] for position in shared}
+    played = sum(game.status is Status.PLAYED for game in games.values())
+    if not _one_name(one, other):
+        contained = played >= max(PROOF, min(len(one.played), len(other.played)))
+        return set(games) if contained and not _at_two_rates(one, other) else set()
+    days = {game.date for game in (*games.values(), *shared.values())}
+    of_those_days = min(sum(game.date in days for game in each.played) for each in (one, other))
+    if played >= of_those_days and (played > 1 or one.source == other.source):
+        return set(games)
     return {
         position
-        for other, positions in shared.items()
-        if _one_event(tournament, earlier[other], [tournament.games[n] for n in positions])
-        for position in positions
+        for position, game in games.items()
+        if (game.round and (one.start or not one.unnamed))
+        or (game.trace.is_conclusive and shared[position].trace.is_conclusive)
     }
-
-
-def _one_event(one: Tournament, other: Tournament, shared: list[Game]) -> bool:
-    if one.time_control and other.time_control and one.time_control != other.time_control:
-        return False
-    played = sum(game.status is Status.PLAYED for game in shared)
-    contained = played >= min(len(one.played), len(other.played))
-    same_name = names.words(one.name) == names.words(other.name)
-    if one.unnamed or other.unnamed:
-        same_name = one.unnamed and other.unnamed
-    placed = all(game.round or game.date for game in shared)
-    if same_name:
-        return placed or (contained and (played > 1 or one.source == other.source))
-    return contained and played >= PROOF

@@ -99,7 +99,7 @@ def _by_rate_of_play(
     for record in records:
         pace = record.pace or pace
         # A server rates each variant apart.
-        parts[pace, bool(record.site) and record.status is Status.VARIANT].append(record)
+        parts[pace, bool(record.site) and record.status.is_variant].append(record)
 
     first = records[0]
     name = f"{first.site} games" if first.site else first.event or name_from(first.place.file)
@@ -169,9 +169,10 @@ def _appearances(record: GameRecord, faults: Faults) -> list[Appearance]:
 def _game(record: GameRecord, sides: list[Player]) -> Game:
     round, date, place, score = record.round, record.date, record.place, record.score
     if len(sides) == 2:
-        return Game(sides[0], sides[1], score, record.status, round, date, True, place)
+        own = record.black_score, record.trace
+        return Game(sides[0], sides[1], score, record.status, round, date, True, place, False, *own)
     if score is not None and _stands_for(record.white, record):
-        score = score.opposite
+        score = score.opposite if record.black_score is None else record.black_score
     status = _absence(record)
     allocated = status is Status.BYE and score is Score.WIN
     return Game(sides[0], None, score, status, round, date, False, place, allocated)

@@ -64,9 +64,11 @@ def _regathered(parts: list[Tournament], spellings: Spellings) -> Iterable[Tourn
         GameRecord(
             game.white,
             game.black,
+            game.place or Place(part.source),
+            game.trace,
             game.status,
             game.score,
-            game.place or Place(part.source),
+            game.black_score,
             event=name,
             event_date=first_day,
             date=game.date,

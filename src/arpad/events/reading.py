@@ -6,14 +6,17 @@ from dataclasses import replace
 from os import PathLike
 from typing import NamedTuple
 
+from typing_extensions import TypeIs
+
 from arpad.events import copies, joining
 from arpad.events.gathering import gather
 from arpad.events.spellings import ListedNames, Spellings
-from arpad.formats import dates, time_control
+from arpad.formats import dates, results, time_control
 from arpad.formats.files import Readable, ReadOptions, Upload
 from arpad.formats.reports import Content, contents_of
-from arpad.model import InputError, Player, Tournament, values
+from arpad.model import InputError, Player, Status, Tournament, values
 from arpad.model.errors import Faults
+from arpad.model.messages import Command, Message
 
 Report = Readable | Tournament
 
@@ -43,14 +46,15 @@ def read_options(
 
 
 def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
-    given = [
-        one
-        for each in reports
-        for one in ([each] if isinstance(each, str | PathLike | Upload | Tournament) else each)
-    ]
+    given = [one for each in reports for one in (each if _is_several(each) else [each])]
     if not given:
         raise InputError("there is nothing to rate", "Give at least one report")
     return given
+
+
+def _is_several(given: Report | Sequence[Report]) -> TypeIs[Sequence[Report]]:
+    """A data frame can be iterated too, but gives its columns."""
+    return isinstance(given, Iterable) and not (isinstance(given, str) or hasattr(given, "columns"))
 
 
 class Events(NamedTuple):
@@ -65,10 +69,19 @@ class Reports:
 
     def __init__(self, reports: Iterable[Report], options: ReadOptions) -> None:
         self._faults = Faults()
-        self._files: list[list[Content]] = [
-            [each] if isinstance(each, Tournament) else contents_of(each, options, self._faults)
-            for each in reports
-        ]
+        self._files: list[list[Content]] = [self._contents(each, options) for each in reports]
+
+    def _contents(self, report: object, options: ReadOptions) -> list[Content]:
+        if isinstance(report, Tournament):
+            return [report]
+        if isinstance(report, str | PathLike | Upload):
+            return contents_of(report, options, self._faults)
+        remedy = Message(
+            "Give a file's path, or a Tournament. Save a data frame as CSV or Parquet first, or "
+            "give it to {}",
+            Command("replay"),
+        )
+        raise InputError(f"a {type(report).__name__} is not a report", remedy)
 
     def players(self) -> Iterator[Player]:
         """Everyone as the files describe them, which is whom a list has to be searched for."""
@@ -85,12 +98,21 @@ class Reports:
         for file, (events, _) in zip(self._files, found, strict=True):
             for content in file:
                 if isinstance(content, Tournament):
-                    events.append(content)
+                    events.append(_noting_own_scores(content))
                 else:
                     with self._faults.caught():
-                        events += gather(content, spellings, by_month)
+                        events += map(_noting_own_scores, gather(content, spellings, by_month))
         self._faults.raise_any()
         return found
+
+
+def _noting_own_scores(tournament: Tournament) -> Tournament:
+    odd = [g for g in tournament.games if g.black_score is not None and g.status is Status.PLAYED]
+    if not odd:
+        return tournament
+    pairs = (f"{game.white.name} - {game.black.name}" for game in odd if game.black)
+    note = results.own_scores_note(len(odd), values.some(pairs))
+    return replace(tournament, notes=(*tournament.notes, note))
 
 
 def combined(files: Sequence[Events]) -> tuple[list[Tournament], list[str]]:

@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from operator import attrgetter
 
 from arpad.formats.game_records import GameRecord
 from arpad.formats.reports import Content
+from arpad.identity import similar
 from arpad.identity.names import numbered, spelling, words
 from arpad.identity.people import Board, play_at_once
 from arpad.model import Game, Player, Tournament
+from arpad.model.messages import warning
+from arpad.model.values import quote, some
 
 ListedNames = Callable[[], Iterable[str]]
 """Reads the names on the lists or in the book. Few reports need them."""
@@ -29,6 +33,17 @@ class Spellings:
             or (one in self._listed and other in self._listed)
         )
 
+    def slips(self, tournaments: Iterable[Tournament]) -> list[str]:
+        """A note on names that may be one player's, in files where each game names them anew."""
+        typed = {p.name: p for t in tournaments if t.by_game and not t.site for p in t.players}
+        if all(player.id for player in typed.values()):
+            return []
+        return slips_note(
+            (one, other)
+            for one, other in similar.slips(typed)
+            if _agree(typed[one], typed[other]) and not self.are_two(one, other)
+        )
+
     @cached_property
     def _listed(self) -> set[str]:
         return set(map(spelling, self._read_listed()))
@@ -42,6 +57,17 @@ class Spellings:
             board = Board(when, spelling(opponent.name) if meet else str(who[opponent.name]))
             boards[spelling(player.name)].append(board)
         return boards
+
+
+def _agree(one: Player, other: Player) -> bool:
+    details = (attrgetter(name) for name in ("id", "rating", "born", "federation"))
+    return all(of(one) == of(other) for of in details if of(one) and of(other))
+
+
+def slips_note(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    listed = some(f"{quote(one)} and {quote(other)}" for one, other in pairs)
+    note = "These are rated as two players, but may be one: {}. If they are, spell the name one way"
+    return [warning(note, listed)] if listed else []
 
 
 def boards_in(content: Content) -> Iterator[tuple[Player, Board[Player]]]:

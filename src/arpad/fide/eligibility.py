@@ -21,6 +21,7 @@ _NOT_PLAYED = {
     Status.ONE_SIDED: "the other side is missing from the file",
     Status.UNNAMED: "the opponent is not named",
 }
+_NOT_CHESS = {Status.VARIANT: "a variant", Status.SET_UP: "a set-up position"}
 _UNRATED_PAIRINGS = (
     "one player is unrated, so it counts only toward their first rating",
     "both players are unrated",
@@ -40,8 +41,10 @@ def type_of(control: TimeControl, date: dt.date) -> RatingType:
 def unplayed(game: Game, edition: Edition) -> Exclusion | None:
     if game.status is Status.PLAYED:
         return None
-    if game.status is Status.VARIANT:
-        return Exclusion("a variant, not played under the Laws of Chess", "2.1")
+    if game.status in _NOT_CHESS:
+        return Exclusion(f"{_NOT_CHESS[game.status]}, not played under the Laws of Chess", "2.1")
+    if game.status is Status.CASUAL:  # Only games that are registered for rating are rated.
+        return Exclusion("the file marks it as casual or unrated", "0.2")
     return Exclusion(_NOT_PLAYED[game.status], edition.articles.unplayed)
 
 

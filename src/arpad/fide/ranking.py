@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arpad.fide.exact import decimal
+from arpad.fide.titles import is_woman
 
 JUNIOR_AGE = 20
 TEAM_SIZE = 10
@@ -75,7 +76,7 @@ class Category:
 
     def holds(self, entry: RankedPlayer, year: int) -> bool:
         return (
-            (not self.women or entry.sex == "F")
+            (not self.women or bool(entry.women_title or is_woman(entry)))
             and (not self.juniors or (entry.born is not None and year - entry.born <= JUNIOR_AGE))
             and self.federation in (None, entry.federation)
         )

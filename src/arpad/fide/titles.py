@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from arpad.fide.exact import half_up
 from arpad.fide.working import Calculation
@@ -57,7 +57,14 @@ def parse_title(name: str) -> TitleRules:
     return NORMS[name.upper()]
 
 
-def is_woman(player: Player) -> bool | None:
+class _Person(Protocol):
+    @property
+    def title(self) -> str | None: ...
+    @property
+    def sex(self) -> str | None: ...
+
+
+def is_woman(player: _Person) -> bool | None:
     if player.title and player.title.startswith("W"):
         return True
     return None if player.sex is None else player.sex == "F"

@@ -30,6 +30,9 @@ _PLAYER = _aliases(
         "rapid": "rapid rapidrating rrtng",
         "blitz": "blitz blitzrating brtng",
         "k": "k kfactor kfaktor",
+        "standard_k": "standardk sk",
+        "rapid_k": "rapidk",
+        "blitz_k": "blitzk bk",
         "born": "born yearborn birthyear byear yearofbirth birthday bday birthdate dateofbirth dob "
         "yob",
         "age": "age",
@@ -39,6 +42,7 @@ _PLAYER = _aliases(
         "federation": "federation fed nation country land",
         "title": "title tit",
         "active": "active",
+        "flag": "flag",
         "deviation": "deviation rd ratingdeviation",
         "volatility": "volatility sigma vol",
         "pool": "pool",
@@ -53,15 +57,25 @@ _GAME = _aliases(
         "utc_date": "utcdate",
         "clock": "utctime starttime time",
         "moment": "timestamp createdat playedat endtime",
-        "event": "event tournament eventname tournamentname",
+        "event": "event tournament eventname tournamentname competition turnier torneo tournoi "
+        "турнир league",
         "event_date": "eventdate startdate",
         "round": "round rd rnd runde ronda ronde тур",
         "time_control": "timecontrol",
         "type": "type ratingtype speed timeclass",
         "site": "site",
-        "variant": "variant",
-        "termination": "termination",
-        "forfeit": "forfeit",
+        "white_time_control": "whitetimecontrol",
+        "black_time_control": "blacktimecontrol",
+        "variant": "variant rules",
+        "fen": "initialsetup initialfen startfen startingfen",
+        "termination": "termination status victorystatus",
+        "forfeit": "forfeit forfeited default walkover",
+        "rated": "rated israted",
+        "casual": "casual unrated",
+        "mode": "mode",
+        "address": "gameid gameurl url link uuid",
+        "game": "game gameno gamenumber leg",
+        "moves": "moves pgn movetext",
     }
 )
 _SIDES = _aliases(
@@ -75,10 +89,24 @@ _SIDED = {
     for word, side in _SIDES.items()
     for alias, field in _PLAYER.items()
     for label in (word + alias, alias + word)
-    if label not in _PLAYER
+    if label not in _PLAYER or field == "k"  # BK is Black's K, or on FIDE's list the blitz K.
 } | {word: f"{side}_name" for word, side in _SIDES.items() if len(word) > 1}
 _PRECEDENCE = {label: rank for rank, label in enumerate([*_PLAYER, *_GAME, *_SIDED])}
-_LOOKS_RELEVANT = re.compile(r"rating|elo|rtg|fide|date|born|birth|year")
+_LOOKS_RELEVANT = re.compile(
+    r"rating|elo|rtg|fide|grade|date|born|birth|year|factor|games|junior|name|activ"
+)
+"""Among the unknown labels of a table of players. In a table of games, any may matter."""
+_HARMLESS = re.compile(
+    r"(?:white|black|w|b)?(?:|bo|board|boardno|table|no|nr|sno|rank|team|club|pts|points|eco"
+    r"|opening\w*|variation|(?:rating)?(?:diff|change)|notes?|comments?|remarks?|annotator|source"
+    r"|plycount|turns|clocks|evals|accuracy|venue|location|unnamed[0-9]*|index)(?:white|black)?"
+)
+_ONE_COLUMN = "rating", "standard", "rapid", "blitz", "k", "born", "peak", "id", "fide_id"
+_OF_A_SIDE = {
+    *("name", "fide_id", "id", "rating", "k", "born", "games", "peak", "sex", "federation"),
+    *("title", "time_control"),
+}
+"""The fields that a table of games may give for each colour."""
 _ROUND = re.compile(r"([0-9]{1,2})(?:rd|r|ronda|тур)|(?:rd|rnd|r|round|ronda|тур)([0-9]{1,2})")
 
 
@@ -115,21 +143,28 @@ def layout_of(header: Sequence[str]) -> Layout | None:
     labels = [re.sub(r"[\W_]", "", "".join(words(cell[:40]))) for cell in header]
     player: dict[str, list[int]] = defaultdict(list)
     game: dict[str, list[int]] = defaultdict(list)
-    unused = []
     for column in sorted(range(len(labels)), key=lambda c: _PRECEDENCE.get(labels[c], 0)):
         label = labels[column]
         if label in _PLAYER:
             player[_PLAYER[label]].append(column)
-        elif field := _GAME.get(label) or _SIDED.get(label):
+        if field := _GAME.get(label) or _SIDED.get(label):
             game[field].append(column)
-        elif _LOOKS_RELEVANT.search(label):
-            unused.append(header[column])
     if "result" in game and (layout := _games(game, player, labels)):
-        return layout._replace(unused=unused)
+        others = (at for at in range(len(labels)) if at not in layout.fields.values())
+        return layout._replace(
+            unused=[header[at] for at in others if not _HARMLESS.fullmatch(labels[at])]
+        )
     if "white_name" in game or not ("name" in player or "surname" in player):
         return None
 
     fields = {field: columns[0] for field, columns in player.items()}
+    # A second column of ratings, say, is as unused as one that was not understood.
+    second = {at for field in _ONE_COLUMN for at in player.get(field, [])[1:]}
+    unused = [
+        header[at]
+        for at, label in enumerate(labels)
+        if at in second or (label not in _PRECEDENCE and _LOOKS_RELEVANT.search(label))
+    ]
     # chess-results puts titles in an unlabelled column beside the name.
     for column in (fields.get("name", 0) - 1, fields.get("name", 0) + 1):
         if 0 <= column < len(labels) and not labels[column]:
@@ -157,8 +192,16 @@ def _games(
             game.setdefault(f"black_{field}", [black])
     if "white_name" not in game or "black_name" not in game:
         return None
-    if "pool" in player:
-        game["pool"] = player["pool"]
+    # Where a player's label stands alone, K is that of both sides and an id is the game's.
+    alone = {"pool": ["pool"], "k": ["white_k", "black_k"], "id": ["address"]}
+    for field, meanings in alone.items():
+        if len(player.get(field, ())) == 1 and (field != "id" or labels[player[field][0]] == "id"):
+            game = dict.fromkeys(meanings, player[field]) | game
+    game = {
+        field: at
+        for field, at in game.items()
+        if field.partition("_")[0] not in _SIDES or field.partition("_")[2] in _OF_A_SIDE
+    }
     repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
     return Layout(TableKind.GAMES, {field: at[0] for field, at in game.items()}, repeated=repeated)
 

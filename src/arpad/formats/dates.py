@@ -34,7 +34,8 @@ _MONTHS = (
 )
 ABBREVIATIONS = tuple(names[:3] for names in _MONTHS)
 _CLOCK = re.compile(r"(?:t|,?\s+)\d{1,2}:\d\d.*")
-_PARTIAL = re.compile(r"([12][0-9]{3})(?:[./-](?:([0-9]{1,2})|\?+)[./-](?:\?+|00))?")
+_PARTIAL = re.compile(r"[12][0-9]{3}(?:[./-](?:[0-9]{1,2}|\?+)[./-](?:\?+|00))?")
+_THREE_PARTS = re.compile(r"([0-9?]{1,4})[./-]([0-9?]{1,2})[./-]([0-9?]{1,4})")
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
@@ -64,8 +65,22 @@ def is_full(text: str) -> bool:
 
 def earliest(text: str) -> dt.date | None:
     """The first day that a date without a day, or without a month, could mean."""
-    match = _PARTIAL.fullmatch(text)
-    return day_of(match[1], int(match[2] or 0) or 1, "1") if match else None
+    return None if is_full(text) else _rounded_down(text)
+
+
+def slip(text: str) -> dt.date | None:
+    """For a day that does not exist, such as 31 June: the first of its month, or else its year."""
+    return _rounded_down(text) if is_full(text) and not readings(text) else None
+
+
+def _rounded_down(text: str) -> dt.date | None:
+    if not (parts := _THREE_PARTS.fullmatch(text)):
+        return day_of(text, 1, "1") if _PARTIAL.fullmatch(text) else None
+    year, *others = (parts[1], parts[2]) if len(parts[1]) == 4 else parts.groups()[::-1]
+    if not (len(year) == 4 and year.isdigit()):
+        return None
+    months = [int(part) for part in others if part.isdigit() and 1 <= int(part) <= 12]
+    return day_of(year, months[0] if months else 1, "1")
 
 
 def day_of(year: str, month: int | str, day: str) -> dt.date | None:

@@ -4,16 +4,31 @@ import datetime as dt
 import re
 from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
 from arpad.formats import dates
 from arpad.model import InputError, Place, Player, Status, values
 from arpad.model.errors import Faults
+from arpad.model.messages import Command, Message
+
+Value = TypeVar("Value")
 
 _TITLES = {
     title + suffix: (title + "m").upper()
     for title in ("g", "i", "f", "c", "wg", "wi", "wf", "wc")
     for suffix in ("", "m")
 } | {"m": "IM", "wm": "WIM"}
+_TITLES |= {
+    woman + name: (woman[:1] + name[0] + "m").upper()
+    for woman in ("", "woman ")
+    for name in ("grandmaster", "international master", "fide master", "candidate master")
+}
+_SEXES = {
+    **dict.fromkeys(("m", "male", "man", "men", "boy", "männlich", "м", "муж"), "M"),
+    **dict.fromkeys(("f", "w", "female", "woman", "women", "girl", "weiblich", "ж", "жен"), "F"),
+    **dict.fromkeys(("x", "u", "other", "unknown", "diverse", "non-binary"), None),
+}
+_STRONGEST_ENGINE = 5000
 NUMERIC_ID = "0*[1-9][0-9]*"
 _YEAR_FIRST = re.compile(r"([0-9]{4})[/.-]([0-9]{2})[/.-]([0-9]{2})")
 _DUMMY = re.compile(
@@ -34,9 +49,24 @@ def title(text: str) -> str | None:
     return _TITLES.get(text.strip().lower())
 
 
-@lru_cache(maxsize=64)
 def sex(text: str) -> str | None:
-    return {"m": "M", "f": "F", "w": "F"}.get(text.strip()[:1].lower())
+    return _SEXES.get(text.strip().lower())
+
+
+def _stated_sex(text: str, place: Place) -> str | None:
+    if not (text.lower() in _SEXES or values.is_blank(text)):
+        raise InputError(f"{values.quote(text)} is an unknown sex", "Write M, F or X", place)
+    return sex(text)
+
+
+def _rating(text: str, place: Place) -> int | None:
+    try:
+        return values.parse_rating(text, place)
+    except InputError as error:
+        if not values.MAX_RATING < (values.whole_number(text) or 0) < _STRONGEST_ENGINE:
+            raise
+        remedy = Message("{}. To rate engines, use {}", error.remedy, Command("replay"))
+        raise InputError(error.cause, remedy, place) from None
 
 
 def player_id(text: str) -> int | str | None:
@@ -102,7 +132,7 @@ def player(cells: Mapping[str, str], place: Place) -> Player:
     """A player from cleaned text, keyed by the fields of `columns`. All faults are raised."""
     faults = Faults()
 
-    def read(field: str, parse: Callable[[str, Place], int | None]) -> int | None:
+    def read(field: str, parse: Callable[[str, Place], Value]) -> Value | None:
         try:
             return parse(cells[field], place) if cells.get(field) else None
         except InputError as error:
@@ -112,7 +142,7 @@ def player(cells: Mapping[str, str], place: Place) -> Player:
     id = player_id(cells.get(id_field(cells), ""))
     found = Player(
         name=cells.get("name", ""),
-        rating=read("rating", values.parse_rating),
+        rating=read("rating", _rating),
         id=id,
         own_id=id is not None and "fide_id" not in cells,
         k=read("k", k),
@@ -120,7 +150,7 @@ def player(cells: Mapping[str, str], place: Place) -> Player:
         birth_date=birth_date(cells.get("born", "")),
         games=read("games", _game_count),
         peak=read("peak", values.parse_rating),
-        sex=sex(cells.get("sex", "")),
+        sex=read("sex", _stated_sex),
         federation=cells.get("federation", "").upper() or None,
         title=title(cells.get("title", "")),
     )

@@ -6,12 +6,13 @@ Both are first put under the field names of `columns`. The fast scanner follows 
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
-from arpad.formats import dates, fields, time_control
-from arpad.formats.results import how_it_ended, parse_result, qualified
+from arpad.formats import dates, fields, marks, time_control
+from arpad.formats.results import BOTH_LOSE, Outcome, parse_result
 from arpad.formats.time_control import Origin
-from arpad.model import InputError, Place, Player, RatingType, Score, Status, TimeControl
+from arpad.model import InputError, Place, Player, RatingType, Score, Status, TimeControl, Trace
 from arpad.model.values import is_blank, quote, types_named
 
 _PLAYER_TAGS = {
@@ -20,6 +21,7 @@ _PLAYER_TAGS = {
     "fide_id": ("fideid",),
     "title": ("title",),
     "federation": ("fed", "country"),
+    "time_control": ("timecontrol",),
 }
 PGN_TAGS = {
     **{
@@ -28,18 +30,22 @@ PGN_TAGS = {
         for field, suffixes in _PLAYER_TAGS.items()
     },
     **{field: (field,) for field in ("event", "site", "date", "round", "variant", "termination")},
-    "result": ("result",),
+    **{field: (field,) for field in ("result", "rated", "fen")},
+    "address": ("gameid", "link", "gameurl"),
     "broadcast": ("broadcastname",),
     "chapter": ("chaptername",),
     "event_date": ("eventdate",),
     "utc_date": ("utcdate",),
     "clock": ("utctime",),
-    "stamp": ("gamestarttime", "starttime", "time", "gameendtime", "endtime"),
+    "stamp": ("gamestarttime", "starttime", "time"),
+    "end_stamp": ("gameendtime", "endtime"),
     "time_control": ("timecontrol",),
     "type": ("eventtype",),
 }
 """The tags that give each field, in lower case. The first that has a value is used."""
 
+PACE_FIELDS = "time_control", "white_time_control", "black_time_control", "type"
+DECIDED = "1-0", "0-1", "1/2-1/2", "1/2-0", "0-1/2"
 DAY_FIELDS = ("date", "utc_date", "moment")
 """A game's day is the first of these that gives one, so that it is the day where it was played."""
 
@@ -58,9 +64,11 @@ class GameRecord(NamedTuple):
 
     white: Player | None
     black: Player | None
+    place: Place
+    trace: Trace
     status: Status
     score: Score | None
-    place: Place
+    black_score: Score | None = None
     event: str = ""
     event_date: dt.date | None = None
     date: dt.date | None = None
@@ -70,8 +78,6 @@ class GameRecord(NamedTuple):
     pace: Pace | None = None
     site: str | None = None
     notes: tuple[str, ...] = ()
-    play: int | None = None
-    """A hash of the moves and time stamps, where the file has moves."""
 
 
 def date_fields(present: Mapping[str, object]) -> list[str]:
@@ -86,26 +92,35 @@ def event_name(event: str, broadcast: str, chapter: str) -> str:
     return "" if chapter and name.endswith(f": {chapter}") else name
 
 
-def pace_of(clock: str, label: str, origin: Origin, notes: list[str]) -> Pace | None:
-    """From a game's time control, and from what it says of its type."""
-    control = time_control.read(clock, notes, origin)
-    kinds = types_named(f"{label} {'' if control else clock}") if label or clock else []
-    unread = "" if control or is_blank(clock) else clock
+def pace_of(cells: Mapping[str, str], origin: Origin, notes: list[str]) -> Pace | None:
+    """From a game's time control, or each side's, and from what it says of its type."""
+    shared, white, black, label = (cells.get(field, "") for field in PACE_FIELDS)
+    clocks = [clock for clock in dict.fromkeys((white or shared, black or shared)) if clock]
+    controls = [each for clock in clocks if (each := time_control.read(clock, notes, origin))]
+    if clocks and len(controls) == len(clocks):
+        control, unread = time_control.of_both_sides(controls[0], controls[-1]), ""
+    else:
+        control, unread = None, " ".join(filterfalse(is_blank, clocks))
+    kinds = types_named(f"{label} {unread}") if label or unread else []
     return (
         Pace(control, kinds[0] if kinds else None, unread) if control or kinds or unread else None
     )
 
 
-def outcome(cells: Mapping[str, str], place: Place) -> tuple[Status, Score | None]:
-    """The game's status and White's score. The field `ending` is the result after the moves."""
+def outcome(cells: Mapping[str, str], place: Place) -> Outcome:
+    """What became of a game, in whichever variant. `ending` is the result after the moves."""
     result, ending = cells.get("result", ""), cells.get("ending", "")
-    status, score = parse_result(result or ending, place)
-    decided = ending in ("1-0", "0-1", "1/2-1/2")
-    if status is Status.PLAYED and decided and parse_result(ending, place)[1] is not score:
+    # Without moves, 0-0 is a double forfeit.
+    both_lose = (result or ending) == "0-0" and cells.get("moved")
+    found = BOTH_LOSE if both_lose else parse_result(result or ending, place)
+    if found.status is not Status.PLAYED:
+        return found
+    # PGN has no ending for an arbiter's ½-0, so any may follow the moves of such a game.
+    if found.black_score is None and ending in DECIDED and parse_result(ending, place) != found:
         cause = f"the Result tag {quote(result)} contradicts the moves' end, {ending}"
         raise InputError(cause, "Correct one of the two", place)
-    how = how_it_ended(cells.get("forfeit", ""), cells.get("termination", ""))
-    return qualified(status, cells.get("variant", ""), how), score
+    status = marks.status_of(cells, place)
+    return found if status is Status.PLAYED else found._replace(status=status)
 
 
 def side(cells: Mapping[str, str], place: Place) -> Player:
@@ -124,17 +139,23 @@ def circumstances(
     origin: Origin,
     notes: list[str],
 ) -> GameRecord:
-    """A game's record without its players. `days` has the meaning of each of the file's dates."""
+    """A record without its players and its trace. `days` has the meaning of the file's dates."""
 
     def cell(field: str) -> str:
         return cells.get(field, "")
 
-    pace = pace_of(cell("time_control"), cell("type"), "server" if site else origin, notes)
+    pace = pace_of(cells, "server" if site else origin, notes)
+    status, score, black_score = outcome(cells, place)
+    if status is Status.PLAYED:
+        status = marks.variant_status(marks.variant_of(cell("variant"), cell("fen")))
     return GameRecord(
         None,
         None,
-        *outcome(cells, place),
         place,
+        Trace(),
+        status,
+        score,
+        black_score,
         event=event_name(cell("event"), cell("broadcast"), cell("chapter")),
         event_date=days.get(cell("event_date")),
         date=next(filter(None, (days.get(cell(field)) for field in DAY_FIELDS)), None),

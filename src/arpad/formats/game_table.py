@@ -5,16 +5,21 @@ from functools import cache, lru_cache, partial
 from operator import itemgetter
 from typing import TypeVar
 
-from arpad.formats import dates, game_records, servers, time_control
+from arpad.formats import dates, game_columns, game_records, marks, servers, time_control, traces
 from arpad.formats.files import ReadOptions
 from arpad.formats.game_records import GameRecord
 from arpad.formats.sheets import Sheet, SheetRow
-from arpad.model import InputError, Place, Player, values
+from arpad.model import InputError, Place, Player, Trace
 from arpad.model.errors import Faults
 from arpad.model.messages import warning
-from arpad.model.values import count, quote, some
+from arpad.model.values import count, some
 
 Value = TypeVar("Value")
+
+_CIRCUMSTANCES = {
+    *("result", "event", "event_date", "round", "variant", "fen"),
+    *(*game_records.DAY_FIELDS, *game_records.PACE_FIELDS, *marks.FIELDS),
+}
 
 
 def read_games(
@@ -33,7 +38,9 @@ def read_games(
 
     spelled = _first_places(rows, *map(columns.get, game_records.date_fields(columns)))
     days = dates.of_file(spelled, options, faults)
-    _check_types(_first_places(rows, columns.get("type")), "time_control" in columns, faults)
+    said = {field: _first_places(rows, columns.get(field)) for field in game_columns.CHECKED}
+    notes += game_columns.check(said, faults)
+    game_columns.require_fide_speeds(said["type"], "time_control" in columns, faults)
     origin = time_control.origin_of_column(_first_places(rows, columns.get("time_control")), notes)
 
     def circumstances(site: str | None, cells: dict[str, str], place: Place) -> GameRecord:
@@ -44,7 +51,8 @@ def read_games(
     known: dict[object, Player] = {}
     white_of = _once(white, game_records.side, known, faults)
     black_of = _once(black, game_records.side, known if list(white) == list(black) else {}, faults)
-    own = {f: at for f, at in columns.items() if not f.startswith(("white", "black", "site"))}
+    own = {field: at for field, at in columns.items() if field in _CIRCUMSTANCES}
+    trace_of = _tracer(columns)
     rest_on = cache(lambda site: _once(own, partial(circumstances, site), {}, faults))
     site_named = lru_cache(maxsize=4096)(servers.site_named)
     site_column, event_column = columns.get("site"), columns.get("event")
@@ -55,8 +63,17 @@ def read_games(
         site = site_named(*named, False) and site_named(*named, _has_fide_id(one, other))
         rest = rest_on(site)(row)
         if one and other and rest:
-            records.append(GameRecord(one, other, rest.status, rest.score, row.place, *rest[5:]))
+            records.append(GameRecord(one, other, row.place, trace_of(row), *rest[4:]))
     return records
+
+
+def _tracer(columns: Mapping[str, int]) -> Callable[[SheetRow], Trace]:
+    fields = [field for field in (*traces.FIELDS, "date", "site", "round") if field in columns]
+    places = [columns[field] for field in fields]
+    read = lru_cache(maxsize=4096)(
+        lambda *cells: traces.trace_of(dict(zip(fields, cells, strict=True)))
+    )
+    return lambda row: read(*map(row.cells.__getitem__, places))
 
 
 def _has_fide_id(*players: Player | None) -> bool:
@@ -108,12 +125,3 @@ def _first_places(rows: Sequence[SheetRow], *columns: int | None) -> dict[str, P
         for column in present:
             places.setdefault(row.cells[column], row.place)
     return places
-
-
-def _check_types(labels: dict[str, Place], has_time_controls: bool, faults: Faults) -> None:
-    """A column that names no speed at all is about something else."""
-    unknown = [label for label in labels if label and not values.types_named(label)]
-    online = not has_time_controls and any(each.lower() in servers.ONLINE_ONLY for each in unknown)
-    for label in unknown if online or any(map(values.types_named, labels)) else ():
-        remedy = "Write standard, rapid or blitz, or delete the game"
-        faults.add(InputError(f"{quote(label)} is not a rating type", remedy, labels[label]))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from arpad.formats import dates, game_records, servers
+from arpad.formats import dates, game_records, servers, traces
 from arpad.formats.files import ReadOptions, Text, truncated
 from arpad.formats.game_records import PGN_TAGS, GameRecord
 from arpad.model import InputError, Place, Player, Status
@@ -15,8 +15,9 @@ from arpad.model.values import clean, quote
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s|[0-9*{;]))\s*')
 _UNQUOTED_TAG = re.compile(r'\[\s*(\w+)\s+([^"\]]*)\]\s*')
+_BROKEN_TAG = re.compile(r'\[\s*(\w+)\s+("[^\[]*)$')
 _TAG_LINE = re.compile(r'^[ \t\ufeff]*\[ *(?:Event|Site|Date|White|Black|Result) +"', re.M | re.I)
-_TERMINATION = re.compile(r"(1-0|0-1|1/2-1/2|1/2|½-½|0-0|\*|[+-][/:-]?[+-])$")
+_TERMINATION = re.compile(r"(1-0|0-1|(?:1/2|½|0)-(?:1/2|½|0)|1/2|\*|[+-][/:-]?[+-])$")
 _COMMENT_MARK = re.compile(r"[{};]")
 _NEXT_GAME = re.compile(r'(?<=[012*])[ \t\ufeff]*(?=\[\w+ ")')
 _FIELDS = {tag: field for field, tags in PGN_TAGS.items() for tag in tags}
@@ -92,7 +93,7 @@ def _lines(content: str) -> Iterator[tuple[int, str]]:
 def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
     """Split the file into games. A game ends where a tag follows moves or repeats."""
     game: PgnGame | None = None
-    before, last_text = "", ""
+    before, last_text, last_line = "", "", content.rstrip().count("\n") + 1
     for number, line in _lines(content):
         if (
             game
@@ -105,9 +106,9 @@ def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
             game = None
         at = 0
         while line.startswith("[", at) and not (game and game.open_comment):
-            if not (tag := _tag(line, at, game)):
+            if not (tag := _tag(line, at, game) or _harmless(line, at, number == last_line)):
                 if not _UNQUOTED_TAG.match(line, at):
-                    faults.add(malformed_tag(line[at:], Place(source, number)))
+                    faults.add(_malformed_tag(line[at:], Place(source, number)))
                     at = len(line)
                 elif game and game.termination:  # A remark between two games.
                     at = len(line)
@@ -137,10 +138,14 @@ def _unquoted(line: str, at: int, in_header: bool, after_result: bool) -> re.Mat
     return tag if tag and (in_header or (after_result and tag[1].lower() in _FIELDS)) else None
 
 
-def malformed_tag(text: str, place: Place) -> InputError:
-    cause = (
-        f"{f'the tag {quote(text)}' if text else 'a tag'} is malformed, or the file is truncated"
-    )
+def _harmless(line: str, at: int, is_last: bool) -> re.Match[str] | None:
+    """A tag that is not closed, but that rating does not need and that shows no cut in the file."""
+    tag = None if is_last else _BROKEN_TAG.match(line, at)
+    return tag if tag and tag[1].lower() not in _FIELDS else None
+
+
+def _malformed_tag(text: str, place: Place) -> InputError:
+    cause = f"the tag {quote(text)} is malformed, or the file is truncated"
     return InputError(cause, 'Write it like [White "Name"], or export the file again', place)
 
 
@@ -203,7 +208,8 @@ def _record(
     notes: list[str],
     faults: Faults,
 ) -> GameRecord | None:
-    cells = game.cells()
+    moves = traces.main_line(" ".join(game.moves))
+    cells = game.cells() | {"moved": "yes" if len(moves) > 1 else ""}
     white, black = (_player(game, cells, side, faults) for side in _SIDES)
     relayed = bool((white and white.fide_id) or (black and black.fide_id))
     site = servers.site_named(game.tag("site"), game.tag("event"), relayed)
@@ -212,17 +218,18 @@ def _record(
     except InputError as error:
         faults.add(error)
         return None
-    moves = " ".join(game.moves).split()
     if record.status is Status.PLAYED and file_has_moves and len(moves) < 2:
-        notes.append(assumption("Games with a result but no moves are assumed to have been played"))
+        note = "Games with a result but no {} are assumed to have been played"
+        notes.append(assumption(note, "move by Black" if moves else "moves"))
     if not site and game.tag("site").endswith(" INT"):
         notes.append(warning("The games were online, and FIDE rates only approved hybrid events"))
     if game.open_comment:
         note = "The comment that opens on line {} is never closed, so it ends with its game"
         notes.append(warning(note, game.open_comment))
-    play = hash((*moves, cells.get("clock"), cells.get("stamp"))) if len(moves) > 1 else None
+    hashes = (hash(tuple(moves)), hash(tuple(game.tags.items()))) if len(moves) > 1 else ()
+    trace = traces.trace_of(cells, *hashes)
     found = record._replace(
-        white=white, black=black, place=game.place, notes=tuple(notes), play=play
+        white=white, black=black, place=game.place, notes=tuple(notes), trace=trace
     )
     return found if white and black else None
 

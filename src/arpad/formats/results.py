@@ -2,9 +2,22 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
+from arpad.formats import files
 from arpad.model import InputError, Place, Score, Status
-from arpad.model.values import quote, score_of
+from arpad.model.messages import warning
+from arpad.model.values import count, quote, score_of
+
+
+class Outcome(NamedTuple):
+    status: Status
+    score: Score | None
+    black_score: Score | None = None
+    """Only where it is not the opposite of White's."""
+
+
+BOTH_LOSE = Outcome(Status.PLAYED, Score.LOSS, Score.LOSS)
 
 _WORDS: dict[str, tuple[Status, Score | None]] = {
     **dict.fromkeys(["", "*", "?", "-", "adj", "adjourned"], (Status.UNFINISHED, None)),
@@ -16,32 +29,31 @@ _WORDS: dict[str, tuple[Status, Score | None]] = {
     **dict.fromkeys(["remis", "remi", "tablas", "patta"], (Status.PLAYED, Score.DRAW)),
     "bye": (Status.BYE, None),
 }
-HALF_IN_CYRILLIC = "ѕ"
-"""Windows-1251's letter for the byte of ½. Where that is a file's only accent, either fits."""
-
-ORTHODOX = {"", "standard", "chess", "normal", "?", "-"}
+ORTHODOX = {"", "standard", "standard chess", "chess", "normal", "classical", "orthodox", "fide"}
 _FORFEIT_MARK = re.compile(r"(?<=[01])\(?(?:forfeit|ff?|k|def|w/?o)\)?")
 
 
 @lru_cache(maxsize=256)
-def _outcome(text: str) -> tuple[Status, Score | None] | None:
+def _outcome(text: str) -> Outcome | None:
     text = re.sub(r"[:\u2010-\u2015\u2212]", "-", re.sub(r"[\s']", "", text.lower()))
-    text = text.replace(HALF_IN_CYRILLIC, "½")
+    text = re.sub(f"[{files.HALVES}]", "½", text)
     text, forfeit = _FORFEIT_MARK.subn("", text)
     if text in _WORDS:
-        return _WORDS[text]
+        return Outcome(*_WORDS[text])
     white, dash, black = text.partition("-")
-    score = score_of(white)
-    if score is None or (dash and score_of(black) is not score.opposite):
+    score, theirs = score_of(white), score_of(black)
+    if {score, theirs} == {Score.DRAW, Score.LOSS} and not forfeit:  # An arbiter's penalty.
+        return Outcome(Status.PLAYED, score, theirs)
+    if score is None or (dash and theirs is not score.opposite):
         return None
-    return Status.FORFEIT if forfeit else Status.PLAYED, score
+    return Outcome(Status.FORFEIT if forfeit else Status.PLAYED, score)
 
 
 def is_result(text: str) -> bool:
     return _outcome(text[:40]) is not None
 
 
-def parse_result(text: str, place: Place) -> tuple[Status, Score | None]:
+def parse_result(text: str, place: Place) -> Outcome:
     if outcome := _outcome(text[:40]):
         return outcome
     remedy = "Write 1-0, 1/2-1/2 or 0-1; +/- or -/+ for a forfeit; * for an unfinished game"
@@ -50,20 +62,7 @@ def parse_result(text: str, place: Place) -> tuple[Status, Score | None]:
     raise InputError(f"{quote(text)} is an unknown result", remedy, place)
 
 
-def how_it_ended(forfeit: str, termination: str) -> str:
-    """A table may mark forfeits in a column of their own."""
-    return termination if forfeit.lower() in ("", "no", "n", "false", "0", "-") else "forfeit"
-
-
-def qualified(status: Status, variant: str, termination: str) -> Status:
-    """A result's status, given what the file says of the kind of chess and of how it ended."""
-    if status is not Status.PLAYED:
-        return status
-    if variant.lower() not in ORTHODOX:
-        return Status.VARIANT
-    # "Time forfeit" is a played game, lost on time.
-    how = termination.lower()
-    unplayed = (
-        re.search(r"\b(forfeit|unplayed|default|walkover|no.show)", how) and "time" not in how
-    )
-    return Status.FORFEIT if unplayed else status
+def own_scores_note(games: int, where: str) -> str:
+    """For games whose two scores do not add up to 1."""
+    note = "Each side is rated on its own score in {} with a result such as ½-0 or 0-0{}"
+    return warning(note, count(games, "game"), where and f" ({where})")

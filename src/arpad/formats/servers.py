@@ -6,6 +6,10 @@ SITES = {
     "Lichess": re.compile(r"(https?://)?lichess(\.org)?(/\w{8,12}(/white|/black)?)?/?", re.I),
     "Chess.com": re.compile(r"(https?://)?(www\.)?chess\.com(/(game|live|daily).*)?/?", re.I),
 }
+GAME_ADDRESS = re.compile(
+    r"(?i)^(?:https?://)?(?:lichess\.org/\w{8}(?:\w{4})?(?:/white|/black)?/?"
+    r"|(?:www\.)?chess\.com/(?:game|live|daily)\S*[0-9])$"
+)
 LICHESS_EVENT = re.compile(
     r"(rated|casual) [\w -]+ (game|(tournament|swiss) https://lichess\.org/\S+)", re.I
 )

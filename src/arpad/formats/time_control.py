@@ -21,11 +21,15 @@ Origin = Literal["prose", "code", "server"]
 
 class _Period(NamedTuple):
     moves: int | None
-    seconds: int
-    increment: int = 0
+    seconds: float
+    increment: float = 0
 
 
 _CODED_PERIOD = re.compile(r"(?:([0-9]{1,3})/)?([0-9]{1,7})(?: ?\+ ?([0-9]{1,3}))?")
+_ENGINE_PERIOD = re.compile(
+    r"(?:([0-9]{1,3})/)?([0-9]{1,7}(?:\.[0-9]+)?) ?\+ ?([0-9]{1,3}\.[0-9]+)"
+    r"|([0-9]{1,4}(?:\.[0-9]+)?)/move"
+)
 _UNITS = {
     "hours": r"h\b|hrs?\b|hours?|horas?|heures?|std|stunden?|or[ae]\b|час",
     "seconds": r"''|\"|s\b|se[cgk]|сек",
@@ -85,6 +89,14 @@ def read(text: str, notes: list[str], origin: Origin = "prose") -> TimeControl |
     return control
 
 
+def of_both_sides(white: TimeControl, black: TimeControl) -> TimeControl:
+    """Unequal clocks count as the faster of the two."""
+    if white == black:
+        return white
+    text = f"{white.text} against {black.text}"
+    return TimeControl(min(white.seconds, black.seconds), None, False, text)
+
+
 def origin_of_column(texts: Iterable[str], notes: list[str]) -> Origin:
     """A table's time controls are codes if one of them can only be in seconds, as 600+0 is."""
     codes = [text for text in texts if base_and_increment(text)]
@@ -106,7 +118,7 @@ def parse(text: str, origin: Origin = "prose") -> TimeControl | None:
         if not (white and black):
             return None
         return TimeControl(min(_total(white), _total(black)), None, white == black, text)
-    periods = _in_seconds(text, origin) or _in_prose(text)
+    periods = _of_engines(text) or _in_seconds(text, origin) or _in_prose(text)
     if not periods or not _total(periods):
         return None
     # One move a period is correspondence play, not a move count.
@@ -116,18 +128,26 @@ def parse(text: str, origin: Origin = "prose") -> TimeControl | None:
 
 def base_and_increment(text: str) -> tuple[int, int] | None:
     """A server's clock, in seconds. It is None for correspondence play."""
-    periods = _in_seconds(text, "server")
-    return periods[0][1:] if periods and not periods[0].moves else None
+    moves, base, increment = (_in_seconds(text, "server") or [_Period(1, 0)])[0]
+    return None if moves else (int(base), int(increment))
 
 
 def _total(periods: list[_Period]) -> int:
-    seconds, left = 0, MOVES
+    seconds, left = 0.0, MOVES
     for period in periods:
         if left > 0:
             moves = left if period is periods[-1] else min(left, period.moves or left)
             seconds += period.seconds + moves * period.increment
             left -= moves
-    return seconds
+    return round(seconds)
+
+
+def _of_engines(text: str) -> list[_Period] | None:
+    """`10+0.1` and `0.5/move` are in seconds, since only engines are timed in fractions of one."""
+    if not (match := _ENGINE_PERIOD.fullmatch(text.strip())):
+        return None
+    moves, base, increment, each_move = match.groups()
+    return [_Period(int(moves or 0) or None, float(base or 0), float(increment or each_move))]
 
 
 def _in_seconds(text: str, origin: Origin) -> list[_Period] | None:

@@ -1,9 +1,10 @@
 """Names that are not the same, but may be one person's: shortened, reordered or mistyped."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from arpad.identity.names import words
+from arpad.identity.names import MOST_NAMESAKES, is_account, words
 
 
 def near(one: str, other: str) -> bool:
@@ -13,6 +14,24 @@ def near(one: str, other: str) -> bool:
     if len(mine) == len(theirs) == 1 and _mistyped(mine[0], theirs[0]):
         return True
     return not (mine or theirs) or compatible(one, other)
+
+
+def slips(written: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The pairs of names that differ only in one word, which is mistyped or cut short."""
+    earlier: dict[object, list[tuple[str, str]]] = defaultdict(list)
+    for name in dict.fromkeys(written):
+        own, found = sorted(() if is_account(name) else words(name)), {}
+        for n, word in enumerate(own):
+            rest = *own[:n], *own[n + 1 :]
+            # A slip leaves the word's first or last letter, so few names have to be compared.
+            for key in ((rest, word[0], ""), (rest, "", word[-1])):
+                for other, theirs in earlier[key][-MOST_NAMESAKES:]:
+                    if word != theirs and (
+                        _mistyped(word, theirs) or (rest and _clipped(word, theirs))
+                    ):
+                        found[other] = name
+                earlier[key].append((name, word))
+        yield from (pair for pair in found.items() if pair[0] != name)
 
 
 def _mistyped(one: str, other: str) -> bool:

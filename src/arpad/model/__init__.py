@@ -1,7 +1,7 @@
 """Players, games and tournaments as frozen values, and the messages about them."""
 
 from arpad.model.errors import InputError, Place
-from arpad.model.games import Colour, Game, Score, Status, points
+from arpad.model.games import Colour, Game, Score, Status, Trace, points
 from arpad.model.months import Month
 from arpad.model.players import Player
 from arpad.model.tournaments import (
@@ -29,6 +29,7 @@ __all__ = [
     "Team",
     "TimeControl",
     "Tournament",
+    "Trace",
     "name_from",
     "points",
 ]

@@ -1,9 +1,10 @@
 """A game, with its colours and scores."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, IntEnum, StrEnum, auto
+from typing import NamedTuple
 
 from arpad.model.errors import InputError, Place
 from arpad.model.players import Player
@@ -47,10 +48,42 @@ class Status(Enum):
     ONE_SIDED = auto()
     """Only one of the two players' lines has the game."""
     VARIANT = auto()
+    SET_UP = auto()
+    """It began from a set-up position, as engines' games often do."""
+    CASUAL = auto()
+    """Its file says that it is not to be rated."""
     UNNAMED = auto()
     """The opponent is given as "NN" or the like."""
 
+    @property
+    def is_variant(self) -> bool:
+        """Whether it was played, but not from chess's first position or not by its rules."""
+        return self in (Status.VARIANT, Status.SET_UP)
+
     __hash__ = object.__hash__  # Enum's own is slow, and every game's status is looked up.
+
+
+class Trace(NamedTuple):
+    """What a file gives, beyond the pairing, that tells a copy of a game from a rematch."""
+
+    marks: tuple[tuple[str, object], ...] = ()
+    """Time stamps, an address, a hash of the moves and the like, each under its field's name."""
+    round: str = ""
+    """As it is written, since 3.1 and 3.2 may be two games of one match."""
+    stamped: bool = False
+    """It has an address, or a time to the second."""
+    tags: int | None = None
+    """A hash of all the tags, if it is a PGN game with moves."""
+
+    @property
+    def is_conclusive(self) -> bool:
+        """Whether an equal game must be a copy, even without a round."""
+        return self.stamped or self.tags is not None
+
+    def differs(self, other: "Trace") -> bool:
+        """Whether something that both give shows them to be two games."""
+        theirs = dict(other.marks)
+        return any(theirs.get(name, mark) != mark for name, mark in self.marks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +102,7 @@ class Game:
     """A bye that the pairing gave, not one that the player asked for."""
     black_score: Score | None = None
     """Only where it is not the opposite of White's, as in an arbiter's ½-0."""
+    trace: Trace = field(default=Trace(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         white, black, score = self.white, self.black, self.score

@@ -29,7 +29,7 @@ PARAMETERS = {
     "split": (0, 0.99),
 }
 
-_NOTHING = {"", "-", "--", "?", "n/a", "na", "#n/a", "none", "null"}
+_NOTHING = {"", "-", "--", "?", "n/a", "na", "none", "null"}
 _UNRATED = _NOTHING | {"unrated", "unr", "unr.", "ur", "nr"}
 _SCORES = {
     **dict.fromkeys(["1", "1.0", "1,0", "w", "win", "won"], Score.WIN),
@@ -43,7 +43,9 @@ _CONTROLS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u202
 def clean(text: str) -> str:
     """Text on one line, with single spaces and no control characters."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _CONTROLS.sub("", text))
+        text = unicodedata.normalize(
+            "NFC", _CONTROLS.sub("", text.encode(errors="replace").decode())
+        )
     return " ".join(text.split())
 
 

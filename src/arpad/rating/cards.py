@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arpad.events import pairing
 from arpad.fide import eligibility
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model import Colour, Game, InputError, Player, Score
+from arpad.model import Colour, Game, InputError, Player, Score, Status
 from arpad.model.messages import assumption, warning
 from arpad.model.values import MAX_RATING, count
 from arpad.rating.selection import RatedEvent
@@ -127,7 +127,13 @@ class _Judge:
 
 def _is_match(event: RatedEvent) -> bool:
     """Whether the rules for matches apply, which they do not to a single game."""
-    return pairing.is_match(event.tournament) and len(event.tournament.games) > 1 and not event.site
+    return pairing.is_match(event.tournament) and len(_of_the_match(event)) > 1 and not event.site
+
+
+def _of_the_match(event: RatedEvent) -> list[Game]:
+    """A casual game or a variant beside it neither makes a match nor helps to decide one."""
+    games = event.tournament.games
+    return [g for g in games if not (g.status is Status.CASUAL or g.status.is_variant)]
 
 
 def _event_exclusion(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> Exclusion | None:
@@ -141,7 +147,7 @@ def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str])
 
     The number of games in the file is no guide to the length: most matches stop once decided.
     """
-    games = sorted(event.tournament.games, key=lambda g: (g.date or dt.date.max, g.round or 0))
+    games = sorted(_of_the_match(event), key=lambda g: (g.date or dt.date.max, g.round or 0))
     length = length or event.tournament.rounds
     decided = eligibility.games_to_decide(games, length or len(games))
     if length:

@@ -58,7 +58,9 @@ def rate(
         match_games = values.parse_match_length(match_games)
     files = Reports(given, read_options(encoding, date_order, date))
     lists = lists_for(files, rating_list, list_month, encoding)
-    tournaments, notes = combined(files.by_file(names_on(lists)))
+    by_file = files.by_file(names_on(lists))
+    tournaments, notes = combined(by_file)
+    notes += by_file[0].spellings.slips(tournaments)
     selection = select(at_rate_of_play(tournaments, time_control), choices)
     consulted = indexed(lists, selection.events)
 

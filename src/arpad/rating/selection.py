@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arpad.events import types
 from arpad.fide import lists
 from arpad.fide.editions import Edition, in_force
-from arpad.model import InputError, Month, Place, RatingType, Status, TimeControl, Tournament
+from arpad.model import InputError, Month, Place, RatingType, TimeControl, Tournament
 from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.model.values import count, quote, some
 
@@ -70,7 +70,7 @@ class RatedEvent:
             return Pool(self.type)
         # Servers draw other lines between speeds than FIDE does.
         control, games = self.tournament.time_control, self.tournament.games
-        variant = " variant" if any(game.status is Status.VARIANT for game in games) else ""
+        variant = " variant" if any(game.status.is_variant for game in games) else ""
         return Pool(self.type, self.site, f"{control.text if control else ''}{variant}".strip())
 
     @property

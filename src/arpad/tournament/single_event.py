@@ -123,7 +123,9 @@ def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
     encoding = reading.get("encoding")
     files = Reports(reports, read_options(encoding, reading.get("date_order"), reading.get("date")))
     lists = lists_for(files, reading.get("rating_list"), reading.get("list_month"), encoding)
-    found, notes = combined(files.by_file(names_on(lists), by_month=False))
+    by_file = files.by_file(names_on(lists), by_month=False)
+    found, notes = combined(by_file)
+    notes += by_file[0].spellings.slips(found)
     return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
 
 

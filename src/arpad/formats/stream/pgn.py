@@ -9,8 +9,9 @@ import polars as pl
 from arpad.formats import files
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.game_records import PGN_TAGS, event_name
-from arpad.formats.pgn import STARTS_A_GAME, malformed_tag
+from arpad.formats.pgn import STARTS_A_GAME
 from arpad.formats.stream import pgn_scan
+from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.rows import Rows, ahead
 from arpad.model import InputError, Place
 
@@ -20,8 +21,9 @@ _BATCH_BYTES = 30 * files.MB
 
 # Only `rate` and the book use the ratings that games carry.
 _FIELDS = {field: tags for field, tags in PGN_TAGS.items() if not field.endswith("rating")}
-_TAGS = list(dict.fromkeys(["round", *STARTS_A_GAME, *chain(*_FIELDS.values())]))
-_ROW_START = {"ending_code": pl.UInt8, "line": pl.Int64, "moves": pl.Int64}
+_TAGS = list(dict.fromkeys(["site", *STARTS_A_GAME, *chain(*_FIELDS.values())]))
+_ROW_START = {"ending_code": pl.UInt8, "line": pl.Int64, "broken": pl.UInt8}
+_ROW_START |= {"play": pl.Int64, "tags": pl.Int64}
 
 
 def read(member: UnpackedFile, codec: str, encoding: str | None) -> Iterator[Rows]:
@@ -30,11 +32,11 @@ def read(member: UnpackedFile, codec: str, encoding: str | None) -> Iterator[Row
     elif b"\n" not in member.head:
         member = member.recoded("latin-1", "latin-1")
     endings: list[int] = []
-    rows = None
+    rows, decoder = None, Decoder(member.source, encoding)
     for lines, tags in ahead(_scanned(member)):
         if rows:
             yield rows
-        rows = _rows(lines, tags, member.source, encoding)
+        rows = _rows(decoder.decode(lines), tags, member.source)
         endings = [*endings, *rows.cells["ending_code"].tail(2)][-2:]
     if rows:
         # Where games end with a result, a last one that does not has been cut.
@@ -56,9 +58,7 @@ def _scanned(member: UnpackedFile) -> Iterator[tuple[bytes, list[str]]]:
         if not last and held <= MAX_GAME_BYTES:
             read = member.read_into(data[held : held + CHUNK_BYTES].data)
             held, last = held + read, not read
-        written, used, line, malformed = pgn_scan.scan(data[:held], tags, line, last, out[size:])
-        if malformed:
-            raise malformed_tag("", Place(member.source, line))
+        written, used, line = pgn_scan.scan(data[:held], tags, line, last, out[size:])
         if held > MAX_GAME_BYTES and not used:
             cause = f"one game has over {MAX_GAME_BYTES // files.MB} MB"
             raise InputError(cause, "Delete it", Place(member.source, line))
@@ -69,11 +69,8 @@ def _scanned(member: UnpackedFile) -> Iterator[tuple[bytes, list[str]]]:
             size = 0
 
 
-def _rows(lines: bytes, tags: list[str], source: str, encoding: str | None) -> Rows:
-    text, schema = (
-        files.decode(lines, source, encoding),
-        _ROW_START | dict.fromkeys(tags, pl.String),
-    )
+def _rows(text: files.Text, tags: list[str], source: str) -> Rows:
+    schema = _ROW_START | dict.fromkeys(tags, pl.String)
     # Early rows lack the columns that were met later, so a first row gives the width.
     data = "\t" * (len(schema) - 1) + "\n" + text.content
     table = pl.read_csv(
@@ -84,9 +81,11 @@ def _rows(lines: bytes, tags: list[str], source: str, encoding: str | None) -> R
         for field, spellings in _FIELDS.items()
         if (met := [tag for tag in spellings if tag in tags])
     }
-    endings = dict(enumerate(pgn_scan.ENDINGS[:5]))
+    endings = dict(enumerate(pgn_scan.ENDINGS[:-1]))
     ending = pl.col("ending_code").replace_strict(endings, default="")
-    rows = Rows(table[1:].select(*_ROW_START, ending=ending, **fields), source, "code", text.notes)
+    moved = pl.when(pl.col("play") > 0).then(pl.lit("yes")).otherwise(pl.lit(""))
+    cells = table[1:].select(*_ROW_START, ending=ending, moved=moved, **fields)
+    rows = Rows(cells, source, "code", text.notes)
     if fields.keys().isdisjoint(["broadcast", "chapter"]):
         return rows
     found = rows.distinct("event", "broadcast", "chapter")

@@ -9,19 +9,23 @@ from numba import types
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from arpad.compiled import compiled
+from arpad.compiled import compiled, inlined
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
 
-ENDINGS = ("", "1-0", "0-1", "1/2-1/2", "*", "other")
+ENDINGS = ("", "1-0", "0-1", "1/2-1/2", "1/2-0", "0-1/2", "0-0", "*", "other")
 _NEWLINE, _TAB, _SPACE, _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _ZERO = b'\n\t "\\[]0'
 _OPEN_COMMENT, _CLOSE_COMMENT, _SEMICOLON = b"{};"
-_MALFORMED, _NO_TAG = -1, -2
-_ROW_START = 40
+_OPEN_VARIATION, _CLOSE_VARIATION = b"()"
+_NO_TAG = _NOT_CLOSED = -1
+_ROW_START = 80
 """The most bytes that a row has before its tags."""
-ROUND, EVENT, RESULT = range(3)
+SITE, EVENT, RESULT = range(3)
 """The places of these tags among those that are wanted."""
+_LICHESS = np.frombuffer(b"https://lichess.org/", np.uint8)
+_LICHESS_ID, _LICHESS_MOVES = 8, 8
+"""The length of a game's id, and how many moves are hashed in a game that has one."""
 
 
 class Tags(NamedTuple):
@@ -72,7 +76,10 @@ def _after_blanks(data: Bytes, at: int, end: int) -> int:
 
 @compiled
 def _tag(data: Bytes, at: int, end: int, unquoted: bool) -> tuple[int, int, int, int]:
-    """The tag at a bracket: its name's code, its value's bounds, and where the line goes on."""
+    """The tag at a bracket: its name's code, its value's bounds, and where the line goes on.
+
+    A value that is `_NOT_CLOSED` takes the rest of the line.
+    """
     first = at = _after_blanks(data, at + 1, end)
     while at < end and data[at] >= _ZERO and data[at] != _CLOSE:
         at += 1
@@ -94,7 +101,7 @@ def _tag(data: Bytes, at: int, end: int, unquoted: bool) -> tuple[int, int, int,
                     close,
                     _after_blanks(data, bracket + 1, end),
                 )
-    return 0, 0, 0, _MALFORMED
+    return name_code(data[first:at]), quote + 1, _NOT_CLOSED, end
 
 
 @compiled
@@ -107,12 +114,14 @@ def _ending(data: Bytes, at: int, end: int) -> int:
         end = max(at + 1, _trimmed(data, at, opening))
     last, third = data[end - 1], data[end - 3] if end - at > 2 else 0
     if last == ord("*"):
-        return 4
+        return 7
     if third and data[end - 2] == ord("-") and (end - at == 3 or data[end - 4] != ord("-")):
-        if (third, last) == (ord("1"), ord("0")):
-            return 1
-        return 2 if (third, last) == (ord("0"), ord("1")) else 5
-    return 3 if (third, last) == (ord("1"), ord("2")) and data[end - 2] == ord("/") else 0
+        if last == ord("0") and ord("0") <= third <= ord("2"):
+            return (6, 1, 4)[third - _ZERO]
+        return 2 if (third, last) == (ord("0"), ord("1")) else 8
+    if (third, last) == (ord("1"), ord("2")) and data[end - 2] == ord("/"):
+        return 5 if end - at > 4 and (data[end - 5], data[end - 4]) == (_ZERO, ord("-")) else 3
+    return 0
 
 
 @compiled
@@ -120,7 +129,7 @@ def _next_game(data: Bytes, at: int, end: int) -> int:
     """Where a tag follows moves on one line, as when files are joined; else the line's end."""
     if _find(data, _QUOTE, at, end) < end:
         for bracket in range(at + 1, end):
-            is_tag = data[bracket] == _OPEN and _tag(data, bracket, end, False)[3] >= 0
+            is_tag = data[bracket] == _OPEN and _tag(data, bracket, end, False)[2] > 0
             if is_tag and (
                 data[end - 1] == _CLOSE or _ending(data, at, _trimmed(data, at, bracket))
             ):
@@ -136,35 +145,65 @@ def _trimmed(data: Bytes, at: int, end: int) -> int:
 
 
 @compiled
-def _moves(data: Bytes, at: int, end: int, in_comment: bool) -> tuple[int, int, bool]:
-    """A hash of the moves without comments, their words, and whether a comment is left open."""
-    code, words, in_word = 0, 0, False
+def _left_open(data: Bytes, at: int, end: int, in_comment: bool) -> bool:
+    """Whether these moves end inside a comment."""
     while at < end:
         if in_comment:
             at = _find(data, _CLOSE_COMMENT, at, end)
             in_comment = at == end
-        elif data[at] == _OPEN_COMMENT:
-            in_comment, in_word = True, False
         elif data[at] == _SEMICOLON:
-            at, in_word = _find(data, _NEWLINE, at, end), False
-        elif data[at] > _SPACE:
-            code = (code * 1_000_003 + data[at]) & 0x1FFFFFFFFFFFFFFF
-            words, in_word = words + (not in_word), True
+            at = _find(data, _NEWLINE, at, end)
         else:
-            in_word = False
+            in_comment = data[at] == _OPEN_COMMENT
         at += 1
-    return code, words, in_comment
+    return in_comment
+
+
+@inlined
+def _added(code: int, byte: int) -> int:
+    return (code * 1_000_003 + byte) & 0x1FFFFFFFFFFFFFFF
 
 
 @compiled
-def _play(data: Bytes, spans: Numbers, round: int, moves: int, end: int) -> int:
-    """The hash of a game's moves, if it has a round and moves; else 0. Only those can be copies."""
-    if round >= 0 and moves >= 0:
-        for byte in data[spans[round, 0] : spans[round, 1]]:
-            if _ZERO <= byte <= _ZERO + 9:
-                code, words, _ = _moves(data, moves, end, False)
-                return code if words > 1 else 0
-    return 0
+def _play(data: Bytes, at: int, end: int, most: int) -> int:
+    """A hash of the first moves of `traces.main_line`. It is 0 unless both sides have moved."""
+    code, moves, depth, in_move = 1, 0, 0, False
+    while at < end:
+        byte = data[at]
+        if ord("a") <= byte | 32 <= ord("z") or (in_move and _ZERO <= byte <= _ZERO + 9):
+            if not depth:
+                code, moves, in_move = _added(code, byte), moves + (not in_move), True
+        elif moves >= most:
+            break
+        else:
+            in_move = False
+            if byte == _OPEN_COMMENT:
+                at = _find(data, _CLOSE_COMMENT, at, end)
+            elif byte == _SEMICOLON:
+                at = _find(data, _NEWLINE, at, end)
+            elif _OPEN_VARIATION <= byte <= _CLOSE_VARIATION:
+                depth = depth + 1 if byte == _OPEN_VARIATION else max(0, depth - 1)
+        at += 1
+    return code if moves > 1 else 0
+
+
+@compiled
+def _hashes(data: Bytes, site: Numbers, game: int, moves: int, end: int) -> tuple[int, int]:
+    """Of a game's moves, and of all its tags.
+
+    A game's address on Lichess says nearly all, and most of the bytes of an archive are moves.
+    """
+    if moves < 0:
+        return 0, 0
+    on_lichess = site[1] - site[0] == len(_LICHESS) + _LICHESS_ID
+    for n in range(len(_LICHESS) if on_lichess else 0):
+        on_lichess &= data[site[0] + n] == _LICHESS[n]
+    if on_lichess:
+        return _play(data, moves, end, _LICHESS_MOVES), 0
+    tags = 0
+    for byte in data[game:moves]:
+        tags = _added(tags, byte) if byte > _SPACE else tags
+    return _play(data, moves, end, end), tags
 
 
 @compiled
@@ -181,9 +220,10 @@ def _write_number(number: int, out: Bytes, size: int) -> int:
 
 @compiled
 def _write_game(
-    data: Bytes, spans: Numbers, ending: int, line: int, play: int, out: Bytes, size: int
+    data: Bytes, spans: Numbers, numbers: tuple[int, int, int, int, int], out: Bytes, size: int
 ) -> int:
-    size = _write_number(play, out, _write_number(line, out, _write_number(ending, out, size)))
+    for number in numbers:
+        size = _write_number(number, out, size)
     for field in range(len(spans)):
         at, end = spans[field, 0], spans[field, 1]
         while at < end and data[at] <= _SPACE:
@@ -205,15 +245,17 @@ def _write_game(
 @compiled
 def scan(  # noqa: C901
     data: Bytes, tags: Tags, line: int, last: bool, out: Bytes
-) -> tuple[int, int, int, bool]:
-    """Write a row for each whole game: its ending, its line, the hash of its moves, and its tags.
+) -> tuple[int, int, int]:
+    """Write a row for each whole game: its ending, its line, 1 if a wanted tag is malformed, the
+    two `_hashes`, and its tags.
 
-    It parts games as `formats.pgn.games_in` does. Returns the bytes written, the offset and line at
-    which to go on, and whether a malformed tag stands there.
+    It parts games as `formats.pgn.games_in` does. Returns the bytes written, and the offset and
+    line at which to go on.
     """
     codes, slots, columns = tags
-    spans = np.zeros((len(codes), 2), np.int64)
-    size = at = ending = checked = 0
+    # The last row stays empty, for a tag that has no column yet.
+    spans = np.zeros((len(codes) + 1, 2), np.int64)
+    size = at = ending = checked = broken = 0
     game, game_line, moves, in_comment, after_blank = -1, line, -1, False, False
     while at < len(data):
         line_end = _find(data, _NEWLINE, at, len(data))
@@ -226,12 +268,10 @@ def scan(  # noqa: C901
             code, first, stop, after = 0, 0, 0, _NO_TAG
             if data[at] == _OPEN:
                 code, first, stop, after = _tag(data, at, end, moves < 0 or ending > 0)
-            if after == _MALFORMED:
-                return size, at, line, True
             # Comments are followed only when that matters, since most of a file is moves.
             starts_a_game = code == codes[EVENT] or code == codes[RESULT] or after_blank
             if after != _NO_TAG and moves >= 0 and not starts_a_game:
-                in_comment, checked = _moves(data, max(moves, checked), at, in_comment)[2], at
+                in_comment, checked = _left_open(data, max(moves, checked), at, in_comment), at
                 after = _NO_TAG if in_comment else after
             is_known = codes[slots[code % len(slots)]] == code
             if after == end and moves >= 0 and not is_known and data[first - 1] != _QUOTE:
@@ -250,21 +290,22 @@ def scan(  # noqa: C901
                 if game < 0 or moves >= 0 or (column >= 0 and spans[column, 1]):
                     if game >= 0:
                         if size + (at - game) + len(codes) + _ROW_START > len(out):
-                            return size, game, game_line, False
-                        play = _play(data, spans, columns[ROUND], moves, at)
-                        size = _write_game(
-                            data, spans[: columns[-1]], ending, game_line, play, out, size
-                        )
+                            return size, game, game_line
+                        play, all_tags = _hashes(data, spans[columns[SITE]], game, moves, at)
+                        numbers = ending, game_line, broken, play, all_tags
+                        size = _write_game(data, spans[: columns[-1]], numbers, out, size)
                     spans[: columns[-1]] = 0
-                    game, game_line, moves, ending, in_comment = at, line, -1, 0, False
-                if column >= 0:
+                    game, game_line, moves, ending, in_comment, broken = at, line, -1, 0, False, 0
+                if stop == _NOT_CLOSED:  # It may have swallowed other tags.
+                    broken |= is_known or _find(data, _OPEN, first, end) < end
+                elif column >= 0:
                     spans[column, 0], spans[column, 1] = first, stop
             at, after_blank = after, False
         at, line, after_blank = line_end + 1, line + 1, is_blank
     if game < 0:
-        return size, min(at, len(data)), line, False
+        return size, min(at, len(data)), line
     if last and size + len(data) - game + len(codes) + _ROW_START <= len(out):
-        play = _play(data, spans, columns[ROUND], moves, len(data))
-        size = _write_game(data, spans[: columns[-1]], ending, game_line, play, out, size)
-        return size, len(data), line, False
-    return size, game, game_line, False
+        play, all_tags = _hashes(data, spans[columns[SITE]], game, moves, len(data))
+        numbers = ending, game_line, broken, play, all_tags
+        return _write_game(data, spans[: columns[-1]], numbers, out, size), len(data), line
+    return size, game, game_line

@@ -1,5 +1,6 @@
 """Games as cells of text, under the field names of `columns`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from arpad.formats.sheets import GUARDED
 from arpad.formats.time_control import Origin
 from arpad.model import Place
 
@@ -15,6 +17,7 @@ Item = TypeVar("Item")
 
 BATCH_GAMES = 300_000
 APART = "\x1f"
+_GUARDED = f"^'([{re.escape(''.join(each[1:] for each in GUARDED))}])"
 
 
 class Rows(NamedTuple):
@@ -29,6 +32,13 @@ class Rows(NamedTuple):
 
     def place(self, row: int) -> Place:
         return Place(self.source, self.cells["line"][row])
+
+    def first_places(self, field: str) -> dict[str, Place]:
+        """Each distinct value of a field, and where it first stands."""
+        if field not in self.cells:
+            return {}
+        firsts = self.cells.select(field, "line").unique(field, keep="first", maintain_order=True)
+        return {text: Place(self.source, line) for text, line in firsts.iter_rows()}
 
     def distinct(self, *fields: str) -> "Combinations":
         """The different combinations of these fields. One that the file lacks is empty."""
@@ -97,6 +107,7 @@ def as_text(frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
             .fill_null("")
             .str.replace_all(APART, " ", literal=True)
             .str.strip_chars()
+            .str.replace(_GUARDED, "$1")
         )
 
     cells = frame.with_columns(text(name, kind) for name, kind in frame.schema.items())

@@ -1,6 +1,7 @@
 """Tables of games as rows: CSV and Parquet of any size, frames, and whole tournaments."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -8,12 +9,14 @@ from typing import IO
 
 import polars as pl
 
-from arpad.formats import columns, files, sheets
+from arpad.formats import columns, files, marks, sheets, traces
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import Layout, TableKind
-from arpad.formats.game_records import DAY_FIELDS
+from arpad.formats.game_records import DAY_FIELDS, PACE_FIELDS
+from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
-from arpad.model import Game, InputError, Place, Player, Score, Status, Tournament
+from arpad.formats.workbook_survey import ERRORS
+from arpad.model import Game, InputError, Place, Player, Score, Status, TimeControl, Tournament
 from arpad.model.errors import Faults
 
 CHUNK_BYTES = 16 * files.MB
@@ -22,10 +25,10 @@ _MAX_ROW_BYTES = files.MB
 _DETAILS = "name", "id", "fide_id", "title", "born", "federation"
 _USED = {
     *(f"{side}_{field}" for side in ("white", "black") for field in _DETAILS),
-    *("result", "event", "round", "site", "time_control", "type", "pool", "variant"),
-    *("termination", "forfeit", "clock", "event_date", *DAY_FIELDS),
+    *("result", "round", "site", "pool", "variant", "event_date"),
+    *(*DAY_FIELDS, *PACE_FIELDS, *marks.FIELDS, *traces.FIELDS),
 }
-_RESULTS = {Score.WIN: "1-0", Score.DRAW: "1/2-1/2", Score.LOSS: "0-1"}
+_SCORES = {Score.WIN: "1", Score.DRAW: "1/2", Score.LOSS: "0"}
 _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
 
 
@@ -39,11 +42,23 @@ def fields_of(layout: Layout | None, place: Place) -> dict[str, int]:
 
 def from_frame(frame: pl.DataFrame | pl.LazyFrame, source: str) -> Iterator[Rows]:
     names = frame.collect_schema().names()
-    fields = fields_of(columns.layout_of(names), Place(source))
+    fields = fields_of(layout := columns.layout_of(names), Place(source))
+    notes = tuple(layout.notes if layout else ())
     chosen = frame.lazy().select(pl.nth(at).alias(field) for field, at in fields.items())
     size = chosen.select(pl.len()).collect().item()
     for first in range(0, size, BATCH_GAMES):
-        yield Rows(as_text(chosen.slice(first, BATCH_GAMES).collect(), first + 2), source)
+        cells = as_text(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
+        yield _without_errors(Rows(cells, source, "prose", notes))
+
+
+def _without_errors(rows: Rows) -> Rows:
+    """A spreadsheet's errors survive its export, and all who have the id #N/A would be one."""
+    for column in rows.cells.select(pl.col(pl.String)):
+        if (wrong := column.str.starts_with("#")).any() and (wrong := column.is_in(ERRORS)).any():
+            row = wrong.arg_true()[0]
+            cause = f"the {column.name.replace('_', ' ')} is the error {column[row]}"
+            raise InputError(cause, "Put the value there, or empty the cell", rows.place(row))
+    return rows
 
 
 def from_parquet(file: IO[bytes], source: str) -> Iterator[Rows]:
@@ -56,6 +71,7 @@ def from_parquet(file: IO[bytes], source: str) -> Iterator[Rows]:
 
 def from_sheet(sheet: sheets.Sheet, notes: Sequence[str]) -> Rows:
     fields = fields_of(sheet.layout, sheet.header.place)
+    sheets.require_game_values(sheet, fields.values())
     cells = {
         field: pl.Series([row.cell(at) for row in sheet.rows], dtype=pl.String)
         for field, at in fields.items()
@@ -78,7 +94,7 @@ def whole_rows(data: bytes) -> int:
 
 
 def after_the_head(
-    member: UnpackedFile, read: int, found: sheets.Sheets, encoding: str | None
+    member: UnpackedFile, read: int, found: sheets.Sheets, decoder: Decoder
 ) -> Iterator[Rows]:
     """The rest of a CSV file, whose first `read` bytes gave the table `found`."""
     sheet, source = found.sheets[0], member.source
@@ -91,7 +107,7 @@ def after_the_head(
         if len(rest) > _MAX_ROW_BYTES:
             raise InputError("a row does not end", "Close its quotation mark", Place(source, line))
         if data.strip():
-            text = files.decode(data, source, encoding)
+            text = decoder.decode(data, line)
             frame = _parsed(text.content, found.separator, width, source, line)
             if not (chunk or text.content.endswith("\n")):
                 *_, (at, last) = sheets.csv_rows(text.content, found.separator, source, line)
@@ -101,7 +117,7 @@ def after_the_head(
                 faults.raise_any()
             cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
             header = pl.col("result") == sheet.header.cells[fields["result"]]
-            yield Rows(cells.filter(~header), source, "prose", text.notes)
+            yield _without_errors(Rows(cells.filter(~header), source, "prose", text.notes))
         line += data.count(b"\n")
 
 
@@ -122,21 +138,33 @@ def _parsed(content: str, separator: str, width: int, source: str, line: int) ->
 
 
 def from_tournament(tournament: Tournament) -> Rows:
-    control = tournament.time_control
+    control, players = tournament.time_control, tournament.players
+    id_field = "id" if any(player.id and not player.fide_id for player in players) else "fide_id"
+    bearers = Counter(player.name for player in players)
+
+    def side(colour: str, player: Player | None) -> dict[str, object]:
+        if player is None:
+            return dict.fromkeys(f"{colour}_{field}" for field in ("name", id_field, "title"))
+        # The report has a line for each namesake, and only an id keeps them apart in a replay.
+        stand_in = f"{tournament.name} #{player.number}" if bearers[player.name] > 1 else None
+        details = {"name": player.name, id_field: player.id or stand_in, "title": player.title}
+        return {f"{colour}_{field}": value for field, value in details.items()}
+
     rows = [
         {
-            **_side("white", game.white),
-            **_side("black", game.black),
+            **side("white", game.white),
+            **side("black", game.black),
             "result": _result(game),
-            "event": tournament.name,
+            "moved": "yes",
+            "event": "" if tournament.unnamed else tournament.name,
             "round": game.round,
+            "game": None if game.round else number,
             "date": tournament.day_of(game) or tournament.start,
             "site": tournament.site,
-            "time_control": control and str(control.seconds),
+            "time_control": control and _coded(control),
             "type": None if control else tournament.stated_type,
-            "variant": "variant" if game.status is Status.VARIANT else None,
         }
-        for game in tournament.games
+        for number, game in enumerate(tournament.games, 1)
     ]
     cells = pl.DataFrame([{f: str(value or "") for f, value in row.items()} for row in rows])
     lines = pl.Series([game.place and game.place.line for game in tournament.games], dtype=pl.Int64)
@@ -148,14 +176,15 @@ def from_tournament(tournament: Tournament) -> Rows:
     )
 
 
-def _side(side: str, player: Player | None) -> dict[str, object]:
-    details = {"name": "name", "fide_id": "id", "title": "title"}
-    return {f"{side}_{field}": player and getattr(player, of) for field, of in details.items()}
+def _coded(control: TimeControl) -> str:
+    """Only TRF's own code can give unequal clocks."""
+    return str(control.seconds) if control.equal_clocks else control.text
 
 
 def _result(game: Game) -> str:
+    white, black = game.scores
     if game.status is Status.UNNAMED:
-        return _RESULTS[game.score or Score.LOSS]
-    if game.status in (Status.PLAYED, Status.VARIANT) and game.score is not None:
-        return _RESULTS[game.score]
+        return _SCORES[white or Score.LOSS]
+    if game.status is Status.PLAYED and white is not None and black is not None:
+        return f"{_SCORES[white]}-{_SCORES[black]}"
     return _UNPLAYED.get(game.status, "*")

@@ -12,6 +12,8 @@ from arpad.formats import dates
 from arpad.formats.game_records import date_fields
 from arpad.formats.stream.rows import Numbering, Rows
 from arpad.model import Place
+from arpad.model.messages import warning
+from arpad.model.values import quote, some
 
 UNDATED = np.iinfo(np.int64).min
 DAY = 86_400
@@ -57,7 +59,7 @@ class Calendar:
             if field == "utc_date" and "date" in cells and cells[field].equals(cells["date"]):
                 continue
             if field == "utc_date" or (days == UNDATED).any():
-                found = self._column(rows, field)
+                found = self._column(rows, field, notes)
                 if field == "event_date":  # It stands in only if the game's partial date allows it.
                     too_early = found.days < earliest
                     found = _Dates(*(np.where(too_early, UNDATED, each) for each in found))
@@ -75,7 +77,7 @@ class Calendar:
             times[strays] = np.clip(times[strays], first, stop - 1)
         return times
 
-    def _column(self, rows: Rows, field: str) -> _Dates:
+    def _column(self, rows: Rows, field: str, notes: list[str]) -> _Dates:
         date = rows.cells[field]
         filled = date.filter(date != "")
         if filled.head(1).str.contains(_UNIX_TIME).any() and filled.str.contains(_UNIX_TIME).all():
@@ -83,17 +85,24 @@ class Calendar:
             days = np.where(times == UNDATED, UNDATED, times - times % DAY)
             return _Dates(days, times, np.full(len(date), UNDATED))
         timed = date.str.contains(":", literal=True).any()
-        days, earliest = self._days(rows, date.str.replace(_AFTER_THE_DAY, "") if timed else date)
+        bare = date.str.replace(_AFTER_THE_DAY, "") if timed else date
+        days, earliest = self._days(rows, bare, notes)
         if not (timed or "clock" in rows.cells):
             return _Dates(days, days, earliest)
         clock = _since_midnight(date if timed else rows.cells["clock"])
         return _Dates(days, np.where(days == UNDATED, UNDATED, days + clock), earliest)
 
-    def _days(self, rows: Rows, date: pl.Series) -> tuple[Seconds, Seconds]:
+    def _days(self, rows: Rows, date: pl.Series, notes: list[str]) -> tuple[Seconds, Seconds]:
         texts, codes = Numbering().of(date)
         first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
         lines = rows.cells["line"].gather(first_rows)
         places = {text: Place(rows.source, line) for text, line in zip(texts, lines, strict=True)}
+        # A slip is forgiven only among true dates, since otherwise the whole column is misread.
+        trusted = self._examples or any(dates.is_full(t) and dates.readings(t) for t in texts)
+        slips = {text: day for text in texts if trusted and (day := dates.slip(text))}
+        if where := [f"{quote(text)} ({places.pop(text)})" for text in slips]:
+            note = "Days that do not exist are taken for the first of their month or year: {}"
+            notes.append(warning(note, some(where, 3)))
         days = dates.settle(self._examples | places, self._order)
         # One date for each set of possible orders is enough to hold later batches to them.
         self._examples = {
@@ -105,7 +114,7 @@ class Calendar:
             found = [(day - EPOCH).days * DAY if day else UNDATED for day in map(day_of, texts)]
             return np.array(found, np.int64)[codes]
 
-        return starts(days.get), starts(dates.earliest)
+        return starts(days.get), starts(lambda text: slips.get(text) or dates.earliest(text))
 
 
 def _since_midnight(texts: pl.Series) -> NDArray[np.int64]:
