@@ -1,6 +1,9 @@
 # The public names. Type checkers read this file, and so does `__init__.py`, to load them lazily.
 
 from arpad.book.book import Book as Book
+from arpad.book.importing.consent import Answer as Answer
+from arpad.book.importing.consent import Conflict as Conflict
+from arpad.book.importing.consent import ConsentError as ConsentError
 from arpad.book.importing.import_results import Added as Added
 from arpad.book.importing.import_results import Outcome as Outcome
 from arpad.book.importing.import_results import Receipt as Receipt
@@ -78,6 +81,7 @@ from arpad.model import Status as Status
 from arpad.model import Team as Team
 from arpad.model import TimeControl as TimeControl
 from arpad.model import Tournament as Tournament
+from arpad.model import Trace as Trace
 from arpad.model.messages import Command as Command
 from arpad.model.messages import Importance as Importance
 from arpad.model.messages import Message as Message

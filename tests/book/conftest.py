@@ -1,9 +1,25 @@
+import datetime as dt
 import itertools
+from types import SimpleNamespace
 
 import pytest
 
 from arpad import Book
+from arpad.book import book
+from arpad.book.lists import publishing
 from tests.book.helpers import members
+
+
+@pytest.fixture
+def today(monkeypatch):
+    """Sets the day on which the book believes that it is used."""
+
+    def today(day):
+        date = SimpleNamespace(today=lambda: dt.date.fromisoformat(day))
+        for module in (book, publishing):
+            monkeypatch.setattr(module, "dt", SimpleNamespace(date=date, timedelta=dt.timedelta))
+
+    return today
 
 
 @pytest.fixture
@@ -21,4 +37,4 @@ def start(tmp_path, write):
         return books[-1]
 
     yield start
-    assert all(book.check().ok for book in books)
+    assert all(each.check().ok for each in books)

@@ -1,8 +1,13 @@
 """Small books, and the events that go in them."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 from arpad import Player
 from tests.builders import event
 
+FROZEN = Path(__file__).with_name("frozen")
 HEADER = "name,rating,born,games,k,id,sex,federation"
 
 
@@ -45,6 +50,16 @@ def ratings(ranking):
 def figures(book, month=None, **options):
     found = book.list(month, all=True, **options).players
     return sorted((e.name, e.rating, e.k, e.games, e.active, e.total_games, e.peak) for e in found)
+
+
+def tables(book, but=()):
+    """Every stored row, table by table."""
+    with closing(sqlite3.connect(book.path)) as db:
+        names = [
+            name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
+        found = {name: db.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+    return {name: sorted(rows, key=repr) for name, rows in found.items() if name not in but}
 
 
 def notes(result):

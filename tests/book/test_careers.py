@@ -203,7 +203,7 @@ def test_falling_from_a_standard_rating_leaves_no_rapid_pool(start):
     book = start(("Ann", 1405), *equals(1600))
     book.add(
         against("2025-03-08", "Ann", 0.5, 0, 0, 0, control="15+10"),
-        against("2025-03-09", "Ann", 0, 0),
+        against("2025-03-19", "Ann", 0, 0),
     )
     book.add(against("2025-05-08", "Ann", 1, first=5, control="15+10"))
     book.publish("2025-06")

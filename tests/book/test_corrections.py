@@ -17,7 +17,9 @@ def book(start):
 
 
 def reverse(book):
-    return book.add(play("2025-03-08", ("Ann", "Bob", 0)), reason="The scoresheet says 0-1")
+    return book.add(
+        play("2025-03-08", ("Ann", "Bob", 0)), replaces=1, reason="The scoresheet says 0-1"
+    )
 
 
 def test_a_correction_waits_shows_who_moves_and_asks(book):
@@ -69,7 +71,7 @@ def test_the_log_says_what_when_and_why(book):
 def test_a_corrected_late_report_stays_late(book):
     book.add(play("2025-03-15", ("Cy", "Di", 1)))
     book.publish("2025-06")
-    book.add(play("2025-03-15", ("Cy", "Di", 0)))
+    book.add(play("2025-03-15", ("Cy", "Di", 0)), replaces=3)
     assert book.publish("2025-06", confirm=True).revised_from == Month(2025, 6)
 
 

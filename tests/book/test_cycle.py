@@ -52,7 +52,7 @@ def test_a_report_that_misses_three_lists_is_pointed_out(start):
     book.publish("2025-05")
     assert "9.1" not in notes(book.add(play("2025-03-08", WIN)))
     book.publish("2025-06")
-    assert "9.1" in notes(book.add(play("2025-03-09", WIN)))
+    assert "9.1" in notes(book.add(play("2025-03-19", WIN)))
 
 
 def test_a_given_month_overrules_the_closing_date_but_not_the_calendar(start):
@@ -61,7 +61,7 @@ def test_a_given_month_overrules_the_closing_date_but_not_the_calendar(start):
         Month(2025, 4),
     )
     with pytest.raises(InputError, match="too late for the list of 2025-04"):
-        book.add(play("2025-04-01", WIN), month="2025-04")
+        book.add(play("2025-04-09", WIN), month="2025-04")
 
 
 def test_the_period_is_rounded_once_and_limited_as_a_whole(start):
@@ -180,11 +180,45 @@ def test_live_follows_an_event_round_by_round_and_writes_nothing(start):
     assert book.player("Ann").career().live_rating == 1820
 
 
-def test_publishing_before_the_closing_date_asks(start):
+def test_publishing_before_the_closing_date_asks(start, today):
     book = start(*PAIR)
+    today("2025-03-20")
     with pytest.raises(InputError, match="closing date"):
-        book.publish("2099-01")
+        book.publish("2025-04")
     assert book.list().month == Month(2025, 3)
+
+
+def test_no_list_is_dated_later_than_next_month(start, today):
+    book = start(*PAIR)
+    today("2025-03-20")
+    for too_early in (
+        lambda: book.publish("2025-05", confirm=True),
+        lambda: start(month="2025-05"),
+    ):
+        with pytest.raises(InputError, match=r"too early for a list of 2025-05.*than 2025-04"):
+            too_early()
+    with pytest.raises(InputError, match="over a year ahead"):
+        book.add(play("2025-03-08", WIN), month="2062-04")
+    assert book.publish("2025-04", confirm=True).applied
+
+
+def test_live_juniors_in_december_are_those_of_the_list_in_the_caption(start):
+    book = start(("Ann", 1800, 2005, 100), ("Bob", 1800), month="2025-12")
+    book.add(play("2025-12-08", WIN))
+    live = book.live(juniors=True)
+    assert (live.month, list(ratings(live))) == (Month(2025, 12), ["Ann"])
+
+
+def test_a_history_counts_no_game_that_it_marks_as_not_counted(start):
+    book = start(*PAIR, ("New", None))
+    book.add(play("2025-03-08", ("New", "Ann", 0), ("New", "Bob", 0)))
+    (change,) = book.player("New").career().changes
+    assert (change.games, change.calculation.games) == (0, 0)
+
+
+def test_only_a_rated_player_is_said_to_have_a_newcomers_k(start):
+    for rating, said in ((1200, False), (1500, True)):
+        assert ("newcomer" in start(("Ann", rating, 1980, None, 40)).log()[0].text) is said
 
 
 def test_the_book_agrees_with_rate(tmp_path):
@@ -230,7 +264,7 @@ def test_a_corrected_date_in_a_league_is_not_late(start, write):
     book = start(*PAIR)
     book.add(write("league.trf", league("25/03/04", "25/04/08", "25/05/20")))
     book.publish("2025-10")
-    book.add(write("league.trf", league("25/03/04", "25/04/09", "25/05/20")))
+    book.add(write("league.trf", league("25/03/04", "25/04/09", "25/05/20")), replaces=1)
     assert not book.publish("2025-10").movers
 
 

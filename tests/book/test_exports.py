@@ -21,9 +21,9 @@ def book(start):
     book = start(*ROWS)
     book.add(play("2025-03-08", ("Müller, Jörg", "Иванова, Анна", 1)))
     book.publish("2025-04")
-    book.add(play("2025-03-08", ("Müller, Jörg", "Иванова, Анна", 0)), reason="A slip")
+    book.add(play("2025-03-08", ("Müller, Jörg", "Иванова, Анна", 0)), replaces=1, reason="A slip")
     book.add(play("2026-02-08", ("Müller, Jörg", "Иванова, Анна", 0.5)))
-    book.add(play("2026-02-09", ("Müller, Jörg", "Иванова, Анна", 1), control="15+10"))
+    book.add(play("2026-02-19", ("Müller, Jörg", "Иванова, Анна", 1), control="15+10"))
     book.publish("2026-03", confirm=True)
     return book
 
@@ -127,13 +127,14 @@ def test_the_whole_book_survives_plain_files(book, tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("manifest.json", '"arpad_book": 1', '"arpad_book": 2', "newer Arpad"),
+        ("manifest.json", '"arpad_book": 2', '"arpad_book": 3', "newer Arpad"),
         ("manifest.json", '"player": 4', '"player": 5', "player.jsonl: it has 4 rows"),
         ("player.jsonl", '"born": 2010', '"born": "soon"', "player.jsonl, line 2: 'born'"),
         ("player.jsonl", '"number": 2', '"number": 1', "line 2.*does not fit"),
         ("player.jsonl", '"number": 2', '"number": 9', "names a player that is missing"),
         ("game.jsonl", "}", "", "game.jsonl, line 1.*JSON"),
         ("game.jsonl", '"played"', '"mislaid"', "altered"),
+        ("former_row.jsonl", '"book"', '"log"', "former_row.jsonl: a row does not fit"),
         ("report.jsonl", "2026-02-08", "soon", "altered"),
     ],
 )

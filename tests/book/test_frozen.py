@@ -6,19 +6,18 @@ removal that awaits publishing.
 
 import json
 import shutil
-from pathlib import Path
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 import arpad
-from arpad import Book, Month, RatingType
+from arpad import Book, InputError, Month, RatingType
 from arpad.book.lists import stored_cards
 from arpad.book.lists.standing import ListRules
 from arpad.book.rules import Rulebook
 from arpad.book.storage.file import FORMAT
-from tests.book.helpers import entry, play, ratings
-
-FROZEN = Path(__file__).with_name("frozen")
+from tests.book.helpers import FROZEN, entry, figures, play, ratings, tables
 
 
 @pytest.fixture(
@@ -63,6 +62,69 @@ def test_it_goes_on(book):
     assert ratings(book.list(type="rapid"))["Okafor, Adaeze"] == 2197
 
 
+def test_reading_an_old_book_leaves_it_as_it_is_and_a_change_upgrades_it(tmp_path):
+    book = Book(shutil.copy(FROZEN / "format-1.arpad", tmp_path / "book"))
+    before = tables(book)
+    assert (len(book.live().players), book.check().ok) == (8, True)
+    assert book.path.read_bytes() == (FROZEN / "format-1.arpad").read_bytes()
+    book.edit("Rao, Kiran", title="CM")
+    book.undo()
+    after = tables(book)
+    for name, rows in before.items():
+        assert set(rows) <= {row[: len(rows[0])] for row in after[name]}
+    assert layout(book) == layout(Book.create(tmp_path / "new"))
+    with pytest.raises(InputError, match=r"cannot be undone.*Arpad 0\.3"):
+        book.undo()
+
+
+def layout(book):
+    sql = """SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c
+        UNION ALL SELECT name, tbl_name, 0, 0, 0, 0, 0 FROM sqlite_master ORDER BY 1, 2"""
+    with closing(sqlite3.connect(book.path)) as db:
+        return db.execute("PRAGMA user_version").fetchone(), db.execute(sql).fetchall()
+
+
+def test_the_stored_copies_of_format_2_still_undo_its_changes(tmp_path):
+    book = Book.from_export(FROZEN / "format-2", tmp_path / "book")
+    while book.undoable:
+        book.undo()
+    assert (book.events(all=True), book.latest, book.check().ok) == ((), Month(2026, 3), True)
+    assert entry(book, "Lindqvist, Saga").rating == 1874
+
+
+@pytest.fixture
+def mistakes(tmp_path):
+    """Made by Arpad 0.3.0, with Ann, Bob and Cy at 1800 in 2026-03.
+
+    Event 1 (Ann beat Bob in March) was corrected to a loss, removed and restored. Event 2, in
+    April, called Cy a GM and brought a guest, who was then renamed. K became 32 from 2026-04. The
+    lists to 2026-05 were published, Bob was given a rating, and those to 2062-11 were published.
+    """
+    return Book(shutil.copy(FROZEN / "format-1-mistakes.arpad", tmp_path / "book"))
+
+
+def test_lists_that_an_old_book_published_too_early_can_be_withdrawn(mistakes):
+    first = figures(mistakes, "2026-05", revision=1)
+    mistakes.undo()
+    assert (mistakes.latest, mistakes.awaiting) == (Month(2026, 5), Month(2026, 5))
+    assert (figures(mistakes), mistakes.check().ok) == (first, True)
+
+
+def test_an_old_books_rules_still_hold_for_the_games_begun_in_their_month(mistakes):
+    mistakes.edit("Ann", sex="F")
+    assert mistakes.check().differing == 0
+    assert ratings(mistakes.list("2026-04"))["Ann"] == 1800 - 10
+    assert ratings(mistakes.list("2026-05"))["Cy"] == 1800 + 16
+
+
+def test_an_old_book_gains_what_the_new_format_knows(mistakes):
+    mistakes.undo()
+    assert mistakes.add(play("2026-05-09", ("Gina Sand", "Ann", 1))).new_players == ()
+    mistakes.remove(2)
+    assert mistakes.find("Cy").title is None
+    assert "0-1 is now 1-0" in str(mistakes.restore(1).receipts[0])
+
+
 def test_the_stored_working_is_written_as_it_was_read():
     lines = (FROZEN / "format-1/standing.jsonl").read_text("utf-8").splitlines()
     stored = [row["working"] for row in map(json.loads, lines) if "working" in row]
@@ -100,7 +162,7 @@ def test_players_whose_names_are_now_one_stay_two(spellings):
 
 def test_their_report_added_again_counts_once_and_changes_no_published_figure(spellings):
     before = ratings(spellings.list())
-    added = spellings.add(FROZEN / "spellings.csv")
+    added = spellings.add(FROZEN / "spellings.csv", replaces=1)
     assert (added.new_players, [event.games for event in spellings.events()]) == ((), [4])
     assert ratings(spellings.list()) == before
     assert {mover.player.name for mover in spellings.preview("2026-04").movers} == {"NN", "Li, Wen"}

@@ -147,7 +147,7 @@ def test_namesakes_are_settled_by_the_officer_once(start):
     with pytest.raises(InputError, match=r"could be.*@1.*@2.*@4"):
         book.player("Li Wen")
     book.merge("@4", "@1")
-    book.add(play("2025-03-08", ("Li Wen", "Foe", 0)))
+    book.add(play("2025-03-08", ("Li Wen", "Foe", 0)), replaces=1)
     assert book.doubts() == ()
     assert sorted(e.rating for e in book.live().players) == [1790, 1810, 2000]
     assert len(book.add(beats_foe("Li Wen", "2025-03-15")).doubts) == 2
@@ -182,14 +182,14 @@ def test_an_event_matched_to_the_wrong_person(start):
     book = start(("Smith, John", 1800), FOE)
     book.add(beats_foe("John Smith"))
     book.separate("Smith", event=1)
-    book.add(play("2025-03-08", ("John Smith", "Foe", 0)))
+    book.add(play("2025-03-08", ("John Smith", "Foe", 0)), replaces=1)
     assert ratings(book.live()) == {"Smith, John": 1800, "Foe": 1800}
 
 
 def test_mending_the_report_ends_the_doubt_and_the_stray_player(start):
     book = start(("Smith, John", 1800), FOE)
     book.add(beats_foe("Jon Smith"))
-    assert book.add(beats_foe("John Smith")).receipts[0].outcome == "replaced"
+    assert book.add(beats_foe("John Smith"), replaces=1).receipts[0].outcome == "replaced"
     assert book.doubts() == ()
     assert ratings(book.live(unrated=True)) == {"Smith, John": 1810, "Foe": 1790}
 
@@ -261,7 +261,7 @@ def test_a_report_in_which_a_merged_pair_meet_is_refused(start):
 def test_a_mended_birth_year_returns_the_game_to_the_member(start):
     book = start(("Ann Lee", 1800, 1970, 100), FOE)
     assert book.add(beats_foe(Player("Ann Lee", born=1907))).doubts
-    book.add(beats_foe(Player("Ann Lee", born=1970)))
+    book.add(beats_foe(Player("Ann Lee", born=1970)), replaces=1)
     assert (book.doubts(), ratings(book.live())["Ann Lee"]) == ((), 1810)
 
 
@@ -274,3 +274,83 @@ def test_undoing_one_merge_of_a_chain_corrects_the_whole_past(start):
     assert book.awaiting is not None
     book.publish("2025-04", confirm=True)
     assert ratings(book.list())["Cat"] == 1900
+
+
+GRANDMASTER = Player("Dahl, Carl", 2510, 1501234, born=1990, federation="SWE", title="GM")
+
+
+@pytest.mark.parametrize(
+    "take_back",
+    [
+        lambda book: book.remove(1),
+        lambda book: book.undo() and book.undo(),
+        lambda book: book.add(beats_foe("Carl Dahl"), replaces=1),
+        lambda book: book.separate("@1", event=1),
+    ],
+    ids=["removed", "undone", "corrected", "given to a namesake"],
+)
+def test_what_a_report_said_of_a_player_leaves_with_it(start, take_back):
+    book = start(("Carl Dahl", 1700, None, 100), FOE)
+    before = book.find("@1")
+    book.add(beats_foe(GRANDMASTER))
+    book.publish("2025-04")
+    assert book.find("@1")[2:4] == (1501234, "GM")
+    take_back(book)
+    assert book.find("@1") == before
+    assert entry(book, "Carl Dahl", "2025-03")[1:3] == (None, None)
+
+
+def test_a_detail_stays_if_the_officer_or_another_report_gives_it(start):
+    book = start(("Carl Dahl", 1700, None, 100), FOE)
+    book.add(beats_foe(GRANDMASTER), beats_foe(Player("Carl Dahl", title="FM"), "2025-03-15"))
+    book.edit("Dahl", federation="SWE")
+    book.remove(1)
+    assert book.find("Dahl")[2:] == (None, "FM", None, "SWE", None, None)
+    book.restore(1)
+    assert book.find("Dahl")[2:] == (1501234, "GM", None, "SWE", None, 1990)
+
+
+def test_a_detail_that_a_merge_copied_leaves_with_its_report(start):
+    book = start(("Karl Dahl", 1700, None, 100), FOE)
+    book.add(beats_foe(GRANDMASTER))
+    assert "is merged into Karl Dahl (@1), rated 1700" in book.merge("@3", "@1").text
+    assert book.find("@1").title == "GM"
+    book.remove(1)
+    assert book.find("@1")[1:] == ("Karl Dahl", *[None] * 6)
+
+
+def test_a_renamed_player_is_known_by_the_old_name_until_someone_else_has_it(start):
+    book = start(("Anna Berg", 1800), ("Cy", 1800), FOE)
+    book.edit("Anna Berg", name="Anna Lund")
+    assert book.add(beats_foe("Berg, Anna")).new_players == ()
+    assert (ratings(book.live())["Anna Lund"], book.find("Anna Berg").number) == (1810, 1)
+    book.edit("Cy", name="Anna Berg")
+    book.add(beats_foe("Berg, Anna", "2025-03-15"))
+    assert ratings(book.live()) == {"Anna Lund": 1810, "Anna Berg": 1810, "Foe": 1780}
+
+
+def test_renaming_to_another_players_name_raises_a_doubt(start):
+    book = start(("Anna Berg", 1800), ("Ana Berg", 1700))
+    assert "also the name of Anna Berg (@1" in book.edit("@2", name="Anna Berg").text
+    assert [(d.player.number, d.other.number) for d in book.doubts()] == [(2, 1)]
+
+
+def test_one_doubt_is_settled_without_the_others(start):
+    book = start(("Li Wen", 1800, 1970, 100), ("Li Wen", 2000, 1990, 100), FOE)
+    book.add(beats_foe("Li Wen"))
+    book.separate("@4", other="@1")
+    assert [doubt.other.number for doubt in book.doubts()] == [2]
+
+
+def test_a_merge_is_shown_as_a_merge(start):
+    book = start(("Anna Berg", 1800), ("Ana Berg", 1700))
+    assert book.merge("@2", "@1").text.count("rated") == 2
+    (mover,) = book.preview("2025-03").movers
+    assert str(mover) == "Ana Berg 1700 -> merged into Anna Berg"
+
+
+def test_an_age_on_the_opening_list_fits_either_year_of_birth(write, tmp_path):
+    members = write("members.csv", "Name,Surname,Rating,Age\nEva,Falk,1620,14\nFoe,,1620,40\n")
+    book = Book.create(tmp_path / "book", members, month="2025-03")
+    assert book.add(beats_foe(Player("Eva Falk", born=2010))).new_players == ()
+    assert [each.rating for each in book.live(juniors=True).players] == [1640]

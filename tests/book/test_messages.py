@@ -32,7 +32,7 @@ def test_the_log_of_the_opening_holds_facts_and_the_advice_follows_from_it(start
     ]
     assert named(book.advice(entry)) == [
         Command("Book.doubts"),
-        Command("Book.set_rules", ("club.toml",)),
+        Command("Book.set_rules", ("club.toml", Setting("month", "2025-03"))),
         Setting("type"),
     ]
 

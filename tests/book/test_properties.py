@@ -44,7 +44,7 @@ def everything(book):
 def test_the_book_equals_a_plain_reading_of_the_rules(start, seed):
     _, members, events = history(seed)
     book = start(*members, month=OPENING)
-    book.add(list(map(report, events)))
+    book.add(list(map(report, events)), new=True)
     book.publish(LAST)
     first, last = (reference.month_number(month) for month in (OPENING, LAST))
     found = [
@@ -72,10 +72,10 @@ def test_the_order_of_adding_does_not_matter(start, seed):
 
     reports = [with_guests(*event) for event in events]
     at_once, one_by_one = start(*members[:-4], month=OPENING), start(*members[:-4], month=OPENING)
-    at_once.add(reports)
+    at_once.add(reports, new=True)
     at_once.publish(LAST)
     for each in chance.sample(reports, len(reports)):
-        one_by_one.add(each)
+        one_by_one.add(each, new=True)
     for month in MONTHS[1::4]:
         one_by_one.publish(month)
     assert [(e.name, e.rating) for e in one_by_one.live(all=True).players] == [
@@ -88,7 +88,7 @@ def test_the_order_of_adding_does_not_matter(start, seed):
 def test_corrections_equal_a_book_built_right_from_the_start(start, seed):
     chance, members, events = history(seed)
     right = start(*members, month=OPENING)
-    right.add(list(map(report, events)))
+    right.add(list(map(report, events)), new=True)
     right.publish(LAST)
 
     reversed_, misspelt, forgotten, *rest = chance.sample(events, len(events))
@@ -104,16 +104,16 @@ def test_corrections_equal_a_book_built_right_from_the_start(start, seed):
     book = start(
         ("P3", members[3][1], 1950, members[3][3]), *members[:3], *members[4:], month=OPENING
     )
-    book.add(*wrong, list(map(report, rest)))
+    book.add(*wrong, list(map(report, rest)), new=True)
     book.set("P8", rating=1900, month="2025-01", reason="A mistake")
     book.publish(LAST, confirm=True)
     first_published = everything(book)
 
     due = Month.of(forgotten[1] + dt.timedelta(2)).plus(1)
     corrections = [
-        lambda: book.add(report(reversed_)),
+        lambda: book.add(report(reversed_), replaces=1),
         lambda: book.merge("Stranger", victim),
-        lambda: book.add(report(forgotten), month=due),
+        lambda: book.add(report(forgotten), month=due, new=True),
         lambda: book.remove("Never played"),
         lambda: book.edit("P3", born=members[3][2]),
         lambda: book.unset("P8"),

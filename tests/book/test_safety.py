@@ -12,7 +12,7 @@ import pytest
 
 from arpad import Book, InputError
 from arpad.book.storage import file
-from tests.book.helpers import equals, figures, play, ratings
+from tests.book.helpers import FROZEN, equals, figures, play, ratings
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -71,10 +71,13 @@ def work(request, start, write, tmp_path):
     book.add(write("march.csv", games("2025-03-08")))
     book.publish("2025-04")
     files = write("march.csv", games("2025-03-08", 5)), write("april.csv", games("2025-04-08"))
-    if request.param == "publish":
-        book.add(*files)
+    if request.param != "add":
+        book.add(*files, replaces=1)
     copy = tmp_path / "copy.arpad"
-    arguments = ["add", *files] if request.param == "add" else ["publish", "2025-05", "--yes"]
+    arguments = {
+        "add": ["add", *files, "--replaces", 1],
+        "publish": ["publish", "2025-05", "--yes"],
+    }[request.param]
 
     def attempt(how, at):
         shutil.copy(book.path, copy)
@@ -123,9 +126,29 @@ def test_an_init_that_fails_leaves_no_book(tmp_path, how, at):
     Book.create(tmp_path / "book")
 
 
+@posix
+def test_a_kill_during_an_upgrade_leaves_a_whole_book_of_the_old_format(tmp_path):
+    original, copy = FROZEN / "format-1.arpad", tmp_path / "copy.arpad"
+
+    def attempt(how, at):
+        shutil.copy(original, copy)
+        return sabotaged(how, at, "restore", "Spring Cup", "--book", copy)
+
+    statements, size = int(attempt("kill", 0).stdout.split()[-1]), copy.stat().st_size
+    before = state(shutil.copy(original, tmp_path / "original.arpad"))
+    # The first forty statements hold the whole upgrade.
+    for at in [*range(14, 40, 4), statements - 1]:
+        assert attempt("kill", at).returncode == -signal.SIGKILL
+        assert copy.read_bytes() == original.read_bytes()
+    assert attempt("tear", size - 1).returncode == -signal.SIGXFSZ
+    assert copy.read_bytes() != original.read_bytes()
+    assert state(copy) == before
+    assert copy.read_bytes() == original.read_bytes()
+
+
 def test_writers_at_once_take_turns(start, write):
     book = start(*equals(1800, 300))
-    files = [write(f"{n}.csv", games(f"2025-03-1{n % 3}")) for n in range(4)]
+    files = [write(f"{n}.csv", games(f"2025-03-{n % 3}5")) for n in range(4)]
     command = [sys.executable, "-m", "arpad", "book", "add", "--book", book.path]
     writers = [
         subprocess.Popen([*command, each], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -133,7 +156,7 @@ def test_writers_at_once_take_turns(start, write):
     ]
     assert [writer.wait() for writer in writers] == [0] * 4
     assert sorted((str(e.start), e.games) for e in book.events()) == [
-        (f"2025-03-1{n}", 600) for n in range(3)
+        (f"2025-03-{n}5", 600) for n in range(3)
     ]
 
 
@@ -158,7 +181,7 @@ def test_while_the_officer_is_asked_readers_go_on_and_a_writer_gives_up(start, m
 )
 def test_a_bad_file_among_ten_changes_nothing(start, write, bad):
     book = start(*equals(1800, 300))
-    files = [write(f"{n}.csv", games(f"2025-03-1{n}", 290)) for n in range(9)]
+    files = [write(f"{n}.csv", games(f"2025-{n + 3:02}-15", 290)) for n in range(9)]
     before = book.path.read_bytes()
     with pytest.raises(InputError, match=r"bad\.csv"):
         book.add(*files[:7], write("bad.csv", bad), *files[7:])
@@ -176,11 +199,11 @@ def test_init_never_overwrites(start, write, tmp_path):
 
 def test_other_files_are_refused_untouched(start, write, tmp_path):
     newer, foreign = shutil.copy(start().path, tmp_path / "newer"), tmp_path / "foreign"
-    for path, sql in ((newer, "PRAGMA user_version = 2"), (foreign, "CREATE TABLE book (title)")):
+    for path, sql in ((newer, "PRAGMA user_version = 3"), (foreign, "CREATE TABLE book (title)")):
         with closing(sqlite3.connect(path)) as db:
             db.execute(sql)
     cases = {
-        newer: "format 2.*Upgrade",
+        newer: "format 3.*Upgrade",
         foreign: "not a book",
         write("empty", ""): "not a book",
         write("members.csv", "name\n" * 200): "not a book",

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from arpad import InputError
-from tests.book.helpers import equals, figures, notes, play, ratings
+from arpad import Answer, ConsentError, InputError
+from tests.book.helpers import figures, play, ratings
 from tests.builders import EXAMPLES, HARBOUR, pgn_game
 
 FOUR = [(name, 1800) for name in ("Ann", "Bob", "Cy", "Di")]
@@ -15,10 +15,16 @@ ROUNDS = [
     ["3,Di,Ann,0-1", "3,Bob,Cy,1-0"],
 ]
 ALL = [row for round in ROUNDS for row in round]
+CORRECTED = ["1,Ann,Bob,0-1", *ALL[1:]]
 
 
 def table(rows, day="2025-03-08", event="Open"):
     return "date,event,round,white,black,result\n" + "".join(f"{day},{event},{r}\n" for r in rows)
+
+
+def loose(*rows):
+    """Games of no event and no round, each with its day in March."""
+    return "date,white,black,result\n" + "".join(f"2025-03-{row}\n" for row in rows)
 
 
 def outcomes(added):
@@ -33,13 +39,13 @@ def games(book):
     "saved",
     [
         table(ALL),
-        table(ALL[::-1]).replace(",", ";").replace("\n", "\r\n").upper().replace("OPEN", "Open"),
+        table(ALL[::-1]).replace(",", ";").replace("\n", "\r\n").upper(),
         table(ALL, day="8 March 2025", event=""),
         "".join(pgn_game(*row.split(",")[1:], Date="2025.03.08", Round=row[0]) for row in ALL),
     ],
     ids=["copy", "retyped", "unnamed", "pgn"],
 )
-def test_an_event_saved_again_counts_once(start, write, saved):
+def test_the_same_games_change_nothing(start, write, saved):
     book = start(*FOUR)
     book.add(write("open.csv", table(ALL)))
     before = book.path.read_bytes()
@@ -53,71 +59,164 @@ def test_twice_in_one_command(start, write):
 
 
 @pytest.mark.parametrize(
-    ("changed", "said"),
+    ("first", "second"),
     [
-        (table(["1,Ann,Bob,0-1", *ALL[1:]]), "round 1, Ann - Bob 1-0 is now 0-1"),
-        (table(["1,Ann,Bob,+/-", *ALL[1:]]), "is now 1-0 (forfeit)"),
-        (table(ALL[1:]), "1 game dropped"),
-        (table(["1,Ann,Eve,1-0", *ALL[1:]]), "1 game added"),
-        (table(ALL, day="2025-04-08"), "start 2025-03-08 -> 2025-04-08"),
+        (table(ALL[:2]), table(ALL[:2]) + table(ALL[2:], day="2025-03-15").partition("\n")[2]),
+        (table([*ALL[:5], "3,Bob,Cy,*"]), table(ALL)),
+        (table([*ALL[:4], "3,Bob,Ann,*"], day="2025-03-08"), table(ALL)),
+        (
+            loose("08,Ann,Bob,1-0"),
+            loose(*(f"{day},Ann,Bob,1-0" for day in ("07", "08", *"9999"))).replace("-9", "-09"),
+        ),
     ],
+    ids=["more rounds", "a result", "paired anew", "rematches"],
 )
-def test_a_changed_report_replaces_the_old_one(start, write, changed, said):
+def test_a_report_that_only_adds_extends_its_event(start, write, first, second):
+    book = start(*FOUR)
+    book.add(write("first.csv", first))
+    assert (outcomes(book.add(write("second.csv", second))), games(book)) == (["extended"], [6])
+
+
+UNNAMED_QUAD = table(ALL, event="")
+CONFLICTS = {
+    "a result": (table(ALL), table(CORRECTED), "round 1, Ann - Bob 1-0 is now 0-1"),
+    "a forfeit": (table(ALL), table(["1,Ann,Bob,+/-", *ALL[1:]]), "is now 1-0 (forfeit)"),
+    "half a point": (table(ALL), table(["1,Ann,Bob,½-0", *ALL[1:]]), "is now 1/2-0"),
+    "a result taken back": (table(ALL), table(["1,Ann,Bob,*", *ALL[1:]]), "is now no result"),
+    "an older file": (table(ALL[:4]), table(ALL[:3]), "1 game dropped (round 2, Bob - Di 1-0)"),
+    "one round": (table(ALL), table(ROUNDS[2]), "4 games dropped"),
+    "overlapping rounds": (table(ALL[:3]), table(ALL[2:]), "2 games dropped"),
+    "an opponent": (table(ALL), table(["1,Ann,Eve,1-0", *ALL[1:]]), "1 game added"),
+    "every opponent": (table(ALL[:2]), table(["1,Ann,Cy,1-0", "1,Bob,Di,1-0"]), "2 games dropped"),
+    "a day later": (table(ALL), table(CORRECTED, day="2025-03-09"), "6 games moved"),
+    "a month later": (table(ALL[:1]), table(ALL[:1], day="2025-04-08"), "2025-03-08 to 2025-04-08"),
+    "unnamed, a month later": (UNNAMED_QUAD, UNNAMED_QUAD.replace("-03-", "-04-"), "6 games moved"),
+    "another name": (table(ALL[:1]), table(ALL[:1], event="Cup"), "name Open -> Cup"),
+    "a name and a result": (table(ALL), table(CORRECTED, event="Open (corrected)"), "is now 0-1"),
+    "a name and a day": (table(ALL), table(ALL, "2025-03-10", "Cup"), "name Open -> Cup"),
+    "among other games": (table(ALL[:2]), UNNAMED_QUAD, "only Open is named"),
+    "morning and evening": (loose("03,Ann,Bob,1-0"), loose("03,Ann,Bob,0-1"), "is now 0-1"),
+    "a return game": (loose("03,Ann,Bob,1-0"), loose("03,Bob,Ann,0-1"), "is now Bob - Ann 0-1"),
+    "two legs": (
+        loose("03,Ann,Bob,1-0", "03,Cy,Di,1-0"),
+        loose("03,Bob,Ann,1-0", "03,Di,Cy,1/2-1/2"),
+        "Cy - Di 1-0 is now Di - Cy 1/2-1/2",
+    ),
+    "one night in both": (
+        loose("03,Ann,Bob,1-0", "03,Cy,Di,1-0", "10,Ann,Cy,1-0"),
+        loose("10,Ann,Cy,1-0", "17,Ann,Di,1-0", "17,Bob,Cy,1-0"),
+        "2 games dropped",
+    ),
+}
+
+
+@pytest.mark.parametrize(("first", "second", "shown"), CONFLICTS.values(), ids=CONFLICTS)
+def test_any_other_version_is_shown_and_needs_consent(start, write, first, second, shown):
     book, right = start(*FOUR), start(*FOUR)
-    book.add(write("open.csv", table(ALL)))
-    (receipt,) = book.add(write("new.csv", changed)).receipts
-    right.add(write("new.csv", changed))
+    (was,) = book.add(write("results.csv", first)).receipts
+    before, report = book.path.read_bytes(), write("results.csv", second)
+    with pytest.raises(ConsentError, match=r"results.csv.*replaces='1'.*new=True") as refusal:
+        book.add(report)
+    assert shown in str(refusal.value)
+    assert book.path.read_bytes() == before
+
+    (alone,) = right.add(report).receipts
+    (receipt,) = book.add(report, replaces=1).receipts
     assert (receipt.outcome, receipt.event.number) == ("replaced", 1)
-    assert said in book.log()[-1].text
+    assert shown in book.log()[-1].text
     assert ratings(book.live()) == ratings(right.live())
+    assert outcomes(book.add(report)) == ["unchanged"]
+
+    book.undo()
+    book.add(report, ask=lambda conflict: Answer.NEW)
+    assert games(book) == [was.event.games, alone.event.games]
+    assert outcomes(book.add(report)) == ["unchanged"]
 
 
-def test_different_events_that_look_alike_all_count(start, write):
+def test_the_name_of_the_file_makes_no_difference(start, write):
+    book = start(*FOUR)
+    book.add(write("cup.csv", table(ALL)))
+    for name in ("cup.csv", "cup-older.csv"):
+        with pytest.raises(ConsentError):
+            book.add(write(name, table(ALL[:-1])))
+
+
+def test_the_original_does_not_undo_its_correction_unasked(start):
+    book = start(month="2026-03")
+    book.add(HARBOUR)
+    book.add(EXAMPLES / "book/harbour-open-corrected.trf", replaces="Harbour")
+    with pytest.raises(ConsentError, match="0-1 is now 1/2-1/2"):
+        book.add(HARBOUR)
+
+
+@pytest.mark.parametrize("options", [{"type": "rapid"}, {"date": "2026-04-10"}])
+def test_an_option_makes_no_second_copy(start, options):
+    book = start(month="2026-03")
+    book.add(HARBOUR)
+    for report in (HARBOUR, EXAMPLES / "book/harbour-open-corrected.trf"):
+        with pytest.raises(ConsentError):
+            book.add(report, **options)
+
+
+def test_a_copy_with_every_name_spelt_otherwise_is_noticed(start):
+    book = start(("Berg, Anna", 1800), ("Dahl, Carl", 1800))
+    book.add(play("2025-03-08", ("Berg, Anna", "Dahl, Carl", 1)))
+    with pytest.raises(ConsentError, match="Berg, Anna -> Berg, A"):
+        book.add(play("2025-03-08", ("Berg, A.", "Dahl, C.", 1)))
+
+
+def test_other_events_need_no_answer(start, write):
     book = start(*FOUR)
     files = {
         "open": table(ALL[:2]),
-        "next week": table(ALL[:2], day="2025-03-15"),
-        "other name": table(ALL[:2], event="Cup"),
-        "other section": table(["1,Eve,Fay,1-0"]),
         "next round": table(ALL[2:4]),
+        "other section": table(["1,Eve,Fay,1-0"]),
+        "next week": table(ALL[:2], day="2025-03-15", event="Cup"),
+        "next month": table(ALL[4:], day="2025-04-08"),
+        "club night": loose("20,Ann,Bob,1-0"),
+        "the night after": loose("27,Ann,Bob,1-0"),
     }
     for name, content in files.items():
         assert outcomes(book.add(write(f"{name}.csv", content))) == ["added"]
-    assert outcomes(book.add(write("rapid.csv", files["open"]), type="rapid")) == ["added"]
 
 
-def test_a_renamed_event(start):
-    pairs = [(f"Foil {a}", f"Foil {b}", 1) for a, b in itertools.combinations(range(6), 2)]
-    book = start(*equals(1800))
-    book.add(play("2025-03-08", *pairs, name="Open"))
-    assert outcomes(book.add(play("2025-03-08", *pairs, name="Spring Open"))) == ["replaced"]
-    with pytest.raises(InputError, match="replaces='1'"):
-        book.add(play("2025-03-08", *pairs[:-1], ("Foil 4", "Foil 5", 0), name="Open, corrected"))
+def test_a_weekends_rapid_and_blitz_may_share_a_few_pairings(start, write):
+    book = start(*FOUR)
+    book.add(write("rapid.csv", table(ALL, event="Festival")), type="rapid")
+    blitz = table([ALL[0], "1,Eve,Fay,1-0", "2,Ann,Eve,1-0", "2,Bob,Fay,1-0"], event="Festival")
+    assert outcomes(book.add(write("blitz.csv", blitz), type="blitz")) == ["added"]
 
 
-def test_one_round_never_silently_replaces_the_whole_event(start, write):
-    book, last = start(*FOUR), write("round3.csv", table(ROUNDS[2]))
-    book.add(write("open.csv", table(ALL)))
-    with pytest.raises(
-        InputError, match=r"round3.csv.*repeats 2 of the 6 pairings.*replaces='1'.*new=True"
-    ):
-        book.add(last)
-    book.add(last, new=True)
-    assert games(book) == [6, 2]
-    book.add(write("round1.csv", table(ROUNDS[0])), replaces=1)
-    assert games(book) == [2, 2]
-    book.remove(2)
-    book.restore(1)
-    assert games(book) == [6]
+def test_a_postponed_game_may_come_in_a_file_of_its_own(start, write):
+    book = start(*FOUR)
+    book.add(write("first.csv", table([ALL[0], "1,Cy,Di,*"])))
+    book.add(write("second.csv", table([ALL[1]])))
+    assert games(book) == [1, 1]
+    book.add(write("whole.csv", table(ALL[:2])))
+    assert games(book) == [2]
 
 
 def test_the_whole_report_takes_in_its_rounds(start, write):
     book = start(*FOUR)
     book.add([write(f"{n}.csv", table(rows)) for n, rows in enumerate(ROUNDS)])
-    book.add(write("open.csv", table(ALL)))
+    corrected = write("corrected.csv", table(CORRECTED))
+    with pytest.raises(ConsentError) as refusal:
+        book.add(corrected)
+    assert [conflict.event.number for conflict in refusal.value.conflicts] == [1]
+    book.add(corrected, replaces=1)
     assert games(book) == [6]
     with pytest.raises(InputError, match="event 1 now holds games of event 2"):
         book.restore(2)
+
+
+def test_consent_to_replace_one_event_does_not_reach_another(start, write):
+    book = start(*FOUR)
+    book.add([write(f"{n}.csv", table(rows)) for n, rows in enumerate(ROUNDS[:2])])
+    whole = write("whole.csv", table([*CORRECTED[:3], "2,Bob,Di,0-1"]))
+    with pytest.raises(ConsentError, match="replaces='2'"):
+        book.add(whole, replaces=1)
+    book.add(whole, replaces=[1, 2])
+    assert games(book) == [4]
 
 
 def test_one_growing_file_of_club_games_corrects_nothing(start, write):
@@ -136,39 +235,32 @@ def test_one_growing_file_of_club_games_corrects_nothing(start, write):
     assert [sum(e.games for e in book.list(month).players) for month in months] == [4, 8, 4]
 
 
-def test_a_file_named_after_its_event_names_an_event(start, write):
+def season(**events):
+    rows = (table(its, event=name).partition("\n")[2] for name, its in events.items())
+    return table([]) + "".join(rows)
+
+
+def test_a_file_of_several_events_is_answered_event_by_event(start, write):
     book = start(*FOUR)
-    book.add(write("Cup.csv", table(ALL[:2], event="Cup")))
-    book.add(write("League.csv", table(["1,Ann,Bob,0-1", "1,Cy,Di,0-1"], event="League")))
-    assert games(book) == [2, 2]
+    book.add(write("season.csv", season(Open=ALL, Cup=ALL[:2])))
+    edited = write("season.csv", season(Open=CORRECTED, Cup=ALL[:4]))
+    assert outcomes(book.add(edited, replaces=1)) == ["replaced", "extended"]
+    assert outcomes(book.add(edited, new=True)) == ["unchanged", "unchanged"]
+    book.add(play("2025-04-08", ("Ann", "Bob", 1)))
+    with pytest.raises(InputError, match="none of these reports resembles event 3"):
+        book.add(edited, replaces=3)
 
 
 def test_a_game_moved_to_another_event_of_its_file_counts_once(start, write):
-    book, ladder = start(*FOUR), "2025-03-15,Ladder,2,Ann,Di,1-0\n"
-    book.add(write("games.csv", table(ALL[:2]) + ladder))
-    assert "no longer holds event 2" in notes(book.add(write("games.csv", table(ALL[:2]))))
-    book.add(write("games.csv", table(ALL[:2]) + ladder.replace("Ladder", "Open")))
-    assert games(book) == [3]
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        (table(ALL[:4]), table(["2,Ann,Cy,0-1", ALL[3]])),
-        (
-            table([ALL[0], "1,Eve,Fay,1-0", "2,Eve,Fay,1-0", "2,Ann,Bob,1-0"]),
-            table([ALL[0], "2,Ann,Bob,1-0"]),
-        ),
-        (table([",Ann,Bob,1-0"]), table([",Bob,Ann,0-1"])),
-        (table([ALL[0], "1,Cy,Di,*"]), table([ALL[1]])),
-    ],
-    ids=["one round", "one section", "a return game", "a postponed game"],
-)
-def test_another_file_never_drops_part_of_an_event_unasked(start, write, first, second):
     book = start(*FOUR)
-    book.add(write("first.csv", first))
-    with pytest.raises(InputError, match="replaces='1'"):
-        book.add(write("second.csv", second))
+    book.add(write("games.csv", season(Open=ALL[:2], Ladder=ALL[2:4])))
+    moved = write("games.csv", season(Open=ALL[:3], Ladder=ALL[3:4]))
+    with pytest.raises(ConsentError, match="replaces='2'"):
+        book.add(moved)
+    book.add(moved, replaces=2)
+    assert games(book) == [3, 1]
+    with pytest.raises(ConsentError, match="replaces='2'"):
+        book.add(write("games.csv", season(Open=ALL[:4])))
 
 
 def test_versions_in_one_command_do_not_depend_on_their_order(start, write):
@@ -176,87 +268,78 @@ def test_versions_in_one_command_do_not_depend_on_their_order(start, write):
     for files in itertools.permutations(stages):
         book = start(*FOUR)
         book.add(*files)
+        assert set(outcomes(book.add(*files))) == {"unchanged"}
         assert games(book) == [6]
-    other = write("other.csv", table(["1,Ann,Bob,0-1", *ALL[1:]]))
+    other = write("other.csv", table(CORRECTED))
     for files in ((other, stages[2]), (stages[2], other)):
-        with pytest.raises(InputError, match="two versions"):
-            book.add(*files)
-
-
-@pytest.mark.parametrize("options", [{"type": "rapid"}, {"date": "2026-04-10"}])
-def test_two_corrections_at_once_make_no_second_copy(start, options):
-    book = start(month="2026-03")
-    book.add(HARBOUR)
-    with pytest.raises(InputError, match="replaces='1'"):
-        book.add(EXAMPLES / "book/harbour-open-corrected.trf", **options)
+        with pytest.raises(ConsentError, match="Add only the right one"):
+            start(*FOUR).add(*files)
 
 
 def test_a_removed_event_stays_out_when_a_whole_folder_is_added_again(start, write):
     book = start(*FOUR)
-    files = [write(f"{day}.csv", table(ALL[:2], day=f"2025-03-{day}")) for day in (10, 17)]
+    files = [write(f"{day}.csv", loose(f"{day},Ann,Bob,1-0")) for day in (10, 17)]
     book.add(files)
     book.remove(1)
-    assert outcomes(book.add(files)) == ["removed", "unchanged"]
-    assert games(book) == [2]
+    assert (outcomes(book.add(files)), games(book)) == (["removed", "unchanged"], [1])
+    assert outcomes(book.add(write("10.csv", loose("10,Ann,Bob,0-1")))) == ["restored"]
 
 
 def test_options_hold_for_later_versions(start, write):
     book = start(*FOUR)
     book.add(write("open.csv", table(ALL[:2])), type="blitz")
     (receipt,) = book.add(write("open.csv", table(ALL))).receipts
-    assert (receipt.outcome, receipt.event.type) == ("replaced", "blitz")
+    assert (receipt.outcome, receipt.event.type) == ("extended", "blitz")
 
 
-def test_a_guests_rating_can_be_taken_back(start, write):
+def test_a_guests_rating_is_not_lost_unasked(start, write):
     book, head = start(*FOUR), "date,white,black,result,black_rating\n2025-03-08,Ann,Guest,1-0,"
     book.add(write("open.csv", f"{head}2000\n"))
-    book.add(write("open.csv", f"{head}\n"))
+    assert outcomes(book.add(write("bare.csv", f"{head}\n"))) == ["unchanged"]
+    for name, more in (("open.csv", ""), ("bare.csv", "2025-03-08,Bob,Cy,1-0,\n")):
+        with pytest.raises(ConsentError, match="no player's rating is given any more"):
+            book.add(write(name, f"{head}\n{more}"))
+    book.add(write("bare.csv", f"{head}\n"), replaces=1)
     assert ratings(book.live())["Ann"] == 1800
 
 
-QUAD = table(ALL, event="Quad")
-TWO_NIGHTS = table(ALL[:2]) + "".join(f"2025-03-15,Open,{row}\n" for row in ALL[2:4])
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "counted"),
-    [
-        (TWO_NIGHTS, TWO_NIGHTS.replace("03-08", "03-09").replace("03-15", "03-16"), [4]),
-        (table(ALL[:3]), table(ALL[:4], event="Spring Open"), [4]),
-        (table(ALL[:1]), table(ALL[:1]) + f"2025-03-08,League,{ALL[0]}\n", [1, 1]),
-    ],
-    ids=["redated", "renamed and grown", "a second event"],
-)
-def test_an_edited_file(start, write, first, second, counted):
-    book = start(*FOUR)
-    for content in (first, second, second):
-        added = book.add(write("games.csv", content))
-    assert (games(book), set(outcomes(added))) == (counted, {"unchanged"})
-
-
 def test_twin_events_stay_two(start, write):
-    book, morning = start(*FOUR), write("am.csv", QUAD)
+    book, morning = start(*FOUR), write("am.csv", table(ALL))
     book.add(morning)
-    book.add(write("pm.csv", QUAD.replace("1-0", "0.5")), new=True)
+    book.add(write("pm.csv", table(ALL).replace("1-0", "0.5")), new=True)
     assert outcomes(book.add(morning)) == ["unchanged"]
     book.remove(2)
     book.restore(2)
-    book.add(write("am.csv", QUAD.replace("Bob,1-0", "Bob,0-1")))
-    assert games(book) == [6, 6]
+    book.add(write("am.csv", table(CORRECTED)), replaces=1)
+    book.add(morning, new=True)
+    assert games(book) == [6, 6, 6]
+    with pytest.raises(InputError, match="either new or a replacement"):
+        book.add(play("2025-04-08", ("Ann", "Bob", 1)), replaces=1, new=True)
 
 
-def test_a_folder_of_snapshots_added_after_each_round(start, write):
-    book, files = start(*FOUR), []
-    for played in (2, 4, 6):
-        files.append(write(f"r{played}.csv", table(ALL[:played])))
-        book.add(files)
-    assert games(book) == [6]
-
-
-def test_a_given_day_parts_two_files(start, write):
+def test_the_earlier_report_returns_after_a_removal_too(start, write):
     book = start(*FOUR)
-    book.add(
-        write("a.csv", "date,white,black,result\n2025-03-05,Ann,Bob,1-0\n2025-03-26,Cy,Di,1-0\n")
-    )
-    book.add(write("b.csv", "white,black,result\nAnn,Bob,0-1\nCy,Di,0-1\n"), date="2025-03-12")
-    assert games(book) == [2, 2]
+    book.add(write("open.csv", table(ALL[:1])))
+    assert not book.events()[0].corrected
+    book.add(write("open.csv", table(CORRECTED[:1])), replaces=1)
+    book.remove(1)
+    book.restore(1)
+    assert (ratings(book.live())["Ann"], book.events()[0].corrected) == (1790, True)
+    book.restore(1)
+    assert ratings(book.live())["Ann"] == 1810
+
+
+def test_going_back_never_drops_the_rounds_that_came_after_a_correction(start, write):
+    book = start(*FOUR)
+    book.add(write("open.csv", table(ALL[:2])))
+    book.add(write("open.csv", table(CORRECTED[:2])), replaces=1)
+    book.add(write("open.csv", table(CORRECTED)))
+    with pytest.raises(InputError, match="has no earlier report"):
+        book.restore(1)
+
+
+def test_each_side_is_rated_on_its_own_score(start, write):
+    book = start(*FOUR)
+    book.add(write("open.csv", table(["1,Ann,Bob,½-0"])))
+    book.publish("2025-04")
+    assert ratings(book.list()) == {"Ann": 1800, "Bob": 1790, "Cy": 1800, "Di": 1800}

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -62,7 +65,7 @@ def test_a_players_history(run_json):
     ("answer", "status", "rating"), [("y\n", 0, 1900), ("n\n", 1, 1920), ("", 1, 1920)]
 )
 def test_a_correction_asks(run, run_json, answer, status, rating):
-    assert "arpad book publish" in run("book", "add", CORRECTED).stderr
+    assert "arpad book publish" in run("book", "add", CORRECTED, "--replaces", 1).stderr
     result = CliRunner().invoke(command, ["book", "publish", "2026-04"], input=answer)
     assert result.exit_code == status
     assert result.stdout.count("1920       1900     -20") == 1
@@ -143,3 +146,42 @@ def test_advice_is_shown_as_notes_and_not_logged(run):
     assert "arpad book restore 1" in run("book", "remove", "Harbour").stderr
     log = run("book", "log").stdout
     assert ("--" in log, "arpad" in log, "`" in log) == (False, False, False)
+
+
+def test_a_script_is_never_asked_about_a_changed_report(run_json):
+    result = CliRunner().invoke(command, ["book", "add", str(CORRECTED)], input="y\n")
+    assert result.exit_code == 1
+    assert "1/2-1/2 is now 0-1. To replace it, give --replaces 1" in result.stderr
+    assert len(run_json("book", "log")["log"]) == 3
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(
+    ("typed", "status", "events", "entries"),
+    [("y\n", 0, 1, 4), ("n\ny\n", 0, 2, 4), ("\n\n", 1, 1, 3)],
+)
+def test_a_terminal_is_asked_about_a_changed_report(run_json, typed, status, events, entries):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, typed.encode())
+    adding = [sys.executable, "-m", "arpad", "book", "add", CORRECTED]
+    result = subprocess.run(adding, stdin=terminal, capture_output=True, text=True, check=False)
+    for end in (keyboard, terminal):
+        os.close(end)
+    assert (result.returncode, "1/2-1/2 is now 0-1" in result.stderr) == (status, True)
+    assert len(run_json("book", "events")["events"]) == events
+    assert len(run_json("book", "log")["log"]) == entries
+
+
+@pytest.mark.parametrize(
+    ("answer", "month"), [("y\n", "2026-03"), ("n\n", "2026-04"), ("", "2026-04")]
+)
+def test_undo_shows_the_change_and_asks(run_json, answer, month):
+    result = CliRunner().invoke(command, ["book", "undo"], input=answer)
+    assert "Published the list of 2026-04" in result.stderr
+    assert run_json("book", "list")["month"] == month
+
+
+def test_output_that_cannot_be_written_stops_publishing(run, run_json, tmp_path):
+    (tmp_path / "kept.csv").touch(0o444)
+    assert run("book", "publish", "2026-05", "--output", "kept.csv").exit_code == 1
+    assert run_json("book", "list")["month"] == "2026-04"

@@ -123,7 +123,17 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
     press(desk, "Preview the list")
     publish("Published the list of 2026-05")
 
-    add(EXAMPLES / "book/harbour-open-corrected.trf")
+    press(desk, "Undo")
+    expect(desk.locator("#done")).to_contain_text("taken back: Published the list of 2026-05")
+    press(desk, "Preview the list")
+    publish("Published the list of 2026-05")
+
+    desk.get_by_label("Reports").set_input_files(EXAMPLES / "book/harbour-open-corrected.trf")
+    press(desk, "Add to the book")
+    expect(desk.locator("#answer")).to_contain_text("1/2-1/2 is now 0-1")
+    desk.get_by_label("Replace it with this report").check()
+    press(desk, "Add with this answer")
+    expect(row(desk, "Harbour Open")).to_contain_text("replaced")
     press(desk, "Preview the list")
     expect(row(desk, "Lindqvist")).to_contain_text(re.compile(r"1962\s*1945\s*-17"))
     desk.get_by_label("Go ahead, although").check()

@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from arpad import Book, Month
 from tests.book.helpers import entry, play
 from tests.builders import EXAMPLES, HARBOUR
 
+CORRECTED = EXAMPLES / "book/harbour-open-corrected.trf"
 APRIL = EXAMPLES / "book/april.csv"
 
 
@@ -18,11 +21,12 @@ def test_starting_a_book(visitor):
     )
 
     members = EXAMPLES / "book/members.csv"
-    tried = officer.sign("start", {"list": members}, month="2027-03", dry_run=1)
-    assert ("list of 2027-03" in tried.text, officer.app_state.snapshot_cache.path.exists()) == (
+    tried = officer.sign("start", {"list": members}, month="2026-02", dry_run=1)
+    assert ("list of 2026-02" in tried.text, officer.app_state.snapshot_cache.path.exists()) == (
         True,
         False,
     )
+    assert tried.rows("Players")[0] == ["Varga, Tibor", "1988", "2412", "10"]
     assert tried.soup.select_one("[name=list]").has_attr("required")
     page = officer.sign("start", {"list": members}, month="2026-03", rules="k = 32")
     assert "8 players from members.csv" in page.text
@@ -103,7 +107,7 @@ def test_correcting_a_player(serve, club):
     assert entry(club, "Silva, Duarte").rating == 1500
     assert "is withdrawn" in officer.sign("player/unset", who="@8", type="standard").text
     assert "no longer merged" in officer.sign("player/separate", who="@6", merged="@9").text
-    assert "is Brennan" in officer.sign("player/merge", who="@9", into="1006").text
+    assert "is merged into Brennan" in officer.sign("player/merge", who="@9", into="1006").text
     assert "no player called" in officer.page("/desk/player", who="Nobody").problem
     assert "An estimate" in officer.page("/desk/log").text
 
@@ -119,17 +123,84 @@ def test_the_books_own_rules(serve, club):
     assert club.rules() == ((Month(2026, 6), "floor = 1000\nk = 32"),)
 
 
-def test_dated_rules_keep_their_month_or_are_named_as_replaced(serve, club):
+def test_edited_rules_are_for_the_next_list_whatever_month_the_last_had(serve, club):
     officer = serve(club).as_officer()
-    officer.sign("rules", rules="k = 10", month="2026-05")
-    assert officer.page("/desk/rules").value("month") == "2026-05"
-    page = officer.sign("rules", rules="k = 10\ncap = 350")
-    assert "k FIDE's -> newcomer 10" in page.text
-    assert "They replace the rules from 2026-05" in page.text
+    officer.sign("rules", rules="k = 10", month="2026-04")
+    officer.publish("2026-05", confirm=1)
+    form = officer.page("/desk/rules")
+    assert (form.value("month"), "next list, that of June 2026" in form.text) == ("", True)
+    assert "Rules for the list of 2026-06" in officer.sign("rules", rules="k = 10\ncap = 350").text
+    assert club.awaiting is None
+    assert (
+        "They replace the rules from 2026-06"
+        in officer.sign("rules", rules="", month="2026-05").text
+    )
+
+
+def test_a_book_without_a_list_is_started_only_on_purpose(visitor):
+    officer = visitor.as_officer()
+    assert "tick “Start without a list”" in officer.sign("start").problem
+    assert not officer.app_state.snapshot_cache.path.exists()
+    assert "Opened" in officer.sign("start", empty=1).text
+
+
+@pytest.mark.parametrize(("choice", "outcome"), [(0, "replaced"), (1, "added")])
+def test_a_changed_report_is_shown_and_asked_about(serve, club, choice, outcome):
+    officer, before = serve(club).as_officer(), club.path.read_bytes()
+    asked = officer.sign("add", {"reports": CORRECTED})
+    assert "Varga, Tibor 1/2-1/2 is now 0-1" in asked.text
+    answer = asked.soup.select("[name=answer0]")[choice]["value"]
+    other = CORRECTED.name, CORRECTED.read_bytes().replace(b"Harbour Open", b"Quay Open")
+    assert "needs your answer" in officer.sign("add", {"reports": other}, answer0=answer).text
+    tried = officer.sign("add", {"reports": CORRECTED}, answer0=answer, dry_run=1)
+    assert (tried.value("answer0"), club.path.read_bytes()) == (answer, before)
+    added = officer.sign("add", {"reports": CORRECTED}, answer0=answer)
+    assert added.rows("Events")[0][-1] == outcome
+
+
+def test_undo_takes_back_only_the_change_that_was_shown(serve, club):
+    officer = serve(club).as_officer()
+    stale = officer.page("/desk").value("entry")
+    shown = officer.publish("2026-05").value("entry")
+    assert "the book has changed" in officer.sign("undo", entry=stale).problem
+    assert "taken back: Published the list of 2026-05" in officer.sign("undo", entry=shown).text
+    assert (club.latest, officer.page("/list", month="2026-05").status >= 400) == (
+        Month(2026, 4),
+        True,
+    )
+    assert "taken back by entry" in officer.page("/desk/log").text
+
+
+def test_a_stale_page_of_events_undoes_no_later_correction(serve, club):
+    officer = serve(club).as_officer()
+    assert "earlier report" not in officer.page("/desk/events").text
+    club.remove(1)
+    seen = officer.page("/desk/events").value("seen")
+    club.restore(1)
+    club.add(CORRECTED, replaces=1)
+    assert "the book has changed" in officer.sign("events/restore", event=1, seen=seen).problem
+    assert officer.page("/desk/events").text.count("Go back to its earlier report") == 1
+
+
+def test_different_people_settles_one_row(serve, club):
+    club.edit("@8", name="Rao, Kiren")
+    club.add(play("2026-04-24", ("Rao, Kirin", "Varga, Tibor", 0)))
+    officer = serve(club).as_officer()
+    assert [each["value"] for each in officer.page("/desk").soup.select("[name=other]")] == [
+        "@5",
+        "@8",
+    ]
+    officer.sign("settle", player="@10", other="@5")
+    assert [doubt.other.number for doubt in club.doubts()] == [8]
+
+
+def test_renaming_to_another_members_name_is_pointed_out(serve, club):
+    page = serve(club).as_officer().sign("player/edit", who="@8", name="Rao, Kiran")
+    assert "also the name of Rao, Kiran (@5" in page.text
 
 
 def test_a_form_sent_twice_acts_once(serve, club):
-    club.add(EXAMPLES / "book/harbour-open-corrected.trf")
+    club.add(EXAMPLES / "book/harbour-open-corrected.trf", replaces=1)
     officer, entries = serve(club).as_officer(), len(club.log())
     with ThreadPoolExecutor(2) as pool:
         pages = list(pool.map(lambda _: officer.sign("events/restore", event=1, serial="a"), "12"))
@@ -150,6 +221,7 @@ def test_a_merge_shows_both_players_first(serve, club):
     assert [link.text for link in links] == ["Moreau, Étienne", "Tanaka, Mio"]
     page = officer.page(links[1]["href"])
     assert ("Are these one person?" in page.text, page.value("into")) == (True, "@7")
+    assert "standard 1854" in page.text
 
 
 def test_a_namesakes_events_are_those_of_the_facts(serve, club):

@@ -5,6 +5,7 @@ from threading import Event
 import pytest
 
 from arpad import Book
+from arpad.formats.files import Upload
 from arpad.web import snapshot_cache
 from tests.book.helpers import members, play
 from tests.builders import EXAMPLES
@@ -34,7 +35,8 @@ def test_filters_and_search(serve, club):
     assert visitor.page("/live", search="saga").rows("Ranking")[0][5:7] == ["1962", "+42"]
     assert "No player fits" in visitor.page("/list", search="saga", federation="NOR").text
 
-    club.publish("2027-04", confirm=True)
+    club.set_rules(Upload("club.toml", b"inactive_after_months = 3"))
+    club.publish("2026-10", confirm=True)
     assert "Varga, Tibor" not in names(visitor.page("/list"))
     assert visitor.page("/list", inactive=1).rows("Ranking")[0][0] == "inactive"
 
@@ -92,7 +94,7 @@ def test_a_correction_shows_only_once_published_and_the_original_stays(serve, cl
         return visitor.page("/list", search="saga", **query).rows("Ranking")[0][5]
 
     visitor = serve(club)
-    club.add(EXAMPLES / "book/harbour-open-corrected.trf")
+    club.add(EXAMPLES / "book/harbour-open-corrected.trf", replaces=1)
     assert (saga(), "awaits publishing" in visitor.page("/list").text) == ("1920", True)
     club.publish("2026-04", confirm=True)
     assert (saga(), saga(revision=1)) == ("1900", "1920")
@@ -213,7 +215,9 @@ def test_a_blitz_book_opens_on_blitz(serve, tmp_path):
 
 def test_a_search_hides_nothing_that_fits(serve, club):
     for day, name in enumerate(("Club Night", "Club Night 2"), 20):
-        club.add(play(f"2026-04-{day}", ("Varga, Tibor", "Rao, Kiran", day % 2), name=name))
+        club.add(
+            play(f"2026-04-{day}", ("Varga, Tibor", "Rao, Kiran", day % 2), name=name), new=True
+        )
     club.edit("Varga", id="tan")
     visitor = serve(club)
     found = visitor.page("/events", search="club night").rows("Events")

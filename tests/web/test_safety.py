@@ -24,7 +24,7 @@ PUBLIC = ["/list", "/live", "/federations", "/events", "/events/1", "/players/1"
 def test_the_desk_is_shut_without_the_link(serve, club):
     visitor, before = serve(club), club.path.read_bytes()
     keys = visitor.app_state.keys
-    assert len(WRITES) == 7
+    assert len(WRITES) == 8
     for key in ("", "é", keys.token, keys.cookie):
         assert visitor.page("/desk/enter", key=key).status == 403
     for method, path in DESK:

@@ -138,6 +138,7 @@ def test_messages_and_errors_come_back_whole_from_a_worker():
 @pytest.mark.parametrize("name", HOSTILE)
 def test_every_fault_is_listed_and_its_remedy_stands_beside_its_field(name):
     home = {"due": "", "awaiting": None, "pending": [], "doubts": [], "most": 1}
+    home |= {"questions": {}, "answers": {}, "undoable": None}
     home |= {"added": None, "done": None, "signature": {}, "latest": Month(2026, 4)}
     html = render(
         "desk/home.html", ServerLinks(None), form=Fields(), error=two_faults(name), **home
@@ -157,6 +158,7 @@ def test_every_fault_is_listed_and_its_remedy_stands_beside_its_field(name):
 
 
 def test_every_label_that_a_message_may_name_is_on_its_page(serve, club):
+    club.set("Rao", rating=1800, reason="So that publishing asks")
     officer = serve(club).as_officer()
     for path, form in [
         ("/calculator", labels.CALCULATOR),
@@ -164,7 +166,7 @@ def test_every_label_that_a_message_may_name_is_on_its_page(serve, club):
         ("/strength", labels.STRENGTH),
         ("/convert", labels.CONVERT),
         ("/desk", labels.ADD),
-        ("/desk/publish?month=2099-01", labels.PUBLISH),
+        ("/desk/publish", labels.PUBLISH),
         ("/desk/player?who=@4", labels.PLAYER | labels.ACTIONS),
         ("/desk/rules", labels.RULES),
     ]:
@@ -327,4 +329,4 @@ def test_publishing(serve, tmp_path, write):
     book.add(write(*table("2026-04-20,Ann,Bob,1-0,,")))
     officer = serve(book).as_officer()
     assert not foreign(officer.page("/desk/publish", month="2026-05").text)
-    assert not foreign(officer.publish("2099-01").text)
+    assert not foreign(officer.page("/desk/publish", month="2099-01").problem)

@@ -2,14 +2,22 @@
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Unpack
 
-from arpad.book.importing import advice, change_rules, create, import_warnings, preparing, removing
-from arpad.book.importing.adding import Importer
+from arpad.book.importing import (
+    adding,
+    advice,
+    change_rules,
+    create,
+    import_warnings,
+    preparing,
+    removing,
+)
+from arpad.book.importing.consent import Ask, Consent
 from arpad.book.importing.import_results import Added
 from arpad.book.lists import audit, publishing, views
 from arpad.book.lists.audit import Check
@@ -19,8 +27,10 @@ from arpad.book.rules import Rules, read_rules
 from arpad.book.storage import (
     catalogue,
     file,
+    journal,
     officer_figures,
     plain_files,
+    player_changes,
     players,
     possible_duplicates,
 )
@@ -40,8 +50,19 @@ Who = str | int
 """A player's id, name or part of it, or number as in "@12"; an event's number or name."""
 
 
+_YES = Setting("confirm", True)
+
+
 def _month(value: Month | str | None) -> Month | None:
     return None if value is None else values.parse_month(value)
+
+
+def _chosen_list(value: Month | str | None) -> Month | None:
+    """What is put on a list far ahead would never be seen again."""
+    month = _month(value)
+    if month and month.since(Month.of(dt.date.today())) > 12:
+        raise InputError(f"{month} is over a year ahead", Message("Check {month}"))
+    return month
 
 
 def _type(value: RatingType | str | None) -> RatingType | None:
@@ -54,8 +75,7 @@ class Book:
     def __init__(self, path: FilePath, *, progress: Progress = silent) -> None:
         self.path, self._progress = Path(path), progress
         self._reading_advice: Sequence[str] = ()
-        with self._open():
-            pass
+        file.require_book(self.path)
 
     def __repr__(self) -> str:
         return f"<Book: {self.path}>"
@@ -63,7 +83,9 @@ class Book:
     @contextmanager
     def _open(self, write: bool = False) -> Iterator[Store]:
         with file.transaction(self.path, write) as db:
-            yield Store(db, self._progress)
+            store = Store(db, self._progress)
+            with journal.recording(store) if write else nullcontext():
+                yield store
 
     @classmethod
     def create(
@@ -110,30 +132,27 @@ class Book:
         time_control: str | None = None,
         match_games: int | None = None,
         fast_classic: bool = False,
-        replaces: Who | None = None,
+        replaces: Who | Sequence[Who] | None = None,
         new: bool = False,
+        ask: Ask | None = None,
         reason: str | None = None,
         encoding: str | None = None,
         date_order: str | None = None,
         dry_run: bool = False,
     ) -> Added:
-        """Add reports, all or none. A changed report replaces its event's earlier one.
+        """Add reports, all or none. A `dry_run` gives the same result, and changes nothing.
 
-        A `dry_run` gives the same result, and leaves the book as it is.
+        A report that would drop, change or repeat stored games needs an answer: from `replaces`,
+        from `new`, or else from `ask`. Without one, `ConsentError` is raised.
         """
-        if new and replaces is not None:
-            cause = "a report is either new or a replacement"
-            raise InputError(cause, Message("Give {new} or {replaces}, but not both"))
-        overrides = EventOverrides(_type(type), _month(month), fast_classic)
+        overrides = EventOverrides(_type(type), _chosen_list(month), fast_classic)
         reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
         given = self._progress(flattened(reports), "Reading", "files")
         files, notes = zip(*reading.read(given, self._names), strict=True)
         with self._open(write=True) as store:
-            batch = Importer(store, files, overrides)
-            if replaces is None:
-                added = batch.add(new, reason)
-            else:
-                added = batch.replace(catalogue.find(store, replaces), reason)
+            named = [replaces] if isinstance(replaces, Who) else replaces or ()
+            events = dict.fromkeys(catalogue.find(store, each) for each in named)
+            added = adding.add(store, files, overrides, Consent(list(events), new, ask), reason)
             if dry_run:
                 added = replace(added, steps=import_warnings.live_changes(store))
                 store.db.rollback()
@@ -173,7 +192,7 @@ class Book:
             if preview.needs_consent and not (confirm(preview) if callable(confirm) else confirm):
                 raise InputError(
                     f"nothing was published: {preview.concern}",
-                    Message("To publish all the same, give {}", Setting("confirm", True)),
+                    Message("To publish all the same, give {}", _YES),
                 )
             return True
 
@@ -187,6 +206,22 @@ class Book:
         """What `publish` would do."""
         with self._open() as store:
             return publishing.publish(store, _month(month), lambda _: False, recompute, None)
+
+    def undo(
+        self, *, confirm: bool | Callable[[LogEntry], bool] = True, reason: str | None = None
+    ) -> LogEntry:
+        """Take back the latest change that still stands. The log keeps both entries.
+
+        If `confirm` is a function, it is given that change's entry, and must return true.
+        """
+        with file.transaction(self.path, write=True) as db:
+            store = Store(db, self._progress)
+            if not (change := journal.undoable(store)):
+                raise journal.nothing_to_undo(store)
+            if not (confirm(change) if callable(confirm) else confirm):
+                remedy = Message("To take back entry {}, give {}", change.entry, _YES)
+                raise InputError("nothing was undone", remedy)
+            return journal.undo(store, change, reason)
 
     def check(self) -> Check:
         """Recompute every list from the facts, and compare."""
@@ -288,30 +323,36 @@ class Book:
         }
         typed = {field: value for field, value in given.items() if value is not None}
         with self._open(write=True) as store:
-            return players.edit(store, players.find(store, player), typed, reason)
+            return player_changes.edit(store, players.find(store, player), typed, reason)
 
     def merge(self, duplicate: Who, into: Who, *, reason: str | None = None) -> LogEntry:
         """Make two players one, from the start of the book."""
         with self._open(write=True) as store:
-            return players.merge(
+            return player_changes.merge(
                 store, players.find(store, duplicate), players.find(store, into), reason
             )
 
     def separate(
-        self, player: Who, *, event: Who | None = None, reason: str | None = None
+        self,
+        player: Who,
+        *,
+        other: Who | None = None,
+        event: Who | None = None,
+        reason: str | None = None,
     ) -> LogEntry:
         """Settle that a player in doubt is a new one, or undo their merge.
 
-        With `event`, that event was played by someone else, who becomes a new player.
+        With `other`, only the doubt about that player is settled. With `event`, that event was
+        played by someone else, who becomes a new player.
         """
         with self._open(write=True) as store:
             if event is not None:
-                return possible_duplicates.reassign(
+                return player_changes.reassign(
                     store, players.find(store, player), catalogue.find(store, event), reason
                 )
-            return possible_duplicates.keep_apart(
-                store, players.find(store, player, follow_merges=False), reason
-            )
+            found = players.find(store, player, follow_merges=False)
+            unlike = None if other is None else players.find(store, other)
+            return player_changes.keep_apart(store, found, unlike, reason)
 
     def set(
         self,
@@ -326,9 +367,10 @@ class Book:
         """Set what one list shows, by default the latest. `rating` may be "unrated", `k` "auto"."""
         with self._open(write=True) as store:
             found, kind = players.find(store, player), values.parse_type(type)
+            chosen = _chosen_list(month)
             if k is not None and rating is None:
-                views.require_rating(store, found, kind, _month(month))
-            return officer_figures.set_figures(store, found, kind, _month(month), rating, k, reason)
+                views.require_rating(store, found, kind, chosen)
+            return officer_figures.set_figures(store, found, kind, chosen, rating, k, reason)
 
     def unset(
         self,
@@ -346,21 +388,27 @@ class Book:
     def rules(self) -> tuple[tuple[Month | None, str], ...]:
         """The book's own rules as TOML, each with the month from which it holds."""
         with self._open() as store:
-            return tuple((since, rules.toml) for since, rules in store.rules.in_force())
+            return tuple((each.since, each.rules.toml) for each in store.rules.in_force())
 
     def set_rules(
         self, path: Readable, *, month: Month | str | None = None, reason: str | None = None
     ) -> LogEntry:
-        """Take new rules from a TOML file: from `month` on, or else from the beginning."""
+        """Take new rules from a TOML file: for the list of `month`, by default the next one."""
         rules = read_rules(path)
         with self._open(write=True) as store:
-            return change_rules.amend(store, rules, _month(month), reason)
+            return change_rules.amend(store, rules, _chosen_list(month), reason)
 
     @property
     def latest(self) -> Month:
         """The month of the latest published list."""
         with self._open() as store:
             return store.latest
+
+    @property
+    def undoable(self) -> LogEntry | None:
+        """The change that `undo` would take back."""
+        with self._open() as store:
+            return journal.undoable(store)
 
     @property
     def awaiting(self) -> Month | None:

@@ -6,18 +6,16 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from arpad.fide import editions, lists
 from arpad.fide.editions import Edition, FirstRatingRules, KValues
 from arpad.formats import files
 from arpad.model import InputError, Month, Place, RatingType, values
 from arpad.model.errors import Faults
-from arpad.model.messages import Command
+from arpad.model.messages import Command, Setting
 
 MAX_BYTES = 20_000
-SET_RULES = Command("Book.set_rules", ("club.toml",))
-"""For a message that advises other rules."""
 
 # Each number's bounds. Where the lower one is 0, `false` means the same as 0: there is none.
 _NUMBERS = {
@@ -129,20 +127,42 @@ class Rules:
         )
 
 
+class DatedRules(NamedTuple):
+    since: Month | None
+    """None for rules that hold from the beginning."""
+    rules: Rules
+    by_list: bool = True
+    """They rate all games on the lists from `since` on. Format 1's rate those begun from then."""
+
+
 class Rulebook:
     """A book's rules over time. A later entry holds from its month on."""
 
-    def __init__(self, entries: Sequence[tuple[Month | None, Rules]]) -> None:
+    def __init__(self, entries: Sequence[DatedRules]) -> None:
         self.entries = entries
         self._editions: dict[tuple[RatingType, Month], Edition] = {}
+        self._on_lists: dict[Month, Rulebook] = {}
 
     def at(self, month: Month) -> Rules:
-        fitting = (rules for since, rules in reversed(self.entries) if not since or since <= month)
+        fitting = (e.rules for e in reversed(self.entries) if not e.since or e.since <= month)
         return next(fitting, _FIDE)
 
-    def in_force(self) -> list[tuple[Month | None, Rules]]:
+    def on_list(self, month: Month | None) -> "Rulebook":
+        """The rules for the games that go on one list, whenever they were played."""
+        if month is None or not any(each.since for each in self.entries):
+            return self
+        if month not in self._on_lists:
+            self._on_lists[month] = Rulebook(
+                [
+                    e._replace(since=None) if e.by_list and e.since and e.since <= month else e
+                    for e in self.entries
+                ]
+            )
+        return self._on_lists[month]
+
+    def in_force(self) -> list[DatedRules]:
         """The entries that a later one has not wholly replaced."""
-        return [e for e in self.entries if self.at(e[0] or Month(1, 1)) is e[1]]
+        return [e for e in self.entries if self.at(e.since or Month(1, 1)) is e.rules]
 
     def compressed_between(self, began: Month, month: Month) -> bool:
         """Whether the book's ratings were compressed after one month and before another."""
@@ -158,6 +178,13 @@ class Rulebook:
 
 
 _FIDE = Rules()
+
+
+def set_rules(month: Month | None = None) -> Command:
+    """For a message that advises other rules."""
+    return Command(
+        "Book.set_rules", ("club.toml", *([Setting("month", str(month))] if month else []))
+    )
 
 
 def read_rules(path: files.Readable) -> Rules:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from arpad.book.importing.import_results import Added
+from arpad.book.importing.consent import Conflict
+from arpad.book.importing.import_results import MOST_CHANGES, Added
 from arpad.book.lists.audit import Check, CorrectedPlayer, ListFigures
 from arpad.book.lists.publishing import Publication, span
 from arpad.book.lists.rating_changes import RatingChange
@@ -73,7 +74,7 @@ def event_record(event: BookEvent) -> Record:
 def added_text(added: Added) -> str:
     receipts, new = added.receipts, added.new_players
     changes = (
-        paragraph(f"Event {each.event.number}: {some(each.changes, 20)}.", "", "  ")
+        paragraph(f"Event {each.event.number}: {some(each.changes, MOST_CHANGES)}.", "", "  ")
         for each in receipts
         if each.changes
     )
@@ -153,14 +154,20 @@ def other_changes(mover: CorrectedPlayer) -> str:
     return ""
 
 
+def corrected_rating(mover: CorrectedPlayer) -> str:
+    return "merged" if mover.merged_into else str(mover.latest_corrected.rating or "unrated")
+
+
 def _movers_text(movers: Sequence[CorrectedPlayer], latest: Month, title: str) -> str:
     typed = any(mover.type is not RatingType.STANDARD for mover in movers)
     rows = []
     for mover in movers:
         was, now = mover.latest_published.rating, mover.latest_corrected.rating
         change = f"{mover.change:+}" if mover.change else "" if was != now else other_changes(mover)
-        figures = str(mover.month), str(was or "unrated"), str(now or "unrated"), change
+        figures = str(mover.month), str(was or "unrated"), corrected_rating(mover), change
         rows.append([mover.player.name, *([mover.type] if typed else []), *figures])
+        if mover.merged_into:
+            rows.append([f"(into {mover.merged_into.name})"])
     header = ["Player", *(["List"] if typed else []), "From", "Published", title, "Change"]
     first = min(mover.month for mover in movers)
     return _blocks(
@@ -185,6 +192,7 @@ def mover_record(mover: CorrectedPlayer) -> Record:
         "first_month": str(mover.month),
         "first_rating": mover.published.rating,
         "first_new_rating": mover.corrected.rating,
+        "merged_into": mover.merged_into and mover.merged_into.number,
     }
 
 
@@ -268,6 +276,19 @@ def entry_text(entry: LogEntry, indent: str = "") -> str:
 
 
 def log_text(entries: Sequence[LogEntry]) -> str:
+    return "\n".join(f"{_heading(entry)}\n{entry_text(entry, '   ')}" for entry in entries)
+
+
+def _heading(entry: LogEntry) -> str:
+    undone = f" (taken back by entry {entry.undone})" if entry.undone else ""
+    return f"{entry.entry}  {entry.time} UTC  {entry.action}{undone}"
+
+
+def conflict_text(conflict: Conflict) -> str:
+    changes = some(conflict.changes, MOST_CHANGES)
     return "\n".join(
-        f"{e.entry}  {e.time} UTC  {e.action}\n{entry_text(e, '   ')}" for e in entries
+        [
+            paragraph(f"{conflict.source}: {conflict.suspicion}. Replacing it would change this:"),
+            paragraph(f"{changes}.", "  ", "  "),
+        ]
     )

@@ -61,6 +61,7 @@ START: Labels = {
     "federation": "Only this federation",
     "encoding": _READING["encoding"],
     "rules": "Rules",
+    "empty": "Start without a list",
 }
 ADD: Labels = {
     **_READING,
@@ -97,6 +98,7 @@ DESK = {
     "start": Link("Start a book", "/desk"),
     "add": Link("Add reports", "/desk"),
     "settle": Link("Settle names", "/desk#state"),
+    "undo": Link("Undo", "/desk#undo"),
     "publish": Link("Publish", "/desk/publish"),
     "events": Link("Correct an event", "/desk/events"),
     "player": Link("Correct a player", "/desk/player"),

@@ -23,6 +23,7 @@ _AT_THE_DESK = {
     "Book.add": ("add",),
     "Book.doubts": ("settle",),
     "Book.publish": ("publish", "month"),
+    "Book.undo": ("undo",),
     "Book.events": ("events",),
     "Book.remove": ("events", "event"),
     "Book.restore": ("events", "event"),

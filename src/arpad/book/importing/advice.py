@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from arpad.book.rules import SET_RULES
+from arpad.book.rules import set_rules
 from arpad.book.storage.store import LogEntry, Store
+from arpad.model import RatingType
 from arpad.model.messages import Command, Message, assumption, warning
 
 # Facts that the first entry may record. Advice follows from finding them in its text.
@@ -13,11 +14,6 @@ UNDER_FLOOR = "Under the floor, and so unrated"
 
 _AFTER_OPENING = {
     LISTED_TWICE: warning("To see who may be listed twice, use {}", Command("Book.doubts")),
-    UNDER_FLOOR: warning(
-        "To keep the ratings that are under the floor, write rules with a line such as "
-        "floor = 100, and apply them with {}",
-        SET_RULES,
-    ),
     TYPE_ASSUMED: assumption(
         "If the list is of rapid or blitz ratings, start a new book and give {type}"
     ),
@@ -27,10 +23,30 @@ _AFTER_OPENING = {
 def after(store: Store, entry: LogEntry) -> Iterator[Message]:
     if entry.action == "init":
         yield from (note for fact, note in _AFTER_OPENING.items() if f"\n{fact}" in entry.text)
-    elif entry.action == "remove":
+    if entry.action in ("init", "rules") and _has_opening_under_floor(store, entry):
+        yield warning(
+            "To keep the opening ratings that are under the floor, write rules with a line such as "
+            "floor = 100, and apply them from the opening list with {}",
+            set_rules(store.opening),
+        )
+    if entry.action == "edit" and store.value("SELECT 1 FROM doubt WHERE raised = ?", entry.entry):
+        yield warning("To say whether they are one person, use {}", Command("Book.doubts"))
+    if entry.action == "remove":
         sql = """SELECT event FROM report WHERE withdrawn = ?
             AND event NOT IN (SELECT event FROM report WHERE withdrawn IS NULL)"""
         yield from map(how_to_restore, store.column(sql, entry.entry))
+
+
+def _has_opening_under_floor(store: Store, entry: LogEntry) -> bool:
+    """After new rules: only if they would have kept such a rating, but come too late for it."""
+    floor_then, floor_now = (
+        store.rules.edition(RatingType.STANDARD, month).floor or 0
+        for month in (store.opening, store.latest.plus(1))
+    )
+    if entry.action == "init":
+        return f"\n{UNDER_FLOOR}" in entry.text
+    sql = "SELECT 1 FROM opening WHERE rating >= ? AND rating < ?"
+    return floor_now < floor_then and bool(store.value(sql, floor_now, floor_then))
 
 
 def how_to_restore(event: int) -> Message:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from arpad.book.lists import publishing
 from arpad.book.rules import Rules
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.store import LogEntry, Store
@@ -9,20 +10,27 @@ from arpad.model import Month
 from arpad.model.values import some
 
 
-def amend(store: Store, rules: Rules, since: Month | None, reason: str | None) -> LogEntry:
-    """Apply `rules` from a month on, or from the beginning."""
-    first = since or store.opening
+def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -> LogEntry:
+    """Rate the list of `month`, by default the next one, and all later lists on these rules."""
+    # A book whose opening may still move has published nothing for good.
+    afresh = month is None and store.opening_assumed
+    first = store.opening if afresh else max(store.opening, month or store.latest.plus(1))
     before = store.rules.at(first)
-    later = [month for month, _ in store.rules.in_force() if month and month > first]
-    store.insert("rules", [(store.next_entry, since, rules.toml)], 3)
+    later = [each.since for each in store.rules.in_force() if each.since and each.since > first]
+    since = first if first > store.opening else None
+    store.insert("rules", [(store.next_entry, since, rules.toml, True)], 4)
     store.rules = store.rules_as_of(store.next_entry)
-    store.touch(first)
-    if any(each.affects_list_assignment for _, each in store.rules.entries):
+    if any(each.rules.affects_list_assignment for each in store.rules.entries):
         _assign_lists_again(store)
+    if afresh:
+        publishing.open_with(store)
+    else:
+        store.touch(first)
     changes = "; ".join(rules.changes_from(before)) or "no change"
     if later:
         changes += f". They replace the rules from {some(later)}"
-    return store.log("rules", f"Rules from {since or 'the beginning'}: {changes}", reason)
+    start = f"the list of {first}" if since else f"the opening list, of {first},"
+    return store.log("rules", f"Rules for {start} and all later lists: {changes}", reason)
 
 
 def _assign_lists_again(store: Store) -> None:
@@ -34,5 +42,5 @@ def _assign_lists_again(store: Store) -> None:
         split = list_assignment.split(store, report.tournament, header.overrides, report.parts)
         if [part for part, _ in split] != [part._replace(id=0) for part in report.parts]:
             reports.touch_changes(store, [report], replace(report, split=split))
-            reports.delete_games(store, header.id)
             reports.save_games(store, header.id, report.tournament.players, split)
+            reports.delete_parts(store, report.parts)

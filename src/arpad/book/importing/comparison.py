@@ -1,203 +1,195 @@
-"""A comparison of a stored report with a new one: what they share, and what differs."""
+"""A stored report beside a new one: whether they are of one event, and what differs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from arpad.book.importing.matching import Match
+from arpad.book.importing.shared_games import SharedGames, are_near, names_agree, same_name
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import StoredReport
-from arpad.identity import names, similar
-from arpad.model import Game, Player, Score, Status, Tournament
+from arpad.identity import names
+from arpad.model import Game, Player, RatingType, Score, Status, Tournament
 from arpad.model.values import count, some
 
-_OF_EVENTS = ("name", "start", "end", "time_control", "stated_type", "rounds")
 _OF_PLAYERS = ("rating", "id", "k", "born", "games", "peak", "sex", "federation", "title")
-_RESULTS = {Score.WIN: "1-0", Score.DRAW: "1/2-1/2", Score.LOSS: "0-1", None: "no result"}
-_FEW_SPELLINGS = 10
+_POINTS = {Score.WIN: "1", Score.DRAW: "1/2", Score.LOSS: "0"}
 
 Key = Callable[[Player], object]
+Candidates = Mapping[Player, set[int]]
+"""The book's players whom each of a new report's is, or may be."""
+
+
+class Difference(NamedTuple):
+    text: str
+    needs_consent: bool
+    """It drops or changes something that is stored, and does not just add to it."""
 
 
 @dataclass(frozen=True)
 class ReportComparison:
     old: StoredReport
     new: Tournament
-    matches: Mapping[Player, Match]
-    by_day: bool = True
-    """Whether a game on another day is another game."""
+    new_type: RatingType
+    people: Mapping[Player, int]
+    """Who each of the old report's players is in the book, after any merge."""
+    candidates: Candidates
+    claimed: frozenset[int] = frozenset()
+    """The `id` of each new game that another stored event accounts for."""
 
     @cached_property
     def was(self) -> dict[Player, Player]:
         """The old report's entry for each of the new one's players that it has."""
         olds, news = list(self.old.tournament.players), list(self.new.players)
         name = names.numbered(player.name for player in (*olds, *news))
-        keys: list[tuple[Key, Key]] = [
-            *(
-                (key, key)
-                for key in (
-                    lambda p: p.id,
-                    lambda p: (p.name, p.rating),
-                    lambda p: (name[p.name], p.rating),
-                )
-            ),
-            (lambda p: name[p.name], lambda p: name[p.name]),
-            (self.old.numbers.get, lambda p: self.matches[p].number),
+        numbers = set(self.people.values())
+
+        def candidate(player: Player) -> int | None:
+            found = numbers.intersection(self.candidates[player])
+            return found.pop() if len(found) == 1 else None
+
+        alike: list[Key] = [
+            lambda p: p.id,
+            lambda p: (p.name, p.rating),
+            lambda p: (name[p.name], p.rating),
+            lambda p: name[p.name],
         ]
         found: dict[Player, Player] = {}
-        for of_old, of_new in keys:
+        for of_old, of_new in [*((key, key) for key in alike), (self.people.get, candidate)]:
             earlier = _grouped(olds, of_old)
             for key, bearers in _grouped(news, of_new).items():
                 if key is not None and len(bearers) == len(earlier[key]):
                     found.update(zip(bearers, earlier[key], strict=True))
             used = set(found.values())
             olds, news = [p for p in olds if p not in used], [p for p in news if p not in found]
-        for new in news if len(olds) <= _FEW_SPELLINGS else ():
-            if len(near := [old for old in olds if similar.near(old.name, new.name)]) == 1:
-                found[new] = near[0]
-                olds.remove(near[0])
         return found
 
     @cached_property
-    def games(self) -> tuple[dict[object, Game], dict[object, Game]]:
-        """Both reports' pairings, keyed by players, and by round and day if both give them."""
-        sides = [[game for game in t.games if game.black] for t in (self.old.tournament, self.new)]
-        rounds = all(game.round for games in sides for game in games)
-        keyed: tuple[dict[object, Game], dict[object, Game]] = {}, {}
-        for games, was, found in zip(sides, ({}, self.was), keyed, strict=True):
-            met: Counter[object] = Counter()
-            for game in games:
-                pair = frozenset(was.get(p, p) for p in (game.white, game.black) if p)
-                key = rounds and game.round, self._dated and game.date, pair
-                met[key] += 1
-                found[key, met[key]] = game
-        return keyed
+    def games(self) -> SharedGames:
+        free = [game for game in self.new.games if id(game) not in self.claimed]
+        return SharedGames(self.old.tournament, self.new, free, self.was)
+
+    @property
+    def _old_type(self) -> RatingType:
+        return self.old.parts[-1].type
+
+    def may_be_one_event(self) -> bool:
+        """They have a board in common, or the smaller has half of its pairings in the other."""
+        old, games = self.old.tournament, self.games
+        sizes = [sum(game.black is not None for game in t.games) for t in (old, self.new)]
+        if not sizes[0]:  # A start list.
+            return same_name(old, self.new) and list_assignment.overlap(old, self.new)
+        if games.pairs and not self.needs_consent:
+            return True
+        repeated = sum(_is_finished(was) for was, _ in games.pairs)
+        one_board = any(_is_finished(was) for was, _ in games.in_place) or (
+            names_agree(old, self.new) and games.clash()
+        )
+        return 2 * repeated >= min(sizes) > 0 or (one_board and self.new_type is self._old_type)
 
     @cached_property
-    def _dated(self) -> bool:
-        games = (*self.old.tournament.games, *self.new.games)
+    def equal_games(self) -> int:
+        return sum(not self._altered(was, game) for was, game in self.games.pairs)
+
+    @cached_property
+    def has_grown(self) -> bool:
+        """Whether the new report has a game or a result that the old one lacks."""
+        finished = (_is_finished(now) and not _is_finished(was) for was, now in self.games.pairs)
+        return bool(self.games.added) or any(finished)
+
+    def has_its_name_and_days(self) -> bool:
+        return names_agree(self.old.tournament, self.new) and are_near(
+            self.old.tournament, self.new
+        )
+
+    def is_an_earlier_stage(self) -> bool:
+        """Whether the old report has every result of the new one, and more."""
+        games = self.games
+        results = (pair for pair in games.pairs if _is_finished(pair[1]))
         return (
-            self.by_day
-            and list_assignment.overlap(self.old.tournament, self.new)
-            and all(game.date for game in games)
+            self.has_its_name_and_days()
+            and self.new_type is self._old_type
+            and len(self.new.played) < len(self.old.tournament.played)
+            and not any(map(_is_finished, games.added))
+            and not any(self._altered(*pair) for pair in results)
         )
 
-    @cached_property
-    def shared(self) -> list[tuple[Game, Game]]:
-        old, new = self.games
-        return [(game, new[key]) for key, game in old.items() if key in new]
-
-    def _swapped(self, old: Game, new: Game) -> bool:
-        return self.was.get(new.white) != old.white
-
-    def _same_result(self, old: Game, new: Game) -> bool:
-        score = new.score
-        if score is not None and self._swapped(old, new):
-            score = score.opposite
-        return (old.status, old.score) == (new.status, score)
+    @property
+    def needs_consent(self) -> bool:
+        return any(each.needs_consent for each in self.differences)
 
     @cached_property
-    def identical(self) -> int:
-        return sum(self._same_result(old, new) for old, new in self.shared)
+    def differences(self) -> list[Difference]:
+        """A report that only leaves out some kind of detail, as PGN does, is the same report."""
+        found = [*self._of_games(), *self._of_event(), *self._of_players()]
+        resaved = self.old.tournament.source == self.new.source
+        return found + self.omissions if found or resaved else []
 
-    @cached_property
-    def clashes(self) -> int:
-        """The old games with a player whom the new report has at some board in that round."""
+    def _altered(self, was: Game, game: Game) -> bool:
+        places = (was.round, game.round), (was.date, game.date)
+        moved = any(then and now and then != now for then, now in places)
+        return moved or self.games.play(was, True) != self.games.play(game, False)
 
-        def boards(game: Game, was: Mapping[Player, Player]) -> set[object]:
-            sides = (was.get(p, p) for p in (game.white, game.black) if p and game.round)
-            return {(game.round, self._dated and game.date, side) for side in sides}
+    def _of_games(self) -> Iterator[Difference]:
+        games, redated = self.games, []
+        for was, game in games.pairs:
+            if was.date and game.date and was.date != game.date:
+                redated.append((was, game))
+            same_round = None in (was.round, game.round) or was.round == game.round
+            if not same_round or games.play(was, True) != games.play(game, False):
+                in_place = same_round and self.was.get(game.white) == was.white
+                now = _result(game) if in_place else _described(game)
+                yield Difference(f"{_described(was)} is now {now}", _is_finished(was))
+        if redated:
+            moves = some(dict.fromkeys(f"{was.date} to {now.date}" for was, now in redated), 3)
+            decided = any(_is_finished(was) for was, _ in redated)
+            yield Difference(f"{count(len(redated), 'game')} moved ({moves})", decided)
+        for verb, extra in (("dropped", games.dropped), ("added", games.added)):
+            if extra:
+                text = f"{count(len(extra), 'game')} {verb} ({some(map(_described, extra), 3)})"
+                yield Difference(text, verb == "dropped" and any(map(_is_finished, extra)))
 
-        old, new = self.games
-        taken = {board for game in new.values() for board in boards(game, self.was)}
-        return sum(not taken.isdisjoint(boards(game, {})) for game in old.values())
-
-    @cached_property
-    def beyond(self) -> int:
-        """The old games of a round, a day or players that the new report does not touch."""
-        old, new = self.games
-        rounds, days = ({getattr(g, field) for g in new.values()} for field in ("round", "date"))
-        players = set(self.was.values())
-        return sum(
-            (bool(game.round) and None not in rounds and game.round not in rounds)
-            or (self._dated and game.date not in days)
-            or players.isdisjoint((game.white, game.black))
-            for key, game in old.items()
-            if key not in new
-        )
-
-    def are_returns(self) -> bool:
-        """Whether every shared game has the colours reversed, with no round to place it."""
-        return all(
-            self._swapped(old, new) and old.colours_known and not (old.round and new.round)
-            for old, new in self.shared
-        )
-
-    def keeps_results(self) -> bool:
-        """Whether the new report holds every result of the old one."""
-        old, new = self.games
-        finished = (key for key, game in old.items() if game.status is not Status.UNFINISHED)
-        return all(key in new and self._same_result(old[key], new[key]) for key in finished)
-
-    def only_repeats(self) -> bool:
-        """Whether the old report holds every result of the new one."""
-        old, new = self.games
-        finished = (key for key, game in new.items() if game.status is not Status.UNFINISHED)
-        return all(key in old and self._same_result(old[key], new[key]) for key in finished)
-
-    def is_a_copy(self) -> bool:
-        old, new = self.games
-        return (
-            len(old) == len(new) == self.identical
-            and not self.are_returns()
-            and not any(self._of_event())
-        )
-
-    def only_grew(self) -> bool:
-        """Whether the new report holds all that the old one did, as after another round."""
-        old, new = self.games
-        grown = len(new) > len(old) and self.old.tournament.start == self.new.start
-        return grown and self.keeps_results() and not any(self._of_players())
-
-    def changes(self) -> list[str]:
-        """What the new report says otherwise. Silence on a detail is no change."""
-        return [*self._of_games(), *self._of_event(), *self._of_players()]
-
-    def _of_games(self) -> Iterator[str]:
-        for was, game in self.shared:
-            if not self._same_result(was, game):
-                now = _described(game) if self._swapped(was, game) else _result(game)
-                yield f"{_described(was)} is now {now}"
-        old, new = self.games
-        for verb, games, others in (("dropped", old, new), ("added", new, old)):
-            if extra := [_described(game) for key, game in games.items() if key not in others]:
-                yield f"{count(len(extra), 'game')} {verb} ({some(extra, 3)})"
-        if list_assignment.is_sliced(self.new) or not self.by_day:
-            days = ((was.date, game.date) for was, game in self.shared if game.date)
-            if moved := sum(was != now for was, now in days):
-                yield f"{count(moved, 'game')} dated anew"
-
-    def _of_event(self) -> Iterator[str]:
-        for field in _OF_EVENTS:
-            was, now = getattr(self.old.tournament, field), getattr(self.new, field)
-            if now not in (None, was) and not (field == "name" and self.new.unnamed):
+    def _of_event(self) -> Iterator[Difference]:
+        old, new = self.old.tournament, self.new
+        if old.unnamed != new.unnamed and self.has_grown:
+            # A club's table of all its games holds those of its championship too.
+            yield Difference(f"only {(new if old.unnamed else old).name} is named", True)
+        elif not new.unnamed and (old.unnamed or not same_name(old, new)):
+            yield Difference(f"name {old.name} -> {new.name}", not old.unnamed)
+        if self.new_type is not self._old_type:
+            yield Difference(f"type {self._old_type} -> {self.new_type}", True)
+        # An event that goes on may end later than was thought, and have more rounds.
+        went_on = self.has_grown and list_assignment.overlap(old, new)
+        for field in ("start", "end", "rounds", "time_control"):
+            was, now = getattr(old, field), getattr(new, field)
+            if now not in (None, was):
                 was, now = (getattr(value, "text", value) for value in (was, now))
-                yield f"{field.replace('_', ' ')} {was or 'none'} -> {now}"
+                changed = was is not None and (field == "time_control" or not went_on)
+                yield Difference(f"{field.replace('_', ' ')} {was or 'none'} -> {now}", changed)
 
-    def _of_players(self) -> Iterator[str]:
-        edited = self.old.tournament.source == self.new.source
-        stated = [
-            field
-            for field in _OF_PLAYERS
-            if edited or any(getattr(player, field) is not None for player in self.new.players)
-        ]
+    @cached_property
+    def _stated(self) -> list[str]:
+        """The details that the new report gives of anyone."""
+        return [f for f in _OF_PLAYERS if any(getattr(p, f) is not None for p in self.new.players)]
+
+    def _of_players(self) -> Iterator[Difference]:
         for player, was in self.was.items():
             if not names.same(player.name, was.name):
-                yield f"{was.name} -> {player.name}"
-            for field in stated:
+                yield Difference(f"{was.name} -> {player.name}", True)
+            for field in self._stated:
                 if (then := getattr(was, field)) != (now := getattr(player, field)):
-                    yield f"{player.name}: {field} {then or 'none'} -> {now or 'none'}"
+                    text = f"{player.name}: {field} {then or 'none'} -> {now or 'none'}"
+                    yield Difference(text, then is not None)
+
+    @cached_property
+    def omissions(self) -> list[Difference]:
+        return [
+            Difference(f"no player's {field} is given any more", True)
+            for field in _OF_PLAYERS
+            if field not in self._stated
+            and any(getattr(was, field) is not None for was in self.was.values())
+        ]
 
 
 def _grouped(players: Sequence[Player], key: Key) -> dict[object, list[Player]]:
@@ -207,9 +199,14 @@ def _grouped(players: Sequence[Player], key: Key) -> dict[object, list[Player]]:
     return groups
 
 
+def _is_finished(game: Game) -> bool:
+    return game.status is not Status.UNFINISHED
+
+
 def _result(game: Game) -> str:
+    scores = "-".join(_POINTS[score] for score in game.scores if score is not None) or "no result"
     usual = game.status in (Status.PLAYED, Status.UNFINISHED)
-    return _RESULTS[game.score] + ("" if usual else f" ({game.status.name.lower()})")
+    return scores if usual else f"{scores} ({game.status.name.lower().replace('_', ' ')})"
 
 
 def _described(game: Game) -> str:

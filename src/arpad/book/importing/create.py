@@ -11,8 +11,8 @@ from pathlib import PurePath
 from arpad.book.importing import advice
 from arpad.book.lists import publishing
 from arpad.book.rules import Rules
-from arpad.book.storage.players import COLUMNS
-from arpad.book.storage.possible_duplicates import Likeness
+from arpad.book.storage.players import COLUMNS, FROM_AN_AGE
+from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
 from arpad.book.storage.store import Store
 from arpad.fide import rule_notes
 from arpad.formats.files import Readable
@@ -41,20 +41,21 @@ def initialise(
         cause = Message("{federation} chooses players from a list, but there is no list")
         raise InputError(cause, Message("Give {rating_list} too"))
     with (
-        open_list(rating_list, encoding=encoding, federation=federation)
+        open_list(rating_list, month=month, encoding=encoding, federation=federation)
         if rating_list
         else nullcontext() as reader
     ):
         source = reader and reader.list
         named = month or (source.month if source else None)
         first = named or Month.of(dt.date.today())
+        publishing.require_datable(first)
         db.execute(
             "INSERT INTO book VALUES (?, ?, ?, 0, ?, NULL)",
             (first, named is None, bool(source and source.from_fide), federation),
         )
         store = Store(db, progress)
         if rules.toml:
-            store.insert("rules", [(store.next_entry, None, rules.toml)], 3)
+            store.insert("rules", [(store.next_entry, None, rules.toml, True)], 4)
         lines = [
             f"Opened with the list of {first}"
             if named
@@ -111,13 +112,13 @@ def _mark_identical_rows(store: Store, entries: Iterable[ListedPlayer]) -> None:
         (e for e in entries if store.federation in (None, e.player.federation)), 1
     ):
         if listed.player.id is None and first.setdefault(listed.player, number) != number:
-            store.insert("doubt", [(number, first[listed.player], Likeness.NAMESAKE, None)], 4)
+            raise_doubts(store, number, [(first[listed.player], Likeness.NAMESAKE)])
 
 
 def _player(number: int, listed: ListedPlayer, vouched: int) -> tuple[object, ...]:
     p = listed.player
     details = p.name, p.id, p.title, listed.women_title, p.federation, p.sex, p.born
-    return number, *details, int(bool(p.born)), 1, vouched
+    return number, *details, FROM_AN_AGE if listed.born_assumed else int(bool(p.born)), 1, vouched
 
 
 def _figures(
@@ -153,7 +154,7 @@ def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Ite
         yield f"The list is that of {source.month}, and is assumed to hold in {store.opening}"
     if few := store.value(
         """SELECT count(*) FROM standing JOIN opening USING (player, type)
-        WHERE standing.total_games = 0 AND opening.total_games IS NULL"""
+        WHERE standing.rating AND standing.total_games = 0 AND opening.total_games IS NULL"""
     ):
         yield rule_notes.newcomers_games(few)
     if under := store.value("SELECT count(*) FROM standing WHERE rating IS NULL"):

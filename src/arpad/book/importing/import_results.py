@@ -10,12 +10,13 @@ from arpad.book.storage.possible_duplicates import Doubt
 from arpad.model import Month
 from arpad.model.values import some
 
-# A log entry names this many of a report's changes.
-_MOST_CHANGES = 20
+MOST_CHANGES = 20
+"""A message or a log entry names this many of a report's changes."""
 
 
 class Outcome(StrEnum):
     ADDED = auto()
+    EXTENDED = auto()
     REPLACED = auto()
     RESTORED = auto()
     UNCHANGED = auto()
@@ -29,12 +30,12 @@ class Receipt(NamedTuple):
 
     @property
     def is_change(self) -> bool:
-        return bool(self.changes) or self.outcome not in (Outcome.UNCHANGED, Outcome.REMOVED)
+        return self.outcome not in (Outcome.UNCHANGED, Outcome.REMOVED)
 
     def __str__(self) -> str:
         event = self.event
         text = f"Event {event.number}, {event.name} ({event.source}), {self.outcome}"
-        return f"{text}: {some(self.changes, _MOST_CHANGES)}" if self.changes else text
+        return f"{text}: {some(self.changes, MOST_CHANGES)}" if self.changes else text
 
 
 @dataclass(frozen=True)

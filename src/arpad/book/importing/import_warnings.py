@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from arpad.book.importing.matching import Match
 from arpad.book.lists import views
-from arpad.book.lists.period import NOBODY_RATED, about
+from arpad.book.lists.period import about, nobody_rated
 from arpad.book.lists.rating_changes import RatingChange, steps
 from arpad.book.lists.stored import Lists
-from arpad.book.rules import SET_RULES
+from arpad.book.rules import set_rules
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store, among
@@ -99,7 +99,8 @@ def _of_event(store: Store, added: AddedReport) -> Iterator[str]:
 def _of_ratings(
     store: Store, added: AddedReport, ratings: Mapping[int, int | None], month: Month
 ) -> Iterator[str]:
-    event, rules = added.event, store.rules.at(Month.of(added.event.start))
+    event = added.event
+    rules = store.rules.on_list(added.parts[-1].month).at(Month.of(event.start))
     shown = {n: p.rating for p, n in added.numbers.items() if p.rating and not event.site}
     brought = [rating for n, rating in shown.items() if n not in ratings and rules.report_ratings]
     usable = [rating for rating in brought if lists.reaches_floor(rating, event.edition)]
@@ -114,7 +115,7 @@ def _of_ratings(
             "Players rated under {} count as unrated. To keep their ratings, set a lower floor "
             "with {}",
             event.edition.floor,
-            SET_RULES,
+            set_rules(),
         )
     if month == Month.of(event.start) and any(ratings.get(n, r) != r for n, r in shown.items()):
         yield warning("Some of the report's ratings differ from the book's. The book's are used")
@@ -123,7 +124,7 @@ def _of_ratings(
     highest = max([*known, *usable, rules.starting_rating or 0])
     if not highest and event.tournament.played:
         in_doubt = any(match.like and not match.number for match in added.matches.values())
-        yield _RATED_PLAYERS_IN_DOUBT if in_doubt else NOBODY_RATED
+        yield _RATED_PLAYERS_IN_DOUBT if in_doubt else nobody_rated()
     control = event.time_control
     if control and (why := eligibility.too_fast(control, highest, event.edition)):
         yield warning("Some or all of its games do not count: {}", why)

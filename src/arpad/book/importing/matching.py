@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from arpad.book.storage.co_appearances import Meetings
-from arpad.book.storage.players import COLUMNS, PRESENT, Member
+from arpad.book.storage.players import COLUMNS, FROM_AN_AGE, PRESENT, Member
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store, among
 from arpad.identity import names, similar
@@ -60,6 +60,7 @@ class Register:
         self.known: dict[int, Member] = {}
         self._by_id: dict[object, list[int]] = defaultdict(list)
         self._by_name: dict[object, list[int]] = defaultdict(list)
+        self._former = names.NameIndex[tuple[str, int]]()
         self._gone: set[int] = set()
         query = f"SELECT {COLUMNS} FROM player WHERE {PRESENT}"
         ids = among({player.id for player in entrants if player.id is not None})
@@ -77,6 +78,11 @@ class Register:
             self._index_like(
                 strangers, store.progress(store.db.execute(query), "Matching", "players")
             )
+            former = f"""SELECT former_name.name, {COLUMNS.replace("name", "player.name")}
+                FROM former_name JOIN player ON number = player WHERE {PRESENT}"""
+            for name, *details in store.db.execute(former):
+                self.known.setdefault(details[0], Member._make(details))
+                self._former.add(name, (name, details[0]))
 
     def _telling_id(self, player: Player) -> int | str | None:
         """A club's own id says nothing in a book of FIDE's ids."""
@@ -129,6 +135,15 @@ class Register:
         numbers = {n for key in keys for n in self._by_name.get(key, ())[-MOST_NAMESAKES:]}
         return [self.known[number] for number in sorted(numbers - self._gone)]
 
+    def _named(self, name: str, on_server: bool) -> list[Member]:
+        """Those who bear a name or, if nobody does, those who bore it until they were renamed."""
+        found = self._found(names.keys(name))
+        return [each for each in found if names.same(each.name, name, on_server)] or [
+            self.known[number]._replace(name=former)
+            for former, number in self._former.find(name, on_server)
+            if number not in self._gone
+        ]
+
     def match(self, tournament: Tournament) -> dict[Player, Match]:
         """One event's players. Two are one player of the book only if the event allows it."""
         person = self._store.person
@@ -159,11 +174,10 @@ class Register:
         person, bearers = self._store.person, self._bearers(player.id)
         id = None if bearers else self._telling_id(player)
         namesakes = [
-            each
-            for each in self._found(names.keys(player.name))
-            if each.number not in taken and names.same(each.name, player.name, on_server)
+            each for each in self._named(player.name, on_server) if each.number not in taken
         ]
         shown = replace(player, id=id)
+        namesakes = [self._seen_by(player, each) for each in namesakes]
         fits = [each for each in namesakes if could_be(each.as_player(), shown, on_server)]
         if not self._store.from_fide:
             fits = list(names.closest(player.name, fits, attrgetter("name")))
@@ -179,6 +193,14 @@ class Register:
             ):
                 like.setdefault(person(each.number), Likeness.NAMESAKE)
         return Match(None, tuple(like.items())[:_MOST_REPORTED])
+
+    def _seen_by(self, player: Player, known: Member) -> Member:
+        """With the report's year of birth, where that fits the age on the opening list."""
+        if player.born and known.born == player.born + 1:
+            sql = "SELECT born_given FROM player WHERE number = ?"
+            if self._store.value(sql, known.number) == FROM_AN_AGE:
+                return known._replace(born=player.born)
+        return known
 
     def _under_another_name(
         self, player: Player, bearer: Member, fits: list[Member]

@@ -69,11 +69,6 @@ def prepared(tournament: Tournament) -> Tournament:
     """With both days, with each game's day where its round has one, and without its folder."""
     start, end = list_assignment.days(tournament)
     games = tournament.games
-    if odd := next((game for game in games if game.black_score is not None), None):
-        cause = (
-            f"a book cannot hold a score for each side, as a game of {quote(odd.white.name)} has"
-        )
-        raise InputError(cause, "Give it as 1-0, 1/2-1/2 or 0-1, or as a forfeit", odd.place)
     if tournament.round_dates and length.is_long(tournament):
         games = tuple(replace(game, date=tournament.day_of(game)) for game in games)
     source = PurePath(tournament.source).name

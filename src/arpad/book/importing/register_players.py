@@ -1,22 +1,20 @@
 """Settling who each of a report's players is, and entering those whom the book lacks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from arpad.book.importing.comparison import ReportComparison
-from arpad.book.importing.matching import Likenesses, Match, Register
-from arpad.book.storage import players
+from arpad.book.importing.matching import Match, Register
+from arpad.book.storage import players, reported_details
 from arpad.book.storage.co_appearances import Meetings
-from arpad.book.storage.players import PRESENT
-from arpad.book.storage.possible_duplicates import Likeness
+from arpad.book.storage.players import COLUMNS, PRESENT, Member
+from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
 from arpad.book.storage.store import Store, among
 from arpad.identity import names
 from arpad.model import InputError, Place, Player, Tournament
 from arpad.model.messages import Command, Message
 from arpad.model.values import quote
-
-_FROM_REPORTS = ("id", "title", "federation", "sex", "born")
 
 
 def resolve(
@@ -38,7 +36,7 @@ def resolve(
         else:
             new = players.create(store, shown)
             numbers[player] = new.number
-            _doubt(store, new.number, match.like or register.near(shown))
+            raise_doubts(store, new.number, match.like or register.near(shown))
             register.note(new)
     return numbers
 
@@ -62,18 +60,10 @@ def require_apart(store: Store, tournament: Tournament, numbers: Mapping[Player,
             )
 
 
-def _doubt(store: Store, number: int, like: Likenesses) -> None:
-    if rows := [(number, other, kind, None) for other, kind in like if other != number]:
-        store.insert("doubt", rows, 4)
-
-
 def _complete(store: Store, register: Register, number: int, shown: Player) -> None:
-    """A report fills in the details that the book lacks, and overrules none."""
     known = register.known.get(number) or players.member(store, number)
-    given = {field: getattr(shown, field) for field in _FROM_REPORTS if not getattr(known, field)}
-    if lacking := {field: value for field, value in given.items() if value}:
-        players.update(store, number, lacking)
-        register.note(known._replace(**lacking))
+    if (completed := reported_details.complete(store, known, shown)) is not known:
+        register.note(completed)
 
 
 def _as_before(
@@ -91,8 +81,8 @@ def _as_before(
             number, match = each.old.numbers[was], matches[player]
             if player in numbers or (number in taken and match.number != number):
                 continue
-            present, born_given, elsewhere = store.row(
-                f"""SELECT {PRESENT}, born_given, member OR edited OR EXISTS (
+            present, elsewhere = store.row(
+                f"""SELECT {PRESENT}, member OR edited OR EXISTS (
                     SELECT 1 FROM entrant JOIN report USING (report) WHERE player = number
                     AND withdrawn IS NULL AND report NOT IN (SELECT value FROM json_each(?)))
                 FROM player WHERE number = ?""",
@@ -108,42 +98,27 @@ def _as_before(
             ):
                 numbers[player] = number
                 taken.add(number)
-                own = ("name", *_FROM_REPORTS) if only_here else () if born_given else ("born",)
-                _revise(store, register, number, was, player, own, match)
+                shown = replace(player, id=None) if _has_others_id(match, number) else player
+                _complete(store, register, store.person(number), shown)
+                if only_here and not names.same(player.name, was.name):
+                    store.db.execute("DELETE FROM doubt WHERE player = ?", [number])
+                    raise_doubts(store, number, match.like or register.near(shown))
     return numbers
 
 
-def _revise(
-    store: Store,
-    register: Register,
-    number: int,
-    was: Player,
-    shown: Player,
-    fields: Sequence[str],
-    match: Match,
-) -> None:
-    """Those `fields` that only the earlier report gave follow the new one."""
-    if any(kind is Likeness.ID and other != number for other, kind in match.like):
-        shown = replace(shown, id=None)
-    known = players.member(store, number)
-    revised = {
-        field: getattr(shown, field)
-        for field in fields
-        if getattr(known, field) == getattr(was, field) and getattr(shown, field)
-    }
-    players.update(store, number, revised)
-    register.note(known._replace(**revised))
-    _complete(store, register, store.person(number), shown)
-    if "name" in revised and not names.same(shown.name, was.name):
-        store.db.execute("DELETE FROM doubt WHERE player = ?", [number])
-        _doubt(store, number, match.like or register.near(shown))
+def _has_others_id(match: Match, number: int) -> bool:
+    return any(kind is Likeness.ID and other != number for other, kind in match.like)
 
 
-def forget_absent(store: Store, register: Register, numbers: Iterable[int]) -> None:
-    """Later reports of the batch must not match a player who has just left the book."""
-    for number in store.column(
-        f"""SELECT number FROM player
-        WHERE number IN (SELECT value FROM json_each(?)) AND NOT {PRESENT}""",
-        among(numbers),
+def refresh(store: Store, register: Register, numbers: Collection[int]) -> None:
+    """Let the batch's later reports see who has left the book or changed with a replaced one."""
+    reported_details.refresh(store, numbers)
+    for *details, present in store.db.execute(
+        f"""SELECT {COLUMNS}, {PRESENT} FROM player
+        WHERE number IN (SELECT value FROM json_each(?))""",
+        [among({each for number in numbers for each in (number, store.person(number))})],
     ):
-        register.forget(number)
+        if present:
+            register.note(Member._make(details))
+        else:
+            register.forget(details[0])

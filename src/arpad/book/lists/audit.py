@@ -43,6 +43,8 @@ class CorrectedPlayer(NamedTuple):
     corrected: ListFigures
     latest_published: ListFigures
     latest_corrected: ListFigures
+    merged_into: Member | None = None
+    """Who has their games from now on."""
 
     @property
     def change(self) -> int | None:
@@ -52,7 +54,8 @@ class CorrectedPlayer(NamedTuple):
 
     def __str__(self) -> str:
         was, now = self.latest_published.rating, self.latest_corrected.rating
-        return f"{self.player.name} {was or 'unrated'} -> {now or 'unrated'}"
+        after = f"merged into {self.merged_into.name}" if self.merged_into else now or "unrated"
+        return f"{self.player.name} {was or 'unrated'} -> {after}"
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,7 @@ def _movers(store: Store, draft: Draft) -> tuple[CorrectedPlayer, ...]:
                 ListFigures.of(standings.get(number), m) for standings, m in found
             )
             if was != now or latest_was != latest_now:
+                kept = store.person(number)
                 movers[kind, number] = CorrectedPlayer(
                     player=players.member(store, number),
                     type=kind,
@@ -128,6 +132,7 @@ def _movers(store: Store, draft: Draft) -> tuple[CorrectedPlayer, ...]:
                     corrected=now,
                     latest_published=latest_was,
                     latest_corrected=latest_now,
+                    merged_into=players.member(store, kept) if kept != number else None,
                 )
 
     def size(mover: CorrectedPlayer) -> tuple[float, str]:

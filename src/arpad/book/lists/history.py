@@ -105,12 +105,15 @@ def history(store: Store, player: Member, ahead: Lists | None = None) -> History
     )
     draft = (ahead or views.ahead(store)[0]) if has_news else None
     reader = _Reader(store, player.number)
+    published_rules = store.rules_as_of(
+        store.value(
+            """SELECT max(entry) FROM log
+            WHERE (action = 'publish' AND undone IS NULL) OR entry IN (SELECT entry FROM list)"""
+        )
+    )
     careers = []
     for kind in RatingType:
         rows = Lists(store).rows(kind, player.number)
-        published_rules = store.rules_as_of(
-            store.value("SELECT max(entry) FROM log WHERE action IN ('init', 'publish')")
-        )
         changes = list(reader.changes(kind, rows, published_rules, pending=False))
         if draft:
             changes += reader.changes(
@@ -230,9 +233,10 @@ class _Reader:
         elif k:
             month = max(Month.of(card.start), self.store.opening)
             listed = _k(self.store, standings, month, rules.kind, rules.rulebook)
-            k = k._replace(
-                reason=f"from the list of {month}" + (f", as {listed.reason}" if listed else "")
-            )
+            reason = f"from the list of {month}" + (f", as {listed.reason}" if listed else "")
+            if listed and listed.value != k.value:
+                reason = f"the book's rules have changed since the list of {month}"
+            k = k._replace(reason=reason)
         encounters = tuple(
             each._replace(opponent=self._name(each.opponent)) for each in card.encounters
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arpad.book.lists.starting_ratings import StartingRating, StartingRatings
 from arpad.book.lists.stored_cards import StoredCard
-from arpad.book.rules import SET_RULES
+from arpad.book.rules import set_rules
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.reports import Part, ReportHeader
 from arpad.book.storage.store import Store
@@ -20,13 +20,16 @@ from arpad.model.values import count, some
 from arpad.rating.cards import build_cards
 from arpad.rating.selection import RatedEvent
 
-NOBODY_RATED = warning(
-    "{}. A club can start everyone at one rating: write rules with the line starting_rating = "
-    "1500, and apply them with {}. Or give some players a rating with {}",
-    rule_notes.NOBODY_RATED,
-    SET_RULES,
-    Command("Book.set"),
-)
+
+def nobody_rated(month: Month | None = None) -> Message:
+    """With `month`, the advice still holds once that list is published."""
+    return warning(
+        "{}. A club can start everyone at one rating: write rules with the line starting_rating = "
+        "1500, and apply them with {}. Or give some players a rating with {}",
+        rule_notes.NOBODY_RATED,
+        set_rules(month),
+        Command("Book.set"),
+    )
 
 
 class ScheduledPart(NamedTuple):
@@ -46,7 +49,7 @@ class GameCounts:
     games: Counter[tuple[Month, RatingType]] = field(default_factory=Counter)
     left_out: dict[Exclusion, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """The games played that count for one side or neither, by reason and event."""
-    nobody_rated: list[str] = field(default_factory=list)
+    nobody_rated: dict[str, Month] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -110,9 +113,9 @@ def _events(
             players = tuple(dict.fromkeys(player for each in group for player in each.players))
             games = tuple(game for each in group for game in each.games)
             tournament = replace(tournament, players=players, games=games)
-        event = list_assignment.rated_as(tournament, parts[0].header.overrides, store.rules)
-        kind = parts[0].part.type
-        yield replace(event, type=kind, edition=store.rules.edition(kind, event.start)), parts
+        kind, rules = parts[0].part.type, store.rules.on_list(parts[0].part.month)
+        event = list_assignment.rated_as(tournament, parts[0].header.overrides, rules)
+        yield replace(event, type=kind, edition=rules.edition(kind, event.start)), parts
 
 
 def rated_together(
@@ -156,7 +159,7 @@ def cards_by_player(
             if game.status not in (Status.BYE, Status.FORFEIT):
                 counts.left_out[why][name] += 1
         if played and not any(start.rating for start in starts.values()):
-            counts.nobody_rated.append(event.name)
+            counts.nobody_rated.setdefault(event.name, month)
         for note in built.notes:
             counts.notes[note].append(event.name)
     return cards
@@ -169,7 +172,7 @@ def about(events: Iterable[str], note: str) -> Message:
 
 def notes(counts: GameCounts) -> Iterator[str]:
     if counts.nobody_rated:
-        yield about(counts.nobody_rated, NOBODY_RATED)
+        yield about(counts.nobody_rated, nobody_rated(min(counts.nobody_rated.values())))
     for why, events in counts.left_out.items():
         games = f"{count(events.total(), 'game')} {'was' if events.total() == 1 else 'were'}"
         yield Message(

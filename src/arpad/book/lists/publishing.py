@@ -14,10 +14,8 @@ from arpad.book.storage import list_assignment, possible_duplicates
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.store import Store
 from arpad.model import InputError, Month, RatingType
-from arpad.model.messages import by_importance
+from arpad.model.messages import Message, by_importance
 from arpad.model.values import count, some
-
-MONTHS_AHEAD = 1200
 
 
 class NewList(NamedTuple):
@@ -67,6 +65,13 @@ class Publication:
         return ", and ".join(concerns)
 
 
+def require_datable(month: Month) -> None:
+    """A list that is published early would make every report until then a late one."""
+    if month > (last := Month.of(dt.date.today()).plus(1)):
+        cause = f"it is too early for a list of {month}"
+        raise InputError(cause, Message("Give a {month} no later than {}", last))
+
+
 def open_with(store: Store) -> None:
     """Publish the opening list, in a book that has no later one."""
     store.db.execute("DELETE FROM standing")
@@ -96,8 +101,8 @@ def publish(
     """Publish every list up to `until`, and revise earlier ones, if `consent` allows."""
     today = dt.date.today()
     until = until or Month.of(today)
-    if until.since(Month.of(today)) > MONTHS_AHEAD:
-        raise InputError(f"{until} is over {MONTHS_AHEAD // 12} years ahead", "Check the month")
+    if until > store.latest:
+        require_datable(until)
     since = store.opening if recompute else store.stale_from or store.latest.plus(1)
     last = max(until, store.latest)
     draft, counts = recompute_lists(store, since, last)

@@ -49,9 +49,7 @@ def _played(
     if not scheduled:
         return
     store, month = draft.store, rules.month
-    starting = StartingRatings(
-        draft, rules.kind, month, {n for b in scheduled for n in b.players.values()}
-    )
+    starting = StartingRatings(draft, rules, {n for b in scheduled for n in b.players.values()})
     by_player = period.cards_by_player(store, month, scheduled, starting, counts)
     reported_born = _reported_births(store, scheduled)
     for number, entries in store.progress(by_player.items(), f"Rating {month}", "players"):

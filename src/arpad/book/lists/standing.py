@@ -1,7 +1,7 @@
 """A player's figures on one list, and how they follow from those on the list before."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from arpad.book.rules import Rulebook, Rules
@@ -54,6 +54,11 @@ def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:
     return k_factor.derive(_facts(standing), year, edition)
 
 
+@cache
+def _listed_k(value: int, assumed: bool) -> KFactor:
+    return KFactor(value, "", bool(assumed))
+
+
 @dataclass(frozen=True)
 class ListRules:
     """The rules that close one list of one type."""
@@ -74,7 +79,29 @@ class ListRules:
     @cached_property
     def closing(self) -> Edition:
         """In force in the period that the list closes."""
-        return self.rulebook.edition(self.kind, self.month.plus(-1))
+        return self.for_games.edition(self.kind, self.month_before)
+
+    @cached_property
+    def month_before(self) -> Month:
+        return self.month.plus(-1)
+
+    @cached_property
+    def for_games(self) -> Rulebook:
+        return self.rulebook.on_list(self.month)
+
+    def playing_k(self, standing: Standing, listed: Month) -> KFactor | None:
+        """The K for this list's games that an earlier list gives, under any newer rules."""
+        if not (standing.rating and standing.k):
+            return None
+        if self.for_games.at(listed) is not self.rulebook.at(listed):
+            then, now = (
+                PlayerAt(_facts(standing), listed.year, rulebook.edition(self.kind, listed))
+                for rulebook in (self.rulebook, self.for_games)
+            )
+            k = k_factor.from_other_list(standing.k, then, now, earlier=True)
+            if k != standing.k:
+                return KFactor(k, "", bool(standing.k_assumed)) if k else k_factor.derive(*now)
+        return _listed_k(standing.k, standing.k_assumed)
 
     @cached_property
     def active_until(self) -> Month:
@@ -86,11 +113,15 @@ class ListRules:
 
     @cached_property
     def _earlier_rules(self) -> Rules:
-        return self.rulebook.at(self.month.plus(-1))
+        return self.rulebook.at(self.month_before)
+
+    @cached_property
+    def _earlier_edition(self) -> Edition:
+        return self.rulebook.edition(self.kind, self.month_before)
 
     @property
     def concerns_everyone(self) -> bool:
-        now, before = self.edition, self.closing
+        now, before = self.edition, self._earlier_edition
         amended = self.rules is not self._earlier_rules
         return self.compresses or amended or (now.k, now.floor) != (before.k, before.floor)
 
@@ -161,7 +192,7 @@ class ListRules:
         known = before if before.k_assumed else before._replace(born=standing.born)
         k = k_factor.from_other_list(
             before.k,
-            then=PlayerAt(_facts(known), self.month.plus(-1).year, self.closing),
+            then=PlayerAt(_facts(known), self.month_before.year, self._earlier_edition),
             now=PlayerAt(_facts(standing), self.month.year, self.edition),
             earlier=True,
         )

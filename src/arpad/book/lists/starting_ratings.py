@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
-from arpad.book.lists.standing import Standing
+from arpad.book.lists.standing import ListRules, Standing
 from arpad.book.lists.stored import Lists
 from arpad.book.lists.stored_cards import Basis
 from arpad.book.storage import reports
@@ -13,7 +12,7 @@ from arpad.book.storage.store import among
 from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
 from arpad.fide.lists import reaches_floor, stand_in
-from arpad.model import Month, Player, RatingType
+from arpad.model import Month, Player
 from arpad.rating.selection import RatedEvent
 from arpad.rating.starting_ratings import Entrant
 
@@ -42,20 +41,12 @@ class StartingRating(NamedTuple):
 _UNRATED = StartingRating(Basis.UNRATED)
 
 
-@cache
-def _k(value: int, assumed: bool = False) -> KFactor:
-    return KFactor(value, "", bool(assumed))
-
-
 class StartingRatings:
     """The starting ratings for one list. Ask for its events in the order of their first days."""
 
-    def __init__(
-        self, lists: Lists, kind: RatingType, month: Month, players: Collection[int]
-    ) -> None:
-        self._lists, self._store, self._kind = lists, lists.store, kind
-        self._month_before = month.plus(-1)
-        self.before = lists.standings(kind, self._month_before, players)
+    def __init__(self, lists: Lists, rules: ListRules, players: Collection[int]) -> None:
+        self._lists, self._store, self._rules = lists, lists.store, rules
+        self.before = lists.standings(rules.kind, rules.month_before, players)
         """Everyone's standing on the list before."""
         self.born: dict[int, int] = {}
         """The birth years that the opening list or the officer gave."""
@@ -84,21 +75,21 @@ class StartingRatings:
         basis = Basis.LIST if month == began else Basis.OPENING
         listed = (
             self.before
-            if month == self._month_before
-            else self._lists.standings(self._kind, month, players)
+            if month == self._rules.month_before
+            else self._lists.standings(self._rules.kind, month, players)
         )
         starts = {
-            number: StartingRating(basis, found.rating, _k(found.k, found.k_assumed))
+            number: StartingRating(basis, found.rating, k)
             for number in players
-            if (found := listed.get(number)) and found.rating and found.k
+            if (found := listed.get(number)) and (k := self._rules.playing_k(found, month))
         }
-        newcomer = _k(event.edition.k.newcomer)
-        if other_type := stand_in(self._kind):
+        newcomer = KFactor(event.edition.k.newcomer, "")
+        if other_type := stand_in(self._rules.kind):
             others = [number for number in players if number not in starts]
             for number, found in self._lists.standings(other_type, month, others).items():
                 if found.rating:
                     starts[number] = StartingRating(Basis.STANDARD, found.rating, newcomer)
-        rules = self._store.rules.at(began)
+        rules = self._rules.for_games.at(began)
         guests = {n for n in players if n not in starts and n not in listed and n in self._guests}
         if guests and rules.report_ratings:
             starts |= self._from_reports(event, guests, sources)
@@ -133,7 +124,7 @@ class StartingRatings:
             if not before:
                 return self._entered.get(number)
             player = replace(player, rating=before.entered_at)
-        given = self._store.rules.at(Month.of(event.start)).supplied(player.k, event.edition)
+        given = self._rules.for_games.at(Month.of(event.start)).supplied(player.k, event.edition)
         player = replace(player, k=given, born=self.born.get(number, player.born))
         k = k_factor.starting(player, event.start.year, event.edition)
         return StartingRating(Basis.REPORT, player.rating, k, player)

@@ -89,7 +89,7 @@ def decode(working: str, rules: ListRules) -> list[StoredCard]:
     for event, basis, day, rating, k, games in json.loads(working):
         start = dt.date.fromisoformat(day)
         card = Card(
-            edition=rules.rulebook.edition(rules.kind, start),
+            edition=rules.for_games.edition(rules.kind, start),
             start=start,
             rating=rating,
             k=k and KFactor(value=k[0], reason="", assumed=k[1]),
@@ -172,8 +172,8 @@ def cards_behind(
 
 
 def calculate(cards: Sequence[Card], before: Standing | None, rules: ListRules) -> Calculation:
-    if before and before.rating and before.k:
-        k = KFactor(before.k, "from the latest list", bool(before.k_assumed))
+    if before and (k := rules.playing_k(before, rules.month_before)):
+        k = KFactor(k.value, "from the latest list", k.assumed)
         return rate_period(cards, before.rating, k, rules.closing)
     return rate_period(cards, compressed_base(cards, rules), closing=rules.closing)
 

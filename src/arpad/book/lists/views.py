@@ -37,10 +37,6 @@ class ListVersion(NamedTuple):
         """What ages and activity are reckoned by. Pending games make nobody older or inactive."""
         return min(self.month, self.lists.store.latest)
 
-    @property
-    def active_in(self) -> Month:
-        return self.dated
-
     def entries(self, numbers: Sequence[int]) -> Iterator[RankedPlayer]:
         lists, kind, month = self
         standings, blank = lists.standings(kind, month, numbers), Standing(month, total_games=None)
@@ -63,7 +59,7 @@ class ListVersion(NamedTuple):
                 s.rating,
                 s.k,
                 games.get(player.number, 0),
-                s.is_active(self.active_in),
+                s.is_active(self.dated),
                 bool(s.provisional),
                 bool(s.rating_assumed),
                 bool(s.k_assumed),

@@ -40,7 +40,7 @@ class RankIndex:
         self._position_of = np.full(len(index.row_of), -1, np.int32)
         self._position_of[self.numbers] = np.arange(len(rows))
         self._negated = -standings["rating"]  # In rising order, as a binary search needs.
-        active = standings["active_until"] >= digits(version.active_in)
+        active = standings["active_until"] >= digits(version.dated)
         self._ranked = (self._negated < 0) & active & ~standings["provisional"]
         self._woman, self._federation = players["woman"].copy(), players["federation"].copy()
         self._born = np.where(standings["born"], standings["born"], players["born"])

@@ -24,6 +24,8 @@ class BookEvent(NamedTuple):
     """Those played."""
     lists: tuple[Month, ...]
     removed: bool
+    corrected: bool = False
+    """Its report replaced an earlier one, which `restore` can bring back."""
 
 
 def described(store: Store, header: ReportHeader) -> BookEvent:
@@ -36,10 +38,11 @@ def described(store: Store, header: ReportHeader) -> BookEvent:
         source=t.source,
         start=t.start,
         end=t.end,
-        type=parts[0].type,
+        type=parts[-1].type,
         games=games,
         lists=lists,
         removed=header.withdrawn,
+        corrected=header.earlier is not None,
     )
 
 

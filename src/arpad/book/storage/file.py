@@ -3,16 +3,17 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 from arpad import saving
+from arpad.book.storage import upgrading
 from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(saving.BOOK_MARK)
 WAIT_SECONDS = 30
 
@@ -59,19 +60,46 @@ def require_known_format(version: int, path: Path) -> None:
         raise InputError(cause, "Upgrade Arpad", Place(str(path)))
 
 
+def _schema() -> str:
+    return files(__package__).joinpath("schema.sql").read_text("utf-8")
+
+
 @contextmanager
-def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
+def _begun(path: Path, write: bool) -> Iterator[tuple[sqlite3.Connection, bool]]:
+    """A transaction on the book as it is, and whether its format is an old one."""
     if not path.exists():
         remedy = Message("Start one with {}, or name yours with {path}", Command("Book.create"))
         raise InputError("there is no such book", remedy, Place(str(path)))
     with _connected(path, path) as db:
         if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise InputError(*_FOREIGN, Place(str(path)))
-        require_known_format(db.execute("PRAGMA user_version").fetchone()[0], path)
         # Changes wait in memory, so that readers are shut out only while they are committed.
         db.execute("PRAGMA main.cache_spill = 1000000")
         db.execute("PRAGMA main.cache_size = -64000")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        require_known_format(version, path)
+        db.execute("SELECT * FROM book").fetchall()  # The first read shuts writers out.
+        yield db, version < FORMAT
+
+
+def require_book(path: Path) -> None:
+    with _begun(path, write=False):
+        pass
+
+
+@contextmanager
+def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
+    """An old book is upgraded with its next change. Until then, readers upgrade a private copy."""
+    with _begun(path, write) as (db, old), ExitStack() as stack:
+        if old and not write:
+            private = stack.enter_context(closing(sqlite3.connect("", isolation_level=None)))
+            db.backup(private)
+            db = private
+            db.execute("BEGIN")
+        if old:
+            upgrading.upgrade(db, _schema())
+            db.execute(f"PRAGMA user_version = {FORMAT}")
         yield db
         if write:
             db.commit()
@@ -88,8 +116,7 @@ def stamp(path: Path) -> object:
 
 def copy(path: Path, target: Path) -> object:
     """Copy the book as it is between two changes, and return its stamp."""
-    with transaction(path, write=False) as db, closing(sqlite3.connect(target)) as other:
-        db.execute("SELECT * FROM book").fetchall()  # The first read shuts writers out.
+    with _begun(path, write=False) as (db, _), closing(sqlite3.connect(target)) as other:
         other.execute("PRAGMA synchronous = OFF")
         db.backup(other)
         return stamp(path)
@@ -107,8 +134,7 @@ def creation(path: Path) -> Iterator[sqlite3.Connection]:
         with _connected(draft, path) as db:
             db.executescript(
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};"
-                "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -200000; BEGIN;"
-                + files(__package__).joinpath("schema.sql").read_text("utf-8")
+                "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -200000; BEGIN;" + _schema()
             )
             yield db
             db.execute("COMMIT")

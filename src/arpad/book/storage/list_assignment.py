@@ -24,9 +24,9 @@ def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
     return tournament.start, max(tournament.start, tournament.end or tournament.start)
 
 
-def overlap(one: Tournament, other: Tournament) -> bool:
+def overlap(one: Tournament, other: Tournament, days_apart: int = 0) -> bool:
     (first, last), (start, end) = days(one), days(other)
-    return first <= end and start <= last
+    return max(first - end, start - last).days <= days_apart
 
 
 def is_sliced(tournament: Tournament) -> bool:
@@ -61,7 +61,6 @@ def split(
     store: Store, tournament: Tournament, overrides: EventOverrides, earlier: Sequence[Part]
 ) -> list[tuple[Part, Sequence[Game]]]:
     """An event's parts. Games keep the standing of the `earlier` parts that first reported them."""
-    kind = rated_as(tournament, overrides, store.rules).type
     slices = list(_slices(tournament, store.rules))
     reported = [part for part in earlier if part.played]
     grown = len(tournament.played) > sum(part.played for part in reported)
@@ -87,7 +86,7 @@ def split(
                 Part(
                     first_day=first,
                     last_day=last,
-                    type=kind,
+                    type=rated_as(tournament, overrides, store.rules.on_list(month)).type,
                     received=received,
                     month=month,
                     played=played,
@@ -100,7 +99,9 @@ def split(
 
 
 def due(rulebook: Rulebook, last_day: dt.date) -> Month:
-    return lists.due(last_day, rulebook.at(Month.of(last_day)).closing_days)
+    """The next list's own rules say whether it has closed."""
+    month = Month.of(last_day)
+    return lists.due(last_day, rulebook.on_list(month.plus(1)).at(month).closing_days)
 
 
 def _month(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arpad.book.rules import SET_RULES
+from arpad.book.rules import set_rules
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.fide import lists
@@ -58,7 +58,7 @@ def set_figures(
         rating = values.parse_rating(rating) or 0
         edition = store.rules.edition(kind, month)
         if rating and not lists.reaches_floor(rating, edition):
-            remedy = Message("Set a higher rating, or lower the floor with {}", SET_RULES)
+            remedy = Message("Set a higher rating, or lower the floor with {}", set_rules(month))
             raise InputError(f"{rating} is under the floor of {edition.floor}", remedy)
         changes.append(f"rating {rating}" if rating else "unrated")
     if k is not None:

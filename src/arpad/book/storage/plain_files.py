@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arpad import saving
-from arpad.book.storage import file
+from arpad.book.storage import file, journal, upgrading
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
 from arpad.formats import files
@@ -33,7 +33,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(_MONTHS, lambda text: dt.date.fromisoformat(f"{text}-01")),
     **dict.fromkeys(("first_day", "last_day", "day"), dt.date.fromisoformat),
     **dict.fromkeys(("type", "stated_type", "given_type"), RatingType),
-    **dict.fromkeys(("working", "lent"), json.loads),
+    **dict.fromkeys(("working", "lent", "reported", "row"), json.loads),
     "status": lambda text: Status[text.upper()],
     "kind": Likeness,
 }
@@ -83,12 +83,19 @@ def load(db: sqlite3.Connection, folder: Path, progress: Progress) -> None:
     if not (isinstance(version, int) and isinstance(sizes, dict)):
         raise _altered("this is not the manifest of a book", Place(str(folder / MANIFEST)))
     file.require_known_format(version, folder)
+    old = version < file.FORMAT
     for table in _tables(db):
+        if old and table in upgrading.NEW_TABLES:
+            continue
         path = folder / f"{table}.jsonl"
         columns = {
-            name: _TYPES[kind] for _, name, kind, *_ in db.execute(f"PRAGMA table_info({table})")
+            name: _TYPES[kind]
+            for _, name, kind, *_ in db.execute(f"PRAGMA table_info({table})")
+            if not (old and upgrading.is_new(table, name))
         }
-        insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})"
+        insert = (
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        )
         size = 0
         for row, place in progress(_rows(path, columns), f"Reading {table}", "rows"):
             try:
@@ -107,6 +114,10 @@ def load(db: sqlite3.Connection, folder: Path, progress: Progress) -> None:
         raise _altered(
             f"a row names a {broken[2]} that is missing", Place(str(folder / f"{broken[0]}.jsonl"))
         )
+    if not journal.is_sound(db):
+        raise _altered("a row does not fit its table", Place(str(folder / "former_row.jsonl")))
+    if old:
+        upgrading.fill(db)
 
 
 def _rows(path: Path, columns: dict[str, tuple[type, ...]]) -> Iterator[tuple[list[object], Place]]:

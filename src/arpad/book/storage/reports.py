@@ -1,7 +1,6 @@
 """Reading and writing the tables that hold tournament reports."""
 
 import datetime as dt
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cache
@@ -67,6 +66,8 @@ class ReportHeader(NamedTuple):
     overrides: EventOverrides
     entry: int
     withdrawn: bool
+    earlier: int | None
+    """The report that this one corrected."""
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,6 @@ class StoredReport:
     def parts(self) -> list[Part]:
         return [part for part, _ in self.split]
 
-    def results(self, store: Store) -> Counter[object]:
-        return results(self.tournament, {p: store.person(n) for p, n in self.numbers.items()})
-
     def signatures(self) -> dict[object, Month | None]:
         """All that decides how each part is rated, with its list."""
         t, shown = self.tournament, {p: (n, _shown(p)) for p, n in self.numbers.items()}
@@ -94,17 +92,12 @@ class StoredReport:
                 whole,
                 part._replace(id=0),
                 tuple(
-                    (shown[g.white], g.black and (shown[g.black], g.score), _outcome(g))
+                    (shown[g.white], g.black and (shown[g.black], g.scores), _outcome(g))
                     for g in games
                 ),
             ): part.month
             for part, games in self.split
         }
-
-
-def results(tournament: Tournament, who: Mapping[Player, int | None]) -> Counter[object]:
-    """Who scored what against whom, whenever it was."""
-    return Counter((who[g.white], g.black and who[g.black], g.score) for g in tournament.played)
 
 
 def headers(store: Store, condition: str, *parameters: object) -> list[ReportHeader]:
@@ -115,7 +108,7 @@ def headers(store: Store, condition: str, *parameters: object) -> list[ReportHea
 def _header(row: Sequence[Any]) -> ReportHeader:
     id, event, name, unnamed, source, first_day, last_day = row[:7]
     seconds, moves, equal, control, stated, rounds, round_robin, by_game, site = row[7:16]
-    kind, month, fast_classic, entry, withdrawn = row[16:]
+    kind, month, fast_classic, entry, withdrawn, earlier = row[16:]
     tournament = Tournament(
         name=name,
         players=(),
@@ -140,6 +133,7 @@ def _header(row: Sequence[Any]) -> ReportHeader:
         ),
         entry=entry,
         withdrawn=withdrawn is not None,
+        earlier=earlier,
     )
 
 
@@ -179,7 +173,7 @@ def reported(store: Store, report: int) -> list[Player]:
 
 def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
     rows = store.db.execute(
-        """SELECT white, black, score, status, round, day, colours_known
+        """SELECT white, black, score, status, round, day, colours_known, black_score
         FROM game WHERE part = ? ORDER BY position""",
         [part],
     )
@@ -192,8 +186,11 @@ def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
             round,
             day and _day(day),
             colours_known == 1,
+            None,
+            False,
+            _SCORES[black_score],
         )
-        for white, black, score, status, round, day, colours_known in rows
+        for white, black, score, status, round, day, colours_known, black_score in rows
     ]
 
 
@@ -213,6 +210,7 @@ def save(
     t: Tournament,
     overrides: EventOverrides,
     numbers: Mapping[Player, int],
+    earlier: int | None,
 ) -> ReportHeader:
     """Store a report's header and players."""
     id = store.value("SELECT coalesce(max(report), 0) + 1 FROM report")
@@ -237,6 +235,7 @@ def save(
             *overrides,
             store.next_entry,
             None,
+            earlier,
         ),
     )
     store.insert("report", [row], len(row))
@@ -276,27 +275,29 @@ def save_games(
                 game.round,
                 game.date and _day_text(game.date),
                 int(game.colours_known),
+                None if game.black_score is None else int(game.black_score),
             )
             for position, game in enumerate(its_games)
         )
         try:
-            store.insert("game", rows, 9)
+            store.insert("game", rows, 10)
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament") from None
 
 
-def delete_games(store: Store, report: int) -> None:
-    store.db.execute(
-        "DELETE FROM game WHERE part IN (SELECT part FROM part WHERE report = ?)", [report]
-    )
-    store.db.execute("DELETE FROM part WHERE report = ?", [report])
+def delete_parts(store: Store, parts: Iterable[Part]) -> None:
+    """Save what replaces them first, since `undo` needs a part's number never to be used again."""
+    ids = [(part.id,) for part in parts]
+    for table in ("game", "part"):
+        store.db.executemany(f"DELETE FROM {table} WHERE part = ?", ids)
 
 
 def delete(store: Store, report: int) -> None:
-    delete_games(store, report)
-    store.db.execute("DELETE FROM entrant WHERE report = ?", [report])
-    store.db.execute("DELETE FROM report WHERE report = ?", [report])
+    delete_parts(store, parts(store, report))
+    store.db.execute("UPDATE report SET earlier = NULL WHERE earlier = ?", [report])
+    for table in ("entrant", "report"):
+        store.db.execute(f"DELETE FROM {table} WHERE report = ?", [report])
 
 
 def withdraw(store: Store, report: int) -> None:

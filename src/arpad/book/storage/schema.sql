@@ -1,12 +1,13 @@
--- Format version 1. Months are YYYY-MM, and days YYYY-MM-DD.
--- A column named entry, published, withdrawn or settled points into the log.
+-- Format version 2. Months are YYYY-MM, and days YYYY-MM-DD.
+-- A column named entry, published, withdrawn, raised, settled or undone points into the log.
 
 CREATE TABLE log (
     entry INTEGER PRIMARY KEY,
     time TEXT NOT NULL,
     action TEXT NOT NULL,
     text TEXT NOT NULL,
-    reason TEXT
+    reason TEXT,
+    undone INTEGER REFERENCES log
 );
 
 -- One row.
@@ -24,7 +25,9 @@ CREATE TABLE book (
 CREATE TABLE rules (
     entry INTEGER PRIMARY KEY REFERENCES log,
     since TEXT, -- NULL: from the beginning
-    toml TEXT NOT NULL
+    toml TEXT NOT NULL,
+    -- 1: for the games on the lists from that month on. 0, only from format 1: for those begun then.
+    by_list INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE player (
@@ -36,15 +39,24 @@ CREATE TABLE player (
     federation TEXT,
     sex TEXT,
     born INTEGER,
-    born_given INTEGER NOT NULL DEFAULT 0, -- by the opening list or the officer, not by a report
+    born_given INTEGER NOT NULL DEFAULT 0, -- 1: by the opening list or the officer. 2: as an age
     member INTEGER NOT NULL DEFAULT 0,     -- stays in the book without events
     vouched INTEGER NOT NULL DEFAULT 0,    -- the opening list settles whether they are rated
     edited INTEGER NOT NULL DEFAULT 0,
     merged_into INTEGER REFERENCES player,
-    lent TEXT -- the details that a merge copied from here, as a JSON list of column names
+    lent TEXT,    -- the details that a merge copied from here, as a JSON list of column names
+    reported TEXT -- likewise the details that come from reports, and leave with them
 );
 CREATE INDEX player_by_id ON player (id);
 CREATE INDEX merged_player ON player (merged_into) WHERE merged_into IS NOT NULL;
+
+-- A name that the officer changed. Reports that still use it are matched by it.
+CREATE TABLE former_name (
+    player INTEGER NOT NULL REFERENCES player,
+    name TEXT NOT NULL,
+    entry INTEGER NOT NULL REFERENCES log,
+    PRIMARY KEY (player, name)
+) WITHOUT ROWID;
 
 CREATE TABLE opening (
     player INTEGER NOT NULL REFERENCES player,
@@ -64,6 +76,7 @@ CREATE TABLE doubt (
     other INTEGER NOT NULL REFERENCES player,
     kind TEXT NOT NULL,
     settled INTEGER REFERENCES log,
+    raised INTEGER REFERENCES log,
     PRIMARY KEY (player, other)
 ) WITHOUT ROWID;
 
@@ -100,7 +113,8 @@ CREATE TABLE report (
     given_month TEXT,
     fast_classic INTEGER NOT NULL,
     entry INTEGER NOT NULL REFERENCES log,
-    withdrawn INTEGER REFERENCES log
+    withdrawn INTEGER REFERENCES log,
+    earlier INTEGER REFERENCES report -- the version that this one corrected
 );
 CREATE INDEX report_by_event ON report (event);
 
@@ -147,6 +161,7 @@ CREATE TABLE game (
     round INTEGER,
     day TEXT,
     colours_known INTEGER NOT NULL,
+    black_score INTEGER CHECK (black_score IN (0, 50, 100)), -- NULL: the opposite of White's
     PRIMARY KEY (part, position)
 ) WITHOUT ROWID;
 
@@ -184,3 +199,21 @@ CREATE TABLE standing (
 );
 CREATE INDEX standing_by_player ON standing (player, type, month);
 CREATE INDEX junior_standing ON standing (born) WHERE born IS NOT NULL;
+
+-- For undoing the latest changes. See journal.py.
+
+-- The highest numbers that were in use before a change.
+CREATE TABLE undoable (
+    entry INTEGER PRIMARY KEY REFERENCES log,
+    player INTEGER NOT NULL,
+    report INTEGER NOT NULL,
+    part INTEGER NOT NULL
+);
+
+-- A row as it was before a change updated or deleted it.
+CREATE TABLE former_row (
+    position INTEGER PRIMARY KEY,
+    entry INTEGER NOT NULL REFERENCES log,
+    name TEXT NOT NULL, -- its table
+    row TEXT NOT NULL   -- its cells, as a JSON list
+);

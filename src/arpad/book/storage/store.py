@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from arpad.book.rules import Rulebook, parse_rules
+from arpad.book.rules import DatedRules, Rulebook, parse_rules
 from arpad.model import InputError, Month
-from arpad.model.values import clean, parse_month
+from arpad.model.values import clean, parse_month, some
 from arpad.progress import Progress
 
 MAX_REASON = 2000
@@ -22,6 +22,13 @@ class LogEntry(NamedTuple):
     action: str
     text: str
     reason: str | None
+    undone: int | None = None
+    """The entry that took this one back."""
+
+    @property
+    def summary(self) -> str:
+        """Its first few lines, as one."""
+        return some(self.text.split("\n"), 3)
 
 
 @cache
@@ -64,9 +71,14 @@ class Store:
 
     def rules_as_of(self, entry: int) -> Rulebook:
         rows = self.db.execute(
-            "SELECT since, toml FROM rules WHERE entry <= ? ORDER BY entry", [entry]
+            "SELECT since, toml, by_list FROM rules WHERE entry <= ? ORDER BY entry", [entry]
         )
-        return Rulebook([(since and month_of(since), parse_rules(toml)) for since, toml in rows])
+        return Rulebook(
+            [
+                DatedRules(since and month_of(since), parse_rules(toml), bool(by_list))
+                for since, toml, by_list in rows
+            ]
+        )
 
     @cached_property
     def merged(self) -> dict[int, int]:

@@ -1,5 +1,6 @@
-"""The monthly cycle: `init`, `add`, `remove`, `restore`, `publish` and `check`."""
+"""The monthly cycle: `init`, `add`, `remove`, `restore`, `publish`, `undo` and `check`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,10 @@ from arpad.model import InputError, Place
 from arpad.model.messages import Command, Message, Setting
 
 if TYPE_CHECKING:
+    from arpad.book.importing.consent import Answer, Conflict
     from arpad.book.importing.import_results import Added
     from arpad.book.lists.publishing import Publication
+    from arpad.book.storage.store import LogEntry
 
 
 @common.command()
@@ -36,6 +39,26 @@ def init(path: str, format: str | None, output: Path | None, **choices: Any) -> 
     common.write_entry(out, book, book.log()[0])
 
 
+def _confirmed(question: str) -> bool:
+    try:
+        return click.confirm(question, err=True)
+    except RuntimeError:  # Nobody is there to answer.
+        click.echo(err=True)
+        return False
+
+
+def _ask(conflict: "Conflict") -> "Answer | None":
+    from arpad.book.importing.consent import Answer
+    from arpad.output import book as book_output
+
+    click.echo(book_output.conflict_text(conflict), err=True)
+    if click.confirm("Replace it with this report?", err=True):
+        return Answer.REPLACES
+    if click.confirm("Are these other games, to be rated as well?", err=True):
+        return Answer.NEW
+    raise InputError("nothing was added", "Correct the report, or leave it out")
+
+
 def _write_added(out: Output, added: "Added") -> None:
     from arpad.output import book as book_output
 
@@ -54,8 +77,13 @@ def _write_added(out: Output, added: "Added") -> None:
 @click.option("--month", metavar="YYYY-MM", help="Rate on this list, whatever the closing date.")
 @click.option("--date", metavar="YYYY-MM-DD", help="The day of play.")
 @options.playing
-@click.option("--replaces", metavar="EVENT", help="This is a new report of that event.")
-@click.option("--new", is_flag=True, help="This repeats no event, however alike they look.")
+@click.option(
+    "--replaces",
+    metavar="EVENT",
+    multiple=True,
+    help="This is a new report of that event. Repeatable.",
+)
+@click.option("--new", is_flag=True, help="These are other games, however alike they look.")
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @common.reason
 @options.reading
@@ -64,10 +92,14 @@ def add(
 ) -> None:
     """Add reports, all or none.
 
-    An event that is already in the book counts once, and a changed report replaces the old one.
+    The same games change nothing, and a report that only adds games extends its event. If a report
+    would drop, change or repeat stored games, you are asked. A script answers with --replaces or
+    --new.
     """
     book, out = common.opened(path, format, output, *files)
-    _write_added(out, book.add(*files, **choices))
+    _write_added(
+        out, book.add(*files, ask=_ask if sys.stdin and sys.stdin.isatty() else None, **choices)
+    )
     if choices["dry_run"]:
         click.echo("This was a dry run. Nothing was changed.", err=True)
 
@@ -112,8 +144,8 @@ def publish(
 ) -> None:
     """Publish every list due, and apply corrections.
 
-    New lists go up to the given month, or else this one. A correction reaches every published
-    list that it bears on, after showing who would move and asking.
+    New lists go up to the given month, or else this one, and never past the next. A correction
+    reaches every published list that it bears on, after showing who would move and asking.
     """
     from arpad.output import book as book_output
 
@@ -123,11 +155,7 @@ def publish(
 
     def ask(preview: "Publication") -> bool:
         click.echo(f"{book_output.preview_text(preview)}\n", err=not on_screen)
-        try:
-            return click.confirm("Publish?", err=True)
-        except RuntimeError:  # Nobody is there to answer.
-            click.echo(err=True)
-            return False
+        return _confirmed("Publish?")
 
     if dry_run:
         result = book.preview(month, recompute=recompute)
@@ -145,6 +173,24 @@ def publish(
         ),
         result.notes,
     )
+
+
+@common.command()
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@common.reason
+def undo(yes: bool, reason: str | None, path: str, format: str | None, output: Path | None) -> None:
+    """Take back the latest change, of any kind.
+
+    Run it again to go further back. The log keeps each change and its undoing.
+    """
+    from arpad.output import book as book_output
+
+    def ask(change: "LogEntry") -> bool:
+        click.echo(book_output.log_text([change]), err=True)
+        return _confirmed("Take this back?")
+
+    book, out = common.opened(path, format, output)
+    common.write_entry(out, book, book.undo(confirm=yes or ask, reason=reason))
 
 
 @common.command()
@@ -169,4 +215,4 @@ def check(path: str, format: str | None, output: Path | None) -> None:
         raise InputError("the published lists do not follow from the facts", remedy, Place(path))
 
 
-COMMANDS = [init, add, remove, restore, publish, check]
+COMMANDS = [init, add, remove, restore, publish, undo, check]

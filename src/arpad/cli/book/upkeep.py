@@ -49,6 +49,7 @@ def merge(
 
 @common.command()
 @click.argument("player")
+@click.option("--other", metavar="PLAYER", help="Settle only the doubt about that player.")
 @click.option("--event", metavar="EVENT", help="Someone else of this name played that event.")
 @common.reason
 def separate(
@@ -86,7 +87,7 @@ def unset(player: str, path: str, format: str | None, output: Path | None, **cho
 @common.command()
 @click.argument("file", required=False)
 @click.option(
-    "--month", metavar="YYYY-MM", help="From this month on.  [default: from the beginning]"
+    "--month", metavar="YYYY-MM", help="The first list to rate on them.  [default: the next list]"
 )
 @common.reason
 def rules(

@@ -8,12 +8,12 @@ from fastapi.responses import HTMLResponse
 from arpad.book.snapshot.snapshot import Choice
 from arpad.book.storage.store import LogEntry
 from arpad.formats.files import Upload
-from arpad.identity.search import fitting
+from arpad.identity.search import all_fitting
 from arpad.model import InputError
 from arpad.web.forms import Asked, Fields
 from arpad.web.pages import Paging
 from arpad.web.routes.lists import page_and_search
-from arpad.web.routes.officer import Desk, Signed, TheDesk, changing, done
+from arpad.web.routes.officer import Desk, Signed, TheDesk, changing, done, out_of_date
 
 _DETAILS = ("name", "id", "born", "sex", "federation", "title")
 
@@ -21,11 +21,20 @@ router = APIRouter(prefix="/desk")
 
 
 def _events(desk: Desk, form: Fields, **context: Any) -> HTMLResponse:
+    seen = desk.book.log()[-1].entry
     (number, search), found = page_and_search(form), list(reversed(desk.book.events(all=True)))
     if search:
-        found = fitting(search, ((event.name, event) for event in found))
+        found = all_fitting(search, ((event.name, event) for event in found))
     paging = Paging(number, len(found))
-    return desk.page("events", events=paging.of(found), paging=paging, search=search, **context)
+    return desk.page(
+        "events",
+        events=paging.of(found),
+        paging=paging,
+        search=search,
+        seen=seen,
+        form=form,
+        **context,
+    )
 
 
 @router.get("/events")
@@ -38,6 +47,8 @@ def events(desk: TheDesk, form: Asked) -> HTMLResponse:
 def change_event(desk: TheDesk, form: Signed, action: Literal["remove", "restore"]) -> Response:
     book, event, reason = desk.book, form.get("event") or "", form.get("reason")
     try:
+        if form.get("seen") not in (None, str(book.log()[-1].entry)):
+            raise out_of_date()
         if action == "remove":
             desk.do(book.remove, event, reason=reason)
         else:
@@ -68,6 +79,7 @@ def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLR
         into=None if into == player else into,
         candidates=candidates,
         history=history,
+        into_history=book.player(into.number) if book and into else None,
         events=[(each.number, f"{each.name}, {each.start}") for each in reversed(events)],
         main_type=book and book.main_type,
         details=Fields([*shown.items(), *((f"was_{name}", was) for name, was in shown.items())]),
@@ -108,12 +120,16 @@ def change_player(
     return done(entry.entry)
 
 
+def _rules(desk: Desk, form: Fields | None = None, **context: Any) -> HTMLResponse:
+    book = desk.book
+    in_force = book.rules()
+    form = form or Fields([("rules", in_force[-1][1] if in_force else "")])
+    return desk.page("rules", form=form, in_force=in_force, next=book.latest.plus(1), **context)
+
+
 @router.get("/rules")
 def rules(desk: TheDesk) -> HTMLResponse:
-    in_force = desk.book.rules()
-    since, toml = in_force[-1] if in_force else (None, "")
-    form = Fields([("rules", toml), ("month", str(since or ""))])
-    return desk.page("rules", form=form, in_force=in_force)
+    return _rules(desk)
 
 
 @router.post("/rules")
@@ -123,7 +139,7 @@ def change_rules(desk: TheDesk, form: Signed) -> Response:
     try:
         entry = desk.do(desk.book.set_rules, text, **form.options("month", "reason"))
     except InputError as error:
-        return desk.page("rules", form=form, error=error, in_force=desk.book.rules())
+        return _rules(desk, form, error=error)
     return done(entry.entry)
 
 

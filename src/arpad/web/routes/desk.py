@@ -1,6 +1,8 @@
 """The desk's routes for starting a book, adding reports, settling names and publishing."""
 
 import datetime as dt
+import hashlib
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,15 +12,28 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.book.book import Book
+from arpad.book.importing.consent import Answer, Conflict, ConsentError
+from arpad.book.storage.store import LogEntry
 from arpad.formats.files import Upload
 from arpad.model import InputError, Month, values
 from arpad.model.messages import Command, Message
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.keys import fits
-from arpad.web.routes.officer import LOCKED, Desk, Signed, TheDesk, changing, cookie_name, done
+from arpad.web.routes.officer import (
+    LOCKED,
+    Desk,
+    Signed,
+    TheDesk,
+    changing,
+    cookie_name,
+    done,
+    out_of_date,
+)
 
 _MOST_SHOWN = 300
+_MOST_QUESTIONS = 50  # Each is a field, and a form may have only so many.
+_MOST_PREVIEWED = 20
 
 router = APIRouter(prefix="/desk")
 
@@ -29,7 +44,7 @@ def _home(desk: Desk, **context: Any) -> HTMLResponse:
     book = desk.book
     latest, awaiting, today = book.latest, book.awaiting, Month.of(dt.date.today())
     pending = [each.lists[-1] for each in book.events() if each.lists and each.lists[-1] > latest]
-    # No list can be taken back, so the month on offer goes only as far as there is news.
+    # A published list makes later reports late, so the month on offer goes only as far as the news.
     due = max(latest if awaiting else latest.plus(1), min(today, max(pending, default=latest)))
     return desk.page(
         "home",
@@ -38,8 +53,9 @@ def _home(desk: Desk, **context: Any) -> HTMLResponse:
         awaiting=awaiting,
         pending=pending,
         doubts=book.doubts(),
+        undoable=book.undoable,
         most=_MOST_SHOWN,
-        **({"added": None} | context),
+        **({"added": None, "questions": {}, "answers": {}} | context),
     )
 
 
@@ -59,7 +75,7 @@ async def enter(app_state: TheAppState, request: Request, form: Asked) -> Redire
 def home(desk: TheDesk, form: Asked) -> HTMLResponse:
     entry = values.whole_number(form.get("done"))
     logged = entry and next((each for each in desk.book.log() if each.entry == entry), None)
-    return _home(desk, done=logged)
+    return _home(desk, done=logged, advice=desk.book.advice(logged) if logged else ())
 
 
 @router.post("/start")
@@ -76,12 +92,26 @@ def start(desk: TheDesk, form: Signed) -> Response:
         if path.exists():
             cause = "this server already has a book, which is never overwritten"
             raise InputError(cause, "Go on with that book")
+        if not (form.uploads("list") or form.ticked("empty")):
+            cause = "no opening list is chosen, and one cannot be given later"
+            raise InputError(cause, Message("Choose {rating_list}, or tick {empty}"))
         if not form.ticked("dry_run"):
             return done(desk.do(create, path).log()[0].entry)
         with TemporaryDirectory(prefix="arpad-") as folder:
-            return _home(desk, form=form, done=desk.do(create, Path(folder, "book")).log()[0])
+            book = desk.do(create, Path(folder, "book"))
+            first = desk.do(book.list, all=True, unrated=True, limit=_MOST_PREVIEWED).players
+            return _home(desk, form=form, done=book.log()[0], players=first[:_MOST_PREVIEWED])
     except InputError as error:
         return _home(desk, form=form, error=error)
+
+
+def _key(conflict: Conflict) -> str:
+    """An answer holds only for the very question that was shown."""
+    return hashlib.sha256(ascii(conflict).encode()).hexdigest()[:16]
+
+
+def _answered(answers: Mapping[str, Answer], conflict: Conflict) -> Answer | None:
+    return answers.get(_key(conflict))
 
 
 @router.post("/add")
@@ -90,12 +120,39 @@ def add(desk: TheDesk, form: Signed) -> HTMLResponse:
     options = form.options("type", "month", "date", "time_control", "match_games", "replaces")
     options |= form.options("reason", "encoding", "date_order")
     options |= {name: form.ticked(name) for name in ("fast_classic", "new", "dry_run")}
+    given = (
+        each.partition(" ") for n in range(_MOST_QUESTIONS) for each in form.every(f"answer{n}")
+    )
+    answers = {key: Answer(answer) for key, _, answer in given if answer in list(Answer)}
+    shown = {"form": form, "answers": answers}
     try:
-        added = desk.do(desk.book.add, form.uploads("reports"), **options)
+        ask = partial(_answered, answers)
+        added = desk.do(desk.book.add, form.uploads("reports"), ask=ask, **options)
+    except ConsentError as error:
+        if len(answers) + len(error.conflicts) > _MOST_QUESTIONS:
+            cause = f"over {_MOST_QUESTIONS} of these reports resemble events in the book"
+            return _home(desk, form=form, error=InputError(cause, "Add fewer files at a time"))
+        return _home(desk, questions={_key(each): each for each in error.conflicts}, **shown)
     except InputError as error:
-        return _home(desk, form=form, error=error)
+        return _home(desk, error=error, **shown)
     tried = options["dry_run"]
-    return _home(desk, form=form if tried else Fields(), added=added, tried=tried)
+    return _home(desk, added=added, notes=added.notes, tried=tried, **(shown if tried else {}))
+
+
+@router.post("/undo")
+@changing
+def undo(desk: TheDesk, form: Signed) -> Response:
+    try:
+        entry = desk.do(desk.book.undo, confirm=partial(_is_shown, form.get("entry")))
+    except InputError as error:
+        return _home(desk, error=error)
+    return done(entry.entry)
+
+
+def _is_shown(entry: str | None, change: LogEntry) -> bool:
+    if entry != str(change.entry):
+        raise out_of_date()
+    return True
 
 
 @router.post("/settle")
@@ -106,7 +163,10 @@ def settle(desk: TheDesk, form: Signed) -> Response:
         if all(doubt.player.handle != player for doubt in book.doubts()):
             remedy = Message("See {}", Command("Book.log"))
             raise InputError("that name has been settled meanwhile", remedy)
-        entry = desk.do(book.merge, player, same_as) if same_as else desk.do(book.separate, player)
+        if same_as:
+            entry = desk.do(book.merge, player, same_as)
+        else:
+            entry = desk.do(book.separate, player, other=form.get("other"))
     except InputError as error:
         return _home(desk, error=error)
     return done(entry.entry)

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.book.book import Book
 from arpad.formats.files import MB
+from arpad.model import InputError
 from arpad.web import worker
 from arpad.web.app_state import AppState, TheAppState
 from arpad.web.forms import Fields, Posted
@@ -34,6 +35,11 @@ def cookie_name(request: Request) -> str:
 def done(entry: int) -> RedirectResponse:
     """Back to the desk, which shows this entry of the log."""
     return RedirectResponse(f"/desk?done={entry}", 303)
+
+
+def out_of_date() -> InputError:
+    cause = "nothing was done, because the book has changed since this page was loaded"
+    return InputError(cause, "Check it as it is now, and try again")
 
 
 class Desk:
