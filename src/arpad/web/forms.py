@@ -36,6 +36,10 @@ class Fields:
         """Those that were filled in. The library reads numbers from text, as for a command."""
         return {name: value for name in names if (value := self.get(name))}
 
+    def filled(self) -> list[tuple[str, str]]:
+        """Each name and text, of the fields that hold any."""
+        return [(key, v.strip()) for key, v in self._items if isinstance(v, str) and v.strip()]
+
     def texts(self) -> "Fields":
         return Fields((key, value) for key, value in self._items if isinstance(value, str))
 

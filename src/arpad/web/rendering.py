@@ -12,7 +12,8 @@ from arpad.fide.exact import decimal
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, sentence
 from arpad.output import book, need, norms, rated_period, strength, text, working
-from arpad.web import labels, namesakes, wording
+from arpad.web import advice, labels, namesakes, wording
+from arpad.web.advice import Advice
 from arpad.web.forms import Fields
 from arpad.web.labels import Link
 from arpad.web.links import Links
@@ -21,8 +22,7 @@ from arpad.web.wording import PageWording
 
 class _PageInHand(NamedTuple):
     wording: PageWording
-    remedies: dict[str, Message]
-    """For each field that the page's error names."""
+    advice: dict[str, Advice]
     sent: Fields | None
     """The form that led to the page."""
 
@@ -74,10 +74,10 @@ def _pieces(message: str) -> list[Link]:
     return [Link(values.clean(f"|{label}|")[1:-1], address) for label, address in pieces]
 
 
-def _remedy(setting: str, form: Fields | None = None) -> Message | None:
-    """What the page's error says to do with a field. Several forms may have such a field."""
+def _advice(setting: str, form: Fields | None = None) -> Advice | None:
+    """What the page says to do with a field. Several forms may have such a field."""
     page = _page.get()
-    return page.remedies.get(setting) if form in (None, page.sent) else None
+    return page.advice.get(setting) if form in (None, page.sent) else None
 
 
 # `~` and `%` would keep only a message's Python wording, so the templates use neither on one.
@@ -103,7 +103,7 @@ _TEMPLATES.globals.update(
         for module in (book, need, norms, rated_period, strength, working)
     },
     label_of=lambda setting: _page.get().wording.labels[setting],
-    remedy_for=_remedy,
+    remedy_for=_advice,
     pairs=_pairs,
     labels=labels,
     TYPES=list(RatingType),
@@ -112,9 +112,10 @@ _TEMPLATES.globals.update(
 
 
 def render(template: str, links: Links, **context: Any) -> str:
-    error = context.setdefault("error", None)
-    remedies = wording.remedies(error) if isinstance(error, InputError) else {}
-    token = _page.set(_PageInHand(wording.of_page(template), remedies, context.get("form")))
+    """An `error`, and any `notes` that name a field, are also shown beside the fields of `form`."""
+    error, form = context.setdefault("error", None), context.get("form")
+    beside = advice.by_field(error, context.get("notes", ()), form)
+    token = _page.set(_PageInHand(wording.of_page(template), beside, form))
     try:
         return _TEMPLATES.get_template(template).render(links=links, **context)
     finally:

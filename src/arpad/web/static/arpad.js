@@ -38,7 +38,7 @@ function show(page, ok) {
   for (const part of all("[data-swap]", page)) {
     document.getElementById(part.id)?.replaceChildren(...part.childNodes);
   }
-  copyRemedies(page);
+  copyAdvice(page);
   const serial = page.querySelector("[name=serial]")?.value ?? "";
   for (const field of all("form[data-live] [name=serial]")) field.value = serial;
   if (ok) document.title = page.title;
@@ -61,18 +61,18 @@ function announce() {
   if (region.textContent !== spoken) region.textContent = spoken;
 }
 
-// A form is never swapped, since it holds the chosen files. It takes the new page's remedies.
-function copyRemedies(page) {
+// A form is never swapped, since it holds the chosen files. It takes the new page's advice.
+function copyAdvice(page) {
   for (const field of all("form[data-live] label [name]")) {
     const action = field.form.getAttribute("action");
     const twin = page.querySelector(`form[action="${action}"] label [name="${field.name}"]`);
-    const [label, remedy] = [field.closest("label"), twin?.closest("label").querySelector(".remedy")];
-    label.querySelector(".remedy")?.remove();
-    field.ariaInvalid = remedy ? "true" : null;
-    if (!remedy) continue;
-    label.append(remedy);
+    const [label, advice] = [field.closest("label"), twin?.closest("label").querySelector(".advice")];
+    label.querySelector(".advice")?.remove();
+    field.ariaInvalid = twin?.ariaInvalid ?? null;
+    if (!advice) continue;
+    label.append(advice);
     const fold = field.closest("details");
-    if (fold) fold.open = true;
+    if (fold && !advice.matches(".note")) fold.open = true;
   }
 }
 
@@ -127,7 +127,7 @@ function outdate() {
 function filesChanged() {
   changed = true;
   answer?.replaceChildren();
-  copyRemedies(new Document());
+  copyAdvice(new Document());
   listFiles();
 }
 
