@@ -1,3 +1,4 @@
+import os
 import random
 import re
 import shlex
@@ -183,11 +184,63 @@ def test_pgn_as_people_save_it(text):
     ]
 
 
-def test_pasted_moves_another_language_and_a_cut_file():
+def test_pasted_moves_and_another_language():
     assert next(games.records(MOVES)).play.uci == next(games.records(FIRST)).play.uci
     assert "move 2 is illegal: 'Sf3'" in next(games.records(MOVES.replace("Nf3", "Sf3"))).reason
-    with pytest.raises(arpad.InputError, match="truncated"):
-        list(games.records(f"{FIRST}\n\n{FIRST[:-30]}"))
+
+
+def test_wherever_the_last_game_is_cut_the_whole_ones_remain():
+    last = FIRST.replace("Nc6", "Nc6 {a remark}", 1).rpartition(" ")[0]
+    whole = [next(games.records(FIRST)).play]
+    for length in range(1, len(last)):
+        found = games.records(f"{FIRST}\n\n{last[:length]}", notes=(notes := []))
+        assert ([each.play for each in found], len(notes)) == (whole, 1), last[:length]
+
+
+def test_a_cut_file_is_judged_with_a_note(stockfish, run, write):
+    result = run("strength", write("cut.pgn", f"{TEXT}\n{FIRST[:-30]}"))
+    assert "Lindqvist, Saga, rapid" in result.stdout
+    assert "from 3 games" in result.stdout
+    assert "The last game breaks off" in result.stderr
+
+
+def test_pasted_games_without_results_are_not_taken_for_cut():
+    found = games.records(f"{MOVES}\n\n{MOVES}", notes=(notes := []))
+    assert ([each.reason for each in found], notes) == ([None, None], [])
+
+
+def test_without_a_cache_folder_the_games_are_judged_all_the_same(stockfish, write, monkeypatch):
+    monkeypatch.setenv("ARPAD_CACHE", str(write("a file", "") / "cache"))
+    assert arpad.estimate_strength(PATH, limit=1).games[0].white
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal to a process group")
+@pytest.mark.parametrize("moment", ["starting", "working"])
+def test_ctrl_c_ends_the_workers_without_a_traceback(write, moment):
+    """The workers' own code presses Ctrl+C, which the terminal sends to the whole group."""
+    press = "os.killpg(0, signal.SIGINT); time.sleep(1)"
+    starting = f"if 'popen_loky' in ' '.join(sys.orig_argv): {press}"
+    hook = f"import os, signal, sys, time\ndef work(): {press if moment == 'working' else 'pass'}\n"
+    folder = write("sitecustomize.py", hook + starting * (moment == "starting")).parent
+    code = """
+import signal, sitecustomize
+from arpad.strength import workers
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    with workers.running([sitecustomize.work] * 4, 2) as results:
+        list(results)
+except KeyboardInterrupt:
+    print("interrupted")"""
+    result = subprocess.run(
+        [sys.executable, "-c", code],
+        env=os.environ | {"PYTHONPATH": str(folder)},
+        start_new_session=True,
+        capture_output=True,
+        text=True,
+        timeout=60,
+        check=False,
+    )
+    assert (result.stdout, result.stderr) == ("interrupted\n", "")
 
 
 def test_annotators_marks_and_unclosed_brackets():

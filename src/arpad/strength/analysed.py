@@ -2,17 +2,20 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from itertools import chain
+from pathlib import Path
 
 import joblib
 
 from arpad.model import InputError, Place
 from arpad.progress import Progress
 from arpad.sources.cache import cache_folder
-from arpad.strength import engine
+from arpad.strength import engine, workers
 from arpad.strength.engine import Analysis
 
 _MOST_AT_ONCE = 25
@@ -28,8 +31,9 @@ def analysed(
     keys = [hashlib.sha256(f"{name} {engine.DEPTH} {' '.join(g)}".encode()).digest() for g in games]
     file = cache_folder() / "analysis.sqlite"
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(file, timeout=60)) as cache:
+        with closing(
+            sqlite3.connect(file if _may_write(file) else ":memory:", timeout=60)
+        ) as cache:
             cache.execute("create table if not exists analysis (game blob primary key, json text)")
 
             def stored(key: bytes) -> tuple[str] | None:
@@ -43,16 +47,22 @@ def analysed(
         raise InputError(f"the cache cannot be used: {error}", remedy, Place(str(file))) from None
 
 
+def _may_write(file: Path) -> bool:
+    """The cache only saves time, so a user whose home is read-only does without."""
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+    return os.access(file.parent, os.W_OK)
+
+
 def _fill(
     cache: sqlite3.Connection, games: dict[bytes, Sequence[str]], path: str, progress: Progress
 ) -> None:
     keys, cores = list(games), joblib.cpu_count()
     size = max(2, min(_MOST_AT_ONCE, -(-len(keys) // (_LOTS_A_CORE * cores))))
     lots = [keys[first : first + size] for first in range(0, len(keys), size)]
-    work = (joblib.delayed(engine.analyse)(path, [games[key] for key in lot]) for lot in lots)
-    done = joblib.Parallel(max(1, min(cores, len(lots))), return_as="generator")(work)
+    work = [partial(engine.analyse, path, [games[key] for key in lot]) for lot in lots]
     counted = progress(keys, "Analysing", "games")
-    with closing(done):  # After an error it stops the workers, which exit would else wait for.
+    with workers.running(work, max(1, min(cores, len(lots)))) as done:
         for key, found in zip(counted, chain.from_iterable(done), strict=True):
             with cache:
                 row = key, json.dumps(found)

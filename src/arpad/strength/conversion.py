@@ -41,7 +41,7 @@ def _pool(text: str) -> str:
     def plain(name: str) -> str:
         return re.sub(r"[\W_]", "", name.lower())
 
-    if found := [pool for pool in LEVELS if plain(pool) == plain(text)]:
+    if found := [pool for pool in LEVELS if plain(pool) == plain(str(text))]:
         return found[0]
     raise InputError(
         f"there is no survey of {values.quote(text)}", f"Use one of {', '.join(LEVELS)}"

@@ -40,6 +40,11 @@ def estimate_strength(
             "the games must come from exactly one source",
             Message("Give a PGN file, {lichess} or {chesscom}"),
         )
+    if not isinstance(pgn, str | None):
+        raise InputError(
+            f"a {type(pgn).__name__} is not text",
+            "Give the games' text, or a file's path as the first argument",
+        )
     if speed not in (None, *games.SPEEDS):
         raise InputError(
             f"the speed {values.quote(speed)} is not judged",
@@ -57,10 +62,10 @@ def estimate_strength(
         if path is None
         else _read(path, encoding)
     )
-    place = None if path is None else Place(str(path))
+    place, notes = None if path is None else Place(str(path)), list(text.notes)
     records = list(
         islice(
-            games.records(text.content, str(path or "the games"), speed),
+            games.records(text.content, "the games" if path is None else str(path), speed, notes),
             (None if player else limit) or MAX_GAMES + 1,
         )
     )
@@ -73,7 +78,7 @@ def estimate_strength(
             place,
         )
     found = judging.judged(records, player or user, limit, program, progress)
-    return replace(found, notes=by_importance((*text.notes, *found.notes)))
+    return replace(found, notes=by_importance((*notes, *found.notes)))
 
 
 def _read(path: FilePath, encoding: str | None) -> files.Text:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import chess
 
 from arpad.fide import eligibility
-from arpad.formats import pgn, servers, time_control
-from arpad.formats.results import ORTHODOX
+from arpad.formats import marks, pgn, servers, time_control
 from arpad.model import values
 from arpad.model.errors import Faults
+from arpad.model.messages import warning
 
 FEWEST_MOVES = 12
 """For each side."""
@@ -55,8 +55,7 @@ def _mainline(moves: str) -> Iterator[str]:
 
 def _played(entry: pgn.PgnGame) -> tuple[list[tuple[str, str]], str | None]:
     """Each move in both notations. python-chess's own reader skips what it cannot read."""
-    variant, start = entry.tag("variant"), entry.tag("fen") or chess.STARTING_FEN
-    if variant.lower() not in ORTHODOX or start.split()[:3] != chess.STARTING_FEN.split()[:3]:
+    if marks.variant_of(entry.tag("variant"), entry.tag("fen")):
         return [], "a variant, or a set-up position"
     if entry.open_comment:
         return [], f"the comment on line {entry.open_comment} is never closed"
@@ -104,16 +103,28 @@ def _on_lichess(seconds: int) -> str:
     return servers.speed_on("Lichess", seconds).removeprefix("ultra")
 
 
-def records(text: str, source: str = "the games", speed: str | None = None) -> Iterator[ParsedGame]:
+def _whole_games(text: str, source: str, notes: list[str]) -> list[pgn.PgnGame]:
+    """Without a last game that is cut: in a tag, or before a result like the other games'."""
+    before, _, last_line = text.rstrip().rpartition("\n")
+    in_a_tag = last_line.startswith("[") and "]" not in last_line and pgn.is_pgn(before)
+    faults = Faults()
+    entries = list(pgn.games_in(before if in_a_tag else text, source, faults))
+    faults.raise_any()
+    cut = len(entries) > 1 and entries[-2].termination and not entries[-1].termination
+    if cut or in_a_tag:
+        notes.append(warning("The last game breaks off before its result, so it is left out"))
+    return entries[:-1] if cut else entries
+
+
+def records(
+    text: str, source: str = "the games", speed: str | None = None, notes: list[str] | None = None
+) -> Iterator[ParsedGame]:
     """`speed` is for games that do not give theirs. Pasted games need no tags."""
     if not pgn.is_pgn(text) and re.match(r"\s*(?:\{[^}]*\}\s*)?(?:1\.|(?:1 )?[a-h][34] )", text):
         text = re.sub(r"\A\s*|(?<=\n\n)(?=1\.)", '[Event "?"]\n', text)
-    faults = Faults()
-    entries = list(pgn.games_in(text, source, faults)) if pgn.is_pgn(text) else []
-    faults.raise_any()
-    if len(entries) > 1:
-        pgn.require_whole(entries, text)
-    for entry in entries:
+    if not pgn.is_pgn(text):
+        return
+    for entry in _whole_games(text, source, [] if notes is None else notes):
         found = pace(entry.tag("timecontrol"), entry.tag("event"), entry.tag("site"))
         moves, reason = _played(entry)
         uci, san = zip(*moves, strict=True) if moves else ((), ())
