@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from arpad.model import InputError
+from arpad.model import InputError, Place
 from arpad.model.values import clean
 from arpad.output.options import for_terminal
 
@@ -52,8 +52,24 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            lines = (clean(for_terminal(message)) for message in error.messages())
-            raise click.ClickException("\n".join(lines)) from None
+            raise _shown(error) from None
+        except BrokenPipeError:  # As in `arpad ... | head`. Click ends quietly.
+            raise
+        except OSError as error:
+            raise _shown(_refused_by_the_system(error)) from None
+
+
+def _refused_by_the_system(error: OSError) -> InputError:
+    return InputError(
+        f"a file cannot be read or written: {error.strerror or error}",
+        "Check the permissions of the file and its folders, and the free space",
+        None if error.filename is None else Place(str(error.filename)),
+    )
+
+
+def _shown(error: InputError) -> click.ClickException:
+    lines = (clean(for_terminal(message)) for message in error.messages())
+    return click.ClickException("\n".join(lines))
 
 
 @click.group(cls=_Commands)
