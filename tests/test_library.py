@@ -11,7 +11,8 @@ import polars as pl
 import pytest
 
 import arpad
-from tests.builders import HARBOUR
+from arpad.progress import weighed
+from tests.builders import EXAMPLES, HARBOUR
 
 
 def is_ours(thing):
@@ -131,3 +132,60 @@ def test_an_upload_is_read_from_memory_and_its_name_is_never_opened():
     with pytest.raises(arpad.InputError, match="the file is empty") as error:
         arpad.rate(arpad.Upload(str(HARBOUR), b""))
     assert error.value.place.file == str(HARBOUR)
+
+
+@pytest.mark.parametrize("command", ["replay", "compare"])
+def test_explain_gives_the_commands_text_whatever_the_kind_of_frame(run, command):
+    path = EXAMPLES / "club-night.csv"
+    for games in (path, pl.read_csv(path).to_pandas(), pl.read_csv(path).to_arrow()):
+        text = arpad.explain(getattr(arpad, command)(games))
+        assert text.startswith(run(command, path).stdout.rstrip())
+
+
+def test_explain_takes_the_books_results(tmp_path):
+    book = arpad.Book.create(tmp_path / "b", EXAMPLES / "book/members.csv", month="2026-03")
+    for result, said in [
+        (book.add(HARBOUR, EXAMPLES / "book/april.csv"), "New to the book: Oisin Brenan"),
+        (book.doubts(), "may be Brennan"),
+        (book.events(), "Harbour Open"),
+        (book.merge("Brenan", "Brennan"), "is Brennan"),
+        (book.publish("2026-04"), "Published the list of 2026-04"),
+        (book.check(), "The book is sound"),
+        (book.log(), "publish"),
+        (arpad.expect(1500, 1700), "0.24"),
+    ]:
+        assert said in arpad.explain(result)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: arpad.explain(arpad.read(HARBOUR)), "a Tournament has no explanation"),
+        (lambda: arpad.need_in([HARBOUR, HARBOUR], "Varga", target=2420), "a list is not a report"),
+        (lambda: arpad.plot(arpad.rate(HARBOUR), "a.png"), "no chart of a RatedPeriod"),
+        (lambda: arpad.estimate_strength(pgn=HARBOUR), "Path is not text"),
+        (lambda: arpad.convert(1800, "fide", None), "no survey of 'None'"),
+    ],
+)
+def test_a_plausible_wrong_argument_gets_a_clear_error(call, cause):
+    with pytest.raises(arpad.InputError, match=cause):
+        call()
+
+
+def test_one_opponent_needs_no_list():
+    def need(opponents):
+        return arpad.explain(arpad.need_in(HARBOUR, "Lindqvist", opponents, target=1930))
+
+    assert need("2300") == need(2300) == need([2300])
+
+
+@pytest.mark.parametrize(("sizes", "thousands"), [([4], 0), ([600] * 5, 3), ([2500, 1, 499], 3)])
+def test_progress_counts_only_full_thousands(sizes, thousands):
+    def progress(items, label, unit):
+        for item in items:
+            yield item
+            counted.append(unit)
+
+    counted = []
+    assert list(weighed(progress, sizes, int, "Rating", "games")) == sizes
+    assert counted == ["thousand games"] * thousands

@@ -1,7 +1,6 @@
 """How long work reports its progress, without knowing who is watching."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import repeat
 from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
@@ -20,6 +19,14 @@ def silent(items: Iterable[Item], label: str, unit: str, /) -> Iterable[Item]:
 def weighed(
     progress: Progress, items: Iterable[Item], size: Callable[[Item], int], label: str, unit: str
 ) -> Iterator[Item]:
-    """Pass large items through `progress`, which counts thousands of what they hold."""
-    steps = (step for item in items for step in (*repeat(None, size(item) // 1000), item))
-    return (step for step in progress(steps, label, f"thousand {unit}") if step is not None)
+    """Pass large items through `progress`, which counts the full thousands of what they hold."""
+    held, finished = 0, False
+    thousands = iter(progress(iter(lambda: finished, True), label, f"thousand {unit}"))
+    for item in items:
+        held += size(item)
+        yield item
+        for _ in range(held // 1000):
+            next(thousands)
+        held %= 1000
+    finished = True
+    next(thousands, None)

@@ -1,13 +1,23 @@
 """Any result as the text that the command prints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
+from arpad.book.importing.import_results import Added
+from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History
+from arpad.book.lists.publishing import Publication
+from arpad.book.storage.catalogue import BookEvent
+from arpad.book.storage.possible_duplicates import Doubt
+from arpad.book.storage.store import LogEntry
 from arpad.fide.working import Calculation
 from arpad.glicko.calculation import GlickoCalculation
+from arpad.model import InputError
 from arpad.model.messages import by_importance
 from arpad.output import (
+    book,
     forecast,
     glicko,
     history,
@@ -28,23 +38,14 @@ from arpad.tournament.need import Need
 from arpad.tournament.norms import Norms
 from arpad.tournament.performance import Performance
 
-Explainable = (
-    Calculation
-    | PlayerResult
-    | RatedPeriod
-    | History
-    | Ranking
-    | GlickoCalculation
-    | Performance
-    | Norms
-    | Need
-    | Forecast
-    | Conversion
-    | Strength
-)
+
+def _publication(result: Publication) -> str:
+    return "\n\n".join(filter(None, [book.preview_text(result), book.publication_text(result)]))
+
 
 _TEXTS: dict[type, Callable[[Any], str]] = {
     Calculation: working.sheet,
+    Decimal: str,
     PlayerResult: rated_period.player_sheet,
     RatedPeriod: rated_period.standings,
     History: history.text,
@@ -56,12 +57,54 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     Forecast: forecast.text,
     Strength: strength.text,
     Conversion: strength.conversion_text,
+    Added: book.added_text,
+    Publication: _publication,
+    Check: book.check_text,
+    LogEntry: book.entry_text,
+}
+_OF_SEVERAL: dict[type, Callable[[Any], str]] = {
+    BookEvent: book.events_text,
+    Doubt: book.doubts_text,
+    LogEntry: book.log_text,
 }
 
 
-def explain(result: Explainable) -> str:
-    """A player's working game by game, or an event's tables with their notes."""
-    notes = result.notes if isinstance(result, Norms | Need | Forecast) else ()
-    every = rated_period.notes(result) if isinstance(result, RatedPeriod) else notes
-    lines = map(note, by_importance(every))
-    return "\n".join([_TEXTS[type(result)](result), "", *lines]).rstrip()
+def explain(result: object) -> str:
+    """The result of any call that has a command, as its working or its tables, with the notes."""
+    text, lines = _text(result), map(note, by_importance(_notes(result)))
+    return "\n".join([text, "", *lines]).rstrip()
+
+
+def _text(result: object) -> str:
+    if type(result) in _TEXTS:
+        return _TEXTS[type(result)](result)
+    if type(result) is list or type(result) is tuple:
+        several = _OF_SEVERAL.get(type(result[0])) if result else None
+        return several(result) if several else "\n\n".join(map(explain, result))
+    return _bulk_text(result)
+
+
+def _bulk_text(result: object) -> str:
+    """Only these results need Polars and Numba, which are slow to load."""
+    from polars import DataFrame
+
+    from arpad.bulk.comparing import Comparison
+    from arpad.bulk.frames import Frame, to_polars
+    from arpad.bulk.replaying import Replay
+    from arpad.output import replay
+
+    def table(frame: Frame) -> DataFrame:
+        return to_polars(frame).lazy().fill_nan(None).collect()  # pandas has NaN for a blank.
+
+    if isinstance(result, Replay):
+        return replay.replay_text(replace(result, players=table(result.players)), replay.SHOWN)
+    if isinstance(result, Comparison):
+        return replay.comparison_text(replace(result, systems=table(result.systems)))
+    remedy = "Give the result of a call that has a command, such as `rate` or `replay`"
+    raise InputError(f"a {type(result).__name__} has no explanation", remedy)
+
+
+def _notes(result: object) -> Iterable[str]:
+    if isinstance(result, RatedPeriod):
+        return rated_period.notes(result)
+    return () if isinstance(result, PlayerResult) else getattr(result, "notes", ())

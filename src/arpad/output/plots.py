@@ -49,6 +49,9 @@ def plot(
     result: Replay[FrameKind] | Comparison[FrameKind] | Strength, path: files.FilePath
 ) -> None:
     """Draw a replay's followed players, a comparison's calibration, or a player's strength."""
+    if not isinstance(result, Replay | Comparison | Strength):
+        remedy = "Give the result of `replay`, `compare` or `estimate_strength`"
+        raise InputError(f"there is no chart of a {type(result).__name__}", remedy)
     require_picture(path)
     with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from arpad.events.reading import Report
-from arpad.model import InputError
+from arpad.model import InputError, Player
 from arpad.model.messages import assumption, by_importance
 from arpad.tournament import norms, single_event
 from arpad.tournament.need import Need, Opponent, need_from, parse_opponent, still_to_play
@@ -26,6 +26,10 @@ def need_in(
     **reading: Unpack[EventOptions],
 ) -> Need:
     """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
+    if isinstance(report, list | tuple):
+        raise InputError("a list is not a report", "Give one file's path, or one Tournament")
+    if isinstance(opponents, str | int | Player):  # Text would be taken digit by digit.
+        opponents = [opponents]
     settled = single_event.with_ratings(single_event.tournaments_in([report], reading), **reading)
     me = settled.find(player)
     judge = norms.Judge(settled, kind, host, system) if norm else None
