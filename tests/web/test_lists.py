@@ -252,3 +252,26 @@ def test_namesakes_get_the_first_detail_that_tells_them_apart(serve, write, tmp_
     assert [row[1] for row in serve(book).page("/list").rows("Ranking")] == [
         *("Ann Lee born 1980", "Lee, Ann born 1990", "Cy Fox", "Bo Dahl id 11", "Bo Dahl id 12")
     ]
+
+
+def test_a_womens_title_is_enough_for_the_womens_list(serve, write, tmp_path):
+    listed = write("m.csv", "name,rating,title,federation\nAnn,2200,WIM,NOR\nBo,2400,IM,SWE\n")
+    visitor = serve(Book.create(tmp_path / "b", listed, month="2026-03"))
+    assert names(visitor.page("/list", women=1)) == ["Ann"]
+    assert [row[1] for row in visitor.page("/federations", women=1).rows("Federations")] == ["NOR"]
+
+
+def test_decembers_live_juniors_are_those_of_the_caption(serve, write, tmp_path):
+    listed = write("m.csv", members(("Twenty", 1800, 2005), ("Older", 1800, 2004)))
+    book = Book.create(tmp_path / "b", listed, month="2025-12")
+    book.add(play("2025-12-10", ("Twenty", "Older", 1)))
+    page = serve(book).page("/live", juniors=1)
+    assert names(page) == ["Twenty"]
+    assert "the list of December 2025" in page.text
+    assert "Juniors were born in 2005 or later" in page.text
+
+
+def test_a_history_counts_no_game_that_it_marks_as_not_counted(serve, club):
+    april = serve(club).page("/players/8").soup.select_one(".history details")
+    assert words(april).count("a first event with a score of 0 is dropped") == 3
+    assert words(april.summary).endswith(" 0 rated")

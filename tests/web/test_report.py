@@ -1,11 +1,14 @@
 import io
 import sys
 import zipfile
+from functools import partial
 
 import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
+from arpad import InputError
+from arpad.web import worker
 from arpad.web.routes import report
 from tests.builders import EXAMPLES, HARBOUR
 
@@ -88,12 +91,17 @@ def test_odd_options(visitor, fields, message):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
-def test_a_small_workbook_that_repeats_a_long_text_is_stopped(visitor, monkeypatch):
-    monkeypatch.setattr(report, "MAX_MEMORY", 200_000_000)
+def test_work_that_takes_too_much_memory_is_stopped():
+    worker.allow()
+    with pytest.raises(InputError, match="too large"):
+        worker.run(partial(bytearray, 400_000_000), memory=200_000_000)
+
+
+def test_a_small_workbook_that_repeats_a_long_text_is_stopped(visitor):
     with xlsxwriter.Workbook(packed := io.BytesIO()) as workbook:
         workbook.add_worksheet().write_column(0, 0, ["x" * 32_000] * 20_000)
     page = visitor.submit("/report", {"reports": ("a.xlsx", packed.getvalue())})
-    assert "too large" in page.problem
+    assert "past the size limit" in page.problem
     assert visitor.submit("/report", {"reports": HARBOUR}).status == 200
 
 
@@ -126,3 +134,20 @@ def test_work_is_stopped_in_time_and_only_a_few_run_at_once(visitor, monkeypatch
     while visitor.app_state.turns.acquire(blocking=False):
         pass
     assert visitor.submit("/report", {"reports": HARBOUR}).status == 429
+
+
+@pytest.mark.parametrize(
+    ("report", "fields", "name", "advice", "at_fault", "in_view"),
+    [
+        (HARBOUR, {"month": "2026-03", "rules": "May"}, "rules", "like 2026-03", True, True),
+        (("a.csv", b"date,white,black,result\nsoon,A,B,1-0"), {}, "date", "First day", False, True),
+        (("a.csv", b"white,black,result\nA,B,1-0"), {}, "date", "There is no date", False, False),
+    ],
+    ids=["a mistyped field", "another way past an error", "a note"],
+)
+def test_advice_stands_beside_its_field(visitor, report, fields, name, advice, at_fault, in_view):
+    page = visitor.submit("/report", {"reports": report}, **fields)
+    beside = page.soup.select_one(f"[name={name}] ~ .advice")
+    assert advice in beside.text
+    assert [field["name"] for field in page.soup.select("[aria-invalid]")] == [name] * at_fault
+    assert beside.find_parent("details").has_attr("open") == in_view

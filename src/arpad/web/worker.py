@@ -94,7 +94,7 @@ def _do(work: Callable[[], object], parent: Connection, memory: int | None) -> N
     if memory and sys.platform == "linux":
         import resource
 
-        # A small workbook can repeat one long text in every cell, which no size in it shows.
+        # The readers' own limits do not bind what their libraries make of a damaged file.
         used = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
         with suppress(ValueError):  # A lower limit is in force.
             resource.setrlimit(resource.RLIMIT_DATA, (used + memory,) * 2)

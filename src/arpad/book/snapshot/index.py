@@ -1,6 +1,7 @@
 """The snapshot's index: arrays of all that decides a player's place on any list."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,25 @@ from arpad.book.lists.stored import Draft
 from arpad.book.snapshot.search import Names
 from arpad.book.storage.players import PRESENT
 from arpad.book.storage.store import Store
+from arpad.fide.ranking import Category, RankedPlayer
 from arpad.model import Month, RatingType
 
 Table = NDArray[Any]
+
+NOBODY = RankedPlayer(
+    name="",
+    id=None,
+    title=None,
+    women_title=None,
+    federation=None,
+    sex=None,
+    born=None,
+    rating=None,
+    k=None,
+    games=0,
+    active=True,
+)
+"""To be given the few details that the arrays hold."""
 
 _NEVER = 2**31 - 1
 _PLAYER = np.dtype(
@@ -52,12 +69,22 @@ class Index:
     def _players(self, store: Store) -> Table:
         codes = self.federations
         rows = store.db.execute(
-            f"""SELECT number, merged_into IS NULL AND {PRESENT}, sex IS 'F', ifnull(born, 0),
-            federation FROM player
+            f"""SELECT number, merged_into IS NULL AND {PRESENT}, title, women_title, sex,
+            ifnull(born, 0), federation FROM player
             ORDER BY iif(typeof(id) = 'integer', id, 0), name, ifnull(id, 'None') || '', number"""
         )
         counted = store.progress(rows, "Ordering", "players")
-        return np.fromiter(((*row[:-1], codes.get(row[-1], 0)) for row in counted), _PLAYER)
+        cells = (
+            (number, present, _is_woman(title, women_title, sex), born, codes.get(federation, 0))
+            for number, present, title, women_title, sex, born, federation in counted
+        )
+        return np.fromiter(cells, _PLAYER)
+
+
+@cache
+def _is_woman(title: str | None, women_title: str | None, sex: str | None) -> bool:
+    entry = NOBODY._replace(title=title, women_title=women_title, sex=sex)
+    return Category(women=True).holds(entry, year=0)
 
 
 def _standings(store: Store, draft: Draft, kind: RatingType) -> Table:

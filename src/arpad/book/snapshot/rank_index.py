@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from arpad.book.lists.stored import Draft
 from arpad.book.lists.views import ListVersion
-from arpad.book.snapshot.index import Index, Table, digits
+from arpad.book.snapshot.index import NOBODY, Index, Table, digits
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category, RankedPlayer
 from arpad.rating.rankings import Ranking, Request, rank
 
@@ -97,23 +97,11 @@ class RankIndex:
         """Each federation's best, with only what a ranking of federations reads."""
         for name in self._by_federation if category.federation is None else [category.federation]:
             for position in self.shown(Request(replace(category, federation=name)))[:TEAM_SIZE]:
-                sex, born = (
-                    "F" if self._woman[position] else None,
-                    int(self._born[position]) or None,
-                )
-                rating = -int(self._negated[position])
-                yield RankedPlayer(
-                    name="",
-                    id=None,
-                    title=None,
-                    women_title=None,
+                yield NOBODY._replace(
                     federation=name,
-                    sex=sex,
-                    born=born,
-                    rating=rating,
-                    k=None,
-                    games=0,
-                    active=True,
+                    sex="F" if self._woman[position] else None,
+                    born=int(self._born[position]) or None,
+                    rating=-int(self._negated[position]),
                 )
 
 
