@@ -133,6 +133,13 @@ def test_any_other_version_is_shown_and_needs_consent(start, write, first, secon
     assert outcomes(book.add(report)) == ["unchanged"]
 
 
+def test_the_question_names_a_game_that_another_event_has(start, write):
+    book = start(*FOUR)
+    book.add(write("league.csv", table(ALL)), write("club.csv", loose("20,Ann,Di,1-0")))
+    with pytest.raises(ConsentError, match=r"repeats 1 of that event's 6 pairings \(Ann - Bob 1-0"):
+        book.add(write("club.csv", loose("20,Ann,Di,1-0", "08,Ann,Bob,1-0", "21,Cy,Di,1-0")))
+
+
 def test_the_name_of_the_file_makes_no_difference(start, write):
     book = start(*FOUR)
     book.add(write("cup.csv", table(ALL)))

@@ -131,7 +131,7 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
     desk.get_by_label("Reports").set_input_files(EXAMPLES / "book/harbour-open-corrected.trf")
     press(desk, "Add to the book")
     expect(desk.locator("#answer")).to_contain_text("1/2-1/2 is now 0-1")
-    desk.get_by_label("Replace it with this report").check()
+    desk.get_by_label("Replace the event with this report").check()
     press(desk, "Add with this answer")
     expect(row(desk, "Harbour Open")).to_contain_text("replaced")
     press(desk, "Preview the list")

@@ -285,10 +285,7 @@ def _heading(entry: LogEntry) -> str:
 
 
 def conflict_text(conflict: Conflict) -> str:
-    changes = some(conflict.changes, MOST_CHANGES)
-    return "\n".join(
-        [
-            paragraph(f"{conflict.source}: {conflict.suspicion}. Replacing it would change this:"),
-            paragraph(f"{changes}.", "  ", "  "),
-        ]
-    )
+    shown, rest = conflict.changes[:MOST_CHANGES], conflict.changes[MOST_CHANGES:]
+    changes = [*shown, *([f"and {len(rest):,} more"] if rest else [])]
+    lead = f"{conflict.source}: {conflict.suspicion}. Replacing the event would change this:"
+    return "\n".join([paragraph(lead), *(paragraph(each, "- ", "  ") for each in changes)])

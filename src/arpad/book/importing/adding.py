@@ -154,6 +154,7 @@ class _Batch:
             name=both.new.name,
             source=both.new.source,
             event=catalogue.described(self._store, header),
+            resemblance=both.resemblance(),
             changes=tuple(each.text for each in differences),
             event_is_new=header.entry == self._store.next_entry,
         )

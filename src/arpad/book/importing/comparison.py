@@ -98,6 +98,14 @@ class ReportComparison:
         finished = (_is_finished(now) and not _is_finished(was) for was, now in self.games.pairs)
         return bool(self.games.added) or any(finished)
 
+    def resemblance(self) -> str:
+        pairs, total = self.games.pairs, len(self.games.pairs) + len(self.games.dropped)
+        if not pairs:
+            return "It gives the same players other opponents in the same round"
+        repeated = f"It repeats {len(pairs):,} of that event's {count(total, 'pairing')}"
+        few = 2 * len(pairs) < total
+        return f"{repeated} ({some((_described(g) for _, g in pairs), 3)})" if few else repeated
+
     def has_its_name_and_days(self) -> bool:
         return names_agree(self.old.tournament, self.new) and are_near(
             self.old.tournament, self.new
@@ -161,7 +169,8 @@ class ReportComparison:
             yield Difference(f"type {self._old_type} -> {self.new_type}", True)
         # An event that goes on may end later than was thought, and have more rounds.
         went_on = self.has_grown and list_assignment.overlap(old, new)
-        for field in ("start", "end", "rounds", "time_control"):
+        told = any(was.date and now.date and was.date != now.date for was, now in self.games.pairs)
+        for field in (*(() if told else ("start", "end")), "rounds", "time_control"):
             was, now = getattr(old, field), getattr(new, field)
             if now not in (None, was):
                 was, now = (getattr(value, "text", value) for value in (was, now))

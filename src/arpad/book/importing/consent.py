@@ -23,6 +23,7 @@ class Conflict(NamedTuple):
     name: str
     source: str
     event: BookEvent
+    resemblance: str
     changes: tuple[str, ...]
     """What would change if the report replaced the event."""
     event_is_new: bool
@@ -34,7 +35,7 @@ class Conflict(NamedTuple):
         other = f"event {event.number}, {quote(event.name)} of {event.start}"
         if self.event_is_new:
             other = f"{quote(event.name)} in {event.source or 'another of these reports'}"
-        return f"{quote(self.name)} may be another version of {other}"
+        return f"{quote(self.name)} may be another version of {other}. {self.resemblance}"
 
     def as_error(self) -> InputError:
         new = Setting("new", True)
@@ -43,11 +44,13 @@ class Conflict(NamedTuple):
         else:
             replaces = Setting("replaces", str(self.event.number))
             remedy = Message(
-                "To replace it, give {}. If these are other games, give {}", replaces, new
+                "To replace it, give {}. If these are other games, give {}. Otherwise take the "
+                "repeated games out of the file",
+                replaces,
+                new,
             )
-        cause = (
-            f"{self.suspicion}. Replacing it would change this: {some(self.changes, MOST_CHANGES)}"
-        )
+        changes = some(self.changes, MOST_CHANGES)
+        cause = f"{self.suspicion}. Replacing the event would change this: {changes}"
         return InputError(cause, remedy, Place(self.source))
 
 

@@ -52,11 +52,11 @@ def _ask(conflict: "Conflict") -> "Answer | None":
     from arpad.output import book as book_output
 
     click.echo(book_output.conflict_text(conflict), err=True)
-    if click.confirm("Replace it with this report?", err=True):
+    if click.confirm("Replace the event with this report?", err=True):
         return Answer.REPLACES
     if click.confirm("Are these other games, to be rated as well?", err=True):
         return Answer.NEW
-    raise InputError("nothing was added", "Correct the report, or leave it out")
+    raise InputError("nothing was added", "Take the repeated games out of the file")
 
 
 def _write_added(out: Output, added: "Added") -> None:
