@@ -66,7 +66,9 @@ def test_fides_list_against_its_own_columns(shared):
         return [entry.rating for entry in arpad.top(path, **options).players]
 
     assert top() == best(active)[:100]
-    assert top(women=True, limit=0) == best(row for row in active if row[80] == "F")
+    assert top(women=True, limit=0) == best(
+        row for row in active if row[80] == "F" or row[89] == "W"
+    )
     assert top(juniors=True, limit=20) == best(row for row in active if row[122:126] >= "1992")[:20]
     by_federation = defaultdict(list)
     for row in active:

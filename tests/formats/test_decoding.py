@@ -47,3 +47,9 @@ def test_the_start_of_a_utf_8_file_is_taken_for_that(start):
 def test_a_guess_about_fides_list_is_named_too(write):
     content = fide_list((1, "Müller, José", 1800, 20, 1990))
     assert "assumed to be in cp125" in arpad.read_list(write("a.txt", content, "cp1252")).notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1251"])
+def test_a_few_names_far_down_in_a_plain_file(encoding):
+    text = table(["Ann", *["Bob"] * 15_000]) + table(NAMES[encoding])
+    assert files.decode(text.encode(encoding), "a.csv", None).content == text

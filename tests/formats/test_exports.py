@@ -60,11 +60,6 @@ def test_fides_text_layout_makes_no_code_of_a_countrys_name(write):
     assert (listed.player.federation, listed.player.sex) == (None, "F")
 
 
-def test_a_file_name_that_is_no_text_still_goes_into_a_workbook(write):
-    book = export.to_xlsx({"Players": [{"name": "caf\udce9"}]})
-    assert arpad.read_list(write("a.xlsx", book)).entries[0].player.name == "caf?"
-
-
 def test_a_full_disk_behind_standard_output(run, write, monkeypatch):
     def full(*arguments, **options):
         raise OSError(errno.ENOSPC, "No space left on device")

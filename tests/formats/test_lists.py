@@ -1,5 +1,6 @@
 """What the columns of a rating list mean."""
 
+import polars as pl
 import pytest
 
 import arpad
@@ -118,3 +119,21 @@ def test_a_second_sheet_of_players_is_not_dropped_in_silence(write):
     book = xlsx(Adults=[["name", "rating"], ["Ann", 1800]], Juniors=[["name"], ["Bo"]])
     [note] = arpad.read_list(write("list.xlsx", book)).notes
     assert note.endswith("list.xlsx [Adults] is used")
+
+
+def test_a_copy_of_fides_combined_list_keeps_each_k_and_the_flag(write):
+    rows = "Name,SRtng,SK,BRtng,BK,Flag\nAnn,1800,20,1700,40,wi\nBo,1800,10,,,Finland\n"
+    ann, bo = arpad.read_list(write("list.csv", rows)).entries
+    assert [standing.k for standing in ann.standings.values()] == [20, 40]
+    assert (ann.active, bo.active) == (False, True)
+
+
+def test_a_womens_title_makes_a_woman(write):
+    path = write("list.csv", "name,rating,title\nAnn,2200,WIM\nBo,2400,IM\n")
+    assert [entry.name for entry in arpad.top(path, women=True).players] == ["Ann"]
+
+
+@pytest.mark.parametrize("call", [arpad.top, lambda frame: arpad.rate(GAME, rating_list=frame)])
+def test_a_frame_is_no_file(call):
+    with pytest.raises(InputError, match="a DataFrame is not a file"):
+        call(pl.DataFrame({"name": ["Ann"], "rating": [1800]}))

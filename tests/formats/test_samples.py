@@ -36,7 +36,7 @@ def test_reports_have_their_known_counts(shared):
             row["file"],
             len({key for key, _ in players}),
             len({key for key, player in players if player.rating}),
-            games[Status.PLAYED] + games[Status.VARIANT],
+            games[Status.PLAYED] + games[Status.VARIANT] + games[Status.NO_MOVES],
             games[Status.FORFEIT],
         ) == (
             row["file"],

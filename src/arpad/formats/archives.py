@@ -89,8 +89,10 @@ def _intact(source: str) -> Iterator[None]:
 
 def members(path: Readable, single: bool = False) -> Generator[UnpackedFile, None, None]:
     """The file itself, or the files that it packs. With `single`, several are refused."""
+    files.require_file(path)
     with ExitStack() as stack:
-        source = "standard input" if path == STDIN else str(path)
+        # A name that is not UTF-8 could be neither stored nor written.
+        source = "standard input" if path == STDIN else str(path).encode(errors="replace").decode()
         file = sys.stdin.buffer if path == STDIN else stack.enter_context(files.opened(path))
         start = file.read(6)
         if file.seekable() and path != STDIN:

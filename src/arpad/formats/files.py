@@ -29,6 +29,8 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"),
 )
+_WEIGHED_BYTES = 16_384
+"""As much as chardet scores."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,14 @@ class Text(NamedTuple):
     notes: tuple[str, ...]
 
 
+def require_file(path: object) -> None:
+    if not isinstance(path, str | PathLike | Upload):
+        raise InputError(f"a {type(path).__name__} is not a file", "Give the path of one file")
+
+
 @contextmanager
 def opened(path: Readable) -> Iterator[IO[bytes]]:
+    require_file(path)
     try:
         with io.BytesIO(path.data) if isinstance(path, Upload) else Path(path).open("rb") as file:
             yield file
@@ -98,6 +106,10 @@ def encoding_of(data: bytes, source: str, given: str | None) -> str:
     """The encoding of a whole file, from all of it or from its start."""
     import chardet
 
+    # Of a long file the detector should weigh the lines with accents, not those that come first.
+    # UTF-16 has zero bytes, and cannot be cut into lines before it is decoded.
+    if len(data) > _WEIGHED_BYTES and not (given or data.isascii() or b"\0" in data):
+        data = b"".join(line for line in io.BytesIO(data) if not line.isascii())
     name = (
         given or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     )

@@ -242,7 +242,7 @@ def _table_entry(player: Player, cells: Mapping[str, str], place: Place) -> List
     named = {kind: _standing(cells[kind], cells.get(f"{kind}_k") or k, "") for kind in kinds}
     if len(kinds) == 1 and "rating" not in cells:
         named = {kind: standing._replace(games=games) for kind, standing in named.items()}
-    active = _is_active(cells.get("active", "")) and "i" not in cells.get("flag", "").lower()
+    active = _is_active(cells.get("active", "")) and cells.get("flag") not in ("i", "wi")
     return ListedPlayer(player, named, games, active, line=place.line, born_assumed=is_aged(cells))
 
 

@@ -227,11 +227,11 @@ def _without_surplus(
 ) -> tuple[list[PlayerRow], list[str]]:
     """Drop the cells that stand after the event's last round, and name them in a note.
 
-    Where the number of rounds is not given, a bye that is asked for may lie ahead.
+    Where the number of rounds is not given, a bye may belong to one that lies ahead.
     """
     paired = (key[0] for row in rows for key, cell in row.cells.items() if cell.opponent)
     last = max(max(paired, default=0), scheduled or 0)
-    ahead = () if scheduled else ("H", "F", "Z")
+    ahead = () if scheduled else ("H", "F", "U", "Z")
     kept: list[PlayerRow] = []
     named: list[str] = []
     for row in rows:

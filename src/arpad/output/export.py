@@ -82,12 +82,9 @@ def to_xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
                 for column, value in enumerate(map(_flat, row.values())):
                     if isinstance(value, int) and abs(value) >= 10**15:  # Excel keeps 15 digits.
                         value = str(value)
-                    if isinstance(value, str):
-                        # `write` would still take "{=...}" for an array formula. A file's name
-                        # may hold bytes that are no text.
-                        sheet.write_string(number, column, value.encode(errors="replace").decode())
-                    else:
-                        sheet.write(number, column, value)
+                    # `write` would still take "{=...}" for an array formula.
+                    write = sheet.write_string if isinstance(value, str) else sheet.write
+                    write(number, column, value)
             sheet.freeze_panes(1, 0)
             sheet.autofit(400)
     return out.getvalue()

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike
 
 from arpad.events.reading import Reports
 from arpad.events.spellings import ListedNames
-from arpad.formats.files import Readable, Upload
+from arpad.formats.files import Readable
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList, read_list
 from arpad.identity import names, similar
 from arpad.identity.names import NameIndex
@@ -25,7 +24,9 @@ def lists_for(
     encoding: str | None,
 ) -> list[RatingList]:
     """The lists, with as much of FIDE's as the reports need."""
-    lists = [given] if isinstance(given, str | PathLike | Upload | RatingList) else given or ()
+    if given is None:
+        return []
+    lists = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
     players = list(reports.players()) if lists else []
     return [
         replace(source, month=source.month or (values.parse_month(month) if month else None))
