@@ -102,6 +102,17 @@ CONFLICTS = {
         loose("03,Bob,Ann,1-0", "03,Di,Cy,1/2-1/2"),
         "Cy - Di 1-0 is now Di - Cy 1/2-1/2",
     ),
+    "one game of an earlier round": (
+        table(ROUNDS[0]),
+        table([ALL[0], *ALL[2:]], day="2025-03-22"),
+        "1 game dropped",
+    ),
+    "a date put right in a growing table": (
+        loose(*(f"24,{row[2:]}" for row in ALL[:4])),
+        loose(*(f"04,{row[2:]}" for row in ALL[:4]), *(f"11,{row[2:]}" for row in ALL[4:])),
+        "4 games moved",
+    ),
+    "an only opponent": (loose("03,Ann,Bob,1-0"), loose("03,Ann,Cy,1-0"), "1 game dropped"),
     "one night in both": (
         loose("03,Ann,Bob,1-0", "03,Cy,Di,1-0", "10,Ann,Cy,1-0"),
         loose("10,Ann,Cy,1-0", "17,Ann,Di,1-0", "17,Bob,Cy,1-0"),
@@ -180,11 +191,35 @@ def test_other_events_need_no_answer(start, write):
         "other section": table(["1,Eve,Fay,1-0"]),
         "next week": table(ALL[:2], day="2025-03-15", event="Cup"),
         "next month": table(ALL[4:], day="2025-04-08"),
+        "next edition": table([ALL[0], "1,Cy,Eve,1-0", "1,Di,Fay,1-0"], day="2025-05-08"),
         "club night": loose("20,Ann,Bob,1-0"),
         "the night after": loose("27,Ann,Bob,1-0"),
     }
     for name, content in files.items():
         assert outcomes(book.add(write(f"{name}.csv", content))) == ["added"]
+
+
+def test_restoring_does_not_double_an_event_that_was_added_with_another_date(start, write):
+    book = start(*FOUR)
+    book.add(write("open.csv", table(ALL)))
+    book.remove(1)
+    book.add(write("open.csv", table(ALL, day="2025-04-08")))
+    with pytest.raises(InputError, match="event 2 may now hold games of event 1"):
+        book.restore(1)
+
+
+def test_a_spelling_that_the_book_knows_needs_no_answer(start, write):
+    book = start(*FOUR)
+    book.add(write("open.csv", table(["1,Anne,Bob,1-0"])))
+    book.merge("Anne", "@1")
+    assert outcomes(book.add(write("open.csv", table(ALL)))) == ["extended"]
+
+
+def test_an_answer_is_obeyed_beside_the_report_that_the_book_has(start, write):
+    book, files = start(*FOUR), [write(f"{n}.csv", table(ALL[:n])) for n in (4, 3)]
+    book.add(files[0])
+    book.add(files, replaces=1)
+    assert games(book) == [3]
 
 
 def test_a_weekends_rapid_and_blitz_may_share_a_few_pairings(start, write):
@@ -205,14 +240,18 @@ def test_a_postponed_game_may_come_in_a_file_of_its_own(start, write):
 
 def test_the_whole_report_takes_in_its_rounds(start, write):
     book = start(*FOUR)
-    book.add([write(f"{n}.csv", table(rows)) for n, rows in enumerate(ROUNDS)])
-    corrected = write("corrected.csv", table(CORRECTED))
+    weekly = [table(rows, day=f"2025-03-{10 + 7 * n}") for n, rows in enumerate(ROUNDS)]
+    book.add([write(f"{n}.csv", text) for n, text in enumerate(weekly)])
+    whole = table([]) + "".join(text.partition("\n")[2] for text in weekly)
+    assert (outcomes(book.add(write("all.csv", whole))), games(book)) == (["extended"], [6])
+    book.undo()
+    corrected = write("corrected.csv", whole.replace("Bob,1-0", "Bob,0-1"))
     with pytest.raises(ConsentError) as refusal:
         book.add(corrected)
     assert [conflict.event.number for conflict in refusal.value.conflicts] == [1]
     book.add(corrected, replaces=1)
     assert games(book) == [6]
-    with pytest.raises(InputError, match="event 1 now holds games of event 2"):
+    with pytest.raises(InputError, match="event 1 may now hold games of event 2"):
         book.restore(2)
 
 

@@ -128,13 +128,20 @@ def test_edited_rules_are_for_the_next_list_whatever_month_the_last_had(serve, c
     officer.sign("rules", rules="k = 10", month="2026-04")
     officer.publish("2026-05", confirm=1)
     form = officer.page("/desk/rules")
-    assert (form.value("month"), "next list, that of June 2026" in form.text) == ("", True)
+    assert (form.value("month"), "start with the list of June 2026" in form.text) == ("", True)
     assert "Rules for the list of 2026-06" in officer.sign("rules", rules="k = 10\ncap = 350").text
     assert club.awaiting is None
     assert (
         "They replace the rules from 2026-06"
         in officer.sign("rules", rules="", month="2026-05").text
     )
+
+
+def test_the_form_holds_the_present_rules_and_not_those_to_come(serve, club):
+    officer = serve(club).as_officer()
+    officer.sign("rules", rules="cap = 350")
+    officer.sign("rules", rules="k = 32", month="2026-09")
+    assert officer.page("/desk/rules").value("rules") == "cap = 350"
 
 
 def test_a_book_without_a_list_is_started_only_on_purpose(visitor):

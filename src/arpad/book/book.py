@@ -405,6 +405,12 @@ class Book:
             return store.latest
 
     @property
+    def first_open_list(self) -> Month:
+        """The list from which new rules apply by default."""
+        with self._open() as store:
+            return change_rules.first_open_list(store)
+
+    @property
     def undoable(self) -> LogEntry | None:
         """The change that `undo` would take back."""
         with self._open() as store:

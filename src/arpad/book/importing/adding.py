@@ -55,9 +55,9 @@ class _Batch:
         # Questions wait for the other reports, among which may be a later stage of the same event.
         for report in self._store.progress(self._work, "Adding", "events"):
             self._settle(report, may_ask=False)
-        for report in self._work:
-            if report.position not in self._receipts:
-                self._settle(report, may_ask=True)
+        waiting = [report for report in self._work if report.position not in self._receipts]
+        for report in sorted(waiting, key=lambda each: -len(each.tournament.games)):
+            self._settle(report, may_ask=True)
         if self._unanswered:
             raise ConsentError.of(self._unanswered)
         for header in self._consent.replaces:
@@ -73,13 +73,8 @@ class _Batch:
         matches, candidates = self._writer.matched(new)
         found = [b for b in stored.like(new, candidates) if not self._is_anothers(b, report)]
         for both in found:
-            header = both.old.header
-            if (
-                header.event in self._file_of
-                and not header.withdrawn
-                and both.is_an_earlier_stage()
-            ):
-                self._leave(report, header)
+            if self._has_its_report(both.old.header) and both.is_an_earlier_stage():
+                self._leave(report, both.old.header)
                 return
         named = self._consent.replaces if self._alone else ()
         olds = self._replaced(found, [stored.compared(h, new, candidates) for h in named], may_ask)
@@ -98,7 +93,10 @@ class _Batch:
         """The events whose place a report takes, or None for want of an answer."""
         olds, answers = list(named), {}
         standing = [both for both in found if not both.old.header.withdrawn]
-        while both := _closest(standing, olds):
+        for both in named:
+            standing = _remaining(standing, both)
+        while standing:
+            both = min(standing, key=_distance)
             if both.needs_consent:
                 if not may_ask:
                     return None
@@ -107,6 +105,7 @@ class _Batch:
                 if answers[conflict] is Answer.NEW:  # Nor is it of a less likely event, then.
                     break
             olds.append(both)
+            standing = _remaining(standing, both)
         if unanswered := [conflict for conflict, answer in answers.items() if answer is None]:
             self._unanswered += unanswered
             return None
@@ -117,8 +116,14 @@ class _Batch:
             return []
         if olds or answers:
             return olds
-        removed = _closest([both for both in found if both.has_its_name_and_days()], [])
-        return [removed] if removed else []
+        removed = [both for both in found if both.has_its_name_and_days()]
+        return sorted(removed, key=_distance)[:1]
+
+    def _has_its_report(self, header: ReportHeader) -> bool:
+        """Whether this command has brought an event's report, which is to stay."""
+        return header.event in self._file_of and not (
+            header.withdrawn or header in self._consent.replaces
+        )
 
     def _is_anothers(self, both: ReportComparison, report: _Report) -> bool:
         """Whether another event of the report's file is that event, or has its name and clock."""
@@ -160,25 +165,21 @@ class _Batch:
         )
 
 
-def _closest(
-    found: Sequence[ReportComparison], taken: Sequence[ReportComparison]
-) -> ReportComparison | None:
-    """The likeliest event for the report's games that those `taken` do not account for."""
-    if taken:
-        claimed = frozenset(id(game) for both in taken for _, game in both.games.pairs)
-        reports = {both.old.header.id for both in taken}
-        rest = (replace(b, claimed=claimed) for b in found if b.old.header.id not in reports)
-        found = [both for both in rest if both.may_be_one_event()]
+def _remaining(
+    found: Sequence[ReportComparison], taken: ReportComparison
+) -> list[ReportComparison]:
+    """The other events that a report still resembles without the games of the one `taken`."""
+    left = []
+    for both in found:
+        if both.shared and both.shared.isdisjoint(taken.shared):
+            left.append(both)
+        elif both.old.header.id != taken.old.header.id:
+            rest = replace(both, claimed=both.claimed | taken.claimed | taken.shared)
+            left += [rest] if rest.may_be_one_event() else []
+    return left
 
-    def distance(both: ReportComparison) -> tuple[object, ...]:
-        other_file = both.old.tournament.source != both.new.source
-        latest_first = -both.old.header.event
-        return (
-            bool(both.differences),
-            -both.equal_games,
-            both.needs_consent,
-            other_file,
-            latest_first,
-        )
 
-    return min(found, key=distance, default=None)
+def _distance(both: ReportComparison) -> tuple[object, ...]:
+    """The likeliest event comes first. Of equals, it is the one from that file, or the latest."""
+    likeness = bool(both.differences), -both.equal_games, both.needs_consent
+    return *likeness, both.old.tournament.source != both.new.source, -both.old.header.event

@@ -10,11 +10,14 @@ from arpad.model import Month
 from arpad.model.values import some
 
 
+def first_open_list(store: Store) -> Month:
+    """A book whose opening may still move has published nothing for good."""
+    return store.opening if store.opening_assumed else store.latest.plus(1)
+
+
 def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -> LogEntry:
     """Rate the list of `month`, by default the next one, and all later lists on these rules."""
-    # A book whose opening may still move has published nothing for good.
-    afresh = month is None and store.opening_assumed
-    first = store.opening if afresh else max(store.opening, month or store.latest.plus(1))
+    first = max(store.opening, month or first_open_list(store))
     before = store.rules.at(first)
     later = [each.since for each in store.rules.in_force() if each.since and each.since > first]
     since = first if first > store.opening else None
@@ -22,7 +25,7 @@ def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -
     store.rules = store.rules_as_of(store.next_entry)
     if any(each.rules.affects_list_assignment for each in store.rules.entries):
         _assign_lists_again(store)
-    if afresh:
+    if month is None and store.opening_assumed:
         publishing.open_with(store)
     else:
         store.touch(first)

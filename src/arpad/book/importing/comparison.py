@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from arpad.book.importing.shared_games import SharedGames, are_near, names_agree, same_name
+from arpad.book.importing.shared_games import SharedGames, are_near, names_agree, same_name, size
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import StoredReport
 from arpad.identity import names
@@ -17,8 +17,14 @@ _OF_PLAYERS = ("rating", "id", "k", "born", "games", "peak", "sex", "federation"
 _POINTS = {Score.WIN: "1", Score.DRAW: "1/2", Score.LOSS: "0"}
 
 Key = Callable[[Player], object]
-Candidates = Mapping[Player, set[int]]
-"""The book's players whom each of a new report's is, or may be."""
+
+
+class Candidates(NamedTuple):
+    """Who a new report's players are in the book."""
+
+    sure: Mapping[Player, int]
+    possible: Mapping[Player, set[int]]
+    """These include those who have a near name, or are in doubt."""
 
 
 class Difference(NamedTuple):
@@ -46,7 +52,7 @@ class ReportComparison:
         numbers = set(self.people.values())
 
         def candidate(player: Player) -> int | None:
-            found = numbers.intersection(self.candidates[player])
+            found = numbers.intersection(self.candidates.possible[player])
             return found.pop() if len(found) == 1 else None
 
         alike: list[Key] = [
@@ -70,23 +76,30 @@ class ReportComparison:
         free = [game for game in self.new.games if id(game) not in self.claimed]
         return SharedGames(self.old.tournament, self.new, free, self.was)
 
+    @cached_property
+    def shared(self) -> frozenset[int]:
+        """The `id` of each new game that this event accounts for."""
+        return frozenset(id(game) for _, game in self.games.pairs)
+
     @property
     def _old_type(self) -> RatingType:
         return self.old.parts[-1].type
 
     def may_be_one_event(self) -> bool:
-        """They have a board in common, or the smaller has half of its pairings in the other."""
-        old, games = self.old.tournament, self.games
-        sizes = [sum(game.black is not None for game in t.games) for t in (old, self.new)]
-        if not sizes[0]:  # A start list.
-            return same_name(old, self.new) and list_assignment.overlap(old, self.new)
-        if games.pairs and not self.needs_consent:
+        """See "When a report resembles an event" in the manual."""
+        old, new, games = self.old.tournament, self.new, self.games
+        if not size(old):  # A start list.
+            return same_name(old, new) and list_assignment.overlap(old, new)
+        if games.copied or (games.pairs and not self.needs_consent):
             return True
-        repeated = sum(_is_finished(was) for was, _ in games.pairs)
-        one_board = any(_is_finished(was) for was, _ in games.in_place) or (
-            names_agree(old, self.new) and games.clash()
-        )
-        return 2 * repeated >= min(sizes) > 0 or (one_board and self.new_type is self._old_type)
+        if self.new_type is self._old_type and (
+            _finished(games.in_place) or (names_agree(old, new) and games.clashes())
+        ):
+            return True
+        # Next month's event of the same name repeats a pairing or two, but mostly has others.
+        if games.in_round and _finished(games.in_round) > games.clashes(on_any_day=True):
+            return True
+        return are_near(old, new) and 2 * _finished(games.pairs) >= min(size(old), size(new)) > 0
 
     @cached_property
     def equal_games(self) -> int:
@@ -96,15 +109,18 @@ class ReportComparison:
     def has_grown(self) -> bool:
         """Whether the new report has a game or a result that the old one lacks."""
         finished = (_is_finished(now) and not _is_finished(was) for was, now in self.games.pairs)
-        return bool(self.games.added) or any(finished)
+        return bool(self.games.added or self.claimed) or any(finished)
 
     def resemblance(self) -> str:
-        pairs, total = self.games.pairs, len(self.games.pairs) + len(self.games.dropped)
+        pairs, total = self.games.pairs, size(self.old.tournament)
         if not pairs:
-            return "It gives the same players other opponents in the same round"
+            return "It gives the same players other opponents at the same time"
+        if self.is_an_earlier_stage():
+            return "It has no result that the book lacks"
+        alike = sum(self.games.play(was, True) == self.games.play(now, False) for was, now in pairs)
         repeated = f"It repeats {len(pairs):,} of that event's {count(total, 'pairing')}"
-        few = 2 * len(pairs) < total
-        return f"{repeated} ({some((_described(g) for _, g in pairs), 3)})" if few else repeated
+        examples = f" ({_listed([game for _, game in pairs])})" if 2 * len(pairs) < total else ""
+        return f"{repeated}{examples}, {alike or 'none'} with the same result"
 
     def has_its_name_and_days(self) -> bool:
         return names_agree(self.old.tournament, self.new) and are_near(
@@ -123,7 +139,7 @@ class ReportComparison:
             and not any(self._altered(*pair) for pair in results)
         )
 
-    @property
+    @cached_property
     def needs_consent(self) -> bool:
         return any(each.needs_consent for each in self.differences)
 
@@ -151,11 +167,11 @@ class ReportComparison:
                 yield Difference(f"{_described(was)} is now {now}", _is_finished(was))
         if redated:
             moves = some(dict.fromkeys(f"{was.date} to {now.date}" for was, now in redated), 3)
-            decided = any(_is_finished(was) for was, _ in redated)
+            decided = _finished(redated) > 0
             yield Difference(f"{count(len(redated), 'game')} moved ({moves})", decided)
         for verb, extra in (("dropped", games.dropped), ("added", games.added)):
             if extra:
-                text = f"{count(len(extra), 'game')} {verb} ({some(map(_described, extra), 3)})"
+                text = f"{count(len(extra), 'game')} {verb} ({_listed(extra)})"
                 yield Difference(text, verb == "dropped" and any(map(_is_finished, extra)))
 
     def _of_event(self) -> Iterator[Difference]:
@@ -185,7 +201,8 @@ class ReportComparison:
     def _of_players(self) -> Iterator[Difference]:
         for player, was in self.was.items():
             if not names.same(player.name, was.name):
-                yield Difference(f"{was.name} -> {player.name}", True)
+                another = self.candidates.sure.get(player) != self.people[was]
+                yield Difference(f"{was.name} -> {player.name}", another)
             for field in self._stated:
                 if (then := getattr(was, field)) != (now := getattr(player, field)):
                     text = f"{player.name}: {field} {then or 'none'} -> {now or 'none'}"
@@ -210,6 +227,14 @@ def _grouped(players: Sequence[Player], key: Key) -> dict[object, list[Player]]:
 
 def _is_finished(game: Game) -> bool:
     return game.status is not Status.UNFINISHED
+
+
+def _finished(pairs: Sequence[tuple[Game, Game]]) -> int:
+    return sum(_is_finished(was) for was, _ in pairs)
+
+
+def _listed(games: Sequence[Game]) -> str:
+    return some([*map(_described, games[:3]), *[""] * len(games[3:])], 3)
 
 
 def _result(game: Game) -> str:

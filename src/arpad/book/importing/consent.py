@@ -44,8 +44,8 @@ class Conflict(NamedTuple):
         else:
             replaces = Setting("replaces", str(self.event.number))
             remedy = Message(
-                "To replace it, give {}. If these are other games, give {}. Otherwise take the "
-                "repeated games out of the file",
+                "To replace it, give {}. If these are other games, give {}. Otherwise leave the "
+                "repeated games out",
                 replaces,
                 new,
             )

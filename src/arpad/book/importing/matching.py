@@ -30,10 +30,6 @@ class Match(NamedTuple):
     like: Likenesses = ()
 
     @property
-    def candidates(self) -> list[int]:
-        return [self.number] if self.number else [number for number, _ in self.like]
-
-    @property
     def has_anothers_id(self) -> bool:
         return any(kind is Likeness.ID for _, kind in self.like)
 

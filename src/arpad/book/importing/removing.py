@@ -3,7 +3,6 @@
 from arpad.book.importing import advice, create
 from arpad.book.importing.import_results import Added
 from arpad.book.importing.report_writer import ReportWriter
-from arpad.book.importing.shared_games import are_near
 from arpad.book.storage import reported_details, reports
 from arpad.book.storage.reports import ReportHeader
 from arpad.book.storage.store import LogEntry, Store
@@ -41,9 +40,8 @@ def restore(store: Store, event: ReportHeader, reason: str | None) -> Added:
     left = store.value("SELECT withdrawn FROM report WHERE report = ?", source.id)
     for both in writer.stored.like(tournament, candidates):
         other = both.old.header
-        rival = not other.withdrawn and other.event != event.event and other.entry >= left
-        if rival and are_near(other.tournament, tournament):
-            cause = f"event {other.event} now holds games of event {event.event}"
+        if not other.withdrawn and other.event != event.event and other.entry >= left:
+            cause = f"event {other.event} may now hold games of event {event.event}"
             remedy = Message(
                 "Remove event {} first, or add the report again with {}",
                 other.event,

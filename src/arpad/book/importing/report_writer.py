@@ -32,12 +32,15 @@ class ReportWriter:
         """Who its players are in the book, and whom they may be if their names are misspelt."""
         matches = self._register.match(tournament)
 
-        def near(player: Player) -> list[int]:
-            return [number for number, _ in self._register.near(player)] if self.stored else []
+        person = self._store.person
+        sure = {player: person(m.number) for player, m in matches.items() if m.number}
 
-        return matches, {
-            p: set(map(self._store.person, m.candidates or near(p))) for p, m in matches.items()
-        }
+        def possible(player: Player) -> set[int]:
+            like = matches[player].like or (self._register.near(player) if self.stored else ())
+            return {person(number) for number, _ in like}
+
+        everyone = {p: {sure[p]} if p in sure else possible(p) for p in matches}
+        return matches, Candidates(sure, everyone)
 
     def save(
         self,

@@ -1,6 +1,7 @@
 """Which games of a new report are games of a stored one."""
 
 import datetime as dt
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
@@ -31,6 +32,10 @@ def names_agree(one: Tournament, other: Tournament) -> bool:
     return one.unnamed or other.unnamed or same_name(one, other)
 
 
+def size(tournament: Tournament) -> int:
+    return sum(game.black is not None for game in tournament.games)
+
+
 class SharedGames:
     """Pairs the games off, the surest first. `was` has the old report's entry for a new player."""
 
@@ -48,13 +53,17 @@ class SharedGames:
         self._pair(self._board)
         self.in_place = list(self.pairs)
         """Those of the same players, round and day."""
+        self.in_round: list[tuple[Game, Game]] = []
+        """Those of the same players and round on another day, in events of one name."""
         if self._rounds and same_name(old, new) and not (old.unnamed or new.unnamed):
-            self._pair(lambda game, old: (game.round, self._players(game, old)))
+            self.in_round = self._pair(lambda game, old: (game.round, self._players(game, old)))
         for days in sorted(range(-NEAR_DAYS, NEAR_DAYS + 1), key=abs) if are_near(old, new) else ():
             self._pair(partial(self._meeting, days))
+        self.copied: list[tuple[Game, Game]] = []
+        """Those with the same colours and result on any other day, if nearly all games are."""
         if same_name(old, new):
-            most = (len(self.pairs) + max(len(self.dropped), len(self.added))) // 2 + 1
-            self._pair(self.play, at_least=max(_FEWEST_COPIED, most))
+            nearly_all = math.ceil(min(size(old), size(new)) * 3 / 4)
+            self.copied = self._pair(self.play, max(_FEWEST_COPIED, nearly_all - len(self.pairs)))
 
     def _sides(self, game: Game, old: bool) -> list[Player]:
         return [p if old else self._was.get(p, p) for p in (game.white, game.black) if p]
@@ -85,25 +94,33 @@ class SharedGames:
         day = self._day(game, old, later)
         return day and (day, self._players(game, old))
 
-    def _pair(self, key: Key, at_least: int = 1) -> None:
-        if not (self.dropped and self.added):
-            return
+    def _pair(self, key: Key, at_least: int = 1) -> list[tuple[Game, Game]]:
+        if min(len(self.dropped), len(self.added)) < at_least:
+            return []
         waiting: dict[Hashable, deque[Game]] = defaultdict(deque)
         for game in self.dropped:
             waiting[key(game, True)].append(game)
         waiting.pop(None, None)
         found = [(olds.popleft(), g) for g in self.added if (olds := waiting.get(key(g, False)))]
-        if len(found) >= at_least:
-            self.pairs += found
-            olds_taken, news_taken = ({id(pair[side]) for pair in found} for side in (0, 1))
-            self.dropped = [game for game in self.dropped if id(game) not in olds_taken]
-            self.added = [game for game in self.added if id(game) not in news_taken]
+        if len(found) < at_least:
+            return []
+        self.pairs += found
+        olds_taken, news_taken = ({id(pair[side]) for pair in found} for side in (0, 1))
+        self.dropped = [game for game in self.dropped if id(game) not in olds_taken]
+        self.added = [game for game in self.added if id(game) not in news_taken]
+        return found
 
-    def clash(self) -> bool:
-        """Whether the reports give a player different opponents in one round of one day."""
+    def clashes(self, on_any_day: bool = False) -> int:
+        """The old games with a player to whom the new report gives another opponent in that round.
 
-        def seats(games: Sequence[Game], old: bool) -> set[Hashable]:
-            placed = ((self._day(game, old), game) for game in games if game.round)
-            return {(day, g.round, p) for day, g in placed if day for p in self._sides(g, old)}
+        In a file that is saved again without rounds, a day counts as a round.
+        """
+        resaved = self._old.source == self._new.source != ""
 
-        return not seats(self.dropped, True).isdisjoint(seats(self.added, False))
+        def places(game: Game, old: bool) -> set[Hashable]:
+            day = on_any_day or self._day(game, old)
+            known = day and (game.round or resaved)
+            return {(day, game.round, p) for p in self._sides(game, old)} if known else set()
+
+        taken = {place for game in self.added for place in places(game, False)}
+        return sum(not taken.isdisjoint(places(game, True)) for game in self.dropped)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 
@@ -13,7 +13,7 @@ from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.reports import LATEST, EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store, among
 from arpad.identity import names
-from arpad.model import Tournament
+from arpad.model import Player, Tournament
 
 Pairings = set[frozenset[int]]
 
@@ -52,22 +52,20 @@ class StoredEvents:
 
     def like(self, new: Tournament, candidates: Candidates) -> Iterator[ReportComparison]:
         """The events that `new` may be a report of."""
-        everyone = set[int]().union(*candidates.values())
+        everyone = set[int]().union(*candidates.possible.values())
         common = Counter(id for number in everyone for id in self._by_player.get(number, ()))
-        pairings = cache(lambda: _pairings(new, candidates))
+        pairings = cache(lambda: _pairings(new, candidates.possible))
         for id in sorted(common.keys() & self._headers.keys()):
             header = self._headers[id]
-            old = header.tournament
-            if not are_near(old, new):
-                theirs = self._load(header)[1] if same_name(old, new) else set()
-                possible = theirs and 2 * len(theirs & pairings()) >= min(
-                    len(theirs), len(pairings())
-                )
-            else:
-                possible = names_agree(old, new) or (
-                    common[id] > 1 and not pairings().isdisjoint(self._load(header)[1])
-                )
-            if possible and (both := self.compared(header, new, candidates)).may_be_one_event():
+            old, near = header.tournament, are_near(header.tournament, new)
+            # Of years of club nights, few are worth comparing game by game.
+            if not (near and names_agree(old, new)) and (
+                common[id] < 2
+                or not (near or same_name(old, new))
+                or pairings().isdisjoint(self._load(header)[1])
+            ):
+                continue
+            if (both := self.compared(header, new, candidates)).may_be_one_event():
                 yield both
 
     def compared(
@@ -85,7 +83,7 @@ class StoredEvents:
         return report, _pairings(report.tournament, people)
 
 
-def _pairings(tournament: Tournament, people: Candidates) -> Pairings:
+def _pairings(tournament: Tournament, people: Mapping[Player, set[int]]) -> Pairings:
     sides = (
         (people.get(g.white, ()), people.get(g.black, ())) for g in tournament.games if g.black
     )

@@ -14,7 +14,7 @@ from arpad.book.storage import list_assignment, possible_duplicates
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.store import Store
 from arpad.model import InputError, Month, RatingType
-from arpad.model.messages import Message, by_importance
+from arpad.model.messages import by_importance
 from arpad.model.values import count, some
 
 
@@ -69,7 +69,7 @@ def require_datable(month: Month) -> None:
     """A list that is published early would make every report until then a late one."""
     if month > (last := Month.of(dt.date.today()).plus(1)):
         cause = f"it is too early for a list of {month}"
-        raise InputError(cause, Message("Give a {month} no later than {}", last))
+        raise InputError(cause, f"Choose a month no later than {last}")
 
 
 def open_with(store: Store) -> None:

@@ -56,7 +56,7 @@ def _ask(conflict: "Conflict") -> "Answer | None":
         return Answer.REPLACES
     if click.confirm("Are these other games, to be rated as well?", err=True):
         return Answer.NEW
-    raise InputError("nothing was added", "Take the repeated games out of the file")
+    raise InputError("nothing was added", "Leave the repeated games out, and add the rest")
 
 
 def _write_added(out: Output, added: "Added") -> None:

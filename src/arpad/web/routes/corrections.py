@@ -122,9 +122,10 @@ def change_player(
 
 def _rules(desk: Desk, form: Fields | None = None, **context: Any) -> HTMLResponse:
     book = desk.book
-    in_force = book.rules()
-    form = form or Fields([("rules", in_force[-1][1] if in_force else "")])
-    return desk.page("rules", form=form, in_force=in_force, next=book.latest.plus(1), **context)
+    in_force, first = book.rules(), book.first_open_list
+    so_far = ["", *(toml for since, toml in in_force if not since or since <= first)]
+    form = form or Fields([("rules", so_far[-1])])
+    return desk.page("rules", form=form, in_force=in_force, first=first, **context)
 
 
 @router.get("/rules")
