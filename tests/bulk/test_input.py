@@ -75,6 +75,13 @@ def test_a_truncated_file_is_an_error(write, data):
         arpad.replay(write("games", data))
 
 
+def test_a_cut_anywhere_in_the_last_game_is_noticed(write):
+    whole, last = as_pgn(ROWS[:2]), as_pgn(ROWS[2:3]).rstrip()
+    for kept in range(1, last.index("e5")):
+        with pytest.raises(arpad.InputError, match="truncated"):
+            arpad.replay(write("games.pgn", whole + last[:kept]))
+
+
 @pytest.mark.parametrize("data", [FILES["parquet"], gzip.compress(FILES["pgn"])], ids=len)
 def test_standard_input(data):
     command = [sys.executable, "-m", "arpad", "replay", "-", "--format", "csv"]

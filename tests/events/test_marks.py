@@ -53,6 +53,7 @@ MARKED = [
     (table("status", "noStart", "mate"), Status.NO_MOVES, []),
     (pgn(moves="1. e4 { Black did not move. }", Termination="Abandoned"), Status.NO_MOVES, []),
     (pgn("0-1", "", Termination="Abandoned"), Status.NO_MOVES, []),
+    (pgn(moves="1. e4", Termination="Ann won - game abandoned"), Status.NO_MOVES, []),
     (pgn("0-0", ""), Status.FORFEIT, []),
     (table("board", 1, result="0-0"), Status.FORFEIT, []),
     (table("rules", "bughouse", "chess"), Status.VARIANT, ["bughouse"]),
@@ -67,6 +68,7 @@ UNMARKED = [
     pgn(Event="Unrated section"),
     pgn(Termination="Abandoned"),
     pgn(Termination="Ann won - game abandoned"),
+    table("termination", "Ann won - game abandoned"),
     table("rated", "", "no"),
     table("variant", "n/a"),
 ]

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import arpad
-from arpad import Game, InputError, PairingSystem, Player, Score, Status, Tournament
+from arpad import Game, PairingSystem, Player, Score, Status, Tournament
 from arpad.events.pairing import described, format_of
 from arpad.rating import list_lookup
 from tests.builders import event, fide_list, trf, trf_line
@@ -37,8 +37,8 @@ def test_each_side_is_rated_on_its_own_score(tmp_path):
         "Ann": 1800,
         "Bob": 1790,
     }
-    with pytest.raises(InputError, match="a score for each side"):
-        arpad.Book.create(tmp_path / "book").add(tournament)
+    (book := arpad.Book.create(tmp_path / "book", month="2026-03")).add(tournament)
+    assert {each.name: each.rating for each in book.live().players} == {"Ann": 1800, "Bob": 1790}
 
 
 def test_the_header_is_kept_in_order(write):

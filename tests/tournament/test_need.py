@@ -122,3 +122,18 @@ def test_a_typed_opponent_orders_a_round_robin_and_adds_no_game():
 def test_a_double_round_robin_at_half_way():
     found = arpad.need_in(EXAMPLES / "fjord-masters.trf", "Aune", system="double-round-robin")
     assert sum(each.rating for each in found.remaining) == 21_239
+
+
+@pytest.mark.parametrize("games", [(2000, 1), [2000, 1900], ["2000:win"], {2000: 1}, 2000, "21"])
+def test_games_that_are_no_pairs_are_refused(games):
+    for call in (arpad.performance, lambda games: arpad.calculate(1800, games)):
+        with pytest.raises(arpad.InputError, match="is not a game"):
+            call(games)
+    with pytest.raises(arpad.InputError, match="is not a game"):
+        arpad.need(1800, games, [2000], target=1810)
+
+
+@pytest.mark.parametrize("opponent", ["2000", 2000])
+def test_one_opponent_needs_no_list(opponent):
+    alone, listed = (arpad.need(1800, [], each, target=1810) for each in (opponent, [2000]))
+    assert alone == listed

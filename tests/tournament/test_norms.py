@@ -214,6 +214,8 @@ def test_a_rating_reached_in_the_middle_of_an_event():
 def test_trf_tells_an_allocated_bye_from_another(write, bye, games):
     cells = [f"{n + 2:4} w 1" for n in range(8)]
     lines = [trf_line(n + 2, f"O{n}", 2400, *[""] * n, "   1 b 0") for n in range(8)]
+    lines += [trf_line(10, "Y", 2400, *[""] * 8, "  11 w 1")]
+    lines += [trf_line(11, "Z", 2400, *[""] * 8, "  10 b 0")]
     path = write("open.trf", trf(trf_line(1, "Me", 2300, *cells, f"0000 - {bye}"), *lines))
     assert norm(path).conditions[0].required == games
 

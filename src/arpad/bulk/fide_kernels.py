@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arpad.bulk.kernels import Floats, Players, scores
+from arpad.bulk.kernels import Floats, Players, all_add_up, scores
 from arpad.bulk.spool import GameArrays
 from arpad.compiled import compiled, inlined
 from arpad.fide import k_factor
@@ -68,11 +68,12 @@ def play(
 ) -> None:
     """Most games are of two rated players within every limit, and take the short way."""
     plain = min([min(rule.limit, rule.mismatch_gap - 1) for rule in rules])
+    plain = plain if all_add_up(games.halves) else -1
     rare, rares = np.empty(len(games.white), np.uint32), 0
     for n in range(len(games.white)):
         white, black = month[np.uint32(games.white[n])], month[np.uint32(games.black[n])]
         gap = white.rating - black.rating
-        if abs(gap) <= plain and min(white.rating, black.rating) and games.halves[n] <= 2:
+        if abs(gap) <= plain and min(white.rating, black.rating):
             hundredths = table[np.uint32(WIDEST_GAP + gap)]
             score_minus_expected = 50 * games.halves[n] - hundredths
             white.score_minus_expected += score_minus_expected

@@ -84,15 +84,16 @@ def _stamped(rows: Rows) -> Flags:
     stamped = np.zeros(len(rows.cells), np.bool_)
     for field in ("address", *traces.TIMES, "site", "date"):
         if field in rows.cells and not stamped.all():
-            open_cases = rows.cells.select(field).filter(~stamped)
-            stamped[~stamped] = open_cases.select(_is_stamp(field)).to_series().to_numpy()
+            stamped[~stamped] = _are_stamps(rows.cells[field].filter(~stamped)).to_numpy()
     return stamped
 
 
-def _is_stamp(field: str) -> pl.Expr:
-    text = pl.col(field)
+def _are_stamps(text: pl.Series) -> pl.Series:
+    field = text.name
     if field in ("address", "site"):
         return text.str.contains(servers.GAME_ADDRESS.pattern) if field == "site" else text != ""
     timed = text.str.contains(traces.TO_THE_SECOND.pattern)
-    unix = text.str.extract(f"^{dates.UNIX_TIME}$").cast(pl.Int64).fill_null(0)
-    return (timed & ~text.str.contains(traces.MIDNIGHT.pattern)) | (unix % DAY > 0)
+    timed &= ~text.str.contains(traces.MIDNIGHT.pattern)
+    if not text.head(1).str.contains("^[0-9]{9}|^$").any():  # It is no column of Unix times.
+        return timed
+    return timed | (text.str.extract(f"^{dates.UNIX_TIME}$").cast(pl.Int64).fill_null(0) % DAY > 0)

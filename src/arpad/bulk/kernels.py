@@ -38,6 +38,15 @@ def scores(halves: int) -> tuple[float, float]:
 
 
 @compiled
+def all_add_up(halves: NDArray[np.int8]) -> bool:
+    """Whether no game has an arbiter's ½-0. It is quicker to ask once than for each game."""
+    bits = np.int8(0)
+    for n in range(len(halves)):
+        bits = np.int8(bits | halves[n])
+    return bool(bits < 4)
+
+
+@compiled
 def field_size(white: Players, black: Players, halves: NDArray[np.int8]) -> int:
     """One more than the highest number, or 0 if any game is unsound."""
     lowest, highest, alone = white[0], white[0], False
@@ -73,12 +82,18 @@ def elo(
     after: Floats,
 ) -> None:
     """Game by game, `changes` is `ratings` itself."""
+    usual = all_add_up(games.halves)
     for n in range(len(games.white)):
         white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
         chance = 1 / (1 + math.exp((ratings[black] - ratings[white] - advantage) * (1 / SCALE)))
-        mine, theirs = scores(games.halves[n])
-        changes[white] += k * (mine - chance)
-        changes[black] += k * (chance - (1 - theirs))
+        change = k * (0.5 * games.halves[n] - chance)
+        if usual:
+            changes[white] += change
+            changes[black] -= change
+        else:
+            mine, theirs = scores(games.halves[n])
+            changes[white] += k * (mine - chance)
+            changes[black] += k * (chance - (1 - theirs))
         if len(expected):
             expected[n] = chance
         if len(after):

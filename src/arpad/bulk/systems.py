@@ -63,7 +63,7 @@ class RatingSystem:
         """Unless `strict`, what the system cannot take is passed over."""
         if unknown := given.keys() - Given.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-        name = name.lower().replace("-", "")
+        name = str(name).lower().replace("-", "")
         if name not in NAMES:
             raise InputError(
                 f"{values.quote(name)} is not a system", f"Use one of {', '.join(NAMES)}"

@@ -53,8 +53,9 @@ def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
 
 
 def _is_several(given: Report | Sequence[Report]) -> TypeIs[Sequence[Report]]:
-    """A data frame can be iterated too, but gives its columns."""
-    return isinstance(given, Iterable) and not (isinstance(given, str) or hasattr(given, "columns"))
+    """A data frame and an open file can be iterated too, but give columns and lines."""
+    single = isinstance(given, str | bytes) or hasattr(given, "columns") or hasattr(given, "read")
+    return isinstance(given, Iterable) and not single
 
 
 class Events(NamedTuple):
@@ -128,7 +129,7 @@ def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tou
     """With the time control that the user gave, if any."""
     if text is None:
         return tournaments
-    control = time_control.parse(text)
+    control = time_control.parse(str(text))
     if control is None:
         cause = f"the time control {values.quote(text)} is not understood"
         raise InputError(

@@ -111,7 +111,7 @@ def outcome(cells: Mapping[str, str], place: Place) -> Outcome:
     """What became of a game, in whichever variant. `ending` is the result after the moves."""
     result, ending = cells.get("result", ""), cells.get("ending", "")
     # Without moves, 0-0 is a double forfeit.
-    both_lose = (result or ending) == "0-0" and cells.get("moved")
+    both_lose = (result or ending) == "0-0" and cells.get("moved") == "yes"
     found = BOTH_LOSE if both_lose else parse_result(result or ending, place)
     if found.status is not Status.PLAYED:
         return found

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from arpad.formats.results import ORTHODOX
 from arpad.model import InputError, Place, Status
 from arpad.model.values import is_blank, quote
 
@@ -20,6 +19,7 @@ UNPLAYED = re.compile(r"(?i)\b(?:forfeit|unplayed|not.played|default|walkover|no
 NO_START = re.compile(r"(?i)abandoned|aborted|no.?start")
 """Lichess's words for a game in which a player never moved."""
 
+_ORTHODOX = {"standard", "standard chess", "chess", "normal", "classical", "orthodox", "fide"}
 _FIRST_POSITION = re.compile(r"([a-z]{8})/p{8}/8/8/8/8/P{8}/([A-Z]{8})(?: w.*)?")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "-"), False
@@ -43,7 +43,7 @@ def answer(field: str, text: str, place: Place) -> bool | None:
 
 
 def status_of(cells: Mapping[str, str], place: Place) -> Status:
-    """For a game that has a result. The field `moved` says that both sides have made a move."""
+    """For a game that has a result. `moved` is "yes" or "no" if it is known whether both moved."""
     forfeit, rated, casual = (answer(field, cells.get(field, ""), place) for field in YES_OR_NO)
     ended = cells.get("termination", "")
     # "Time forfeit" is a played game, lost on time.
@@ -52,14 +52,15 @@ def status_of(cells: Mapping[str, str], place: Place) -> Status:
     labelled = CASUAL_TYPE.search(f"{cells.get('type', '')} {cells.get('mode', '')}")
     if casual or rated is False or labelled or CASUAL_EVENT.match(cells.get("event", "")):
         return Status.CASUAL
-    return (
-        Status.NO_MOVES if NO_START.fullmatch(ended) and not cells.get("moved") else Status.PLAYED
-    )
+    # Chess.com calls any game abandoned that a player leaves, so there only the moves can tell.
+    moved = cells.get("moved")
+    no_start = NO_START.search(ended) if moved == "no" else not moved and NO_START.fullmatch(ended)
+    return Status.NO_MOVES if no_start else Status.PLAYED
 
 
 def variant_of(variant: str, fen: str) -> str:
     """The variant that a game names, or that its first position shows. It is empty for chess."""
-    if not (is_blank(variant) or variant.lower() in ORTHODOX):
+    if not (is_blank(variant) or variant.lower() in _ORTHODOX):
         return variant
     if is_blank(fen):
         return ""

@@ -209,7 +209,7 @@ def _record(
     faults: Faults,
 ) -> GameRecord | None:
     moves = traces.main_line(" ".join(game.moves))
-    cells = game.cells() | {"moved": "yes" if len(moves) > 1 else ""}
+    cells = game.cells() | {"moved": "yes" if len(moves) > 1 else "no"}
     white, black = (_player(game, cells, side, faults) for side in _SIDES)
     relayed = bool((white and white.fide_id) or (black and black.fide_id))
     site = servers.site_named(game.tag("site"), game.tag("event"), relayed)

@@ -29,7 +29,6 @@ _WORDS: dict[str, tuple[Status, Score | None]] = {
     **dict.fromkeys(["remis", "remi", "tablas", "patta"], (Status.PLAYED, Score.DRAW)),
     "bye": (Status.BYE, None),
 }
-ORTHODOX = {"", "standard", "standard chess", "chess", "normal", "classical", "orthodox", "fide"}
 _FORFEIT_MARK = re.compile(r"(?<=[01])\(?(?:forfeit|ff?|k|def|w/?o)\)?")
 
 

@@ -4,10 +4,13 @@ import datetime as dt
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import SupportsFloat
+from collections.abc import Collection, Iterable
+from typing import SupportsFloat, TypeVar
 
 from arpad.model import InputError, Month, Place, RatingType, Score
+
+Opponent = TypeVar("Opponent")
+Result = TypeVar("Result")
 
 MAX_RATING = 3500
 MAX_K = 200
@@ -152,6 +155,16 @@ def parse_score(value: Score | SupportsFloat | str) -> Score:
     return score
 
 
+def pairs_of(games: Iterable[tuple[Opponent, Result]]) -> list[tuple[Opponent, Result]]:
+    """Games as the library takes them, checked to be pairs."""
+    given = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+    for game in given:
+        if not (isinstance(game, Collection) and len(game) == 2) or isinstance(game, str):
+            remedy = "Give a list of pairs of opponent and result, like [(2000, 'win')]"
+            raise InputError(f"{quote(game)} is not a game", remedy)
+    return given
+
+
 def typed_game(text: str) -> tuple[str, str]:
     opponent, _, result = text.partition(":")
     if not (opponent and result):
@@ -176,14 +189,14 @@ def parse_month(value: Month | str) -> Month:
 def parse_date(value: dt.date | str) -> dt.date:
     if isinstance(value, dt.date):
         return dt.date(value.year, value.month, value.day)
-    if day := _day(value, "%Y-%m-%d") or _day(value, "%Y-%m"):
+    if day := _day(str(value), "%Y-%m-%d") or _day(str(value), "%Y-%m"):
         return day
     raise InputError(f"{quote(value)} is not a date", "Write it like 2026-03-14")
 
 
 def parse_type(value: RatingType | str) -> RatingType:
     try:
-        return RatingType(value.lower())
+        return RatingType(str(value).lower())
     except ValueError:
         raise InputError(
             f"{quote(value)} is not a rating type", "Use standard, rapid or blitz"

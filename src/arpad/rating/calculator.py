@@ -32,7 +32,7 @@ class Event:
     name: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "games", tuple(self.games))
+        object.__setattr__(self, "games", tuple(values.pairs_of(self.games)))
 
 
 def calculate(

@@ -79,7 +79,7 @@ class Need:
 def need(
     rating: Rating,
     games: Iterable[tuple[Opponent, Result]],
-    opponents: Iterable[Opponent] = (),
+    opponents: Iterable[Opponent] | str | int | Player = (),
     *,
     remaining: int | None = None,
     target: int | None = None,
@@ -101,7 +101,10 @@ def need(
     >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
     Need(goal='reach 1825', needed=Decimal('1.5'))
     """
-    played = [(parse_opponent(each), values.parse_score(result)) for each, result in games]
+    pairs = values.pairs_of(games)
+    played = [(parse_opponent(each), values.parse_score(result)) for each, result in pairs]
+    if isinstance(opponents, str | int | Player):  # A text would be read digit by digit.
+        opponents = [opponents]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     typed = [(opponent.rating, score) for opponent, score in played]
     card = (

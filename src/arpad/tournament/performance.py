@@ -57,7 +57,8 @@ def performance(games: Iterable[tuple[Rating, Result]]) -> Performance:
     >>> performance([(1750, 1), (1900, 1), (2200, 0), (1450, 1), (2100, 1)])
     <Performance: average 1880, TPR 2120, PTP 2216>
     """
-    typed = [(values.parse_rating(rating), values.parse_score(result)) for rating, result in games]
+    pairs = values.pairs_of(games)
+    typed = [(values.parse_rating(rating), values.parse_score(result)) for rating, result in pairs]
     rated = [(rating, score) for rating, score in typed if rating]
     if not rated:
         raise InputError("a performance needs a rated opponent", "Give at least one")

@@ -36,7 +36,7 @@ def read(member: UnpackedFile, codec: str, encoding: str | None) -> Iterator[Row
     for lines, tags in ahead(_scanned(member)):
         if rows:
             yield rows
-        rows = _rows(decoder.decode(lines), tags, member.source)
+        rows = _rows(lines, tags, member.source, decoder)
         endings = [*endings, *rows.cells["ending_code"].tail(2)][-2:]
     if rows:
         # Where games end with a result, a last one that does not has been cut.
@@ -69,13 +69,15 @@ def _scanned(member: UnpackedFile) -> Iterator[tuple[bytes, list[str]]]:
             size = 0
 
 
-def _rows(text: files.Text, tags: list[str], source: str) -> Rows:
+def _rows(lines: bytes, tags: list[str], source: str, decoder: Decoder) -> Rows:
+    notes: tuple[str, ...] = ()
+    if not lines.isascii():
+        content, notes = decoder.decode(lines)
+        lines = content.encode()
     schema = _ROW_START | dict.fromkeys(tags, pl.String)
     # Early rows lack the columns that were met later, so a first row gives the width.
-    data = "\t" * (len(schema) - 1) + "\n" + text.content
-    table = pl.read_csv(
-        data.encode(), has_header=False, separator="\t", quote_char=None, schema=schema
-    )
+    data = b"\t" * (len(schema) - 1) + b"\n" + lines
+    table = pl.read_csv(data, has_header=False, separator="\t", quote_char=None, schema=schema)
     fields = {
         field: pl.coalesce(*met, pl.lit(""))
         for field, spellings in _FIELDS.items()
@@ -83,9 +85,9 @@ def _rows(text: files.Text, tags: list[str], source: str) -> Rows:
     }
     endings = dict(enumerate(pgn_scan.ENDINGS[:-1]))
     ending = pl.col("ending_code").replace_strict(endings, default="")
-    moved = pl.when(pl.col("play") > 0).then(pl.lit("yes")).otherwise(pl.lit(""))
+    moved = pl.when(pl.col("play") > 0).then(pl.lit("yes")).otherwise(pl.lit("no"))
     cells = table[1:].select(*_ROW_START, ending=ending, moved=moved, **fields)
-    rows = Rows(cells, source, "code", text.notes)
+    rows = Rows(cells, source, "code", notes)
     if fields.keys().isdisjoint(["broadcast", "chapter"]):
         return rows
     found = rows.distinct("event", "broadcast", "chapter")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from numba import types
+from numba import njit, types
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from arpad.compiled import compiled, inlined
+from arpad.compiled import Function, compiled
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -50,6 +50,11 @@ class Tags(NamedTuple):
 _memchr = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.intp))
 
 
+def _step(function: Function) -> Function:
+    """A part of `scan`. LLVM inlines it, which makes the scan a sixth faster than calls do."""
+    return cast(Function, njit(forceinline=True, error_model="numpy")(function))
+
+
 @register_jitable  # type: ignore[untyped-decorator]
 def name_code(name: Bytes | bytes) -> int:
     """The same number for a tag's name in any case."""
@@ -59,14 +64,14 @@ def name_code(name: Bytes | bytes) -> int:
     return code
 
 
-@compiled
+@_step
 def _find(data: Bytes, byte: int, at: int, end: int) -> int:
     start = types.intp(data.ctypes.data)
-    found = _memchr(start + at, byte, end - at)
+    found = _memchr(start + at, byte, max(0, end - at))  # C would take a negative length for vast.
     return int(found - start) if found else end
 
 
-@compiled
+@_step
 def _after_blanks(data: Bytes, at: int, end: int) -> int:
     """Byte order marks count as blanks, since files are joined with them."""
     while at < end and (data[at] <= _SPACE or data[at] in (0xEF, 0xBB, 0xBF)):
@@ -74,7 +79,7 @@ def _after_blanks(data: Bytes, at: int, end: int) -> int:
     return at
 
 
-@compiled
+@_step
 def _tag(data: Bytes, at: int, end: int, unquoted: bool) -> tuple[int, int, int, int]:
     """The tag at a bracket: its name's code, its value's bounds, and where the line goes on.
 
@@ -101,10 +106,10 @@ def _tag(data: Bytes, at: int, end: int, unquoted: bool) -> tuple[int, int, int,
                     close,
                     _after_blanks(data, bracket + 1, end),
                 )
-    return name_code(data[first:at]), quote + 1, _NOT_CLOSED, end
+    return name_code(data[first:at]), min(quote + 1, end), _NOT_CLOSED, end
 
 
-@compiled
+@_step
 def _ending(data: Bytes, at: int, end: int) -> int:
     """The place in `ENDINGS` of the result that a line of moves ends with."""
     if data[end - 1] == ord("}"):  # A remark may follow the result.
@@ -124,7 +129,7 @@ def _ending(data: Bytes, at: int, end: int) -> int:
     return 0
 
 
-@compiled
+@_step
 def _next_game(data: Bytes, at: int, end: int) -> int:
     """Where a tag follows moves on one line, as when files are joined; else the line's end."""
     if _find(data, _QUOTE, at, end) < end:
@@ -137,14 +142,14 @@ def _next_game(data: Bytes, at: int, end: int) -> int:
     return end
 
 
-@compiled
+@_step
 def _trimmed(data: Bytes, at: int, end: int) -> int:
     while end > at and data[end - 1] <= _SPACE:
         end -= 1
     return end
 
 
-@compiled
+@_step
 def _left_open(data: Bytes, at: int, end: int, in_comment: bool) -> bool:
     """Whether these moves end inside a comment."""
     while at < end:
@@ -159,12 +164,12 @@ def _left_open(data: Bytes, at: int, end: int, in_comment: bool) -> bool:
     return in_comment
 
 
-@inlined
+@_step
 def _added(code: int, byte: int) -> int:
     return (code * 1_000_003 + byte) & 0x1FFFFFFFFFFFFFFF
 
 
-@compiled
+@_step
 def _play(data: Bytes, at: int, end: int, most: int) -> int:
     """A hash of the first moves of `traces.main_line`. It is 0 unless both sides have moved."""
     code, moves, depth, in_move = 1, 0, 0, False
@@ -187,7 +192,7 @@ def _play(data: Bytes, at: int, end: int, most: int) -> int:
     return code if moves > 1 else 0
 
 
-@compiled
+@_step
 def _hashes(data: Bytes, site: Numbers, game: int, moves: int, end: int) -> tuple[int, int]:
     """Of a game's moves, and of all its tags.
 
@@ -206,7 +211,7 @@ def _hashes(data: Bytes, site: Numbers, game: int, moves: int, end: int) -> tupl
     return _play(data, moves, end, end), tags
 
 
-@compiled
+@_step
 def _write_number(number: int, out: Bytes, size: int) -> int:
     digits, rest = 1, number // 10
     while rest:
@@ -218,7 +223,7 @@ def _write_number(number: int, out: Bytes, size: int) -> int:
     return size + digits + 1
 
 
-@compiled
+@_step
 def _write_game(
     data: Bytes, spans: Numbers, numbers: tuple[int, int, int, int, int], out: Bytes, size: int
 ) -> int:
@@ -274,7 +279,8 @@ def scan(  # noqa: C901
                 in_comment, checked = _left_open(data, max(moves, checked), at, in_comment), at
                 after = _NO_TAG if in_comment else after
             is_known = codes[slots[code % len(slots)]] == code
-            if after == end and moves >= 0 and not is_known and data[first - 1] != _QUOTE:
+            unquoted = stop != _NOT_CLOSED and data[first - 1] != _QUOTE
+            if after == end and moves >= 0 and not is_known and unquoted:
                 pass  # Words in brackets between two games.
             elif after == _NO_TAG:
                 after = _next_game(data, at, end)

@@ -1,6 +1,5 @@
 """Games as cells of text, under the field names of `columns`."""
 
-import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -9,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from arpad.formats.sheets import GUARDED
+from arpad.formats.sheets import unguarded
 from arpad.formats.time_control import Origin
 from arpad.model import Place
 
@@ -17,7 +16,6 @@ Item = TypeVar("Item")
 
 BATCH_GAMES = 300_000
 APART = "\x1f"
-_GUARDED = f"^'([{re.escape(''.join(each[1:] for each in GUARDED))}])"
 
 
 class Rows(NamedTuple):
@@ -107,10 +105,11 @@ def as_text(frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
             .fill_null("")
             .str.replace_all(APART, " ", literal=True)
             .str.strip_chars()
-            .str.replace(_GUARDED, "$1")
         )
 
     cells = frame.with_columns(text(name, kind) for name, kind in frame.schema.items())
+    guarded = [column.name for column in cells if column.str.starts_with("'").any()]
+    cells = cells.with_columns(pl.col(guarded).map_elements(unguarded, pl.String))
     return cells.with_columns(
         line=pl.int_range(first_line, first_line + len(frame), dtype=pl.Int64)
     )
