@@ -275,3 +275,9 @@ def test_a_history_counts_no_game_that_it_marks_as_not_counted(serve, club):
     april = serve(club).page("/players/8").soup.select_one(".history details")
     assert words(april).count("a first event with a score of 0 is dropped") == 3
     assert words(april.summary).endswith(" 0 rated")
+
+
+def test_an_arbiters_result_shows_both_scores(serve, club, write):
+    row = "Cup,2026-04-03,Kiran Rao,Mio Tanaka,1/2-0\n"
+    club.add(write("a.csv", f"event,date,white,black,result\n{row}"))
+    assert serve(club).page("/events/3").rows("Games") == [["Rao, Kiran", "½–0", "Tanaka, Mio"]]
