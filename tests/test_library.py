@@ -148,7 +148,7 @@ def test_explain_takes_the_books_results(tmp_path):
         (book.add(HARBOUR, EXAMPLES / "book/april.csv"), "New to the book: Oisin Brenan"),
         (book.doubts(), "may be Brennan"),
         (book.events(), "Harbour Open"),
-        (book.merge("Brenan", "Brennan"), "is Brennan"),
+        (book.merge("Brenan", "Brennan"), "is merged into Brennan"),
         (book.publish("2026-04"), "Published the list of 2026-04"),
         (book.check(), "The book is sound"),
         (book.log(), "publish"),

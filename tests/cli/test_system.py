@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.builders import EXAMPLES, HARBOUR
+
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's files")
 
 
@@ -36,3 +38,21 @@ def test_loops_are_compiled_where_nothing_can_be_written(write):
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     result = python(write("loop.py", code), stdout=subprocess.PIPE, env=os.environ | homes)
     assert (result.stdout, result.stderr) == ("2\n", "")
+
+
+@linux
+def test_a_name_that_is_not_utf_8_is_printed_and_stored(run, run_json, write, tmp_path):
+    odd = os.fsdecode(b"caf\xe9")
+    games = write(f"{odd}.csv", "date,white,black,result\n2026-03-20,Ann,Bob,1-0\n")
+    members = write(f"{odd}-members.csv", (EXAMPLES / "book/members.csv").read_bytes())
+    book = "--book", tmp_path / f"{odd}.arpad"
+    for command in [
+        ("rate", games, "--output", tmp_path / f"{odd}.xlsx"),
+        ("book", "init", "--list", members, "--month", "2026-03", *book),
+        ("book", "add", games, HARBOUR, *book),
+        ("book", "edit", "Varga", "--name", odd, "--reason", odd, *book),
+        ("book", "export", tmp_path / odd, *book),
+    ]:
+        assert run(*command).exit_code == 0, command
+    assert "caf?.csv" in [event["source"] for event in run_json("book", "events", *book)["events"]]
+    assert run_json("book", "player", odd, *book)["name"] == "caf?"

@@ -182,3 +182,8 @@ def test_how_it_works_gives_the_clubs_own_rules(serve, write, tmp_path, site, ru
     for page in (Page((site / "how.html").read_text("utf-8")), serve(book).page("/how")):
         assert [words for words in said if words not in page.text] == []
         assert not re.search(unsaid, page.text)
+
+
+def test_how_it_works_follows_a_change_of_rules(serve, club, write):
+    club.set_rules(write("club.toml", "k = 32"))
+    assert "K is 32 for everyone" in serve(club).page("/how").text

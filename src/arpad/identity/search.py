@@ -19,7 +19,8 @@ Item = TypeVar("Item")
 _SPELT_OUT = str.maketrans(
     {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj", "œ": "oe", "þ": "th"}
 )
-_LATIN_LETTERS = range(ord("ß"), ord("ž") + 1)
+# The letters that a browser cannot make plain by dropping an accent are among these.
+_LETTERS = (*filter(str.islower, map(chr, range(ord("ß"), ord("ž") + 1))), "ς")
 # Like "Berg, Anna Lena" or "Anna Berg": the words are all the terms that there are.
 _ORDINARY = re.compile(r"[A-Z][a-z]*,?(?:[ -][A-Z][a-z]*\.?)*")
 # The pieces of "O'Brien", "DeVries", "li_wen" and "(U12)".
@@ -36,9 +37,8 @@ def readings(text: str) -> list[tuple[str, ...]]:
 
 
 def letters() -> dict[str, list[str]]:
-    """Each accented letter's two `readings`, for a search that runs in the browser."""
-    small = (letter for letter in map(chr, _LATIN_LETTERS) if letter.islower())
-    return {each: [*words(each), *words(_spelt_out(each))] for each in small}
+    """The two `readings` of each special letter, for a search that runs in the browser."""
+    return {each: [*words(each), *words(_spelt_out(each))] for each in _LETTERS}
 
 
 def terms(name: str) -> Collection[str]:

@@ -31,9 +31,7 @@ def analysed(
     keys = [hashlib.sha256(f"{name} {engine.DEPTH} {' '.join(g)}".encode()).digest() for g in games]
     file = cache_folder() / "analysis.sqlite"
     try:
-        with closing(
-            sqlite3.connect(file if _may_write(file) else ":memory:", timeout=60)
-        ) as cache:
+        with closing(_opened(file)) as cache:
             cache.execute("create table if not exists analysis (game blob primary key, json text)")
 
             def stored(key: bytes) -> tuple[str] | None:
@@ -47,11 +45,11 @@ def analysed(
         raise InputError(f"the cache cannot be used: {error}", remedy, Place(str(file))) from None
 
 
-def _may_write(file: Path) -> bool:
+def _opened(file: Path) -> sqlite3.Connection:
     """The cache only saves time, so a user whose home is read-only does without."""
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-    return os.access(file.parent, os.W_OK)
+    return sqlite3.connect(file if os.access(file.parent, os.W_OK) else ":memory:", timeout=60)
 
 
 def _fill(

@@ -26,8 +26,6 @@ def need_in(
     **reading: Unpack[EventOptions],
 ) -> Need:
     """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
-    if isinstance(report, list | tuple):
-        raise InputError("a list is not a report", "Give one file's path, or one Tournament")
     if isinstance(opponents, str | int | Player):  # Text would be taken digit by digit.
         opponents = [opponents]
     settled = single_event.with_ratings(single_event.tournaments_in([report], reading), **reading)

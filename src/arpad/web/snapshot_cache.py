@@ -83,5 +83,5 @@ class SnapshotCache:
         for kind in snapshot.types:
             for month in (None, snapshot.latest):
                 snapshot.page(Choice(kind, month))
-        _ = snapshot.pending
+        _ = snapshot.pending  # The live list names these events.
         self._snapshot, self._took = snapshot, time.monotonic() - began

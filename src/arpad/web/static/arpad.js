@@ -116,9 +116,9 @@ async function post(form, submitter) {
   answer.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
-// An error stays as it is while the user mends it, and so does the record of what was done.
+// The record of what was done stays true, whatever the form holds now.
 function outdate() {
-  if (!answer.children.length || answer.querySelector(".problem, .outdated, [data-reset]")) return;
+  if (!answer.children.length || answer.querySelector(".outdated, [data-reset]")) return;
   const textContent = "The form has changed since this answer. Send it again.";
   answer.prepend(make("p", { className: "notice outdated", role: "status", textContent }));
 }
@@ -162,7 +162,7 @@ for (const form of all("form[data-live]")) {
     changed = true;
     clearTimeout(timer);
     if (form.method === "get") timer = setTimeout(() => ask(form), TYPING_MS);
-    else outdate();
+    else if (!answer.querySelector(".problem")) outdate(); // An error stays while it is mended.
   });
 }
 
