@@ -217,17 +217,24 @@ def test_without_a_cache_folder_the_games_are_judged_all_the_same(stockfish, wri
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal to a process group")
 @pytest.mark.parametrize("moment", ["starting", "working"])
 def test_ctrl_c_ends_the_workers_without_a_traceback(write, moment):
-    """The workers' own code presses Ctrl+C, which the terminal sends to the whole group."""
-    press = "os.killpg(0, signal.SIGINT); time.sleep(1)"
-    starting = f"if 'popen_loky' in ' '.join(sys.orig_argv): {press}"
-    hook = f"import os, signal, sys, time\ndef work(): {press if moment == 'working' else 'pass'}\n"
-    folder = write("sitecustomize.py", hook + starting * (moment == "starting")).parent
+    """One worker presses Ctrl+C, which a terminal sends to the whole group."""
+    hook = f"""
+import contextlib, os, signal, sys, time
+def reach(moment):
+    if moment == {moment!r}:
+        with contextlib.suppress(FileExistsError):
+            os.mkdir(__file__ + ".pressed")
+            os.killpg(0, signal.SIGINT)
+        time.sleep(1)
+if "popen_loky" in " ".join(sys.orig_argv):
+    reach("starting")"""
+    folder = write("sitecustomize.py", hook).parent
     code = """
-import signal, sitecustomize
+import functools, signal, sitecustomize
 from arpad.strength import workers
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
-    with workers.running([sitecustomize.work] * 4, 2) as results:
+    with workers.running([functools.partial(sitecustomize.reach, "working")] * 4, 2) as results:
         list(results)
 except KeyboardInterrupt:
     print("interrupted")"""
