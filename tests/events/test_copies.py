@@ -125,6 +125,11 @@ def test_games_that_the_file_numbers_apart_are_no_copies(write, texts):
     assert [games for games, _ in found(write, texts, apart=False)] == [2, 2]
 
 
+def test_two_numbered_rows_of_one_round_count_with_a_note(write):
+    for games, notes in found(write, rows("round,id", "1,7", "1,8"), apart=False):
+        assert (games, "not rematches" in notes) == (2, True)
+
+
 def test_a_bare_round_number_says_nothing_about_another_file(write):
     table = "round,white,black,result,white_rating,black_rating\n1,Ann,Bob,1-0,1800,1800\n"
     assert [games for games, _ in found(write, [table, table], apart=True)] == [2, 2]

@@ -151,6 +151,7 @@ def test_an_unknown_sex_is_refused(write):
         ("type", "Friendly", "'Friendly'"),
         ("time", "5+0", "'5+0'"),
         ("round", "Final", "'Final'"),
+        ("Notes", "Won by default", "'Won by default' on line 2"),
         ("status", "postponed", "'postponed'"),
     ],
 )

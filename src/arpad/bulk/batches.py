@@ -136,9 +136,18 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
 def _checked(rows: Rows) -> list[str]:
     """The notes on a table's columns. Of a PGN's tags, only a yes or no is checked."""
     checked = game_columns.CHECKED if rows.origin == "prose" else marks.YES_OR_NO
-    if "clock" in rows.cells and "clock" in checked:  # Nearly every game has a time of its own.
-        odd = pl.when(~pl.col("clock").str.contains(game_columns.TIME.pattern)).then("clock")
-        rows = rows._replace(cells=rows.cells.with_columns(odd.otherwise(pl.lit(""))))
+    # Every game may have a time and a remark of its own, and only the odd ones matter.
+    odd = {
+        "clock": ~pl.col("clock").str.contains(game_columns.TIME.pattern),
+        "remark": pl.col("remark").str.contains(f"(?i){game_columns.TELLING_REMARK.pattern}"),
+    }
+    rows = rows._replace(
+        cells=rows.cells.with_columns(
+            pl.when(is_odd).then(field).otherwise(pl.lit(""))
+            for field, is_odd in odd.items()
+            if field in rows.cells and field in checked
+        )
+    )
     columns, faults = {field: rows.first_places(field) for field in checked}, Faults()
     notes = list(game_columns.check(defaultdict(dict, columns), faults))
     faults.raise_any()

@@ -48,10 +48,11 @@ def fingerprints(rows: Rows, halves: NDArray[np.int8], seconds: Seconds) -> Fing
     # A bare round number means something only within its own file.
     if (bare := (event == 0) & (seconds == UNDATED) & ~(stamped | moved) & has_round).any():
         game = np.where(bare, mixed(game, pl.Series([rows.source]).hash().to_numpy()), game)
+    doubtful = np.where(has_round, ~(stamped & moved), ~(stamped | moved))
     return Fingerprints(
         round=_where(has_round, mixed(day, number) if has_round.any() else day),
         copy=_where(has_round | stamped | moved, game),
-        likeness=_where(~stamped & (has_round | ~moved), np.where(has_round, pairing, game)),
+        likeness=_where(doubtful, np.where(has_round, pairing, game)),
     )
 
 

@@ -44,7 +44,8 @@ def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], lis
                     copies.append(record.place.line)
                     continue
                 seen.add(copy)
-            if not trace.stamped and (round or trace.tags is None):
+            # A row's id may be just its number, so two rows of one round still get the note.
+            if not (trace.stamped and trace.tags is not None if round else trace.is_conclusive):
                 if (likeness := pairing if round else game) in met:
                     alike.append(record.place.line)
                 met.add(likeness)

@@ -76,6 +76,7 @@ _GAME = _aliases(
         "address": "gameid gameurl url link uuid",
         "game": "game gameno gamenumber leg",
         "moves": "moves pgn movetext",
+        "remark": "notes note comments comment remarks remark",
     }
 )
 _SIDES = _aliases(
@@ -98,7 +99,7 @@ _LOOKS_RELEVANT = re.compile(
 """Among the unknown labels of a table of players. In a table of games, any may matter."""
 _HARMLESS = re.compile(
     r"(?:white|black|w|b)?(?:|bo|board|boardno|table|no|nr|sno|rank|team|club|pts|points|eco"
-    r"|opening\w*|variation|(?:rating)?(?:diff|change)|notes?|comments?|remarks?|annotator|source"
+    r"|opening\w*|variation|(?:rating)?(?:diff|change)|annotator|source"
     r"|plycount|turns|clocks|evals|accuracy|venue|location|unnamed[0-9]*|index)(?:white|black)?"
 )
 _ONE_COLUMN = "rating", "standard", "rapid", "blitz", "k", "born", "peak", "id", "fide_id"
@@ -126,6 +127,8 @@ class Layout(NamedTuple):
     unused: Sequence[str] = ()
     """Labels that were not understood, yet look as if they mattered."""
     may_be_grid: bool = False
+    remarks: int | None = None
+    """In a table of games, the column of free text. No figure rests on it."""
 
     def require_single(self, header: Place) -> None:
         if self.repeated:
@@ -135,7 +138,9 @@ class Layout(NamedTuple):
     @property
     def notes(self) -> list[str]:
         return (
-            [warning("These columns were not used: {}", some(self.unused))] if self.unused else []
+            [warning("These columns were not used: {}", some(self.unused, 30))]
+            if self.unused
+            else []
         )
 
 
@@ -150,7 +155,7 @@ def layout_of(header: Sequence[str]) -> Layout | None:
         if field := _GAME.get(label) or _SIDED.get(label):
             game[field].append(column)
     if "result" in game and (layout := _games(game, player, labels)):
-        others = (at for at in range(len(labels)) if at not in layout.fields.values())
+        others = sorted(set(range(len(labels))) - {*layout.fields.values(), layout.remarks})
         return layout._replace(
             unused=[header[at] for at in others if not _HARMLESS.fullmatch(labels[at])]
         )
@@ -202,8 +207,10 @@ def _games(
         for field, at in game.items()
         if field.partition("_")[0] not in _SIDES or field.partition("_")[2] in _OF_A_SIDE
     }
+    remarks = game.pop("remark", [None])[0]
     repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
-    return Layout(TableKind.GAMES, {field: at[0] for field, at in game.items()}, repeated=repeated)
+    fields = {field: at[0] for field, at in game.items()}
+    return Layout(TableKind.GAMES, fields, repeated=repeated, remarks=remarks)
 
 
 def _numbered(labels: list[str]) -> list[int | None]:

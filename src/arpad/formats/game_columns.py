@@ -12,9 +12,10 @@ from arpad.model.values import is_blank, quote, types_named
 Column = Mapping[str, Place]
 """Each distinct value, and where it first stands."""
 
-CHECKED = *marks.YES_OR_NO, "type", "mode", "termination", "round", "clock"
+CHECKED = *marks.YES_OR_NO, "type", "mode", "termination", "round", "clock", "remark"
 
 TIME = re.compile(r"[0-9]:[0-9]{2}|^[0-9]{9}")
+TELLING_REMARK = re.compile(f"{marks.UNPLAYED.pattern}|{marks.CASUAL_TYPE.pattern}", re.I)
 _PLAYED = re.compile(
     r"(?i)normal|played|finish|complete|won|mate|resign|time|flag|draw|agree|repetition|material"
     r"|insufficient|50|adjudicat|infraction|illegal|cheat|variant|unterminated"
@@ -56,6 +57,12 @@ def check(columns: Mapping[str, Column], faults: Faults) -> Iterator[str]:
     if texts := _unknown(columns["termination"], _is_termination):
         note = "Games with a termination or status such as {} are assumed to have been played"
         yield assumption(note, quote(texts[0]))
+    if text := next(filter(TELLING_REMARK.search, columns["remark"]), None):
+        note = (
+            "Remarks such as {} on line {} are not used. To leave a game out, mark it in a column "
+            "called forfeit or rated"
+        )
+        yield warning(note, quote(text), columns["remark"][text].line)
 
 
 def _require_answers(columns: Mapping[str, Column], faults: Faults) -> None:

@@ -39,6 +39,7 @@ def read_games(
     spelled = _first_places(rows, *map(columns.get, game_records.date_fields(columns)))
     days = dates.of_file(spelled, options, faults)
     said = {field: _first_places(rows, columns.get(field)) for field in game_columns.CHECKED}
+    said["remark"] = _first_places(rows, sheet.layout.remarks)
     notes += game_columns.check(said, faults)
     game_columns.require_fide_speeds(said["type"], "time_control" in columns, faults)
     origin = time_control.origin_of_column(_first_places(rows, columns.get("time_control")), notes)

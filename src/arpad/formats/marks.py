@@ -14,8 +14,8 @@ CASUAL_EVENT = re.compile(
     r"(?:games?|(?:tournament|swiss|simul) https://lichess\.org/\S+))$"
 )
 """As servers fill the Event tag. An "Unrated section" or a "Casual Chess Open" may be rated."""
-CASUAL_TYPE = re.compile(r"(?i)\b(?:casual|unrated|no[nt].?rated|simul\w*)\b")
-UNPLAYED = re.compile(r"(?i)\b(?:forfeit|unplayed|not.played|default|walkover|no.show|bye)")
+CASUAL_TYPE = re.compile(r"\b(?:casual|unrated|no[nt].?rated|simul\w*)\b", re.I)
+UNPLAYED = re.compile(r"\b(?:forfeit|unplayed|not.played|default|walkover|no.show|bye)", re.I)
 NO_START = re.compile(r"(?i)abandoned|aborted|no.?start")
 """Lichess's words for a game in which a player never moved."""
 

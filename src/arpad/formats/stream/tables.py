@@ -37,7 +37,8 @@ def fields_of(layout: Layout | None, place: Place) -> dict[str, int]:
         remedy = "A table of games needs the columns white, black and result"
         raise InputError("no games were found", remedy, place)
     layout.require_single(place)
-    return {field: at for field, at in layout.fields.items() if field in _USED}
+    used = {field: at for field, at in layout.fields.items() if field in _USED}
+    return used if layout.remarks is None else used | {"remark": layout.remarks}
 
 
 def from_frame(frame: pl.DataFrame | pl.LazyFrame, source: str) -> Iterator[Rows]:
@@ -53,7 +54,7 @@ def from_frame(frame: pl.DataFrame | pl.LazyFrame, source: str) -> Iterator[Rows
 
 def _without_errors(rows: Rows) -> Rows:
     """A spreadsheet's errors survive its export, and all who have the id #N/A would be one."""
-    for column in rows.cells.select(pl.col(pl.String)):
+    for column in rows.cells.select(pl.col(pl.String).exclude("remark")):
         if (wrong := column.str.starts_with("#")).any() and (wrong := column.is_in(ERRORS)).any():
             row = wrong.arg_true()[0]
             cause = f"the {column.name.replace('_', ' ')} is the error {column[row]}"
@@ -71,7 +72,7 @@ def from_parquet(file: IO[bytes], source: str) -> Iterator[Rows]:
 
 def from_sheet(sheet: sheets.Sheet, notes: Sequence[str]) -> Rows:
     fields = fields_of(sheet.layout, sheet.header.place)
-    sheets.require_game_values(sheet, fields.values())
+    sheets.require_game_values(sheet, [at for f, at in fields.items() if f in _USED])
     cells = {
         field: pl.Series([row.cell(at) for row in sheet.rows], dtype=pl.String)
         for field, at in fields.items()
