@@ -68,8 +68,12 @@ def test_twice_in_one_command(start, write):
             loose("08,Ann,Bob,1-0"),
             loose(*(f"{day},Ann,Bob,1-0" for day in ("07", "08", *"9999"))).replace("-9", "-09"),
         ),
+        (
+            loose("08 15:00:00,Ann,Bob,1-0"),
+            loose(*(f"08 1{hour}:00:00,Ann,Bob,1-0" for hour in range(6))),
+        ),
     ],
-    ids=["more rounds", "a result", "paired anew", "rematches"],
+    ids=["more rounds", "a result", "paired anew", "rematches", "earlier that day"],
 )
 def test_a_report_that_only_adds_extends_its_event(start, write, first, second):
     book = start(*FOUR)
@@ -111,6 +115,16 @@ CONFLICTS = {
         loose(*(f"24,{row[2:]}" for row in ALL[:4])),
         loose(*(f"04,{row[2:]}" for row in ALL[:4]), *(f"11,{row[2:]}" for row in ALL[4:])),
         "4 games moved",
+    ),
+    "other moves": (
+        pgn_game("Ann", "Bob", Date="2025.03.08"),
+        pgn_game("Ann", "Bob", moves="1. d4 d5", Date="2025.03.08"),
+        "Ann - Bob 1-0 has another time, address or moves",
+    ),
+    "another time": (
+        loose("03 10:15:00,Ann,Bob,1-0"),
+        loose("03 19:40:00,Ann,Bob,1-0"),
+        "has another time",
     ),
     "an only opponent": (loose("03,Ann,Bob,1-0"), loose("03,Ann,Cy,1-0"), "1 game dropped"),
     "one night in both": (

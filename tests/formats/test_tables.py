@@ -209,3 +209,8 @@ def test_a_nested_column_is_never_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(pl.LazyFrame, "collect", watched)
     assert len(arpad.read(tmp_path / "a")[0].games) == 1
     assert ("white" in seen, "moves" in seen) == (True, False)
+
+
+def test_a_forfeit_in_a_column_without_a_label_is_pointed_out(write):
+    (event,) = arpad.read(write("a.csv", "white,black,result,\nAnn,Bob,1-0,won by default\n"))
+    assert "'won by default' on line 2" in " ".join(event.notes)

@@ -101,7 +101,7 @@ class Book:
         progress: Progress = silent,
     ) -> "Book":
         """Start a book, with `rating_list` in force in `month`. No file is ever overwritten."""
-        own = read_rules(rules) if rules else Rules()
+        own = Rules() if rules is None else read_rules(rules)
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
             notes = create.initialise(db, progress, rating_list, *choices, own, encoding)

@@ -128,7 +128,7 @@ class Layout(NamedTuple):
     """Labels that were not understood, yet look as if they mattered."""
     may_be_grid: bool = False
     remarks: int | None = None
-    """In a table of games, the column of free text. No figure rests on it."""
+    """A table of games' free text, or else its last unlabelled column. No figure rests on it."""
 
     def require_single(self, header: Place) -> None:
         if self.repeated:
@@ -207,7 +207,8 @@ def _games(
         for field, at in game.items()
         if field.partition("_")[0] not in _SIDES or field.partition("_")[2] in _OF_A_SIDE
     }
-    remarks = game.pop("remark", [None])[0]
+    unlabelled = (at for at, label in reversed(list(enumerate(labels))) if not label)
+    remarks = game.pop("remark", [next(unlabelled, None)])[0]
     repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
     fields = {field: at[0] for field, at in game.items()}
     return Layout(TableKind.GAMES, fields, repeated=repeated, remarks=remarks)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -226,7 +227,8 @@ def _record(
     if game.open_comment:
         note = "The comment that opens on line {} is never closed, so it ends with its game"
         notes.append(warning(note, game.open_comment))
-    hashes = (hash(tuple(moves)), hash(tuple(game.tags.items()))) if len(moves) > 1 else ()
+    play = zlib.crc32(" ".join(moves).encode())  # Books store it, so it must be the same each run.
+    hashes = (play, hash(tuple(game.tags.items()))) if len(moves) > 1 else ()
     trace = traces.trace_of(cells, *hashes)
     found = record._replace(
         white=white, black=black, place=game.place, notes=tuple(notes), trace=trace

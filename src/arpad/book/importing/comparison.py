@@ -153,7 +153,11 @@ class ReportComparison:
     def _altered(self, was: Game, game: Game) -> bool:
         places = (was.round, game.round), (was.date, game.date)
         moved = any(then and now and then != now for then, now in places)
-        return moved or self.games.play(was, True) != self.games.play(game, False)
+        return (
+            moved
+            or _retraced(was, game)
+            or self.games.play(was, True) != self.games.play(game, False)
+        )
 
     def _of_games(self) -> Iterator[Difference]:
         games, redated = self.games, []
@@ -165,6 +169,8 @@ class ReportComparison:
                 in_place = same_round and self.was.get(game.white) == was.white
                 now = _result(game) if in_place else _described(game)
                 yield Difference(f"{_described(was)} is now {now}", _is_finished(was))
+            elif _is_finished(was) and _retraced(was, game):
+                yield Difference(f"{_described(was)} has another time, address or moves", True)
         if redated:
             moves = some(dict.fromkeys(f"{was.date} to {now.date}" for was, now in redated), 3)
             decided = _finished(redated) > 0
@@ -227,6 +233,10 @@ def _grouped(players: Sequence[Player], key: Key) -> dict[object, list[Player]]:
 
 def _is_finished(game: Game) -> bool:
     return game.status is not Status.UNFINISHED
+
+
+def _retraced(was: Game, game: Game) -> bool:
+    return not game.round and was.trace.differs(game.trace)
 
 
 def _finished(pairs: Sequence[tuple[Game, Game]]) -> int:

@@ -37,12 +37,12 @@ def initialise(
     encoding: str | None,
 ) -> list[str]:
     """Fill a new, empty book. Return the notes on reading the list that the log cannot hold."""
-    if federation and not rating_list:
+    if federation and rating_list is None:
         cause = Message("{federation} chooses players from a list, but there is no list")
         raise InputError(cause, Message("Give {rating_list} too"))
     with (
         open_list(rating_list, month=month, encoding=encoding, federation=federation)
-        if rating_list
+        if rating_list is not None
         else nullcontext() as reader
     ):
         source = reader and reader.list

@@ -1,6 +1,7 @@
 """A report as the book takes it: dated, and with what was said of its event before."""
 
 import datetime as dt
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
@@ -12,7 +13,7 @@ from arpad.events import length
 from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined, read_options
 from arpad.events.spellings import ListedNames
 from arpad.fide.lists import LONG_EVENT
-from arpad.model import InputError, Place, Tournament, values
+from arpad.model import InputError, Place, Tournament, Trace, values
 from arpad.model.messages import Message
 from arpad.model.values import quote
 
@@ -71,8 +72,15 @@ def prepared(tournament: Tournament) -> Tournament:
     games = tournament.games
     if tournament.round_dates and length.is_long(tournament):
         games = tuple(replace(game, date=tournament.day_of(game)) for game in games)
+    if any(game.trace.marks and not game.round for game in games):
+        games = tuple(replace(game, trace=_checksums(game.trace)) for game in games)
     source = PurePath(tournament.source).name
     return replace(tournament, start=start, end=end, games=games, source=source)
+
+
+def _checksums(trace: Trace) -> Trace:
+    """Without a round, only its trace tells a game from a rematch with the same result."""
+    return Trace(tuple((name, zlib.crc32(str(mark).encode())) for name, mark in trace.marks))
 
 
 def inheriting(

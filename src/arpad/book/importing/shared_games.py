@@ -49,7 +49,9 @@ class SharedGames:
         self._dated = all(game.date for game in (*self.dropped, *self.added))
         self.pairs: list[tuple[Game, Game]] = []
 
-        self._pair(lambda game, old: (at := self._board(game, old)) and (at, self.play(game, old)))
+        if any(game.trace.marks for game in self.dropped):
+            self._pair(lambda game, old: (at := self._whole(game, old)) and (at, game.trace.marks))
+        self._pair(self._whole)
         self._pair(self._board)
         self.in_place = list(self.pairs)
         """Those of the same players, round and day."""
@@ -89,6 +91,10 @@ class SharedGames:
     def _board(self, game: Game, old: bool) -> Hashable:
         day = self._day(game, old)
         return day and (day, self._rounds and game.round, self._players(game, old))
+
+    def _whole(self, game: Game, old: bool) -> Hashable:
+        board = self._board(game, old)
+        return board and (board, self.play(game, old))
 
     def _meeting(self, later: int, game: Game, old: bool) -> Hashable:
         day = self._day(game, old, later)

@@ -34,6 +34,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("first_day", "last_day", "day"), dt.date.fromisoformat),
     **dict.fromkeys(("type", "stated_type", "given_type"), RatingType),
     **dict.fromkeys(("working", "lent", "reported", "row"), json.loads),
+    "trace": lambda text: dict(json.loads(text)),
     "status": lambda text: Status[text.upper()],
     "kind": Likeness,
 }
@@ -91,7 +92,7 @@ def load(db: sqlite3.Connection, folder: Path, progress: Progress) -> None:
         columns = {
             name: _TYPES[kind]
             for _, name, kind, *_ in db.execute(f"PRAGMA table_info({table})")
-            if not (old and upgrading.is_new(table, name))
+            if not (old and (table, name) in upgrading.NEW_COLUMNS)
         }
         insert = (
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
@@ -136,7 +137,7 @@ def _fits(value: object, column: str, types: tuple[type, ...]) -> bool:
     try:
         if isinstance(value, str) and column in _READERS:
             _READERS[column](value)
-    except (ValueError, KeyError, RecursionError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         return False
     return isinstance(value, types)
 

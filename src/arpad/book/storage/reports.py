@@ -1,6 +1,7 @@
 """Reading and writing the tables that hold tournament reports."""
 
 import datetime as dt
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cache
@@ -20,6 +21,7 @@ from arpad.model import (
     Status,
     TimeControl,
     Tournament,
+    Trace,
 )
 
 LATEST = """report = (SELECT report FROM report AS version WHERE version.event = report.event
@@ -32,6 +34,7 @@ _SCORES: dict[int | None, Score | None] = {None: None} | {each.value: each for e
 _SHOWN = ("name", "rating", "id", "k", "born", "games", "peak", "sex", "federation", "title")
 _shown = attrgetter(*_SHOWN)
 _outcome = attrgetter("status", "round", "colours_known")
+_NO_TRACE = Trace()
 _day = cache(dt.date.fromisoformat)
 _day_text = cache(dt.date.isoformat)
 
@@ -173,7 +176,7 @@ def reported(store: Store, report: int) -> list[Player]:
 
 def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
     rows = store.db.execute(
-        """SELECT white, black, score, status, round, day, colours_known, black_score
+        """SELECT white, black, score, status, round, day, colours_known, black_score, trace
         FROM game WHERE part = ? ORDER BY position""",
         [part],
     )
@@ -189,8 +192,9 @@ def games(store: Store, part: int, players: Mapping[int, Player]) -> list[Game]:
             None,
             False,
             _SCORES[black_score],
+            Trace(tuple(json.loads(trace).items())) if trace else _NO_TRACE,
         )
-        for white, black, score, status, round, day, colours_known, black_score in rows
+        for white, black, score, status, round, day, colours_known, black_score, trace in rows
     ]
 
 
@@ -276,11 +280,12 @@ def save_games(
                 game.date and _day_text(game.date),
                 int(game.colours_known),
                 None if game.black_score is None else int(game.black_score),
+                None if game.round or not game.trace.marks else json.dumps(dict(game.trace.marks)),
             )
             for position, game in enumerate(its_games)
         )
         try:
-            store.insert("game", rows, 10)
+            store.insert("game", rows, 11)
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament") from None

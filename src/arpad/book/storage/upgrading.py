@@ -2,13 +2,14 @@
 
 import sqlite3
 
-_NEW_COLUMNS = {
-    "log": "undone INTEGER REFERENCES log",
-    "rules": "by_list INTEGER NOT NULL DEFAULT 0",
-    "player": "reported TEXT",
-    "doubt": "raised INTEGER REFERENCES log",
-    "report": "earlier INTEGER REFERENCES report",
-    "game": "black_score INTEGER CHECK (black_score IN (0, 50, 100))",
+NEW_COLUMNS = {
+    ("log", "undone"): "INTEGER REFERENCES log",
+    ("rules", "by_list"): "INTEGER NOT NULL DEFAULT 0",
+    ("player", "reported"): "TEXT",
+    ("doubt", "raised"): "INTEGER REFERENCES log",
+    ("report", "earlier"): "INTEGER REFERENCES report",
+    ("game", "black_score"): "INTEGER CHECK (black_score IN (0, 50, 100))",
+    ("game", "trace"): "TEXT",
 }
 NEW_TABLES = "former_name", "undoable", "former_row"
 
@@ -30,14 +31,10 @@ _FILLING = (
 )
 
 
-def is_new(table: str, column: str) -> bool:
-    return _NEW_COLUMNS.get(table, "").startswith(f"{column} ")
-
-
 def upgrade(db: sqlite3.Connection, schema: str) -> None:
     """`schema` is the present one, which has the new tables."""
-    for table, column in _NEW_COLUMNS.items():
-        db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
+    for (table, column), kind in NEW_COLUMNS.items():
+        db.execute(f"ALTER TABLE {table} ADD COLUMN {column} {kind}")
     for statement in schema.split(";\n"):
         if any(f"CREATE TABLE {table} (" in statement for table in NEW_TABLES):
             db.execute(statement)
