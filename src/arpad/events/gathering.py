@@ -151,12 +151,16 @@ def _absence(record: GameRecord) -> Status:
 
 
 def _appearances(record: GameRecord, faults: Faults) -> list[Appearance]:
-    both, on_server = (record.white, record.black), bool(record.site)
-    sides = [p for p in both if p and (p.id or not _absence_of(p.name, False, on_server))]
-    if len(sides) < 2:
-        return [Appearance(p, record.date, record.round, "", record.place) for p in sides]
-    one, other = sides
-    if spelling(one.name) == spelling(other.name) and (one.id, one.born) == (other.id, other.born):
+    one, other = record.white, record.black
+    if not (one and other and one.id and other.id):
+        on_server = bool(record.site)
+        sides = [
+            p for p in (one, other) if p and (p.id or not _absence_of(p.name, False, on_server))
+        ]
+        if len(sides) < 2:
+            return [Appearance(p, record.date, record.round, "", record.place) for p in sides]
+        one, other = sides
+    if one.id == other.id and one.born == other.born and spelling(one.name) == spelling(other.name):
         remedy = "Correct the pairing or, if they are two people, give each an id"
         faults.add(InputError(f"{quote(one.name)} plays against themselves", remedy, record.place))
         return []
@@ -169,8 +173,9 @@ def _appearances(record: GameRecord, faults: Faults) -> list[Appearance]:
 def _game(record: GameRecord, sides: list[Player]) -> Game:
     round, date, place, score = record.round, record.date, record.place, record.score
     if len(sides) == 2:
-        own = record.black_score, record.trace
-        return Game(sides[0], sides[1], score, record.status, round, date, True, place, False, *own)
+        white, black = sides
+        status, theirs, trace = record.status, record.black_score, record.trace
+        return Game(white, black, score, status, round, date, True, place, False, theirs, trace)
     if score is not None and _stands_for(record.white, record):
         score = score.opposite if record.black_score is None else record.black_score
     status = _absence(record)

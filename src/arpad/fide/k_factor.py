@@ -20,15 +20,25 @@ class KFactor(NamedTuple):
     assumed: bool = False
 
 
+class KFacts(NamedTuple):
+    """What decides a player's K. A `Player` has these too, and takes longer to make."""
+
+    rating: int | None
+    born: int | None
+    games: int | None
+    peak: int | None
+    title: str | None = None
+
+
 class PlayerAt(NamedTuple):
     """All that decides K at one time: the player's facts, the year and the rules."""
 
-    player: Player
+    player: Player | KFacts
     year: int
     edition: Edition
 
 
-def derive(player: Player, year: int, edition: Edition) -> KFactor:
+def derive(player: Player | KFacts, year: int, edition: Edition) -> KFactor:
     """K for a rated player. The text gives no order; this one fits FIDE's lists."""
     k = edition.k
     if k.newcomer == k.established == k.top == (k.junior or k.top):

@@ -66,7 +66,7 @@ class PgnGame:
 
 
 def is_pgn(content: str) -> bool:
-    return _TAG_LINE.search(content) is not None
+    return "[" in content and _TAG_LINE.search(content) is not None
 
 
 def read_pgn(text: Text, source: str, options: ReadOptions, faults: Faults) -> list[GameRecord]:

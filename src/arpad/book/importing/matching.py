@@ -1,6 +1,5 @@
 """Finding a report's players in the book: by id, else by a name that only one player can bear."""
 
-import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -120,12 +119,13 @@ class Register:
 
     def _plainly(self, player: Player) -> int | None:
         """The bearer of a player's id, if their names agree too."""
-        bearers = self._bearers(player.id)
-        for agree in (operator.eq, names.same):
-            for each in bearers:
-                if agree(each.name, player.name):
-                    return each.number
-        return None
+        alike = None
+        for number in self._by_id.get(player.id, ()):
+            if (known := self.known[number]).id == player.id and number not in self._gone:
+                if known.name == player.name:
+                    return number
+                alike = alike or (number if names.same(known.name, player.name) else None)
+        return alike
 
     def _found(self, keys: Iterable[object]) -> list[Member]:
         numbers = {n for key in keys for n in self._by_name.get(key, ())[-MOST_NAMESAKES:]}

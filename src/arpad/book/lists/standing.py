@@ -8,8 +8,8 @@ from arpad.book.rules import Rulebook, Rules
 from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.fide import k_factor, lists
 from arpad.fide.editions import Edition
-from arpad.fide.k_factor import KFactor, PlayerAt
-from arpad.model import Month, Player, RatingType
+from arpad.fide.k_factor import KFactor, KFacts, PlayerAt
+from arpad.model import Month, RatingType
 
 
 class Standing(NamedTuple):
@@ -44,10 +44,8 @@ class Standing(NamedTuple):
         return self.active_until is not None and month <= self.active_until
 
 
-def _facts(standing: Standing) -> Player:
-    return Player(
-        "", standing.rating, born=standing.born, games=standing.total_games, peak=standing.peak
-    )
+def _facts(standing: Standing) -> KFacts:
+    return KFacts(standing.rating, standing.born, standing.total_games, standing.peak)
 
 
 def derived_k(standing: Standing, year: int, edition: Edition) -> KFactor:

@@ -161,7 +161,7 @@ CREATE TABLE game (
     round INTEGER,
     day TEXT,
     colours_known INTEGER NOT NULL,
-    black_score INTEGER CHECK (black_score IN (0, 50, 100)), -- NULL: the opposite of White's
+    black_score INTEGER CHECK (black_score = 0 OR black_score = 50 OR black_score = 100), -- NULL: the opposite of White's
     trace TEXT, -- without a round: a JSON object of checksums of its times, moves and address
     PRIMARY KEY (part, position)
 ) WITHOUT ROWID;

@@ -8,7 +8,10 @@ NEW_COLUMNS = {
     ("player", "reported"): "TEXT",
     ("doubt", "raised"): "INTEGER REFERENCES log",
     ("report", "earlier"): "INTEGER REFERENCES report",
-    ("game", "black_score"): "INTEGER CHECK (black_score IN (0, 50, 100))",
+    (
+        "game",
+        "black_score",
+    ): "INTEGER CHECK (black_score = 0 OR black_score = 50 OR black_score = 100)",
     ("game", "trace"): "TEXT",
 }
 NEW_TABLES = "former_name", "undoable", "former_row"
