@@ -27,6 +27,8 @@ GROUPS = {
     "Hebrew": ("cp1255", ["he_IL"]),
     "UTF-16": ("utf-16", [f"{_WESTERN} pl_PL ru_RU"]),
 }
+_MAIN = "Western", "Central", "Cyrillic"
+_PLAIN = "Smith", "Hansen", "Martin", "Berg", "Rossi", "Lopez"
 SIZES = [4, 8, 20, 60] * 5
 DETECTORS = {
     "Arpad": lambda data: files.encoding_of(data, "", None),
@@ -72,6 +74,11 @@ def tables() -> Iterator[tuple[str, list[str], bytes]]:
             for size in SIZES:
                 players = names(chance, countries, size, encoding)
                 yield group, players, table(chance, players, encoding).encode(encoding)
+                if group in _MAIN and size == SIZES[0]:
+                    for accented in (1, 2, 3, 4):
+                        few = [name for name in players if not name.isascii()][:accented]
+                        few = chance.sample([*few, *_PLAIN], len(few) + len(_PLAIN))
+                        yield f"{group}, few", few, table(chance, few, encoding).encode(encoding)
 
 
 def main() -> None:

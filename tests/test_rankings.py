@@ -79,3 +79,10 @@ def test_fides_list_against_its_own_columns(shared):
     assert [each.average for each in found] == sorted(
         (each.average for each in found), reverse=True
     )
+
+
+def test_footers_and_age_groups_in_a_list(write):
+    rows = "Ann,1800,13.6\nBob,1700,U14\nAverage rating,1750,\nTotal:,3500,\n"
+    ranking = arpad.top(write("members.csv", f"name,rating,age\n{rows}"), month="2026-03")
+    assert [(each.name, each.born) for each in ranking.players] == [("Ann", 2013), ("Bob", None)]
+    assert "not used: 'U14'" in " ".join(ranking.notes)

@@ -263,3 +263,56 @@ def test_a_frame_is_plainly_no_report(command):
     for given in (frame, frame.to_pandas()):
         with pytest.raises(InputError, match="a DataFrame is not a report"):
             command(given)
+
+
+def counted(*paths):
+    """Ann's games in `rate`, and in `replay`'s pool of standard games."""
+    rated = sum(each.games for each in arpad.rate(*paths).players if each.name == "Ann")
+    return rated, arpad.replay(*paths).players.filter(name="Ann", pool="standard")["games"].sum()
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        (pgn(Termination="Byers77 won by checkmate"), 1),
+        (pgn(Termination="default won on time"), 1),
+        (pgn(Termination="Tim Timer won by default"), 0),
+        (pgn(Rated="FIDE"), 1),
+        (table("Rules", "FIDE Laws"), 1),
+        (table("Status", "Unrated", "Rated"), 0),
+        (table("Status", '"Played, not rated"'), 0),
+        (table("Status", "w/o"), 0),
+        (table("status,moves", "abandoned,1. e4 e5 2. Nf3", "mate,1. d4 d5"), 1),
+        (table("status,moves", "abandoned,1. e4", "mate,1. d4 d5"), 0),
+    ],
+)
+def test_words_near_a_mark_are_not_taken_for_it_nor_missed(write, text, games):
+    assert counted(write("games.txt", text)) == (games, games)
+
+
+def test_a_forfeit_in_doubt_is_refused(write):
+    with pytest.raises(InputError, match="does not say whether"):
+        arpad.read(write("games.csv", table("forfeit", "?")))
+
+
+def twice(label, one, other, names=("Bob", "Bob")):
+    rows = (f"Cup,1,Ann,{n},1-0,1800,1800,{c}\n" for n, c in zip(names, (one, other), strict=True))
+    return f"event,round,white,black,result,white_rating,black_rating,{label}\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        (twice("Season", 2024, 2025), 2),
+        (twice("Season", 2025, 2025), 1),
+        (twice("site", "Oslo", "Bergen"), 2),
+        (twice("board", 1, 1, names=("Müller", "MULLER")), 1),
+    ],
+)
+def test_a_copy_may_be_spelt_otherwise_but_differs_in_nothing_else(write, text, games):
+    assert counted(write("games.csv", text)) == (games, games)
+
+
+def test_two_exports_of_one_round_may_number_their_rows_differently(write):
+    files = (write(f"{n}.csv", twice("id", n, n + 1, names=("Bob", "Cy"))) for n in (1, 11))
+    assert arpad.rate(*files).player("Ann").games == 2

@@ -104,7 +104,7 @@ def test_a_rapid_k_is_not_used_for_standard_games(write):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("name,age\nAnn,U14\n", "'U14' is an impossible age"),
+        ("name,age\nAnn,1990\n", "'1990' is an impossible age"),
         ("name,active\nAnn,nein\n", "'nein' does not say whether the player is active"),
         ("name,gms\nAnn,few\n", "'few' is an impossible number of games"),
         (fide_list((1, "Ann", 1800, 20, 1990)).replace("0   20", "x   20"), "number of games"),

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arpad.bulk import pools
 from arpad.bulk.fingerprints import Fingerprints, Hashes, fingerprints
 from arpad.bulk.spool import own_halves
-from arpad.formats import fields, game_columns, game_records, marks, results
+from arpad.formats import fields, game_columns, game_records, marks, results, traces
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
 from arpad.formats.stream.times import Calendar
 from arpad.identity import names
@@ -149,6 +149,8 @@ def _checked(rows: Rows) -> list[str]:
         )
     )
     columns, faults = {field: rows.first_places(field) for field in checked}, Faults()
+    if rows.origin != "prose":  # Games from many sources have different tags.
+        columns["rated"].pop("", None)
     notes = list(game_columns.check(defaultdict(dict, columns), faults))
     faults.raise_any()
     return notes
@@ -175,6 +177,9 @@ def _scores(rows: Rows, no_shows: bool) -> tuple[NDArray[np.int8], dict[str, Tal
     event = rows.column("event")
     casual = pl.when(event.str.contains(marks.CASUAL_EVENT.pattern)).then(event)
     rows = rows._replace(cells=rows.cells.with_columns(event=casual.otherwise(pl.lit(""))))
+    if "moves" in rows.cells and "termination" in rows.cells:
+        moved = pl.when(pl.col("moves").str.contains(traces.TWO_MOVES.pattern)).then(pl.lit("yes"))
+        rows = rows._replace(cells=rows.cells.with_columns(moved=moved.otherwise(pl.lit(""))))
     found = rows.distinct("result", "ending", "broken", *marks.FIELDS)
     outcomes = [_outcome(cells, no_shows) for cells in found.values]
     halves = np.array([-1 if isinstance(each, str) else each for each in outcomes], np.int8)

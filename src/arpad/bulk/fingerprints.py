@@ -39,6 +39,8 @@ def fingerprints(rows: Rows, halves: NDArray[np.int8], seconds: Seconds) -> Fing
     pairing = mixed(day, _hashed(rows, ["round"]) * has_round)
     marks = _hashed(rows, (*traces.FIELDS, "site", *PACE_FIELDS))
     game = mixed(pairing, seconds, halves, marks)
+    if others := [name for name in cells.columns if name.startswith("other_")]:
+        game += _hashed(rows, others) * ~stamped
     moved = np.zeros(len(cells), np.bool_)
     if "play" in cells:
         moved = cells["play"].to_numpy() > 0

@@ -203,7 +203,7 @@ class LoadedGames:
         reasons = {REASONS[status]: (white == n) | (black == n) for status, n in absent}
         reasons["a player against themselves"] = white == black
         if (hashes := batch.fingerprints.copy) is not None:
-            hashes = mixed(hashes, white, black) * (hashes > 0)
+            hashes = mixed(hashes, *self.roster.first_spelt(sides).T) * (hashes > 0)
             reasons["a copy of an earlier game"] = self._copies.repeated(hashes, batch.seconds)
         kept, left_out = np.ones(len(sides), np.bool_), list(batch.left_out.items())
         for reason, hit in reasons.items():

@@ -5,6 +5,7 @@ all have been read can `people` tell which entries are one person.
 """
 
 import sys
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
@@ -34,6 +35,8 @@ class Roster:
         self.names: list[str] = []
         self.ids: list[Id] = []
         self.bots: set[int] = set()
+        self._plain: dict[tuple[str, tuple[str, ...]], int] = {}
+        self._first_spelt = array("i")
         self._numbers: dict[tuple[str, Id, str], int] = {}
         self._other_names: dict[tuple[int, str], None] = {}
         self._own_ids: set[int] = set()
@@ -51,9 +54,9 @@ class Roster:
             if absent := fields.absence(name, id is not None, server != ""):
                 numbers.append(ABSENT[absent])
                 continue
-            numbers.append(number := self.enter(sys.intern(pool), id, name))
             if server:
                 self._server_pools.add(pool)
+            numbers.append(number := self.enter(sys.intern(pool), id, name))
             if id and own_ids:
                 self._own_ids.add(number)
             if bot:
@@ -69,9 +72,16 @@ class Roster:
             self.pools.append(pool)
             self.names.append(name or str(id))
             self.ids.append(id)
+            exact = id is not None or names.is_account(name, pool in self._server_pools)
+            first = number if exact else self._plain.setdefault((pool, names.plainly(name)), number)
+            self._first_spelt.append(first)
         elif id is not None and name != self.names[number]:
             self._other_names[number, name] = None
         return number
+
+    def first_spelt(self, numbers: NDArray[np.int32]) -> NDArray[np.int32]:
+        """The entries as they were first spelt, so that a copy is known without its accents."""
+        return np.array(self._first_spelt or [0], np.int32).take(numbers, mode="clip")
 
     def _named(self) -> Iterator[tuple[int, str]]:
         yield from enumerate(self.names)

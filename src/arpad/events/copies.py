@@ -36,10 +36,12 @@ def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], lis
     for record in records:
         white, black, trace, round = record.white, record.black, record.trace, record.round
         if white and black:
-            pairing = white.name, white.id, black.name, black.id, record.date, round and trace.round
+            one = white.id or names.plainly(white.name, bool(record.site))
+            other = black.id or names.plainly(black.name, bool(record.site))
+            pairing = one, other, record.date, round and trace.round
             game = pairing, record.score, record.black_score, record.status, trace.marks
             if round or trace.is_conclusive:
-                copy = game if round or trace.stamped else (game, trace.tags)
+                copy = game, trace.stamped or (trace.others, round or trace.tags)
                 if copy in seen:
                     copies.append(record.place.line)
                     continue

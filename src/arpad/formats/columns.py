@@ -126,6 +126,8 @@ class Layout(NamedTuple):
     repeated: Sequence[str] = ()
     unused: Sequence[str] = ()
     """Labels that were not understood, yet look as if they mattered."""
+    unused_columns: Sequence[int] = ()
+    """In a table of games, where those stand."""
     may_be_grid: bool = False
     remarks: int | None = None
     """A table of games' free text, or else its last unlabelled column. No figure rests on it."""
@@ -156,9 +158,8 @@ def layout_of(header: Sequence[str]) -> Layout | None:
             game[field].append(column)
     if "result" in game and (layout := _games(game, player, labels)):
         others = sorted(set(range(len(labels))) - {*layout.fields.values(), layout.remarks})
-        return layout._replace(
-            unused=[header[at] for at in others if not _HARMLESS.fullmatch(labels[at])]
-        )
+        unknown = [at for at in others if not _HARMLESS.fullmatch(labels[at])]
+        return layout._replace(unused=[header[at] for at in unknown], unused_columns=unknown)
     if "white_name" in game or not ("name" in player or "surname" in player):
         return None
 

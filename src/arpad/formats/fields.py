@@ -27,6 +27,7 @@ _SEXES = {
     **dict.fromkeys(("m", "male", "man", "men", "boy", "männlich", "м", "муж"), "M"),
     **dict.fromkeys(("f", "w", "female", "woman", "women", "girl", "weiblich", "ж", "жен"), "F"),
     **dict.fromkeys(("x", "u", "other", "unknown", "diverse", "non-binary"), None),
+    "prefer not to say": None,
 }
 _STRONGEST_ENGINE = 5000
 NUMERIC_ID = "0*[1-9][0-9]*"

@@ -17,7 +17,7 @@ CHECKED = *marks.YES_OR_NO, "type", "mode", "termination", "round", "clock", "re
 TIME = re.compile(r"[0-9]:[0-9]{2}|^[0-9]{9}")
 TELLING_REMARK = re.compile(f"{marks.UNPLAYED.pattern}|{marks.CASUAL_TYPE.pattern}", re.I)
 _PLAYED = re.compile(
-    r"(?i)normal|played|finish|complete|won|mate|resign|time|flag|draw|agree|repetition|material"
+    r"(?i)normal|rated|played|finish|complete|won|mate|resign|time|flag|draw|agree|repetition|material"
     r"|insufficient|50|adjudicat|infraction|illegal|cheat|variant|unterminated"
 )
 
@@ -28,7 +28,8 @@ def _is_type(text: str) -> bool:
 
 
 def _is_termination(text: str) -> object:
-    return _PLAYED.search(text) or marks.UNPLAYED.search(text) or marks.NO_START.fullmatch(text)
+    marked = marks.UNPLAYED.search(text) or marks.CASUAL_TYPE.search(text)
+    return marked or _PLAYED.search(text) or marks.NO_START.fullmatch(text)
 
 
 def _unknown(column: Column, is_known: Callable[[str], object]) -> list[str]:

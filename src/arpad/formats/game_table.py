@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import TypeVar
 
 from arpad.formats import dates, game_columns, game_records, marks, servers, time_control, traces
+from arpad.formats.columns import Layout
 from arpad.formats.files import ReadOptions
 from arpad.formats.game_records import GameRecord
 from arpad.formats.sheets import Sheet, SheetRow
@@ -52,8 +53,8 @@ def read_games(
     known: dict[object, Player] = {}
     white_of = _once(white, game_records.side, known, faults)
     black_of = _once(black, game_records.side, known if list(white) == list(black) else {}, faults)
-    own = {field: at for field, at in columns.items() if field in _CIRCUMSTANCES}
-    trace_of = _tracer(columns)
+    own = {f: at for f, at in _with_moved(rows, columns).items() if f in _CIRCUMSTANCES}
+    trace_of = _tracer(sheet.layout)
     rest_on = cache(lambda site: _once(own, partial(circumstances, site), {}, faults))
     site_named = lru_cache(maxsize=4096)(servers.site_named)
     site_column, event_column = columns.get("site"), columns.get("event")
@@ -68,13 +69,27 @@ def read_games(
     return records
 
 
-def _tracer(columns: Mapping[str, int]) -> Callable[[SheetRow], Trace]:
+def _tracer(layout: Layout) -> Callable[[SheetRow], Trace]:
+    columns = layout.fields
     fields = [field for field in (*traces.FIELDS, "date", "site", "round") if field in columns]
-    places = [columns[field] for field in fields]
-    read = lru_cache(maxsize=4096)(
-        lambda *cells: traces.trace_of(dict(zip(fields, cells, strict=True)))
-    )
+    places = [*(columns[field] for field in fields), *layout.unused_columns]
+
+    @lru_cache(maxsize=4096)
+    def read(*cells: str) -> Trace:
+        named = dict(zip(fields, cells, strict=False))
+        others = named.get("site", ""), *cells[len(fields) :]
+        return traces.trace_of(named)._replace(others=others)
+
     return lambda row: read(*map(row.cells.__getitem__, places))
+
+
+def _with_moved(rows: Sequence[SheetRow], columns: Mapping[str, int]) -> dict[str, int]:
+    """The columns and, if it matters, a new last one that says whether both players moved."""
+    if not {"moves", "termination"} <= columns.keys():
+        return dict(columns)
+    for row in rows:
+        row.cells.append("yes" if traces.TWO_MOVES.search(row.cells[columns["moves"]]) else "")
+    return {**columns, "moved": -1}
 
 
 def _has_fide_id(*players: Player | None) -> bool:

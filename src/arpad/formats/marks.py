@@ -15,18 +15,24 @@ CASUAL_EVENT = re.compile(
 )
 """As servers fill the Event tag. An "Unrated section" or a "Casual Chess Open" may be rated."""
 CASUAL_TYPE = re.compile(r"\b(?:casual|unrated|no[nt].?rated|simul\w*)\b", re.I)
-UNPLAYED = re.compile(r"\b(?:forfeit|unplayed|not.played|default|walkover|no.show|bye)", re.I)
+UNPLAYED = re.compile(
+    r"\b(?:forfeit(?:ed)?|unplayed|not.played|default(?:ed)?|walkover|w/o|ff|kampflos|no.show|bye)\b",
+    re.I,
+)
 NO_START = re.compile(r"(?i)abandoned|aborted|no.?start")
 """Lichess's words for a game in which a player never moved."""
 
-_ORTHODOX = {"standard", "standard chess", "chess", "normal", "classical", "orthodox", "fide"}
+_ORTHODOX = re.compile(
+    r"(?i)(?:(?:standard|chess|normal|classical|orthodox|rapid|blitz|fide|uscf|ecf|laws|of|rules)\W*)+"
+)
+_WINNER = re.compile(r"^.*(?= won )")
 _FIRST_POSITION = re.compile(r"([a-z]{8})/p{8}/8/8/8/8/P{8}/([A-Z]{8})(?: w.*)?")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "-"), False
 )
 _WORDS = {
     "forfeit": _ANSWERS | dict.fromkeys(("forfeit", "ff", "default", "walkover", "w/o"), True),
-    "rated": _ANSWERS | {"rated": True, "unrated": False, "casual": False},
+    "rated": _ANSWERS | {"rated": True, "fide": True, "unrated": False, "casual": False},
     "casual": _ANSWERS | {"rated": False, "unrated": True, "casual": True},
 }
 YES_OR_NO = tuple(_WORDS)
@@ -35,7 +41,7 @@ YES_OR_NO = tuple(_WORDS)
 def answer(field: str, text: str, place: Place) -> bool | None:
     """What a cell of one of the `YES_OR_NO` fields says. None is an empty cell."""
     said = _WORDS[field].get(text.lower())
-    if said is None and not is_blank(text):
+    if said is None and (not is_blank(text) or (field, text) == ("forfeit", "?")):
         what = "a forfeit" if field == "forfeit" else field
         cause = f"{quote(text)} does not say whether the game is {what}"
         raise InputError(cause, "Write yes or no", place)
@@ -45,11 +51,11 @@ def answer(field: str, text: str, place: Place) -> bool | None:
 def status_of(cells: Mapping[str, str], place: Place) -> Status:
     """For a game that has a result. `moved` is "yes" or "no" if it is known whether both moved."""
     forfeit, rated, casual = (answer(field, cells.get(field, ""), place) for field in YES_OR_NO)
-    ended = cells.get("termination", "")
+    ended = _WINNER.sub("", cells.get("termination", ""))  # Chess.com names the winner here.
     # "Time forfeit" is a played game, lost on time.
     if forfeit or (UNPLAYED.search(ended) and "time" not in ended.lower()):
         return Status.FORFEIT
-    labelled = CASUAL_TYPE.search(f"{cells.get('type', '')} {cells.get('mode', '')}")
+    labelled = CASUAL_TYPE.search(f"{cells.get('type', '')} {cells.get('mode', '')} {ended}")
     if casual or rated is False or labelled or CASUAL_EVENT.match(cells.get("event", "")):
         return Status.CASUAL
     # Chess.com calls any game abandoned that a player leaves, so there only the moves can tell.
@@ -60,7 +66,7 @@ def status_of(cells: Mapping[str, str], place: Place) -> Status:
 
 def variant_of(variant: str, fen: str) -> str:
     """The variant that a game names, or that its first position shows. It is empty for chess."""
-    if not (is_blank(variant) or variant.lower() in _ORTHODOX):
+    if not (is_blank(variant) or _ORTHODOX.fullmatch(variant)):
         return variant
     if is_blank(fen):
         return ""

@@ -1,6 +1,7 @@
 """Tables with one player in each row: start lists, members' lists and cross-tables."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arpad.formats import fields
@@ -13,6 +14,8 @@ from arpad.model.messages import assumption, warning
 from arpad.model.values import quote, some
 
 _OLDEST = 120
+_AGE = re.compile(r"(0*[1-9][0-9]*)(?:[.,][0-9]+)?")
+_FOOTER = re.compile(r"(?i)(?:totals?|average|avg|mean)(?: rating| elo)?[.:]?")
 _FIDES_LABELS = {"gms", "byear", "bday"}
 
 
@@ -46,14 +49,21 @@ def named_rows(
     """
     month = month or Month.of(dt.date.today())
     nameless, aged, faults = [], False, Faults()
+    age_groups: dict[str, None] = {}
     for row, place in rows:
         cells = {field: unguarded(cell) for field, cell in row.items()}
         if _is_player(cells):
             cells["name"] = _whole_name(cells)
             if is_aged(cells):
                 with faults.caught():
-                    age = values.bounded(cells["age"], "age", 1, _OLDEST, place)
+                    age = values.bounded(
+                        re.split("[.,]", cells["age"])[0], "age", 1, _OLDEST, place
+                    )
                     cells["born"], aged = str(month.year - age), True
+            elif not (
+                _AGE.fullmatch(age_group := cells.get("age", "")) or values.is_blank(age_group)
+            ):
+                age_groups[age_group] = None
             yield cells, place
         elif not _whole_name(cells) and not values.is_blank(cells.get("rating", "")):
             nameless.append(place.line)
@@ -64,6 +74,9 @@ def named_rows(
             "{}. A column called born would settle it"
         )
         notes.append(assumption(note, month, month.year - 18))
+    if age_groups:
+        note = "These ages give no year of birth, and are not used: {}"
+        notes.append(warning(note, some(map(quote, age_groups))))
     if nameless:
         note = "Rows with a rating but no name were passed over: line {}"
         notes.append(warning(note, some(nameless)))
@@ -71,13 +84,13 @@ def named_rows(
 
 def is_aged(cells: Mapping[str, str]) -> bool:
     """Whether a row gives an age, and no birth year."""
-    return not values.is_blank(cells.get("age", "")) and values.is_blank(cells.get("born", ""))
+    return bool(_AGE.fullmatch(cells.get("age", ""))) and values.is_blank(cells.get("born", ""))
 
 
 def _is_player(cells: Mapping[str, str]) -> bool:
     name = cells.get("name") or cells.get("surname") or cells.get("given", "")
     # A row of an earlier replay is a player, even if their account is called Total.
-    return bool(name and (name.lower() not in ("total", "average") or cells.get("resume")))
+    return bool(name and (not _FOOTER.fullmatch(name) or cells.get("resume")))
 
 
 def _whole_name(cells: Mapping[str, str]) -> str:

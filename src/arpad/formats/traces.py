@@ -10,6 +10,7 @@ TIMES = "clock", "stamp", "end_stamp", "moment"
 FIELDS = *TIMES, "address", "game", "moves", "fen"
 """Two games that differ in one of these are never copies."""
 TO_THE_SECOND = re.compile(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}")
+TWO_MOVES = re.compile(r"[A-Za-z]\S*\s.*[A-Za-z]")
 MIDNIGHT = re.compile(r"(?i)(?:^|[T ])(?:0?0:00:00|12:00:00 ?a)")
 
 _TIME_OF_DAY = re.compile(r"[0-9]{1,2}:[0-9]{2}.*")

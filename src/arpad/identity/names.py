@@ -44,6 +44,12 @@ def is_account(name: str, on_server: bool = False) -> bool:
     return (on_server and " " not in name) or _NOT_IN_A_PERSONS_NAME.search(name) is not None
 
 
+@lru_cache(maxsize=1 << 16)
+def plainly(name: str, on_server: bool = False) -> tuple[str, ...]:
+    """Equal for the spellings of a name that keep its words and their order."""
+    return (spelling(name),) if is_account(name, on_server) else words(name)
+
+
 def _orders(name: str) -> tuple[str, ...]:
     surname, comma, given = (part.strip() for part in name.partition(","))
     return (f"{surname} {given}", f"{given} {surname}") if comma else (name,)

@@ -74,6 +74,8 @@ class Trace(NamedTuple):
     """It has an address, or a time to the second."""
     tags: int | None = None
     """A hash of all the tags, if it is a PGN game with moves."""
+    others: tuple[str, ...] = ()
+    """A table's site, and its cells that are not understood, such as a season or a section."""
 
     @property
     def is_conclusive(self) -> bool:
@@ -81,8 +83,13 @@ class Trace(NamedTuple):
         return self.stamped or self.tags is not None
 
     def differs(self, other: "Trace") -> bool:
-        """Whether something that both give shows them to be two games."""
+        """Whether something that two files both give shows them to be two games.
+
+        Each file may number a round's games, or give their addresses, in its own way.
+        """
         theirs = dict(other.marks)
+        if self.round.strip("?-") and self.round == other.round:
+            theirs.pop("address", None)
         return any(theirs.get(name, mark) != mark for name, mark in self.marks)
 
 

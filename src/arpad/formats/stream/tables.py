@@ -38,6 +38,7 @@ def fields_of(layout: Layout | None, place: Place) -> dict[str, int]:
         raise InputError("no games were found", remedy, place)
     layout.require_single(place)
     used = {field: at for field, at in layout.fields.items() if field in _USED}
+    used |= {f"other_{n}": at for n, at in enumerate(layout.unused_columns) if "round" in used}
     return used if layout.remarks is None else used | {"remark": layout.remarks}
 
 
@@ -54,7 +55,7 @@ def from_frame(frame: pl.DataFrame | pl.LazyFrame, source: str) -> Iterator[Rows
 
 def _without_errors(rows: Rows) -> Rows:
     """A spreadsheet's errors survive its export, and all who have the id #N/A would be one."""
-    for column in rows.cells.select(pl.col(pl.String).exclude("remark")):
+    for column in rows.cells.select(pl.col(pl.String).exclude("remark", "^other_.*$")):
         if (wrong := column.str.starts_with("#")).any() and (wrong := column.is_in(ERRORS)).any():
             row = wrong.arg_true()[0]
             cause = f"the {column.name.replace('_', ' ')} is the error {column[row]}"
