@@ -106,6 +106,14 @@ class Reports:
         self._faults.raise_any()
         return found
 
+    def together(
+        self, listed: ListedNames, by_month: bool = True
+    ) -> tuple[list[Tournament], list[str]]:
+        """All the files' events `combined`, with a further note on names that may be mistyped."""
+        files = self.by_file(listed, by_month)
+        tournaments, notes = combined(files)
+        return tournaments, notes + files[0].spellings.slips(tournaments)
+
 
 def _noting_own_scores(tournament: Tournament) -> Tournament:
     odd = [g for g in tournament.games if g.black_score is not None and g.status is Status.PLAYED]

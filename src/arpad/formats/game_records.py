@@ -131,6 +131,10 @@ def side(cells: Mapping[str, str], place: Place) -> Player:
     )
 
 
+def has_fide_id(white: Player | None, black: Player | None) -> bool:
+    return bool((white and white.fide_id) or (black and black.fide_id))
+
+
 def circumstances(
     cells: Mapping[str, str],
     place: Place,

@@ -62,7 +62,9 @@ def read_games(
     for row in rows:
         one, other = white_of(row), black_of(row)
         named = row.cell(site_column), row.cell(event_column)
-        site = site_named(*named, False) and site_named(*named, _has_fide_id(one, other))
+        site = site_named(*named, False) and site_named(
+            *named, game_records.has_fide_id(one, other)
+        )
         rest = rest_on(site)(row)
         if one and other and rest:
             records.append(GameRecord(one, other, row.place, trace_of(row), *rest[4:]))
@@ -90,10 +92,6 @@ def _with_moved(rows: Sequence[SheetRow], columns: Mapping[str, int]) -> dict[st
     for row in rows:
         row.cells.append("yes" if traces.TWO_MOVES.search(row.cells[columns["moves"]]) else "")
     return {**columns, "moved": -1}
-
-
-def _has_fide_id(*players: Player | None) -> bool:
-    return any(player and player.fide_id for player in players)
 
 
 def _rows_with_games(sheet: Sheet) -> list[SheetRow]:

@@ -212,7 +212,7 @@ def _record(
     moves = traces.main_line(" ".join(game.moves))
     cells = game.cells() | {"moved": "yes" if len(moves) > 1 else "no"}
     white, black = (_player(game, cells, side, faults) for side in _SIDES)
-    relayed = bool((white and white.fide_id) or (black and black.fide_id))
+    relayed = game_records.has_fide_id(white, black)
     site = servers.site_named(game.tag("site"), game.tag("event"), relayed)
     try:
         record = game_records.circumstances(cells, game.at("result"), days, site, "code", notes)

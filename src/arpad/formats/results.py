@@ -18,6 +18,8 @@ class Outcome(NamedTuple):
 
 
 BOTH_LOSE = Outcome(Status.PLAYED, Score.LOSS, Score.LOSS)
+SCORE_TEXTS = {Score.WIN: "1", Score.DRAW: "1/2", Score.LOSS: "0"}
+"""As PGN writes each side of a result."""
 
 _WORDS: dict[str, tuple[Status, Score | None]] = {
     **dict.fromkeys(["", "*", "?", "-", "adj", "adjourned"], (Status.UNFINISHED, None)),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from arpad.events.reading import Report, Reports, at_rate_of_play, combined, flattened, read_options
+from arpad.events.reading import Report, Reports, at_rate_of_play, flattened, read_options
 from arpad.fide import rule_notes
 from arpad.fide.change import rate_period
 from arpad.model import InputError, Month, RatingType, values
@@ -58,9 +58,7 @@ def rate(
         match_games = values.parse_match_length(match_games)
     files = Reports(given, read_options(encoding, date_order, date))
     lists = lists_for(files, rating_list, list_month, encoding)
-    by_file = files.by_file(names_on(lists))
-    tournaments, notes = combined(by_file)
-    notes += by_file[0].spellings.slips(tournaments)
+    tournaments, notes = files.together(names_on(lists))
     selection = select(at_rate_of_play(tournaments, time_control), choices)
     consulted = indexed(lists, selection.events)
 

@@ -103,8 +103,6 @@ def need(
     """
     pairs = values.pairs_of(games)
     played = [(parse_opponent(each), values.parse_score(result)) for each, result in pairs]
-    if isinstance(opponents, str | int | Player):  # A text would be read digit by digit.
-        opponents = [opponents]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     typed = [(opponent.rating, score) for opponent, score in played]
     card = (
@@ -112,7 +110,7 @@ def need(
         .events[0]
         .card
     )
-    coming, notes = still_to_play(list(map(parse_opponent, opponents)), remaining, card)
+    coming, notes = still_to_play(parse_opponents(opponents), remaining, card)
     me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
     known = any(
         each.title in titles.RATINGS for each in (*coming, *(opponent for opponent, _ in played))
@@ -130,6 +128,11 @@ def need(
             )
         )
     return need_from(card, coming, target, norm, entry, notes)
+
+
+def parse_opponents(given: Iterable[Opponent] | str | int | Player) -> list[Player]:
+    """One opponent needs no list. A text would otherwise be read digit by digit."""
+    return list(map(parse_opponent, [given] if isinstance(given, str | int | Player) else given))
 
 
 def parse_opponent(given: Opponent) -> Player:

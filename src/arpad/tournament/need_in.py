@@ -8,14 +8,14 @@ from arpad.events.reading import Report
 from arpad.model import InputError, Player
 from arpad.model.messages import assumption, by_importance
 from arpad.tournament import norms, single_event
-from arpad.tournament.need import Need, Opponent, need_from, parse_opponent, still_to_play
+from arpad.tournament.need import Need, Opponent, need_from, parse_opponents, still_to_play
 from arpad.tournament.single_event import EventOptions
 
 
 def need_in(
     report: Report,
     player: str | int,
-    opponents: Iterable[Opponent] = (),
+    opponents: Iterable[Opponent] | str | int | Player = (),
     *,
     remaining: int | None = None,
     target: int | None = None,
@@ -26,12 +26,10 @@ def need_in(
     **reading: Unpack[EventOptions],
 ) -> Need:
     """As `need`, for a player of a part-played report. `opponents` add to those that it shows."""
-    if isinstance(opponents, str | int | Player):  # Text would be taken digit by digit.
-        opponents = [opponents]
     settled = single_event.with_ratings(single_event.tournaments_in([report], reading), **reading)
     me = settled.find(player)
     judge = norms.Judge(settled, kind, host, system) if norm else None
-    cycles, typed = settled.cycles_under(system), list(map(parse_opponent, opponents))
+    cycles, typed = settled.cycles_under(system), parse_opponents(opponents)
     paired = [settled.entrants[each].player for each in settled.to_play(me, cycles)]
     known, unordered = (
         [*paired, *typed],

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, TypedDict, Unpack
 
 from arpad.events import pairing, types
-from arpad.events.reading import Report, Reports, at_rate_of_play, combined, read_options
+from arpad.events.reading import Report, Reports, at_rate_of_play, read_options
 from arpad.fide import titles
 from arpad.fide.working import Card
 from arpad.formats.rating_list import RatingList
@@ -123,9 +123,7 @@ def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
     encoding = reading.get("encoding")
     files = Reports(reports, read_options(encoding, reading.get("date_order"), reading.get("date")))
     lists = lists_for(files, reading.get("rating_list"), reading.get("list_month"), encoding)
-    by_file = files.by_file(names_on(lists), by_month=False)
-    found, notes = combined(by_file)
-    notes += by_file[0].spellings.slips(found)
+    found, notes = files.together(names_on(lists), by_month=False)
     return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
 
 

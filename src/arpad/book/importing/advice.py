@@ -39,12 +39,12 @@ def after(store: Store, entry: LogEntry) -> Iterator[Message]:
 
 def _has_opening_under_floor(store: Store, entry: LogEntry) -> bool:
     """After new rules: only if they would have kept such a rating, but come too late for it."""
+    if entry.action == "init":
+        return f"\n{UNDER_FLOOR}" in entry.text
     floor_then, floor_now = (
         store.rules.edition(RatingType.STANDARD, month).floor or 0
         for month in (store.opening, store.latest.plus(1))
     )
-    if entry.action == "init":
-        return f"\n{UNDER_FLOOR}" in entry.text
     sql = "SELECT 1 FROM opening WHERE rating >= ? AND rating < ?"
     return floor_now < floor_then and bool(store.value(sql, floor_now, floor_then))
 

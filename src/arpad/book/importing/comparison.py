@@ -9,12 +9,12 @@ from typing import NamedTuple
 from arpad.book.importing.shared_games import SharedGames, are_near, names_agree, same_name, size
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import StoredReport
+from arpad.formats.results import SCORE_TEXTS
 from arpad.identity import names
-from arpad.model import Game, Player, RatingType, Score, Status, Tournament
+from arpad.model import Game, Player, RatingType, Status, Tournament
 from arpad.model.values import count, some
 
 _OF_PLAYERS = ("rating", "id", "k", "born", "games", "peak", "sex", "federation", "title")
-_POINTS = {Score.WIN: "1", Score.DRAW: "1/2", Score.LOSS: "0"}
 
 Key = Callable[[Player], object]
 
@@ -117,7 +117,7 @@ class ReportComparison:
             return "It gives the same players other opponents at the same time"
         if self.is_an_earlier_stage():
             return "It has no result that the book lacks"
-        alike = sum(self.games.play(was, True) == self.games.play(now, False) for was, now in pairs)
+        alike = sum(self.games.same_play(was, now) for was, now in pairs)
         repeated = f"It repeats {len(pairs):,} of that event's {count(total, 'pairing')}"
         examples = f" ({_listed([game for _, game in pairs])})" if 2 * len(pairs) < total else ""
         return f"{repeated}{examples}, {alike or 'none'} with the same result"
@@ -153,19 +153,18 @@ class ReportComparison:
     def _altered(self, was: Game, game: Game) -> bool:
         places = (was.round, game.round), (was.date, game.date)
         moved = any(then and now and then != now for then, now in places)
-        return (
-            moved
-            or _retraced(was, game)
-            or self.games.play(was, True) != self.games.play(game, False)
-        )
+        return moved or _retraced(was, game) or not self.games.same_play(was, game)
+
+    @cached_property
+    def _redated(self) -> list[tuple[Game, Game]]:
+        pairs = self.games.pairs
+        return [(was, now) for was, now in pairs if was.date and now.date and was.date != now.date]
 
     def _of_games(self) -> Iterator[Difference]:
-        games, redated = self.games, []
+        games, redated = self.games, self._redated
         for was, game in games.pairs:
-            if was.date and game.date and was.date != game.date:
-                redated.append((was, game))
             same_round = None in (was.round, game.round) or was.round == game.round
-            if not same_round or games.play(was, True) != games.play(game, False):
+            if not (same_round and games.same_play(was, game)):
                 in_place = same_round and self.was.get(game.white) == was.white
                 now = _result(game) if in_place else _described(game)
                 yield Difference(f"{_described(was)} is now {now}", _is_finished(was))
@@ -191,8 +190,8 @@ class ReportComparison:
             yield Difference(f"type {self._old_type} -> {self.new_type}", True)
         # An event that goes on may end later than was thought, and have more rounds.
         went_on = self.has_grown and list_assignment.overlap(old, new)
-        told = any(was.date and now.date and was.date != now.date for was, now in self.games.pairs)
-        for field in (*(() if told else ("start", "end")), "rounds", "time_control"):
+        days = () if self._redated else ("start", "end")
+        for field in (*days, "rounds", "time_control"):
             was, now = getattr(old, field), getattr(new, field)
             if now not in (None, was):
                 was, now = (getattr(value, "text", value) for value in (was, now))
@@ -248,7 +247,7 @@ def _listed(games: Sequence[Game]) -> str:
 
 
 def _result(game: Game) -> str:
-    scores = "-".join(_POINTS[score] for score in game.scores if score is not None) or "no result"
+    scores = "-".join(SCORE_TEXTS[each] for each in game.scores if each is not None) or "no result"
     usual = game.status in (Status.PLAYED, Status.UNFINISHED)
     return scores if usual else f"{scores} ({game.status.name.lower().replace('_', ' ')})"
 

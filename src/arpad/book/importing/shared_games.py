@@ -65,7 +65,7 @@ class SharedGames:
         """Those with the same colours and result on any other day, if nearly all games are."""
         if same_name(old, new):
             nearly_all = math.ceil(min(size(old), size(new)) * 3 / 4)
-            self.copied = self._pair(self.play, max(_FEWEST_COPIED, nearly_all - len(self.pairs)))
+            self.copied = self._pair(self._play, max(_FEWEST_COPIED, nearly_all - len(self.pairs)))
 
     def _sides(self, game: Game, old: bool) -> list[Player]:
         return [p if old else self._was.get(p, p) for p in (game.white, game.black) if p]
@@ -73,7 +73,10 @@ class SharedGames:
     def _players(self, game: Game, old: bool) -> frozenset[Player]:
         return frozenset(self._sides(game, old))
 
-    def play(self, game: Game, old: bool) -> Hashable:
+    def same_play(self, was: Game, now: Game) -> bool:
+        return self._play(was, True) == self._play(now, False)
+
+    def _play(self, game: Game, old: bool) -> Hashable:
         """Who scored what, with which colour if both reports say."""
         scores = list(zip(self._sides(game, old), game.scores, strict=True))
         coloured = self._old.games[0].colours_known and self._new.games[0].colours_known
@@ -94,7 +97,7 @@ class SharedGames:
 
     def _whole(self, game: Game, old: bool) -> Hashable:
         board = self._board(game, old)
-        return board and (board, self.play(game, old))
+        return board and (board, self._play(game, old))
 
     def _meeting(self, later: int, game: Game, old: bool) -> Hashable:
         day = self._day(game, old, later)

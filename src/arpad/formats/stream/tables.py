@@ -13,6 +13,7 @@ from arpad.formats import columns, files, marks, sheets, traces
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import Layout, TableKind
 from arpad.formats.game_records import DAY_FIELDS, PACE_FIELDS
+from arpad.formats.results import SCORE_TEXTS
 from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
 from arpad.formats.workbook_survey import ERRORS
@@ -28,7 +29,6 @@ _USED = {
     *("result", "round", "site", "pool", "variant", "event_date"),
     *(*DAY_FIELDS, *PACE_FIELDS, *marks.FIELDS, *traces.FIELDS),
 }
-_SCORES = {Score.WIN: "1", Score.DRAW: "1/2", Score.LOSS: "0"}
 _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
 
 
@@ -186,7 +186,7 @@ def _coded(control: TimeControl) -> str:
 def _result(game: Game) -> str:
     white, black = game.scores
     if game.status is Status.UNNAMED:
-        return _SCORES[white or Score.LOSS]
+        return SCORE_TEXTS[white or Score.LOSS]
     if game.status is Status.PLAYED and white is not None and black is not None:
-        return f"{_SCORES[white]}-{_SCORES[black]}"
+        return f"{SCORE_TEXTS[white]}-{SCORE_TEXTS[black]}"
     return _UNPLAYED.get(game.status, "*")
