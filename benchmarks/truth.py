@@ -21,6 +21,8 @@ GROUPS = {
     "Standard periods of top players, 2008-2025": "HGCR",
     "Rapid and blitz periods, 2012-2016": "B",
 }
+RAW = "blitz-2013-02", "rapid-2013-07", "rapid-2013-11", "blitz-2014-07", "standard-2026-03"
+RATED_LATE = "blitz-2013-02", "rapid-2013-11"
 
 
 class Comparison(NamedTuple):
@@ -158,6 +160,33 @@ def tournaments(folder: Path) -> list[Comparison]:
     return comparisons
 
 
+def end_to_end(folder: Path) -> list[Comparison]:
+    """A folder's games with its lists, against the list that the folder is named after.
+
+    A player is compared if that list counts as many games as the files give them, since the others
+    played elsewhere too. Where the list counts no games, everyone who played is compared.
+    """
+    kind, month = folder.name.split("-", 1)
+    lists = [arpad.read_list(path) for path in sorted(folder.glob("*.txt"))]
+    (answer,) = (each for each in lists if str(each.month) == month)
+    period = arpad.rate(
+        sorted(folder.glob("*.pgn")),
+        rating_list=[each for each in lists if each is not answer],
+        on_list=month if folder.name in RATED_LATE else None,
+    )
+    listed = {
+        each.player.id: each.standing(arpad.RatingType(kind), arpad.RatingType(kind))
+        for each in answer.entries
+    }
+    counted = any(each and each.games for each in listed.values())
+    return [
+        Comparison(f"{folder.name} {result.id}", [result.new_rating], [published.rating], False)
+        for result in period.players
+        if (published := listed.get(result.id)) and published.rating and result.games
+        if published.games == result.games or not counted
+    ]
+
+
 def main(folder: Path) -> None:
     listed = periods(folder)
     groups = {name: [c for c in listed if c.case[0] in ids] for name, ids in GROUPS.items()}
@@ -166,6 +195,8 @@ def main(folder: Path) -> None:
         "Players in whole events": tournaments(folder),
         "First ratings": first_ratings(folder),
         "Single games": games(folder),
+        "Further rapid and blitz periods, 2012-2016": periods(folder / "wide"),
+        **{f"From files to the list: {name}": end_to_end(folder / "raw" / name) for name in RAW},
     }
     for name, group in groups.items():
         matched = sum(comparison.matches for comparison in group)

@@ -101,6 +101,8 @@ from arpad.rating.results import PlayerResult as PlayerResult
 from arpad.rating.results import RatedPeriod as RatedPeriod
 from arpad.rating.selection import Pool as Pool
 from arpad.rating.selection import RatedEvent as RatedEvent
+from arpad.rating.timeline import ListResult as ListResult
+from arpad.rating.typed_lists import calculate_lists as calculate_lists
 from arpad.strength.conversion import Conversion as Conversion
 from arpad.strength.conversion import convert as convert
 from arpad.strength.estimate import estimate_strength as estimate_strength
@@ -114,6 +116,7 @@ from arpad.tournament.forecast.forecast import forecast as forecast
 from arpad.tournament.need import Need as Need
 from arpad.tournament.need import ScoreOutcome as ScoreOutcome
 from arpad.tournament.need import need as need
+from arpad.tournament.need import need_after as need_after
 from arpad.tournament.need_in import need_in as need_in
 from arpad.tournament.norms import Norms as Norms
 from arpad.tournament.norms import TitleRatingReached as TitleRatingReached

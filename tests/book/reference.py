@@ -76,7 +76,7 @@ def rate(player, cards, month):
 def pool(player, cards, month):
     player["pool"] += [(start, games, month) for start, _, games in cards if games]
     events = sorted(player["pool"], key=lambda event: event[0])
-    if events and not any(score for _, score in events[0][1]):
+    while events and not any(score for _, score in events[0][1]):
         del events[0]
     games = [game for _, games, listed in events if month - listed < 26 for game in games]
     if len(games) >= 5:

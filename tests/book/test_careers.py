@@ -88,12 +88,14 @@ def test_the_pool_holds_26_months(start, day, rating):
     assert entry(book, "New").rating == rating
 
 
-def test_only_the_very_first_event_is_dropped_for_a_zero(start):
+@pytest.mark.parametrize(("long_ago", "rating"), [(0, 1850), (0.5, 1800)])
+def test_a_zero_counts_only_after_a_score_however_old(start, long_ago, rating):
     book = start(("New", None), *equals(1800, 12), month="2024-03")
-    book.add(against("2024-03-08", "New", 0, 0), against("2026-07-08", "New", 0, first=2))
-    book.add(against("2026-08-08", "New", 1, 0.5, 0.5, 0.5, first=3))
+    book.add(against("2024-03-08", "New", 0, long_ago), against("2026-07-08", "New", 0, first=2))
+    book.add(against("2026-08-08", "New", 1, 0.5, 0.5, 0.5, 0.5, first=3))
     book.publish("2026-09")
-    assert entry(book, "New").rating == 1800  # 2.5 out of 5.
+    # With the two imaginary draws, 4 out of 7 is 57% and 4 out of 8 is 50%.
+    assert entry(book, "New").rating == rating
 
 
 def test_rounds_in_separate_files_are_one_first_event(start, write):
@@ -143,7 +145,7 @@ def test_the_compression_follows_februarys_games(start):
     book.publish("2024-04")
     expected = {"A": 1400, "B": 1700, "C": 1970, "D": 2000, "E": 1401, "F": 1766, "G": 1754}
     assert ratings(book.list("2024-03")) == ratings(book.list()) == expected
-    assert ratings(book.list(type="rapid")) == {"B": 1710, "C": 1960}  # From 1517 and 1933.
+    assert ratings(book.list(type="rapid")) == {"B": 1705, "C": 1965}  # From 1508 and 1942.
     assert "raised 1610 to 1766" in notes(book.player("F").career().changes[-1])
 
 
@@ -196,7 +198,7 @@ def test_a_rating_from_before_the_compression_is_raised_on_joining_a_list(start)
     book = start(("Ann", 1200), ("Bob", 1200), month="2024-02")
     book.add(play("2024-02-28", ("Ann", "Bob", 1), control="15+10"))
     book.publish("2024-04")
-    assert ratings(book.list(type="rapid")) == {"Ann": 1540, "Bob": 1500}
+    assert ratings(book.list(type="rapid")) == {"Ann": 1530, "Bob": 1510}
 
 
 def test_falling_from_a_standard_rating_leaves_no_rapid_pool(start):

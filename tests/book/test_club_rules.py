@@ -51,7 +51,7 @@ def test_each_rule_of_the_change(start, rules, control, rating):
 
 
 def test_a_shorter_blitz(start):
-    for rules, listed in (("", {}), ("minimum_blitz_minutes = 3", {"Ann": 1820, "Bob": 1780})):
+    for rules, listed in (("", {}), ("minimum_blitz_minutes = 3", {"Ann": 1810, "Bob": 1790})):
         book = start(("Ann", 1800), ("Bob", 1800), rules=rules)
         book.add(play("2025-03-08", WIN, control="3+0"))
         assert ratings(book.live(type="blitz")) == listed

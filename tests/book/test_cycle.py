@@ -148,8 +148,9 @@ def test_the_three_lists_are_apart_and_a_standard_rating_stands_in(start):
     )
     book.publish("2025-05")
     assert ratings(book.list()) == {"Ann": 1800, "Bob": 1800}
-    assert ratings(book.list(type="rapid")) == {"Ann": 1820, "Bob": 1780}
-    assert ratings(book.list(type="blitz")) == {"Ann": 1780, "Bob": 1820}
+    assert ratings(book.list(type="rapid")) == {"Ann": 1810, "Bob": 1790}  # On their standard K.
+    assert ratings(book.list(type="blitz")) == {"Ann": 1790, "Bob": 1810}
+    assert entry(book, "Ann", type="rapid").k == 20
 
 
 def test_the_books_ratings_overrule_the_reports_and_a_guest_brings_theirs(start):

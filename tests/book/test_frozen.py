@@ -14,9 +14,9 @@ import pytest
 import arpad
 from arpad import Book, InputError, Month, RatingType
 from arpad.book.lists import stored_cards
-from arpad.book.lists.standing import ListRules
-from arpad.book.rules import Rulebook
 from arpad.book.storage.file import FORMAT
+from arpad.rating.rulebook import Rulebook
+from arpad.rating.standing import ListRules
 from tests.book.helpers import FROZEN, entry, figures, play, ratings, tables
 
 
@@ -30,11 +30,13 @@ def book(request, tmp_path):
     return Book(shutil.copy(stored, tmp_path / "book"))
 
 
-def test_all_that_it_holds_is_there(book):
+def test_all_that_it_holds_is_there(book, request):
     saga = "Lindqvist, Saga"
     assert [entry(book, saga, "2026-04", revision=n).rating for n in (1, 2)] == [1920, 1900]
     assert (entry(book, saga).rating, entry(book, "Silva, Duarte").rating) == (1945, 1500)
-    assert ratings(book.list(type="rapid")) == {"Varga, Tibor": 2414, "Ida Berg": 1753}
+    # A win worth 0.08, on a newcomer's K until format 3 and on the standard K of 10 since.
+    varga = 2411 + (1 if "format-3" in request.node.name else 3)
+    assert ratings(book.list(type="rapid")) == {"Varga, Tibor": varga, "Ida Berg": 1753}
     events = [(event.name, event.games, event.removed) for event in book.events(all=True)]
     assert events == [
         ("Harbour Open", 18, False),
@@ -59,7 +61,7 @@ def test_it_goes_on(book):
     book.add(play("2026-05-09", ("Saga Lindqvist", "Tibor Varga", 0.5)))
     assert not book.publish("2026-07", confirm=True).movers
     assert entry(book, "Lindqvist, Saga").rating == 1945 + 17
-    assert ratings(book.list(type="rapid"))["Okafor, Adaeze"] == 2197
+    assert ratings(book.list(type="rapid"))["Okafor, Adaeze"] == 2165 + 16  # On her standard K.
 
 
 def test_reading_an_old_book_leaves_it_as_it_is_and_a_change_upgrades_it(tmp_path):

@@ -88,7 +88,7 @@ def test_the_stored_working_names_no_setting():
     day, why = dt.date(2025, 3, 8), Exclusion(Message("unequal clocks. Or give {type}"), "1.2")
     edition = editions.in_force(RatingType.STANDARD, day)
     card = Card(edition, day, None, None, (Encounter(1800, None, left_out=why),))
-    working = stored_cards.encode([stored_cards.StoredCard(1, stored_cards.Basis.UNRATED, card)])
+    working = stored_cards.encode([stored_cards.ListCard(1, stored_cards.Basis.UNRATED, card)])
     assert json.loads(working)[0][-1][0][-1] == ["unequal clocks", "1.2"]
 
 

@@ -2,12 +2,15 @@
 
 import datetime as dt
 import random
+from dataclasses import replace
 
 import pytest
 
+import arpad
 from arpad import Month, Player
 from tests.book import reference
 from tests.book.helpers import figures, play
+from tests.book.helpers import members as members_table
 
 OPENING, LAST = Month(2024, 3), Month(2026, 12)
 MONTHS = [OPENING.plus(n) for n in range(LAST.since(OPENING) + 1)]
@@ -32,9 +35,9 @@ def history(seed):
     return chance, members, events
 
 
-def report(event):
+def report(event, control=None):
     start, end, games = event
-    return play(str(start), *games, end=str(end))
+    return play(str(start), *games, end=str(end), control=control)
 
 
 def everything(book):
@@ -56,6 +59,57 @@ def test_the_book_equals_a_plain_reading_of_the_rules(start, seed):
     for name, *_ in members:
         for change in ((career := book.player(name).career()) and career.changes) or ():
             assert change.calculation is None or change.calculation.new_rating == change.rating
+
+
+def league(chance, names, first):
+    """Half a year of games, some of them past a closing date."""
+    days = sorted(first + dt.timedelta(chance.randrange(180)) for _ in range(25))
+    games = [(*chance.sample(names, 2), chance.choice([0, 0.5, 1])) for _ in days]
+    whole = play(str(days[0]), *games, name="League", end=str(days[-1]))
+    dated = (replace(game, date=day) for game, day in zip(whole.games, days, strict=True))
+    return replace(whole, games=tuple(dated))
+
+
+@pytest.mark.parametrize("printed", ["no ratings", "the opening ratings"])
+def test_rate_equals_a_book_given_the_same_events(start, write, seed, printed):
+    chance, members, events = history(seed)
+    opening = Month(2023, 11)  # The compression and two editions come in between.
+    shown = {name: Player(name, r if printed != "no ratings" else None) for name, r, *_ in members}
+    events += [(opening.first_day, opening.first_day, [("P6", "P3", 1), ("P0", "P7", 0)])]
+    reports = [
+        report((first, last, games), "15+10")
+        if chance.random() < 0.3
+        else report((first, last, [(shown[white], shown[black], s) for white, black, s in games]))
+        for first, last, games in events
+    ]
+    reports.append(league(chance, list(shown.values()), dt.date(2025, 9, 20)))
+    book = start(*members, month=opening)
+    book.add(reports, new=True)
+    book.publish(LAST)
+
+    period = arpad.rate(reports, rating_list=write("members.csv", members_table(*members)))
+    ours = {
+        (result.name, result.type, each.month): (each.change, each.new_rating)
+        for result in period.players
+        for each in result.lists
+        if each.calculation.games
+    }
+    theirs = {
+        (name, career.type, change.month): (change.calculation.change, change.rating)
+        for name in shown
+        for career in book.player(name).careers
+        for change in career.changes
+        if change.calculation and change.calculation.games
+    }
+    print(
+        sorted(
+            (k[2], k, ours.get(k), theirs.get(k))
+            for k in {*ours, *theirs}
+            if ours.get(k) != theirs.get(k)
+        )[:4]
+    )
+    assert len(ours) > 40
+    assert ours == theirs
 
 
 def test_the_order_of_adding_does_not_matter(start, seed):

@@ -23,8 +23,7 @@ def test_a_file_for_each_round_is_one_event(write):
 
 def test_monthly_events_of_one_name_are_not_joined(write):
     files = [write(f"{m}.csv", f"{HEADER}Club,2026-0{m}-10,1,A,B,1-0,1800,1800\n") for m in (1, 2)]
-    with pytest.raises(arpad.InputError, match="month="):
-        arpad.rate(files)
+    assert [str(event.start) for event in arpad.rate(files).events] == ["2026-01-10", "2026-02-10"]
 
 
 def test_one_event_in_two_formats_counts_once(write):

@@ -98,7 +98,7 @@ def test_in_2023_only_the_widest_gap_is_limited():
     assert underdog.change == Decimal("-3.2")
 
 
-@pytest.mark.parametrize(("date", "new_rating"), [("2018-05-28", 1998), ("2018-11-01", 1997)])
+@pytest.mark.parametrize(("date", "new_rating"), [("2018-07-28", 1998), ("2018-08-01", 1997)])
 def test_negative_halves_went_up_until_2018(date, new_rating):
     assert calculate(2000, [(1807, 0.5)], k=10, date=date).new_rating == new_rating
 

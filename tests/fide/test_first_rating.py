@@ -51,12 +51,17 @@ def test_events_pool():
     assert pooled(("2026-01-10", first), ("2026-03-07", games(1600, 1, 1, 1))).new_rating == 1529
 
 
-def test_only_the_first_zero_is_dropped():
-    zero, even = games(1800, 0, 0), games(1800, 1, 1, 0.5)
-    assert pooled(("2026-01-10", zero), ("2026-03-07", even)).games == 3
-    result = pooled(("2026-01-10", zero), ("2026-02-07", zero), ("2026-03-07", even))
+def test_every_zero_before_the_first_score_is_dropped():
+    zero, good = games(1800, 0, 0), games(1800, 1, 1, 0.5)
+    result = pooled(("2026-01-10", zero), ("2026-02-07", zero), ("2026-03-07", good))
+    assert (result.games, result.new_rating) == (3, None)
+    assert [game.left_out.article for game in result.working[:4]] == ["8.2.1"] * 4
+
+
+def test_a_zero_after_a_score_counts():
+    zero, good = games(1800, 0, 0), games(1800, 1, 1, 0.5)
+    result = pooled(("2026-01-10", zero), ("2026-02-07", good), ("2026-03-07", zero))
     assert (result.games, result.new_rating) == (5, 1800)
-    assert result.working[0].left_out.article == "8.2.1"
 
 
 @pytest.mark.parametrize(("date", "counted"), [("2024-05-01", 5), ("2024-04-30", 2)])

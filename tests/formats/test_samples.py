@@ -69,11 +69,10 @@ def test_a_cross_tables_games_add_up_to_its_points_column(shared):
     assert scores == [5, 4.5, 4, 3.5]
 
 
-def test_a_table_of_many_years_is_read_whole_and_asks_for_a_month(shared):
+def test_a_table_of_many_years_is_read_whole(shared):
     path = shared / "samples/sheets/elite-games-one-row-each.csv"
     assert statuses(arpad.read(path)) == {Status.PLAYED: 4624}
-    with pytest.raises(arpad.InputError, match="month="):
-        arpad.rate(path)
+    assert sum(r.games for r in arpad.rate(path).players) == 2 * 4624
     assert sum(r.games for r in arpad.rate(path, month="2020-01").players) == 2 * 71
 
 

@@ -71,10 +71,8 @@ def test_the_700_rule_counts_the_games_of_all_events():
     assert arpad.rate(*events).player("Ann").k == 35
 
 
-def test_several_months_need_a_choice():
+def test_a_month_picks_the_events_that_end_in_it():
     events = event(WIN), event((ANN, CY, 0), name="League", start="2026-04-04")
-    with pytest.raises(InputError, match="month='2026-04'"):
-        arpad.rate(*events)
     period = arpad.rate(*events, month="2026-04")
     assert period.player("Ann").change == -10
     assert "1 game of other months (Open)" in period.notes[0]
@@ -85,8 +83,7 @@ def test_several_months_need_a_choice():
 def test_rows_over_months_are_one_event_only_under_one_name(write):
     rows = "date,white,black,result,{}\n2026-01-10,A,B,1-0,Cup\n2026-03-10,A,C,1-0,Cup\n"
     assert len(arpad.rate(write("a.csv", rows.format("event"))).events) == 1
-    with pytest.raises(InputError, match="month="):
-        arpad.rate(write("a.csv", rows.format("remark")))
+    assert len(arpad.rate(write("a.csv", rows.format("remark"))).events) == 2
 
 
 def test_earlier_months_pool_toward_a_first_rating():
@@ -149,9 +146,9 @@ def test_a_servers_speeds_are_kept_apart(write):
 
 def test_a_given_date_does_not_gather_several_months():
     january, undated = event(WIN, start="2026-01-10"), event((ANN, CY, 1), name="Cup", start=None)
-    for events in ([january, undated], [january, event(WIN, name="Cup")]):
-        with pytest.raises(InputError, match="month="):
-            arpad.rate(events, date="2026-03-01")
+    with pytest.raises(InputError, match="their own dates, in 2 months"):
+        arpad.rate(january, event(WIN, name="Cup"), date="2026-03-01")
+    assert len(arpad.rate(january, undated, date="2026-03-01").player("Ann").lists) == 2
     assert arpad.rate(january, undated, date="2026-01-20").player("Ann").games == 2
 
 

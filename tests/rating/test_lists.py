@@ -73,7 +73,7 @@ def test_a_standard_rating_stands_in_for_a_rapid_one(write):
     period = arpad.rate(rapid, rating_list=write("players.xml", combined_xml(*rows)))
     bob = period.player("Bob")
     assert period.player("Ann").change == Decimal("12.8")
-    assert (bob.rating, bob.k, bob.k_assumed) == (1900, 40, True)
+    assert (bob.rating, bob.k, bob.k_assumed) == (1900, 20, True)
 
 
 def test_a_list_of_another_type_settles_nothing(write):

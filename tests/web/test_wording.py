@@ -171,7 +171,8 @@ def test_every_label_that_a_message_may_name_is_on_its_page(serve, club):
         ("/desk/rules", labels.RULES),
     ]:
         text = officer.page(path).text + officer.page("/desk/events").text
-        assert {label for label in form.values() if label not in text} <= {"Bring it back"}, path
+        missing = {label for label in form.values() if label not in text}
+        assert missing <= {"Bring it back", "Lists from Arpad 0.3"}, path  # Only some books.
 
 
 REPORTS = {

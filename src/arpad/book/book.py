@@ -23,7 +23,8 @@ from arpad.book.lists import audit, publishing, views
 from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History, history
 from arpad.book.lists.publishing import Publication
-from arpad.book.rules import Rules, read_rules
+from arpad.book.lists.readings import Decision
+from arpad.book.rules import read_rules
 from arpad.book.storage import (
     catalogue,
     file,
@@ -45,6 +46,7 @@ from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Ranking, Request, Shown
+from arpad.rating.rulebook import Rules
 
 Who = str | int
 """A player's id, name or part of it, or number as in "@12"; an event's number or name."""
@@ -180,12 +182,16 @@ class Book:
         recompute: bool = False,
         reason: str | None = None,
         previewed: int | None = None,
+        new_readings: Decision = None,
     ) -> Publication:
         """Publish every list up to `month`, by default this one, and apply waiting corrections.
 
         If the result `needs_consent`, `confirm` must be true, or return true when given the
         preview. Otherwise nothing changes and `InputError` is raised. So it is if the book has
         changed since the preview whose `entry` is given as `previewed`.
+
+        `new_readings` says whether to correct the lists that Arpad 0.3 published, where it read a
+        rule wrongly. It may be a function, which is given the players who would move.
         """
 
         def consent(preview: Publication) -> bool:
@@ -200,12 +206,22 @@ class Book:
             if previewed not in (None, store.next_entry - 1):
                 cause = "nothing was published: the book has changed since the preview"
                 raise InputError(cause, "Preview it again")
-            return publishing.publish(store, _month(month), consent, recompute, reason)
+            return publishing.publish(
+                store, _month(month), consent, recompute, reason, new_readings
+            )
 
-    def preview(self, month: Month | str | None = None, *, recompute: bool = False) -> Publication:
+    def preview(
+        self,
+        month: Month | str | None = None,
+        *,
+        recompute: bool = False,
+        new_readings: bool | None = None,
+    ) -> Publication:
         """What `publish` would do."""
         with self._open() as store:
-            return publishing.publish(store, _month(month), lambda _: False, recompute, None)
+            return publishing.publish(
+                store, _month(month), lambda _: False, recompute, None, new_readings
+            )
 
     def undo(
         self, *, confirm: bool | Callable[[LogEntry], bool] = True, reason: str | None = None

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import dropwhile, product
 
 import numpy as np
 import polars as pl
@@ -179,12 +179,13 @@ class FideRater(Rater):
 
 
 def _first_rating(pool: list[Sequence[int]], period: int, edition: Edition) -> tuple[int, int]:
-    """The rating, or 0, and its games. The first month stays, since only its zero is excused."""
-    if not (pool and (rules := edition.first_rating)):
+    """The rating, or 0, and its games. The first score stays, since a zero after it counts."""
+    if not (rules := edition.first_rating):
         return 0, 0
-    pool[1:] = [month for month in pool[1:] if period - month[0] < rules.months]
-    counts = period - pool[0][0] < rules.months and pool[0][3] >= rules.least_first_score
-    games, total, score = (sum(month[n] for month in pool[not counts :]) for n in (1, 2, 3))
+    pool[:] = dropwhile(lambda month: month[3] < rules.least_first_score, pool)
+    counted = [month for month in pool if period - month[0] < rules.months]
+    pool[1:] = [month for month in counted if month is not pool[0]]
+    games, total, score = (sum(month[n] for month in counted) for n in (1, 2, 3))
     return first_rating.from_totals(games, total, score, rules, edition).rating or 0, games
 
 

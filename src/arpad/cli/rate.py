@@ -24,12 +24,14 @@ from arpad.output import records
 @click.option(
     "--player", metavar="NAME_OR_ID", help="Show this player's calculation, game by game."
 )
+@options.k_factor
 @click.option(
     "--base",
     metavar="RATING",
     help="If FIDE has since corrected that player's rating, the rating to add the change to.",
 )
 @click.option("--month", metavar="YYYY-MM", help="Rate the events that end in this month.")
+@options.on_list
 @click.option(
     "--type",
     type=options.TYPES,
@@ -51,28 +53,30 @@ def rate(
 ) -> None:
     """Rate TRF reports, PGN files, cross-tables or tables of games.
 
-    Several files are one rating period, which gives a player's live rating.
+    Each event goes on the monthly list that it is due on, so several files give a player's live
+    rating. With --player, you can give that player's K or the facts behind it.
 
     \b
     Examples:
       arpad rate open.trf
       arpad rate open.trf --list standard_mar26frl.zip --output changes.xlsx
-      arpad rate open.trf league.pgn --player Lindqvist
+      arpad rate open.trf league.pgn --player Lindqvist --born 2011
       arpad rate games.csv --month 2026-03 --no-floor
     """
     # Imported here, so that the calculator starts without the readers.
-    from arpad.output import rated_period
+    from arpad.output import rated_period, timeline
     from arpad.rating.period import rate
 
-    if base is not None and player is None:
-        raise click.UsageError("--base needs --player.")
+    if player is None:
+        options.without({**choices, "base": base}, (*options.OF_A_PLAYER, "base"), "needs --player")
     out = Output(format, output, [*files, *lists])
     bases: dict[str | int, int] = {player: base} if player and base is not None else {}
-    period = rate(*files, rating_list=lists, base=bases, **choices)
+    period = rate(*files, rating_list=lists, player=player, base=bases, **choices)
     only = None if player is None else period.results_of(player)
     notes = rated_period.notes(period) if only is None else list(period.notes)
-    if out.format != "table":  # A table has this below it.
+    if out.format != "table":  # A table has these below it.
         notes += rated_period.first_rating_assumption(period)
+        notes += filter(None, map(timeline.as_junior, only or ()))
 
     def text() -> str:
         if only is None:

@@ -1,5 +1,7 @@
 """The commands `performance`, `norms`, `need` and `forecast`."""
 
+import os
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +23,9 @@ _OF_A_FILE = (
     "date_order",
     "host",
     "system",
+    "month",
+    "on_list",
 )
-_OF_A_PLAYER = "k", "born", "games_played", "peak", "federation"
 
 _event = options.bundle(
     click.option(
@@ -108,15 +111,15 @@ def norms(files: tuple[str, ...], format: str | None, output: Path | None, **cho
     )
 
 
-def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[str, Any]:
-    for option in click.get_current_context().command.params:
-        if option.name in names and choices[option.name]:
-            raise click.UsageError(f"{option.opts[0]} {why}.")
-    return {name: value for name, value in choices.items() if name not in names}
+def _is_a_file(argument: str) -> bool:
+    """As against a rating or an opponent. A file has an ending, or else it exists."""
+    return Path(argument).suffix[1:].isalpha() or (
+        not argument.isdigit() and os.path.lexists(argument)
+    )
 
 
 @click.command(short_help="Find the score needed for a rating or a norm.")
-@click.argument("start", metavar="RATING|FILE")
+@click.argument("start", metavar="RATING|FILE...")
 @click.argument("games", nargs=-1, metavar="[OPPONENT[:RESULT]]...")
 @click.option("--target", metavar="RATING", help="The rating that you want to reach.")
 @click.option("--norm", type=_TITLES, help="The norm that you want to make.")
@@ -125,7 +128,9 @@ def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[
 )
 @options.k_factor
 @click.option("--federation", metavar="FED", help="Your federation, which matters for a norm.")
-@click.option("--player", metavar="NAME_OR_ID", help="The player in FILE to answer for.")
+@click.option("--player", metavar="NAME_OR_ID", help="The player in the files to answer for.")
+@click.option("--month", metavar="YYYY-MM", help="Count only the events that end in this month.")
+@options.on_list
 @_setting
 @_event
 @options.floor
@@ -148,23 +153,25 @@ def need(
       arpad need 1800 2000:win 1750:loss 1850 1900 --target 1820 --k 20
       arpad need unrated 1500:1 1620:0 --remaining 3
       arpad need open.trf --player Lindqvist --norm WIM
+      arpad need first.pgn second.pgn --player Mia --born 2013 --target 1800
     """
     from arpad.output import need as need_output
     from arpad.tournament.need import need
 
-    out = Output(format, output, [start, *choices["rating_list"]])
-    played, coming = [typed_game(g) for g in games if ":" in g], [g for g in games if ":" not in g]
-    if (player is None and Path(start).suffix[1:].isalpha()) or (player and played):
+    files, typed = [start, *filter(_is_a_file, games)], list(filterfalse(_is_a_file, games))
+    out = Output(format, output, [*files, *choices["rating_list"]])
+    played, coming = [typed_game(g) for g in typed if ":" in g], [g for g in typed if ":" not in g]
+    if (player is None and (files[1:] or _is_a_file(start))) or (player and played):
         raise click.UsageError("A FILE goes with --player, and with opponents but no results.")
     if player is None:
-        choices = _without(choices, _OF_A_FILE, "needs a FILE and --player")
+        choices = options.without(choices, _OF_A_FILE, "needs a FILE and --player")
         choices["type"] = choices["type"] or "standard"
         result = need(start, played, coming, **choices)
     else:
         from arpad.tournament.need_in import need_in
 
-        choices = _without(choices, _OF_A_PLAYER, "does not go with a FILE; use --list")
-        result = need_in(start, player, coming, **choices)
+        choices = options.without(choices, ["federation"], "does not go with a FILE; use --list")
+        result = need_in(files, player, coming, **choices)
     out.write(
         lambda: need_output.text(result),
         lambda: need_output.record(result),

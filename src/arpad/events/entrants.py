@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from arpad.events.spellings import Spellings
 from arpad.formats.pairings import shared_id
 from arpad.identity import people, similar
-from arpad.model import InputError, Place, Player
+from arpad.model import InputError, Month, Place, Player
 from arpad.model.errors import Faults
 from arpad.model.messages import assumption, warning
 from arpad.model.values import quote, some
@@ -42,6 +42,7 @@ class Identified(NamedTuple):
     who: dict[int, Player]
     """By the `id` of an appearance, which is far quicker than its hash."""
     doubts: tuple[tuple[Player, str], ...]
+    later_ratings: tuple[tuple[Player, Month, int], ...]
 
 
 def identify(
@@ -49,7 +50,7 @@ def identify(
 ) -> Identified:
     players: list[Player] = []
     who: dict[int, Player] = {}
-    doubts = []
+    doubts, later = [], []
     for number, (person, namesake) in enumerate(_people(appearances, on_server, spellings), 1):
         person.sort(key=lambda seen: (seen.date or dt.date.max, seen.round or 0))
         versions = list(dict.fromkeys({id(seen.player): seen.player for seen in person}.values()))
@@ -58,7 +59,18 @@ def identify(
         who.update(dict.fromkeys(map(id, person), player))
         if doubt := KEPT_APART if namesake else _doubt(person, versions):
             doubts.append((player, doubt))
-    return Identified(tuple(players), who, tuple(doubts))
+        if doubt is _SEVERAL_RATINGS:
+            later += [(player, month, rating) for month, rating in _monthly(person)]
+    return Identified(tuple(players), who, tuple(doubts), tuple(later))
+
+
+def _monthly(person: list[Appearance]) -> list[tuple[Month, int]]:
+    """The first rating of each month, after the first month."""
+    ratings: dict[Month, int] = {}
+    for seen in person:
+        if seen.date and seen.player.rating:
+            ratings.setdefault(Month.of(seen.date), seen.player.rating)
+    return list(ratings.items())[1:]
 
 
 def _doubt(person: list[Appearance], versions: list[Player]) -> str | None:
@@ -138,7 +150,7 @@ def _require_clear(firsts: Sequence[Appearance], found: people.Grouping) -> None
     for seen, person in zip(firsts, found.person, strict=True):
         first = firsts[person]
         written = {first.player.name, seen.player.name} - {str(seen.player.id)}
-        if seen.player.id is not None and len(written) > 1 and not similar.compatible(*written):
+        if seen.player.id is not None and len(written) > 1 and not similar.spelt_alike(*written):
             faults.add(shared_id(seen.player, seen.place, first.player, first.place))
     for n, fits in found.undecided.items():
         if len(ids := [firsts[m].player.id for m in fits if firsts[m].player.id]) > 1:

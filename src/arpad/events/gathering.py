@@ -107,7 +107,7 @@ def _by_rate_of_play(
         part, notes = copies.without_copies(part)
         pairs = [_appearances(record, faults) for record in part]
         sides = [side for pair in pairs for side in pair]
-        players, who, doubts = identify(sides, bool(first.site), spellings)
+        players, who, doubts, later_ratings = identify(sides, bool(first.site), spellings)
         games = tuple(
             _game(record, [who[id(side)] for side in pair])
             for record, pair in zip(part, pairs, strict=True)
@@ -134,6 +134,7 @@ def _by_rate_of_play(
             source=first.place.file,
             notes=(*dict.fromkeys(note for record in part for note in record.notes), *notes),
             doubts=doubts,
+            later_ratings=later_ratings,
         )
 
 

@@ -39,7 +39,8 @@ class FirstRatingRules(NamedTuple):
     games: int = 5
     months: int = 26
     least_first_score: int = 50
-    """In hundredths. A first event with less is dropped."""
+    """In hundredths. An event with less is dropped, until the player has scored this in one."""
+    drops_only_one: bool = False
     imaginary_draws: tuple[int, ...] = ()
     per_half_point: int | None = None
     """Added for each half point over 50%, in place of table 8.1.1."""
@@ -78,6 +79,8 @@ class Edition:
     blitz_seconds: range | None = None
     """Set in the rapid and blitz chapter. Rapid runs from its end up to an hour."""
     mismatch: MismatchRule | None = None
+    standard_k_stands_in: bool = False
+    """A standard rating that counts in rapid or blitz brings its K. FIDE's lists show this."""
     caveat: str | None = None
     text_of: Month | None = None
     """Where only FIDE's practice changed: the edition whose name this one keeps."""
@@ -93,7 +96,7 @@ class Edition:
     @property
     def name(self) -> str:
         chapter = "standard" if self.blitz_seconds is None else "rapid and blitz"
-        name = f"FIDE {chapter} rules of {(self.text_of or self.since).first_day:%B %Y}"
+        name = f"FIDE {chapter} rules of {(self.text_of or self.since).in_words}"
         return f"{name}, but {' and '.join(self.departures)}" if self.departures else name
 
     def __repr__(self) -> str:
@@ -166,6 +169,8 @@ _FAST_ARTICLES = Articles(
 _K_2014 = KValues(newcomer=40, established=20, top=10, junior=40)
 _FIRST_RATING_2014 = FirstRatingRules(per_half_point=20)
 _FIRST_RATING_2024 = FirstRatingRules(imaginary_draws=(1800, 1800), maximum=2200)
+_HALVES_CHANGED = Month(2018, 8)
+"""The text stayed, but from the list of September 2018 FIDE rounded -2.5 to -3."""
 
 STANDARD = _history(
     Edition(
@@ -191,8 +196,7 @@ STANDARD = _history(
             "first_period_moves": 40,
         },
         Month(2017, 7): {"k_times_games": 700},
-        # The text stayed, but from the list of November 2018 FIDE rounded -2.5 to -3.
-        Month(2018, 10): {"halves_up": False, "text_of": Month(2017, 7)},
+        _HALVES_CHANGED: {"halves_up": False, "text_of": Month(2017, 7)},
         Month(2022, 1): {
             "articles": Articles(),
             "one_benefit": True,
@@ -225,14 +229,14 @@ RAPID_AND_BLITZ = _history(
             "blitz_seconds": range(3 * 60 + 1, 10 * 60 + 1),
         },
         Month(2017, 1): {"gap_limit": 735, "k_times_games": 700, "caveat": _UNDATED_735},
-        Month(2018, 10): {"halves_up": False, "text_of": Month(2017, 1), "caveat": _UNDATED_735},
+        _HALVES_CHANGED: {"halves_up": False, "text_of": Month(2017, 1), "caveat": _UNDATED_735},
         Month(2022, 1): {
             "gap_limit": 400,
             "one_benefit": True,
             "first_rating": _FIRST_RATING_2014,
             "round_robins_differ": False,
         },
-        Month(2022, 10): {"k": _K_2014},
+        Month(2022, 10): {"k": _K_2014, "standard_k_stands_in": True},
         Month(2024, 3): {
             "articles": _FAST_ARTICLES,
             "one_benefit": False,
@@ -264,4 +268,15 @@ def in_force(kind: RatingType, date: dt.date) -> Edition:
     raise InputError(
         f"{date} is before the earliest {kind} rules that Arpad knows ({earliest(kind)})",
         Message("To apply later rules, give {}", Setting("rules", str(earliest(kind)))),
+    )
+
+
+def as_first_read(kind: RatingType, date: dt.date) -> Edition:
+    """The edition as Arpad 0.3 read it, which is how a book's older lists were made."""
+    edition = in_force(kind, date)
+    return replace(
+        edition,
+        first_rating=edition.first_rating and edition.first_rating._replace(drops_only_one=True),
+        standard_k_stands_in=False,
+        halves_up=Month.of(date) < Month(2018, 10),
     )

@@ -10,7 +10,7 @@ from arpad.model import Game, Player, RatingType, Score, Status, TimeControl
 
 STANDARD_SECONDS = 60 * 60
 NO_FIRST_RATINGS = (
-    f"First ratings are not computed for events before {FIRST_RATINGS_SINCE.first_day:%B %Y}"
+    f"First ratings are not computed for events before {FIRST_RATINGS_SINCE.in_words}"
 )
 
 _NOT_PLAYED = {
@@ -46,6 +46,10 @@ def unplayed(game: Game, edition: Edition) -> Exclusion | None:
     if game.status is Status.CASUAL:  # Only games that are registered for rating are rated.
         return Exclusion("the file marks it as casual or unrated", "0.2")
     return Exclusion(_NOT_PLAYED[game.status], edition.articles.unplayed)
+
+
+def is_unfinished(why: Exclusion | None) -> bool:
+    return why is not None and why.reason == _NOT_PLAYED[Status.UNFINISHED]
 
 
 def armageddon(edition: Edition) -> Exclusion:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 
 from arpad.fide.editions import Edition, FirstRatingRules
 from arpad.fide.eligibility import countable, exclusion_for_side
@@ -13,12 +14,12 @@ from arpad.model import Month, Score, points
 
 def rate_newcomer(cards: Sequence[Card], edition: Edition) -> Calculation:
     """Pool an unrated player's events, given in order of their start."""
-    first = next((card for card in cards if countable(card)), None)
+    scoreless = _before_the_first_score(cards, edition.first_rating)
     latest = max(map(_period, cards))
     events = []
     pool: list[tuple[int, Score]] = []
     for card in cards:
-        dropped = _dropped(card, card is first, latest, edition)
+        dropped = _dropped(card, any(card is each for each in scoreless), latest, edition)
         if dropped is None:
             pool += countable(card)
         games = tuple(
@@ -32,19 +33,40 @@ def rate_newcomer(cards: Sequence[Card], edition: Edition) -> Calculation:
     return Calculation(None, tuple(events), edition, steps)
 
 
+def bearing(cards: Sequence[Card], month: Month, edition: Edition) -> list[bool]:
+    """Which of these cards bear on a first rating on one month's list.
+
+    The first event and the first score do at any age, since a zero after them counts.
+    """
+    rules, played = edition.first_rating, list(filter(countable, cards))
+    firsts = [*played[:1], *played[len(_before_the_first_score(cards, rules)) :][:1]]
+    months = rules.months if rules else 1
+    return [month.since(_period(c)) < months or any(c is each for each in firsts) for c in cards]
+
+
+def _score(card: Card) -> int:
+    return sum(score for _, score in countable(card))
+
+
+def _before_the_first_score(cards: Sequence[Card], rules: FirstRatingRules | None) -> list[Card]:
+    """8.2.1 speaks of the first event. FIDE's lists show that the next is then a first one too."""
+    least = rules.least_first_score if rules else 0
+    found = list(takewhile(lambda card: _score(card) < least, filter(countable, cards)))
+    return found[:1] if rules and rules.drops_only_one else found
+
+
 def _period(card: Card) -> Month:
     return card.period or Month.of(card.start)
 
 
-def _dropped(card: Card, is_first: bool, latest: Month, edition: Edition) -> Exclusion | None:
+def _dropped(card: Card, is_scoreless: bool, latest: Month, edition: Edition) -> Exclusion | None:
     rules, articles = edition.first_rating, edition.articles
     if rules is None:
         return None
     if latest.since(_period(card)) >= rules.months:
         return Exclusion(f"played before the last {rules.months} months", articles.pool)
-    score = sum(score for _, score in countable(card))
-    if is_first and score < rules.least_first_score:
-        reason = f"a first event with a score of {points(score)} is dropped"
+    if is_scoreless:
+        reason = f"a first event with a score of {points(_score(card))} is dropped"
         return Exclusion(reason, articles.first_event)
     return None
 

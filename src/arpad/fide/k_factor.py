@@ -95,6 +95,13 @@ def starting(player: Player, year: int, edition: Edition) -> KFactor:
     return KFactor(player.k, "") if player.k else derive(player, year, edition)
 
 
+def standing_in(standard: KFactor, edition: Edition) -> KFactor:
+    """The K of a player whose standard rating counts in rapid or blitz (7.2.1 of that chapter)."""
+    if edition.standard_k_stands_in:
+        return KFactor(standard.value, "the standard rating brings its K", assumed=True)
+    return KFactor(edition.k.newcomer, "the player is new to this list")
+
+
 def lasting(values: KValues) -> int:
     """The K that proves a past rating of 2400, and so never ends. -1 if others have it too."""
     return -1 if values.top in (values.newcomer, values.established) else values.top

@@ -1,14 +1,10 @@
 """The monthly list: its closing date, who is on it, and the compression (4.1, 7.1, 7.2, 9.1)."""
 
 import datetime as dt
-from collections.abc import Sequence
-from typing import TypeVar
 
 from arpad.fide.editions import Edition
 from arpad.fide.exact import half_up
 from arpad.model import Month, RatingType
-
-Period = TypeVar("Period")
 
 CLOSING_DAYS = 3
 """7.1.3: an event must end this many days before the list's date."""
@@ -60,17 +56,6 @@ def stand_in(kind: RatingType) -> RatingType | None:
     return None if kind is RatingType.STANDARD else RatingType.STANDARD
 
 
-def pooled(
-    periods: Sequence[tuple[Month, Period]], month: Month, edition: Edition
-) -> list[tuple[Month, Period]]:
-    """7.1.4: those of an unrated player's periods that bear on a first rating on this list.
-
-    The first is needed at any age, since only a first event is dropped for a zero (8.2.1).
-    """
-    months = edition.first_rating.months if edition.first_rating else 0
-    return [*periods[:1], *(each for each in periods[1:] if month.since(each[0]) < months)]
-
-
 def compresses(month: Month) -> bool:
     return month == COMPRESSION
 
@@ -83,11 +68,3 @@ def compression_between(began: Month, month: Month) -> Month | None:
 def compressed(rating: int) -> int:
     """Two fifths of the way to 2000, to the nearest point."""
     return rating + half_up(2 * max(0, _COMPRESSED_UNDER - rating), 5)
-
-
-def compression_ahead(began: Month, ended: Month) -> str | None:
-    """What to tell of the compression, if it comes on the list that an event goes on."""
-    if began < COMPRESSION and COMPRESSION.since(ended) <= 1:
-        when = f"{COMPRESSION.first_day:%B %Y}"
-        return f"On the list of {when} FIDE also raised every rating under {_COMPRESSED_UNDER}"
-    return None

@@ -5,8 +5,8 @@ from arpad.fide.editions import Edition
 from arpad.model import Month, RatingType
 from arpad.model.values import count
 
-_LONG = f"It lasts over {lists.LONG_EVENT.days} days"
-_COMPRESSION = f"compression of {lists.COMPRESSION.first_day:%B %Y}"
+_LONG = f"The event lasts over {lists.LONG_EVENT.days} days"
+_COMPRESSION = f"compression of {lists.COMPRESSION.in_words}"
 
 LONG_EVENT = f"{_LONG}, so each month's games are rated separately (art. 4.1)"
 LONG_EVENT_UNDATED = (
@@ -17,6 +17,10 @@ TOO_LATE = "It has missed three lists, so FIDE would not rate it (art. 9.1)"
 NOBODY_RATED = (
     "Nobody in it has a rating. Since only games against rated players count (art. 8.3.1), it "
     "gives nobody a rating"
+)
+JUNIORS_CHANGE = (
+    f"A junior's change would be double, up to the end of the year in which they turn "
+    f"{k_factor.JUNIOR_AGE}"
 )
 RATED_SINCE = (
     "The player was unrated when an event began, but has had a rating since. The event is rated at "
@@ -31,7 +35,7 @@ RATINGS_BEFORE_COMPRESSION = (
 
 
 def past_closing_date(month: Month) -> str:
-    return f"It ended after the closing date for the list of {month} (art. 7.1.3)"
+    return f"The event ends after the closing date for the list of {month} (art. 7.1.3)"
 
 
 def standard_rating_counts(kind: RatingType, edition: Edition) -> str:

@@ -1,10 +1,29 @@
 """Names that are not the same, but may be one person's: shortened, reordered or mistyped."""
 
+import operator
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator
+from difflib import SequenceMatcher
+from itertools import product, starmap, zip_longest
 
 from arpad.identity.names import MOST_NAMESAKES, is_account, words
+
+_SOUNDS = (
+    ("x", "ks"),
+    ("d?zh|dj|dsch", "j"),
+    ("t?s?ch|[sc]z|sh|t[sz]|[cz]", "s"),
+    ("[kg]?h|g", "g"),
+    ("ck|q", "k"),
+    ("ph|ff|[wv]", "f"),
+    ("ou|oo|ue", "u"),
+    ("[ao]e", "a"),
+    ("[yj]|ee", "i"),
+    ("ie", "e"),
+    (r"(.)\1+", r"\1"),
+)
+_ALIKE = 0.8
+"""The share of their sounds that two spellings of one word have in common."""
 
 
 def near(one: str, other: str) -> bool:
@@ -48,18 +67,27 @@ def _mistyped(one: str, other: str) -> bool:
 
 def compatible(one: str, other: str) -> bool:
     """Whether one name may be short for the other, as "Carlsen,M" is for "Magnus Carlsen"."""
+    return _fit(one, other, operator.eq)
+
+
+def spelt_alike(one: str, other: str) -> bool:
+    """`compatible`, in any transliteration: "Vakhidov,T" and "Vahidov, Tair"."""
+    return compatible(one, other) or _fit(one, other, _sound_alike)
+
+
+def _fit(one: str, other: str, same: Callable[[str, str], bool]) -> bool:
     if one == other:
         return True
     shorter, longer = sorted((words(one), words(other)), key=len)
     if "".join(shorter) == "".join(longer):
         return True
-    if "," in one and "," in other and shorter[:1] != longer[:1]:
+    if "," in one and "," in other and not any(map(same, shorter[:1], longer[:1])):
         return False
-    if not set(shorter) & set(longer):
+    if not any(starmap(same, product(shorter, longer))):
         return False
     unused = list(longer)
     for word in sorted(shorter, key=len, reverse=True):
-        match = word if word in unused else next((w for w in unused if _clipped(word, w)), None)
+        match = next((w for fits in (same, _clipped) for w in unused if fits(word, w)), None)
         if match is None:
             return False
         unused.remove(match)
@@ -70,9 +98,25 @@ def _clipped(one: str, other: str) -> bool:
     return (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
 
 
+def _sound(word: str) -> str:
+    """A word without what English, German, French and Slavic spellings of it differ in."""
+    for spellings, sound in _SOUNDS:
+        word = re.sub(spellings, sound, word)
+    return word
+
+
+def _sound_alike(one: str, other: str) -> bool:
+    return one == other or ((one + other).isalpha() and _sound(one) == _sound(other))
+
+
 def unrelated(one: str, other: str) -> bool:
-    """Two names in Latin letters with nothing in common."""
+    """Two names in Latin letters with nothing in common, however they are transliterated."""
     first, second = words(one), words(other)
     if not (first and second and "".join(first + second).isascii()):
         return False
-    return not {word[:3] for word in first} & {word[:3] for word in second}
+    if {word[:3] for word in first} & {word[:3] for word in second}:
+        return False
+    mine, theirs = (
+        [_sound(w) for w in (*each, "".join(each)) if w[1:]] for each in (first, second)
+    )
+    return all(SequenceMatcher(None, *pair).ratio() < _ALIKE for pair in product(mine, theirs))

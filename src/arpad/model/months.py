@@ -18,6 +18,10 @@ class Month(NamedTuple):
     def first_day(self) -> dt.date:
         return dt.date(self.year, self.month, 1)
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.first_day:%B %Y}"
+
     def since(self, earlier: "Month") -> int:
         return 12 * (self.year - earlier.year) + self.month - earlier.month
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from arpad.model.games import Game, Status
+from arpad.model.months import Month
 from arpad.model.players import Player
 
 
@@ -83,6 +84,10 @@ class Tournament:
     """What the reader had to assume or pass over."""
     doubts: tuple[tuple[Player, str], ...] = field(default=(), repr=False)
     """Players whose rating the report leaves in doubt, each with the reason."""
+    later_ratings: tuple[tuple[Player, Month, int], ...] = field(
+        default=(), repr=False, kw_only=True
+    )
+    """For a player whose games give several ratings, that of each month after the first."""
     round_dates: tuple[dt.date, ...] = field(default=(), repr=False)
     """The day of each round, where the report dates rounds and not games."""
     unnamed: bool = False

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from typing import SupportsFloat, TypeVar
 
 from arpad.model import InputError, Month, Place, RatingType, Score
+from arpad.model.messages import Message
 
 Opponent = TypeVar("Opponent")
 Result = TypeVar("Result")
@@ -67,6 +68,11 @@ def some(items: Iterable[object], most: int = 5) -> str:
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return "; ".join(texts[:most]) + rest
+
+
+def about(names: Iterable[str], note: str) -> Message:
+    """A note, after the names of the events that it concerns."""
+    return Message("{}: {}", some(dict.fromkeys(names), 3), note)
 
 
 def is_blank(text: str) -> bool:

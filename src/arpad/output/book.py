@@ -8,6 +8,7 @@ from arpad.book.importing.import_results import MOST_CHANGES, Added
 from arpad.book.lists.audit import Check, CorrectedPlayer, ListFigures
 from arpad.book.lists.publishing import Publication, span
 from arpad.book.lists.rating_changes import RatingChange
+from arpad.book.lists.readings import WHAT_CHANGED
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt, Likeness
@@ -204,6 +205,9 @@ def preview_text(publication: Publication) -> str:
             _movers_text(publication.movers, publication.latest, "Corrected")
             if publication.movers
             else "",
+            reread_text(publication.reread, publication.latest)
+            if publication.reread and publication.new_readings is None
+            else "",
             doubts_text(publication.doubts) if publication.doubts and publication.lists else "",
             paragraph(f"The closing date has not passed for {span(early[0], early[-1])}.")
             if early
@@ -212,8 +216,15 @@ def preview_text(publication: Publication) -> str:
     )
 
 
+def reread_text(movers: Sequence[CorrectedPlayer], latest: Month) -> str:
+    lead = f"{WHAT_CHANGED}. New lists follow that. On the published lists it would change this:"
+    return _blocks([paragraph(lead), _movers_text(movers, latest, "Corrected")])
+
+
 def publication_text(publication: Publication) -> str:
     lines, lists = [], publication.lists
+    if publication.new_readings is False:
+        lines.append("The published lists stay as they are.")
     if first := publication.revised_from:
         verb = "Revised" if publication.applied else "Would revise"
         lines.append(f"{verb} {span(first, publication.latest)}.")
@@ -234,6 +245,7 @@ def publication_record(publication: Publication) -> Record:
         "lists": [each._asdict() | {"month": str(each.month)} for each in publication.lists],
         "revised_from": publication.revised_from and str(publication.revised_from),
         "moved": [mover_record(mover) for mover in publication.movers],
+        "reread": [mover_record(mover) for mover in publication.reread],
         "doubts": [doubt_record(doubt) for doubt in publication.doubts],
         "notes": list(publication.notes),
     }

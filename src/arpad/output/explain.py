@@ -26,11 +26,13 @@ from arpad.output import (
     rankings,
     rated_period,
     strength,
+    timeline,
     working,
 )
 from arpad.output.text import note
 from arpad.rating.rankings import Ranking
 from arpad.rating.results import PlayerResult, RatedPeriod
+from arpad.rating.timeline import ListResult
 from arpad.strength.conversion import Conversion
 from arpad.strength.results import Strength
 from arpad.tournament.forecast.forecast import Forecast
@@ -63,6 +65,7 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     LogEntry: book.entry_text,
 }
 _OF_SEVERAL: dict[type, Callable[[Any], str]] = {
+    ListResult: timeline.sheet,
     BookEvent: book.events_text,
     Doubt: book.doubts_text,
     LogEntry: book.log_text,

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from arpad.fide.editions import PERFORMANCE_ARTICLES
 from arpad.fide.norms.facts import Verdict
+from arpad.model import Month
 from arpad.model.messages import Message, by_importance, sentence
 from arpad.model.values import count
-from arpad.output.records import Record, number
+from arpad.output import timeline
+from arpad.output.records import Record, list_record, number
 from arpad.output.text import figure, paragraph, table
 from arpad.output.working import missing
 from arpad.tournament.need import Need, ScoreOutcome
@@ -58,7 +60,22 @@ def _change(change: Decimal | None) -> str:
     return "" if change is None else figure(change, sign=True)
 
 
-def _answer(need: Need) -> str:
+def _month(need: Need) -> Month | None:
+    return need.lists[-1].month if need.lists else None
+
+
+def _as_junior(need: Need) -> list[str]:
+    junior = need.as_junior
+    return (
+        [timeline.junior_note(f"{timeline.outcomes(junior.lists)} {answer(junior)}")]
+        if junior
+        else []
+    )
+
+
+def answer(need: Need) -> str:
+    month = None if need.deciding.norm else _month(need)
+    goal = f"{need.goal} on the list of {month.in_words}" if month else need.goal
     games, last = count(len(need.remaining), "game"), need.steps[-1]
     if need.needed is None:
         lacking = (
@@ -74,12 +91,12 @@ def _answer(need: Need) -> str:
             if lacking
             else best
         )
-        return f"Out of reach: to {need.goal}, even winning the {games} to play {best}."
+        return f"Out of reach: to {goal}, even winning the {games} to play {best}."
     norm = need.deciding.norm
     caveat = ", if the conditions marked unknown are met" if norm and not norm.achieved else ""
     if not need.needed:
-        return f"Any score in the {games} to play is enough to {need.goal}{caveat}."
-    return f"To {need.goal}: {need.needed} from the {games} to play{caveat}."
+        return f"Any score in the {games} to play is enough to {goal}{caveat}."
+    return f"To {goal}: {need.needed} from the {games} to play{caveat}."
 
 
 def _outcome(step: ScoreOutcome) -> list[str]:
@@ -90,7 +107,7 @@ def _outcome(step: ScoreOutcome) -> list[str]:
 
 
 def _blocks(need: Need) -> Iterator[str]:
-    so_far, card = need.so_far, need.so_far.events[0].card
+    so_far, card = need.so_far, need.card
     k = card.k and Message(
         ", K {} ({}{})", card.k.value, "assumed: " * card.k.assumed, card.k.reason
     )
@@ -100,6 +117,7 @@ def _blocks(need: Need) -> Iterator[str]:
         so_far.edition.name,
         Message("Rating {}{}", so_far.rating or "none", k or ""),
         f"So far: {so_far.score} from {count(so_far.games, 'rated game')}{change}",
+        *[timeline.outcomes(need.lists)] * bool(_month(need)),
         f"To play: {opponents}",
         *map(sentence, need.assumed),
     )
@@ -121,7 +139,8 @@ def _blocks(need: Need) -> Iterator[str]:
         rows,
         "<>>",
     )
-    yield paragraph(_answer(need))
+    yield paragraph(f"{'As an adult: ' * bool(need.as_junior)}{answer(need)}")
+    yield from map(paragraph, _as_junior(need))
 
 
 def text(need: Need) -> str:
@@ -151,7 +170,7 @@ def _next_game(need: Need) -> list[Record]:
 
 
 def record(need: Need) -> Record:
-    norm = need.deciding.norm
+    norm, month = need.deciding.norm, _month(need)
     open = [c for c in norm.conditions if c.verdict is not Verdict.MET] if norm else []
     return {
         "goal": need.goal,
@@ -163,7 +182,10 @@ def record(need: Need) -> Record:
         "open_conditions": [Message("{}: {}", each.name, each.remark) for each in open],
         "scores": _steps(need),
         "next_game": _next_game(need),
-        "notes": list(by_importance([*need.assumed, *need.notes])),
+        "notes": list(by_importance([*need.assumed, *_as_junior(need), *need.notes])),
+        "month": month and str(month),
+        "lists": list(map(list_record, need.lists)),
+        "as_junior": need.as_junior and record(need.as_junior),
     }
 
 

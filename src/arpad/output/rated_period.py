@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
-from arpad.fide import eligibility
+from arpad.fide import eligibility, rule_notes
 from arpad.fide.working import Calculation
-from arpad.model import Status
+from arpad.model import Month, Status
 from arpad.model.messages import (
     Importance,
     Message,
@@ -19,7 +21,7 @@ from arpad.model.messages import (
     warning,
 )
 from arpad.model.values import count, some
-from arpad.output import working
+from arpad.output import timeline, working
 from arpad.output.text import figure, marked, paragraph, table
 from arpad.rating.cards import LeftOut
 from arpad.rating.results import PlayerResult, RatedPeriod
@@ -35,13 +37,14 @@ _UNPLAYED = {
 def standings(period: RatedPeriod) -> str:
     """Everyone's figures, one list after another."""
     blocks = []
-    for pool, group in groupby(period.players, lambda result: result.pool):
-        results = list(group)
-        blocks.append(_heading([e for e in period.events if e.pool == pool]))
-        if rated := [result for result in results if result.rating]:
-            blocks.append(_rated(rated))
-        if unrated := [result for result in results if not result.rating]:
-            blocks.append(_unrated(unrated))
+    for events, tables in by_list(period):
+        blocks.append(_heading(events))
+        for title, results in tables:
+            blocks.append(title and f"{title}:")
+            if rated := [result for result in results if result.rating]:
+                blocks.append(_rated(rated))
+            if unrated := [result for result in results if not result.rating]:
+                blocks.append(_unrated(unrated))
     legend = [*remarks(period)]
     if any(result.k_assumed or result.rating_assumed for result in period.players):
         legend.append(Message("* assumed. To see why, give {}", Setting("player", "NAME")))
@@ -49,27 +52,56 @@ def standings(period: RatedPeriod) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+class ListTable(NamedTuple):
+    title: str
+    """Empty where the list is not known."""
+    results: list[PlayerResult]
+    """Each with this list alone."""
+
+
+def by_list(period: RatedPeriod) -> Iterator[tuple[list[RatedEvent], list[ListTable]]]:
+    """The events of each type, and a table for each list that they go on."""
+    for pool, group in groupby(period.players, lambda result: result.pool):
+        months = defaultdict(list)
+        for result in group:
+            for each in result.lists:
+                months[each.month].append(replace(result, lists=(each,)))
+        tables = [
+            ListTable(
+                timeline.title(results[0].lists[0]) if month else "",
+                sorted(results, key=lambda result: -(result.rating or 0)),
+            )
+            for month, results in sorted(months.items(), key=lambda each: each[0] or ())
+        ]
+        yield [event for event in period.events if event.pool == pool], tables
+
+
 def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str:
     """One player's working, under the headings of those of `events` that they played in."""
-    played = {(event.card.event, event.card.start) for event in result.calculation.events}
-    events = [e for e in events if e.pool == result.pool and (e.name, e.start) in played]
+    cards = [event.card for each in result.lists for event in each.calculation.events]
+    events = [
+        e
+        for e in events
+        if e.pool == result.pool
+        if any(
+            c.event == e.name and e.start <= c.start <= (e.tournament.end or e.start) for c in cards
+        )
+    ]
     who = f"{result.name} ({result.fide_id})" if result.fide_id else result.name
     kind = f"{result.site} site rating, not FIDE's" if result.site else f"{result.type} rating"
+    notes = [*player_notes(result), *filter(None, [timeline.as_junior(result)])]
     blocks = [
         _heading(events) if events else result.calculation.edition.name,
         paragraph(f"{who}, {kind}: {result.rating or 'none'}"),
-        working.working(result.calculation),
-        "\n".join(paragraph(sentence(note), "* ", "  ") for note in player_notes(result)),
-        paragraph(working.summary(result.calculation)),
+        timeline.workings(result.lists, notes),
     ]
-    return "\n\n".join(filter(None, blocks))
+    return "\n\n".join(blocks)
 
 
 def player_notes(result: PlayerResult) -> Iterator[str]:
     yield from result.notes
-    calculation = result.calculation
-    under_floor = eligibility.opponent_under_floor(calculation.edition)
-    if any(game.left_out == under_floor for game in calculation.working):
+    under_floor = eligibility.opponent_under_floor(result.calculation.edition)
+    if any(g.left_out == under_floor for each in result.lists for g in each.calculation.working):
         yield Message("A club can count ratings under the floor with {}", Setting("floor", False))
 
 
@@ -87,7 +119,7 @@ def headings(events: Sequence[RatedEvent]) -> Iterator[tuple[list[str], tuple[st
     for event in events:
         by_rules[f"{event.type.capitalize()} ({event.type_basis})", _rules(event)].append(event)
     for rules, group in by_rules.items():
-        titles = dict.fromkeys(f"{e.name}, {e.tournament.start or 'no date'}" for e in group)
+        titles = dict.fromkeys(f"{e.name}, {_day(e)}" for e in group)
         yield list(titles), rules
 
 
@@ -95,6 +127,12 @@ def _rules(event: RatedEvent) -> str:
     if event.site:
         return f"Not FIDE ratings: {event.site}'s site ratings, put through {event.edition.name}"
     return f"{event.edition.name}{' (assumed)' if event.edition_assumed else ''}"
+
+
+def _day(event: RatedEvent) -> str:
+    if event.start_assumed and event.lists:
+        return f"no date, assumed to be of {Month.of(event.start).in_words}"
+    return str(event.tournament.start or "no date")
 
 
 def _score(result: PlayerResult) -> list[str]:
@@ -145,6 +183,8 @@ def remarks(period: RatedPeriod) -> Iterator[str]:
         parts.append(f"{', '.join(games)} (art. {article})")
     if parts:
         yield f"Not counted for rated players: {'; '.join(parts)}"
+    if any(len(result.lists) > 1 for result in period.players):
+        yield "Each list's figures rest on the games in these files alone"
     yield from first_rating_assumption(period)
 
 
@@ -177,6 +217,10 @@ def notes(period: RatedPeriod) -> list[str]:
     if inferred := sum(result.k_assumed for result in period.players):
         note = "K is assumed for {}. To settle it, give the list in force as {rating_list}"
         lines.append(assumption(note, count(inferred, "player")))
+    if juniors := sum(result.may_be_junior for result in period.players):
+        note = "{} no year of birth, and {} taken to be adult. {}. To see both figures, give {}"
+        who = ("1 player has", "is") if juniors == 1 else (f"{juniors:,} players have", "are")
+        lines.append(assumption(note, *who, rule_notes.JUNIORS_CHANGE, Setting("player", "NAME")))
     return list(by_importance(lines))
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         WorkingRecord,
     )
     from arpad.rating.results import PlayerResult, RatedPeriod
+    from arpad.rating.timeline import ListResult
 
 Record = dict[str, Any]
 Row = Mapping[str, Any]
@@ -123,7 +124,32 @@ def player_record(result: PlayerResult) -> Record:
         "missing": missing(result.calculation),
         "notes": list(result.notes),
         "id": result.id,
+        "lists": list(map(list_record, result.lists)),
+        "as_junior": result.as_junior and list(map(list_record, result.as_junior.lists)),
     }
+
+
+def list_record(result: ListResult) -> Record:
+    calculation = result.calculation
+    return {
+        "month": result.month and str(result.month),
+        "rating": result.rating,
+        "change": number(result.change),
+        "new_rating": result.new_rating,
+        "k": calculation.k,
+        "games": calculation.games,
+        "score": float(calculation.score),
+        "so_far": result.so_far,
+        "shown": result.shown,
+    }
+
+
+def _working(result: PlayerResult) -> list[Record]:
+    return [
+        {**game, "list": each.month and str(each.month)}
+        for each in result.counted
+        for game in games(each.calculation)
+    ]
 
 
 def period_record(
@@ -133,7 +159,7 @@ def period_record(
     if only is None:
         players = [player_record(result) for result in period.players]
     else:
-        players = [{**player_record(r), "working": games(r.calculation)} for r in only]
+        players = [{**player_record(r), "working": _working(r)} for r in only]
     record = {
         "month": period.month and str(period.month),
         "events": [
@@ -148,6 +174,7 @@ def period_record(
                 "type_assumed": event.type_assumed,
                 "rules": event.edition.name,
                 "site": event.site,
+                "lists": list(map(str, event.lists)),
             }
             for event in period.events
         ],
@@ -181,8 +208,16 @@ def period_sheets(
         for player in record["players"]
         for game in player.pop("working", ())
     ]
+    lists = []
+    for player in record["players"]:
+        del player["as_junior"]
+        lists += [
+            {"name": player["name"], "type": player["type"], **e} for e in player.pop("lists")
+        ]
+        player["list"] = lists[-1]["month"]
     return {
         "Players": record["players"],
+        "Lists": lists,
         "Games": working,
         "Left out": record.get("left_out", []),
         "Events": record["events"],

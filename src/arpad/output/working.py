@@ -12,7 +12,7 @@ from arpad.model.values import count
 from arpad.output.text import figure, paragraph, table
 
 _RESULTS = {Score.WIN: "win", Score.DRAW: "draw", Score.LOSS: "loss", None: ""}
-_FIRST_RATINGS_SINCE = f"{FIRST_RATINGS_SINCE.first_day:%B %Y}"
+_FIRST_RATINGS_SINCE = FIRST_RATINGS_SINCE.in_words
 
 
 def sheet(calculation: Calculation) -> str:
@@ -21,9 +21,11 @@ def sheet(calculation: Calculation) -> str:
     return f"{rules}\n\n{working(calculation)}\n\n{paragraph(summary(calculation))}"
 
 
-def working(calculation: Calculation, whole_history: bool = False) -> str:
+def working(calculation: Calculation, whole_history: bool = False, titled: bool = False) -> str:
     """The games and the steps from them to the new rating. A book knows the `whole_history`."""
-    blocks = list(_events(calculation, titled=whole_history or len(calculation.events) > 1))
+    blocks = list(
+        _events(calculation, titled=titled or whole_history or len(calculation.events) > 1)
+    )
     blocks.append("\n".join(paragraph(s, "- ", "  ") for s in steps(calculation, whole_history)))
     return "\n\n".join(blocks)
 
@@ -76,12 +78,13 @@ def _events(calculation: Calculation, titled: bool) -> Iterator[str]:
         yield _games(event) if event.games else "No games."
 
 
-def summary(calculation: Calculation) -> str:
-    """The outcome in one sentence."""
-    old, new = calculation.rating, calculation.new_rating
+def summary(calculation: Calculation, listed: int | None = None) -> str:
+    """The outcome in one sentence. `listed` is the new rating, if the list also moved it."""
+    old, new = calculation.rating, listed or calculation.new_rating
     if old is None:
         return f"First rating: {new}" if new else f"Still unrated: {missing(calculation)}"
-    change = f"{calculation.rounded_change:+}" if calculation.rounded_change else "no change"
+    points = calculation.rounded_change if new == calculation.new_rating else (new or 0) - old
+    change = f"{points:+}" if points else "no change"
     assumed = f", with K {calculation.k} assumed" if calculation.k_assumed else ""
     return f"New rating: {new or 'unrated'} ({old}, {change}{assumed})"
 

@@ -29,6 +29,8 @@ class Event:
     _: KW_ONLY
     k: int | None = None
     date: dt.date | str | None = None
+    end: dt.date | str | None = None
+    """Its last day, which decides its list. It is the first day unless it is given."""
     name: str = ""
 
     def __post_init__(self) -> None:
@@ -100,7 +102,8 @@ def calculate_period(
         edition = in_force(kind, rules_day or start).varied(formula=formula, cap=cap, floor=floor)
         rating = values.parse_rating(event.rating)
         player = Player("", rating, born=born, games=games_played, peak=values.parse_rating(peak))
-        cards.append(_card(event, player, start, edition))
+        k = given_k(event) or k_factor.derive(player, start.year, edition)
+        cards.append(card_of(event, start, edition, rating, k if rating else None))
     _require_one_period(sorted(cards, key=lambda card: card.start))
     if base is not None and all(card.rating is None for card in cards):
         raise InputError(
@@ -123,15 +126,19 @@ def _require_one_period(cards: list[Card]) -> None:
         )
 
 
-def _card(event: Event, player: Player, start: dt.date, edition: Edition) -> Card:
+def given_k(event: Event) -> KFactor | None:
+    return None if event.k is None else KFactor(values.parse_k(event.k), "as given")
+
+
+def card_of(
+    event: Event, start: dt.date, edition: Edition, rating: int | None, k: KFactor | None
+) -> Card:
     encounters = []
     for opponent, result in event.games:
-        ratings = player.rating, values.parse_rating(opponent)
+        ratings = rating, values.parse_rating(opponent)
         left_out = eligibility.mismatch(ratings, ratings, edition)
         encounters.append(Encounter(ratings[1], values.parse_score(result), left_out=left_out))
-    k = None if event.k is None else KFactor(values.parse_k(event.k), "as given")
-    k = None if player.rating is None else k or k_factor.derive(player, start.year, edition)
-    return Card(edition, start, player.rating, k, tuple(encounters), event.name)
+    return Card(edition, start, rating, k, tuple(encounters), event.name)
 
 
 def expect(

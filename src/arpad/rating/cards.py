@@ -1,19 +1,47 @@
 """An event's games judged one by one, and entered on each player's card."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from arpad.events import pairing
 from arpad.fide import eligibility
+from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Card, Encounter, Exclusion
 from arpad.model import Colour, Game, InputError, Player, Score, Status
 from arpad.model.messages import assumption, warning
 from arpad.model.values import MAX_RATING, count
 from arpad.rating.selection import RatedEvent
-from arpad.rating.starting_ratings import Entrant
 
 _COLOURS = Colour.WHITE, Colour.BLACK
+
+
+class Basis(StrEnum):
+    """Where a player's rating in an event comes from. Books store these values."""
+
+    LIST = "list"
+    OPENING = "opening"
+    """The event began before the opening list, which stands in."""
+    STANDARD = "standard"
+    REPORT = "report"
+    START = "start"
+    UNRATED = "unrated"
+
+
+class StartingRating(NamedTuple):
+    """A player's rating and K in one event, and where they come from."""
+
+    basis: Basis
+    rating: int | None = None
+    k: KFactor | None = None
+    joining: Player | None = None
+    """For a player who joins the list with this rating and K, the facts behind that K."""
+    under_floor: bool = False
+    """The player is unrated, since the rating that they have is too low to be FIDE's."""
+
+
+UNRATED = StartingRating(Basis.UNRATED)
 
 
 class LeftOut(NamedTuple):
@@ -31,24 +59,29 @@ class EventCards(NamedTuple):
 
 
 class _OpenCard(NamedTuple):
-    entrant: Entrant
+    name: str
+    start: StartingRating
     rating: int | None
     encounters: list[Encounter]
 
 
 def build_cards(
-    event: RatedEvent, entrants: Mapping[Player, Entrant], match_games: int | None
+    event: RatedEvent,
+    starts: Mapping[Player, StartingRating],
+    match_games: int | None = None,
+    games: Sequence[Game] | None = None,
 ) -> EventCards:
-    notes = _remarks(event, entrants)
-    whole_event = _event_exclusion(event, entrants)
+    """`games` are those to enter, if they are only one month's part of the event."""
+    games = event.tournament.games if games is None else games
+    notes = _remarks(event, starts)
+    whole_event = _event_exclusion(event, starts)
     surplus = _after_the_decision(event, match_games, notes) if _is_match(event) else set()
     open_cards = {
-        player: _OpenCard(entrant, entrant.player.rating, [])
-        for player, entrant in entrants.items()
+        player: _OpenCard(player.name, start, start.rating, []) for player, start in starts.items()
     }
     judge, edition = _Judge(event), event.edition
     left_out = []
-    for game in event.tournament.games:
+    for game in games:
         try:
             white, black = open_cards[game.white], open_cards[game.black] if game.black else None
         except KeyError as stranger:
@@ -67,14 +100,14 @@ def build_cards(
         white.encounters.append(judge.encounter(black, scores[0], game.round, colours[0], why))
         if black:
             black.encounters.append(judge.encounter(white, scores[1], game.round, colours[1], why))
-    rounds = list(map(_round_of, event.tournament.games))
+    rounds = list(map(_round_of, games))
     in_order = rounds == sorted(rounds)
     cards = {
         player: Card(
             event.edition,
             event.start,
             card.rating,
-            card.entrant.k,
+            card.start.k,
             tuple(card.encounters if in_order else sorted(card.encounters, key=_round_of)),
             event.name,
         )
@@ -107,7 +140,7 @@ class _Judge:
                 return why
         if self._edition.mismatch is None:
             return None
-        own = [side.rating for side in (white, black) if side.entrant.on_this_list]
+        own = [side.rating for side in (white, black) if side.start.basis is not Basis.STANDARD]
         return eligibility.mismatch((white.rating, black.rating), own, self._edition)
 
     def encounter(
@@ -120,9 +153,9 @@ class _Judge:
     ) -> Encounter:
         if opponent is None:
             return Encounter(None, score, "", round, colour, why)
-        if why is None and opponent.entrant.under_floor:
+        if why is None and opponent.start.under_floor:
             why = eligibility.opponent_under_floor(self._edition)
-        return Encounter(opponent.rating, score, opponent.entrant.player.name, round, colour, why)
+        return Encounter(opponent.rating, score, opponent.name, round, colour, why)
 
 
 def _is_match(event: RatedEvent) -> bool:
@@ -136,8 +169,10 @@ def _of_the_match(event: RatedEvent) -> list[Game]:
     return [g for g in games if not (g.status is Status.CASUAL or g.status.is_variant)]
 
 
-def _event_exclusion(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> Exclusion | None:
-    if _is_match(event) and not all(entrant.player.rating for entrant in entrants.values()):
+def _event_exclusion(
+    event: RatedEvent, starts: Mapping[Player, StartingRating]
+) -> Exclusion | None:
+    if _is_match(event) and not all(start.rating for start in starts.values()):
         return eligibility.unrated_match(event.edition)
     return eligibility.armageddon(event.edition) if event.is_armageddon else None
 
@@ -161,11 +196,11 @@ def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str])
     return set()
 
 
-def _remarks(event: RatedEvent, entrants: Mapping[Player, Entrant]) -> list[str]:
-    unrated = sum(entrant.player.rating is None for entrant in entrants.values())
+def _remarks(event: RatedEvent, starts: Mapping[Player, StartingRating]) -> list[str]:
+    unrated = sum(start.rating is None for start in starts.values())
 
     def is_round_robin() -> bool:
-        return unrated < len(entrants) and pairing.is_round_robin(event.tournament)
+        return unrated < len(starts) and pairing.is_round_robin(event.tournament)
 
     caveats = eligibility.unrated_players_caveats(event.edition, is_round_robin) if unrated else ()
     return [warning("{}", caveat) for caveat in caveats]

@@ -36,15 +36,22 @@ def lists_for(
     ]
 
 
+def months_of(lists: Sequence[RatingList]) -> list[Month]:
+    return [each.month for each in lists if each.month]
+
+
 def names_on(lists: Sequence[RatingList]) -> ListedNames:
     return lambda: (listed.player.name for each in lists for listed in each.entries)
 
 
 class ListIndex:
-    """A list, indexed by id and by name. An unnamed rating column is read as `default_type`."""
+    """A list, indexed by id and by name, for events of which the first starts in `opening`.
 
-    def __init__(self, rating_list: RatingList, default_type: RatingType) -> None:
-        self.list = rating_list
+    An unnamed rating column is read as `default_type`.
+    """
+
+    def __init__(self, rating_list: RatingList, default_type: RatingType, opening: Month) -> None:
+        self.list, self.opening = rating_list, opening
         self.type = rating_list.type or default_type
         self._by_id = {each.player.id: each for each in rating_list.entries if each.player.id}
 
@@ -55,6 +62,11 @@ class ListIndex:
     @property
     def type_assumed(self) -> bool:
         return self.list.has_ratings and self.list.type is None
+
+    @property
+    def opens(self) -> bool:
+        """Whether it is a table from which the later months are calculated, as a book's are."""
+        return not self.list.from_fide and self.list.month in (None, self.opening)
 
     def rates(self, kind: RatingType) -> bool:
         return kind in self.list.named_types or (self.list.has_ratings and kind is self.type)
@@ -71,7 +83,8 @@ class ListIndex:
         """
         if player.id and (listed := self._by_id.get(player.id)):
             # Reports put national ids in FIDE's column, where they may be someone else's.
-            if not (self.list.from_fide and similar.unrelated(player.name, listed.player.name)):
+            unrelated = self.list.from_fide and similar.unrelated(player.name, listed.player.name)
+            if not unrelated or _shows_the_rating(listed, player):
                 return listed.seen_by(player)
             if not player.own_id:
                 return None
@@ -96,12 +109,17 @@ def _has_rival(player: Player, listed: ListedPlayer, namesakes: Sequence[Player]
 
 
 def _confirms(listed: ListedPlayer, player: Player) -> bool:
+    return _shows_the_rating(listed, player) or bool(player.born and listed.player.born)
+
+
+def _shows_the_rating(listed: ListedPlayer, player: Player) -> bool:
     ratings = {listed.player.rating, *(standing.rating for standing in listed.standings.values())}
-    return player.rating in ratings - {None} or bool(player.born and listed.player.born)
+    return player.rating in ratings - {None}
 
 
-def indexed(lists: Iterable[RatingList], events: Iterable[RatedEvent]) -> list[ListIndex]:
+def indexed(lists: Iterable[RatingList], events: Sequence[RatedEvent]) -> list[ListIndex]:
     """A list that names no type is of the events' type, if they have one in common."""
     kinds = {event.type for event in events}
     default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
-    return [ListIndex(each, default_type) for each in lists]
+    opening = min(Month.of(event.start) for event in events)
+    return [ListIndex(each, default_type, opening) for each in lists]

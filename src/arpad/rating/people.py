@@ -1,12 +1,12 @@
 """Who is the same person from one event to the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arpad.events.entrants import KEPT_APART
-from arpad.fide.working import Card
+from arpad.fide.lists import stand_in
 from arpad.formats.pairings import shared_id
 from arpad.identity import names, similar
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
@@ -22,7 +22,6 @@ _BY_NAME_ALONE = assumption("Players of one name in several events are taken to 
 class Participation(NamedTuple):
     event: RatedEvent
     entrant: Entrant
-    card: Card
 
 
 @dataclass(eq=False)
@@ -31,6 +30,10 @@ class Person:
 
     entries: list[Participation] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+
+    @property
+    def pool(self) -> Pool:
+        return self.entries[0].event.pool
 
     @property
     def player(self) -> Player:
@@ -42,42 +45,55 @@ class People:
     """Links entrants by id, or by a name where nothing tells them apart."""
 
     def __init__(self) -> None:
-        self.everyone: list[Person] = []
         self._by_id: dict[tuple[Pool, int | str], Person] = {}
         self._by_name: dict[Pool, NameIndex[Person]] = defaultdict(NameIndex)
 
-    def add(self, event: RatedEvent, entrants: Iterable[tuple[Entrant, Card]]) -> None:
-        entrants, earlier, on_server = list(entrants), self._by_name[event.pool], bool(event.site)
+    def add(self, event: RatedEvent, entrants: Sequence[Entrant]) -> list[Person]:
+        """Who each of the next event's entrants is."""
+        earlier, on_server, people = self._by_name[event.pool], bool(event.site), []
         found = {
             entrant.player: earlier.find(entrant.player.name, on_server, MOST_NAMESAKES)
-            for entrant, _ in (entrants if earlier else ())
+            for entrant in (entrants if earlier else ())
         }
         claims: dict[Person, list[Player]] = defaultdict(list)
         for player, namesakes in found.items():
             for fit in _fits(player, namesakes, event):
                 claims[fit].append(player)
 
-        for entrant, card in entrants:
+        for entrant in entrants:
             player, namesakes = entrant.player, found.get(entrant.player, [])
             person = self._with_id(event, entrant) or _only_fit(player, namesakes, claims, event)
             if person is None:
                 person = Person()
-                self.everyone.append(person)
                 earlier.add(player.name, person)
                 for other in namesakes:
                     if not (player.id and other.player.id):
                         person.doubts.append(KEPT_APART)
                         other.doubts.append(KEPT_APART)
-            person.entries.append(Participation(event, entrant, card))
+            person.entries.append(Participation(event, entrant))
+            people.append(person)
             if player.id:
                 self._by_id.setdefault((event.pool, player.id), person)
+        return people
+
+    def in_standard(self, person: Person) -> Person | None:
+        """A rapid or blitz player among those of the standard events."""
+        kind, player = stand_in(person.pool.type), person.player
+        if kind is None or person.pool.site:
+            return None
+        named = self._by_name[Pool(kind)].find(player.name, most=MOST_NAMESAKES)
+        fits = [each for each in named if could_be(each.player, player)]
+        by_id = self._by_id.get((Pool(kind), player.id or 0))
+        if by_id and similar.spelt_alike(by_id.player.name, player.name):
+            return by_id
+        return fits[0] if len(fits) == 1 else None
 
     def _with_id(self, event: RatedEvent, entrant: Entrant) -> Person | None:
         player = entrant.player
         if not (person := self._by_id.get((event.pool, player.id or 0))):
             return None
         known_event, known = person.entries[-1].event, person.player
-        if known_event is not event and similar.compatible(known.name, player.name):
+        if known_event is not event and similar.spelt_alike(known.name, player.name):
             return person
         if known.own_id != player.own_id:  # A club's id that happens to be someone's FIDE id.
             return None

@@ -1,17 +1,20 @@
-"""Choosing the events of one rating period, and each one's type and edition of the rules."""
+"""Choosing the events to rate, and each one's type, edition of the rules and monthly list."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from arpad.events import types
-from arpad.fide import lists
+from arpad.fide import rule_notes
 from arpad.fide.editions import Edition, in_force
-from arpad.model import InputError, Month, Place, RatingType, TimeControl, Tournament
-from arpad.model.messages import Message, Setting, assumption, warning
+from arpad.model import Game, InputError, Month, Place, RatingType, TimeControl, Tournament
+from arpad.model.messages import Command, Message, Setting, assumption, warning
 from arpad.model.values import count, quote, some
+from arpad.rating import schedule
+from arpad.rating.rulebook import DatedRules, Rulebook, Rules
+from arpad.rating.standing import RulesByMonth
 
 SLOW_ENOUGH = assumption("The games are assumed to be slow enough. To check, give {time_control}")
 
@@ -28,6 +31,18 @@ class Choices:
     formula: bool = False
     cap: bool = True
     floor: bool = True
+    on_list: Month | None = None
+
+    def edition(self, kind: RatingType, day: dt.date, on_server: bool = False) -> Edition:
+        edition = in_force(kind, self.rules.first_day if self.rules else day)
+        return edition.varied(
+            formula=self.formula, cap=self.cap, floor=self.floor and not on_server
+        )
+
+    def rulebook(self, on_server: bool) -> Rulebook:
+        """Only ratings on FIDE's own scale and calendar were compressed."""
+        own = Rules(compression=self.floor and not (on_server or self.rules))
+        return Rulebook([DatedRules(None, own)], partial(self.edition, on_server=on_server))
 
 
 class Pool(NamedTuple):
@@ -55,6 +70,8 @@ class RatedEvent:
     edition_assumed: bool
     time_control: TimeControl | None = field(repr=False)
     """The rate of play that games are checked against, if any."""
+    lists: tuple[Month, ...] = ()
+    """The lists that it goes on. A server's games, and those with no date at all, go on none."""
 
     @property
     def name(self) -> str:
@@ -82,74 +99,222 @@ class RatedEvent:
         return self.tournament.start is None
 
 
+@dataclass(frozen=True, eq=False)
+class EventPart:
+    """The games of an event that are rated together. Only a long event has several parts."""
+
+    whole: RatedEvent
+    event: RatedEvent
+    """With this part's first day, and the rules of that day."""
+    games: Sequence[Game]
+    month: Month
+    """Its list."""
+
+    @property
+    def began(self) -> Month:
+        return Month.of(self.event.start)
+
+    @property
+    def continues(self) -> bool:
+        return self.began > Month.of(self.whole.start)
+
+
 class Selection(NamedTuple):
     month: Month | None
+    """The last in which an event ends."""
     events: list[RatedEvent]
-    earlier: list[RatedEvent]
-    """Events of earlier periods, which count toward first ratings."""
+    parts: list[EventPart]
+    """In the order of their first days."""
+    earlier: list[EventPart]
+    """From before the month that was picked, since they count toward first ratings."""
+    rules: Mapping[Pool, RulesByMonth]
     notes: list[str]
+    remarks: Mapping[RatedEvent, list[str]]
 
 
-def select(tournaments: Sequence[Tournament], choices: Choices) -> Selection:
+class AssumedDays(NamedTuple):
+    """For an event without a date."""
+
+    first: dt.date
+    last: dt.date
+    note: str
+
+
+def select(
+    tournaments: Sequence[Tournament], choices: Choices, list_months: Collection[Month]
+) -> Selection:
     # `--date` supplies the dates that are missing. If none is, it overrules those of the period.
     undated = any(tournament.start is None for tournament in tournaments)
     if choices.date and undated:
-        tournaments = [t if t.start else _dated(t, choices.date) for t in tournaments]
-    month, chosen, notes = _of_month(tournaments, choices.month)
+        tournaments = [t if t.start else dated(t, choices.date) for t in tournaments]
+    chosen, notes = _of_month(tournaments, choices.month)
     if choices.date and not undated:
-        chosen = [_dated(tournament, choices.date) for tournament in chosen]
+        if len(found := _months(chosen)) > 1:
+            cause = f"the events have their own dates, in {len(found)} months ({_span(found)})"
+            raise InputError(cause, Message("Leave out {date}, or choose one with {month}"))
+        chosen = [dated(tournament, choices.date) for tournament in chosen]
     chosen, type_notes = _of_type(chosen, choices.type)
-    events = sorted(
-        (rated_event(tournament, choices) for tournament in chosen), key=lambda e: e.start
+    _require_one_month_a_server(chosen)
+    assumed = assumed_days(chosen, choices, list_months)
+    parts, said = [], {}
+    for tournament in chosen:
+        own, list_notes = _parts(rated_event(tournament, choices, assumed), choices, assumed)
+        parts += own
+        said[own[0].whole] = [*remarks(own[0].whole, choices, assumed), *list_notes]
+    events = sorted(said, key=lambda event: event.start)
+    earlier = _earlier(tournaments, events, choices)
+    if earlier:
+        notes.append("Unrated players' games of earlier months still count toward first ratings")
+    return Selection(
+        month=max(_months(chosen), default=choices.month),
+        events=events,
+        parts=sorted(parts, key=lambda part: part.event.start),
+        earlier=earlier,
+        rules={e.pool: RulesByMonth(choices.rulebook(bool(e.site)), e.type) for e in events},
+        notes=notes + type_notes,
+        remarks=said,
     )
 
+
+def dated(tournament: Tournament, start: dt.date) -> Tournament:
+    """The whole event, moved to another first day."""
+    if tournament.start is None:
+        return replace(tournament, start=start)
+    shift = start - tournament.start
+    return replace(
+        tournament,
+        start=start,
+        end=tournament.end and tournament.end + shift,
+        games=tuple(replace(g, date=g.date and g.date + shift) for g in tournament.games),
+        round_dates=tuple(day + shift for day in tournament.round_dates),
+    )
+
+
+def assumed_days(
+    tournaments: Sequence[Tournament], choices: Choices, list_months: Collection[Month]
+) -> AssumedDays | None:
+    """When the events without a date are taken to have been played, if anything hints at that."""
+    undated = next((t for t in tournaments if t.start is None), None)
+    if undated is None:
+        return None
+    months = sorted({m for m in list_months if not choices.on_list or m < choices.on_list})
+    others = [(t.end or t.start, t.start) for t in tournaments if t.start]
+    note = "There is no date, so it is assumed to be of {}, {}. You can give {date}"
+
+    def within(month: Month, why: str) -> AssumedDays:
+        return AssumedDays(month.first_day, month.first_day, assumption(note, month, why))
+
+    if choices.month:
+        return within(choices.month, "the month that was picked")
+    if len(months) == 1:
+        return within(months[0], "the month of the list")
+    if others:
+        last, first = max(others)
+        return AssumedDays(first, last, assumption(note, Month.of(first), "like the latest event"))
+    if months:
+        cause = f"{quote(undated.name)} has no date, and the lists are of {some(months)}"
+        raise InputError(cause, Message("Give its first day as {date}"), Place(undated.source))
+    return choices.on_list and within(choices.on_list.plus(-1), "the month before its list")
+
+
+def _parts(
+    event: RatedEvent, choices: Choices, assumed: AssumedDays | None
+) -> tuple[list[EventPart], list[str]]:
+    """An event's parts, and the notes on the lists that they go on."""
+    tournament, rulebook = event.tournament, choices.rulebook(bool(event.site))
+    last = max(event.start, tournament.end or event.start)
+    if event.site or not (tournament.start or assumed):
+        return [EventPart(event, event, tournament.games, Month.of(last).plus(1))], []
+    last = assumed.last if assumed and not tournament.start else last
+    schedule.require_in_time(last, choices.on_list, quote(event.name), Place(tournament.source))
+    slices = schedule.slices(tournament, event.start, last, rulebook)
+    months = [choices.on_list or schedule.due(rulebook, each.last_day) for each in slices]
+    whole = replace(event, lists=tuple(dict.fromkeys(months)))
+    parts = [
+        EventPart(
+            whole,
+            replace(
+                whole, start=each.first_day, edition=choices.edition(event.type, each.first_day)
+            ),
+            each.games,
+            month,
+        )
+        for each, month in zip(slices, months, strict=True)
+    ]
+    return parts, [*schedule.length_notes(tournament), *_list_notes(parts, last, choices)]
+
+
+def _list_notes(parts: Sequence[EventPart], last: dt.date, choices: Choices) -> Iterator[str]:
+    tournament, rulebook = parts[0].whole.tournament, choices.rulebook(False)
+    if any(rulebook.compressed_between(part.began, part.month) for part in parts):
+        yield assumption("{}", rule_notes.RATINGS_BEFORE_COMPRESSION)
+    if choices.on_list or len(parts) > 1:
+        return
+    if tournament.end:
+        yield from schedule.closing_notes(last, parts[0].month, Setting("on_list"))
+    else:
+        note = "Its last day is not known, so it is assumed to go on the list of {}"
+        yield assumption(note + ". If it does not, give {on_list}", parts[0].month)
+
+
+def _earlier(
+    tournaments: Sequence[Tournament], events: Sequence[RatedEvent], choices: Choices
+) -> list[EventPart]:
     pooling = [event.edition.first_rating for event in events]
     window = max((rules.months for rules in pooling if rules), default=0)
-    kinds = {event.type for event in events}
-    earlier = [
-        rated_event(tournament, choices)
+    month, kinds = choices.month, {event.type for event in events}
+    parts = [
+        part
         for tournament in tournaments
         if month and (ended := _month(tournament)) and 0 < month.since(ended) < window
         if (types.type_of(tournament).type or choices.type or RatingType.STANDARD) in kinds
         if not types.mixed_types(tournament)
+        for part in _parts(rated_event(tournament, choices), replace(choices, on_list=None), None)[
+            0
+        ]
     ]
-    if earlier:
-        notes.append("Unrated players' games of earlier months still count toward first ratings")
-    month = _month(chosen[0]) or month
-    return Selection(month, events, sorted(earlier, key=lambda e: e.start), notes + type_notes)
-
-
-def _dated(tournament: Tournament, start: dt.date) -> Tournament:
-    return replace(tournament, start=start, end=start)
+    return sorted(parts, key=lambda part: part.event.start)
 
 
 def _month(tournament: Tournament) -> Month | None:
-    """An event belongs to the period in which it ends."""
+    """The month in which an event ends."""
     last_day = tournament.end or tournament.start
     return Month.of(last_day) if last_day else None
 
 
-def _of_month(
-    tournaments: Sequence[Tournament], wanted: Month | None
-) -> tuple[Month | None, list[Tournament], list[str]]:
-    found = sorted({month for t in tournaments if (month := _month(t))})
-    span = some(found, 6) if len(found) <= 6 else f"{found[0]} to {found[-1]}"
-    if wanted is None and len(found) > 1:
-        sites = some(sorted({t.site for t in tournaments if t.site}))
+def _months(tournaments: Sequence[Tournament]) -> list[Month]:
+    return sorted(set(filter(None, map(_month, tournaments))))
+
+
+def _span(months: Sequence[Month]) -> str:
+    return some(months, 6) if len(months) <= 6 else f"{months[0]} to {months[-1]}"
+
+
+def _require_one_month_a_server(tournaments: Sequence[Tournament]) -> None:
+    online = [t for t in tournaments if t.site]
+    if len(found := _months(online)) > 1:
+        sites = some(sorted({t.site for t in online if t.site}))
         raise InputError(
-            f"the events end in {len(found)} different months ({span}), so they are not one "
-            "rating period" + (f", and {sites}'s games carry site ratings" if sites else ""),
+            f"these games from {sites} span {len(found)} months ({_span(found)}), and a server "
+            "has no monthly lists",
             Message(
-                "Choose one, as in {}. Games are one long event only if they share an event name",
+                "To follow the ratings through them all, use {}. Or choose one month, as in {}",
+                Command("replay"),
                 Setting("month", str(found[-1])),
             ),
         )
+
+
+def _of_month(
+    tournaments: Sequence[Tournament], wanted: Month | None
+) -> tuple[list[Tournament], list[str]]:
+    found = _months(tournaments)
     if wanted and found and wanted not in found:
-        raise InputError(f"no event ends in {wanted}", f"Choose a month of the events: {span}")
-    month = wanted or (found[0] if found else None)
-    chosen = [t for t in tournaments if _month(t) in (None, month)]
-    others = [t for t in tournaments if _month(t) not in (None, month)]
-    return month, chosen, _passed_over(others, "of other months")
+        cause = f"no event ends in {wanted}"
+        raise InputError(cause, f"Choose a month of the events: {_span(found)}")
+    chosen = [t for t in tournaments if not wanted or _month(t) in (None, wanted)]
+    others = [t for t in tournaments if wanted and _month(t) not in (None, wanted)]
+    return chosen, _passed_over(others, "of other months")
 
 
 def _passed_over(tournaments: Sequence[Tournament], why: str) -> list[str]:
@@ -186,9 +351,12 @@ def _of_type(
     return chosen, _passed_over(others, "of other types")
 
 
-def rated_event(tournament: Tournament, choices: Choices) -> RatedEvent:
+def rated_event(
+    tournament: Tournament, choices: Choices, days: AssumedDays | None = None
+) -> RatedEvent:
     place = Place(tournament.source) if tournament.source else None
-    kind, basis, assumed = types.type_of(tournament)
+    start = tournament.start or (days.first if days else dt.date.today())
+    kind, basis, assumed = types.type_of(replace(tournament, start=start))
     control = tournament.time_control
     if choices.type and (assumed or kind is not choices.type):
         overruled = f", against {basis}" if control else ""
@@ -204,28 +372,29 @@ def rated_event(tournament: Tournament, choices: Choices) -> RatedEvent:
         control = None
 
     kind = kind or RatingType.STANDARD
-    rules_day = choices.rules.first_day if choices.rules else None
-    start = tournament.start or dt.date.today()
     try:
-        edition = in_force(kind, rules_day or start)
+        edition = choices.edition(kind, start, bool(tournament.site))
     except InputError as error:
         raise InputError(f"{quote(tournament.name)}: {error.cause}", error.remedy, place) from None
-    floor = choices.floor and not tournament.site
-    edition = edition.varied(formula=choices.formula, cap=choices.cap, floor=floor)
-    undated = not (tournament.start or rules_day)
+    undated = not (tournament.start or choices.rules)
     return RatedEvent(tournament, start, kind, basis, assumed, edition, undated, control)
 
 
-def remarks(event: RatedEvent, choices: Choices) -> list[str]:
+def remarks(event: RatedEvent, choices: Choices, days: AssumedDays | None) -> list[str]:
     """What the reader of an event's figures should know about its type and its rules."""
     tournament, edition = event.tournament, event.edition
     notes = list(tournament.notes)
     if event.site:
         note = "These are {}'s site ratings. The figures are neither FIDE ratings nor {}'s own"
         notes.append(warning(note, event.site, event.site))
-    if event.edition_assumed:
+    if event.start_assumed and days:
+        notes.append(days.note)
+    elif event.edition_assumed:
         notes.append(
-            assumption("There is no date, so today's rules are assumed. You can give {date}")
+            assumption(
+                "There is no date, so today's rules are assumed and the list is not known. "
+                "You can give {date}"
+            )
         )
     if edition.caveat:
         notes.append(edition.caveat)
@@ -241,7 +410,4 @@ def remarks(event: RatedEvent, choices: Choices) -> list[str]:
             notes.append("As an approved fast classic event, it needs no minimum time by rating")
         elif event.time_control is None:
             notes.append(SLOW_ENOUGH)
-    month = _month(tournament)
-    if month and (remark := lists.compression_ahead(Month.of(event.start), month)):
-        notes.append(warning("{}. That rise is not included", remark))
     return notes

@@ -2,13 +2,12 @@
 
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import product
 from typing import Any, NamedTuple
 
 from arpad.fide import titles
-from arpad.fide.change import rate_period
 from arpad.fide.norms import search
 from arpad.fide.norms.facts import MAX_GAMES as MAX_NORM_GAMES
 from arpad.fide.norms.facts import (
@@ -26,7 +25,8 @@ from arpad.model import InputError, Player, RatingType, Score, points, values
 from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
-from arpad.tournament.remaining import NextGameOutcome, after_scoring, spread, why_not, worths
+from arpad.rating.timeline import ListResult
+from arpad.tournament.remaining import InProgress, NextGameOutcome, spread
 
 MAX_GAMES = 100
 _EVERY_ORDER_UP_TO = 4
@@ -65,6 +65,12 @@ class Need:
     assumed: tuple[str, ...] = field(repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     """About the report."""
+    card: Card = field(kw_only=True, repr=False)
+    """The event in which games remain."""
+    lists: tuple[ListResult, ...] = field(default=(), repr=False)
+    """Each list so far, if the events have dates. The answer is for the last."""
+    as_junior: "Need | None" = field(default=None, repr=False)
+    """The answer for a junior, if the player's year of birth is missing."""
 
     @property
     def deciding(self) -> ScoreOutcome:
@@ -105,11 +111,10 @@ def need(
     played = [(parse_opponent(each), values.parse_score(result)) for each, result in pairs]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     typed = [(opponent.rating, score) for opponent, score in played]
-    card = (
+    period = InProgress(
         calculator.calculate(rating, typed, type=type, date=date, floor=floor, **facts)
-        .events[0]
-        .card
     )
+    card = period.card
     coming, notes = still_to_play(parse_opponents(opponents), remaining, card)
     me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
     known = any(
@@ -127,7 +132,21 @@ def need(
                 "{federation}"
             )
         )
-    return need_from(card, coming, target, norm, entry, notes)
+    return need_from(period, coming, target, norm, entry, notes)
+
+
+def need_after(
+    lists: Sequence[ListResult],
+    opponents: Iterable[Opponent] | str | int | Player = (),
+    *,
+    remaining: int | None = None,
+    target: int | None = None,
+) -> Need:
+    """As `need`, after what `calculate_lists` gave. The games that remain are the last event's."""
+    calculation = lists[-1].calculation
+    period = InProgress(calculation, len(calculation.events) - 1)
+    coming, notes = still_to_play(parse_opponents(opponents), remaining, period.card)
+    return replace(need_from(period, coming, target, None, None, notes), lists=tuple(lists))
 
 
 def parse_opponents(given: Iterable[Opponent] | str | int | Player) -> list[Player]:
@@ -190,32 +209,27 @@ def still_to_play(
 
 
 def need_from(
-    card: Card,
+    period: InProgress,
     coming: list[Player],
     target: int | None,
     norm: str | None,
     entry: Candidate | None,
     notes: list[str],
 ) -> Need:
-    """The answer for the games on `card`, with `coming` still to play."""
+    """The answer for the games of `period`, with `coming` still to play."""
     if norm and target is not None:
         raise InputError("there are two goals", Message("Give either {target} or {norm}"))
-    rated = [each for each in coming if not why_not(card, each)]
+    rated = [each for each in coming if not period.why_not(each)]
     if norm and entry:
         title = titles.parse_title(norm)
         goal, counted = f"make a{'n' * (title.name == 'IM')} {title.name} norm", coming
         steps = list(_to_norm(title, entry, coming, notes))
     else:
         target = None if target is None else values.bounded(target, "rating", 1, values.MAX_RATING)
-        line, counted = target or card.rating or 1, rated
-        goal = (
-            f"reach {target}"
-            if target
-            else f"keep {line}"
-            if card.rating
-            else "earn a first rating"
-        )
-        steps = list(_to_rating(card, rated, line))
+        rating = period.so_far.rating
+        line, counted = target or rating or 1, rated
+        goal = f"reach {target}" if target else f"keep {line}" if rating else "earn a first rating"
+        steps = list(_to_rating(period, rated, line))
         if left_out := len(coming) - len(rated):
             notes.append(
                 warning(
@@ -224,23 +238,25 @@ def need_from(
                 )
             )
     needed = next((step.score for step in steps if step.enough), None)
-    so_far = rate_period([card])
     return Need(
         goal=goal,
         needed=needed,
         remaining=tuple(counted or coming),
-        so_far=so_far,
-        best=after_scoring(card, coming, 2 * len(coming)),
+        so_far=period.so_far,
+        card=period.card,
+        best=period.after_scoring(coming, 2 * len(coming)),
         steps=tuple(steps),
         next_opponent=coming[0],
-        next_game=worths(card, coming[0]),
+        next_game=period.worths(coming[0]),
         assumed=by_importance(notes),
     )
 
 
-def _to_rating(card: Card, opponents: Sequence[Player], line: int) -> Iterator[ScoreOutcome]:
+def _to_rating(
+    period: InProgress, opponents: Sequence[Player], line: int
+) -> Iterator[ScoreOutcome]:
     for halves in range(2 * len(opponents) + 1):
-        then = after_scoring(card, opponents, halves)
+        then = period.after_scoring(opponents, halves)
         enough = (then.new_rating or 0) >= line
         yield ScoreOutcome(
             points(Score.DRAW * halves), enough, then.new_rating, then.change, None, enough

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import starmap
 from typing import NamedTuple
 
 from arpad.fide import eligibility
@@ -20,34 +21,48 @@ class NextGameOutcome(NamedTuple):
     """If the event ended there."""
 
 
-def _encounter(card: Card, opponent: Player, score: Score) -> Encounter:
-    both = card.rating, opponent.rating
-    why = eligibility.mismatch(both, both, card.edition)
-    return Encounter(opponent.rating, score, opponent.name, left_out=why)
+class InProgress(NamedTuple):
+    """A player's period, with one event in which games remain."""
 
+    so_far: Calculation
+    position: int = 0
+    """That event's, among the period's."""
 
-def why_not(card: Card, opponent: Player) -> Exclusion | None:
-    return eligibility.exclusion_for_side(_encounter(card, opponent, Score.DRAW), card.edition)
+    @classmethod
+    def of(cls, card: Card) -> "InProgress":
+        """An event by itself."""
+        return cls(rate_period([card]))
 
+    @property
+    def card(self) -> Card:
+        return self.so_far.events[self.position].card
 
-def after(card: Card, games: Iterable[tuple[Player, Score]]) -> Calculation:
-    more = (_encounter(card, *game) for game in games)
-    return rate_period([replace(card, encounters=(*card.encounters, *more))])
+    def _encounter(self, opponent: Player, score: Score) -> Encounter:
+        both = self.card.rating, opponent.rating
+        why = eligibility.mismatch(both, both, self.card.edition)
+        return Encounter(opponent.rating, score, opponent.name, left_out=why)
 
+    def why_not(self, opponent: Player) -> Exclusion | None:
+        game = self._encounter(opponent, Score.DRAW)
+        return eligibility.exclusion_for_side(game, self.card.edition)
 
-def worths(card: Card, opponent: Player) -> tuple[NextGameOutcome, ...]:
-    return tuple(
-        NextGameOutcome(score, then.working[-1].change, then.new_rating)
-        for score in (Score.WIN, Score.DRAW, Score.LOSS)
-        for then in [after(card, [(opponent, score)])]
-    )
+    def after(self, games: Iterable[tuple[Player, Score]]) -> Calculation:
+        cards, more = [event.card for event in self.so_far.events], starmap(self._encounter, games)
+        cards[self.position] = replace(self.card, encounters=(*self.card.encounters, *more))
+        return rate_period(cards, self.so_far.rating, closing=self.so_far.edition)
+
+    def after_scoring(self, opponents: Sequence[Player], halves: int) -> Calculation:
+        """A rating depends on the total, and not on which games brought it."""
+        return self.after(zip(opponents, spread(halves, len(opponents)), strict=True))
+
+    def worths(self, opponent: Player) -> tuple[NextGameOutcome, ...]:
+        return tuple(
+            NextGameOutcome(score, then.events[self.position].games[-1].change, then.new_rating)
+            for score in (Score.WIN, Score.DRAW, Score.LOSS)
+            for then in [self.after([(opponent, score)])]
+        )
 
 
 def spread(halves: int, games: int) -> list[Score]:
     """Results that make this many half points, with as many draws as can be."""
     return [Score(Score.DRAW * ((halves + n) // games)) for n in range(games)]
-
-
-def after_scoring(card: Card, opponents: Sequence[Player], halves: int) -> Calculation:
-    """A rating depends on the total, and not on which games brought it."""
-    return after(card, zip(opponents, spread(halves, len(opponents)), strict=True))

@@ -16,10 +16,10 @@ from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tou
 from arpad.model.messages import Message, by_importance
 from arpad.rating import selection
 from arpad.rating.cards import build_cards
-from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, names_on
+from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, months_of, names_on
 from arpad.rating.results import fitting, several
 from arpad.rating.selection import Choices, RatedEvent
-from arpad.rating.starting_ratings import Entrant, starting_ratings
+from arpad.rating.starting_ratings import Entrant, EventRatings
 
 
 class EventOptions(TypedDict, total=False):
@@ -57,7 +57,7 @@ class SingleEvent:
 
     @cached_property
     def cards(self) -> Mapping[Player, Card]:
-        return build_cards(self.event, self.entrants, None).cards
+        return build_cards(self.event, {p: e.start for p, e in self.entrants.items()}).cards
 
     @cached_property
     def meetings(self) -> Counter[frozenset[Player]]:
@@ -93,6 +93,9 @@ class SingleEvent:
             return 0
         return cycles - self.meetings[frozenset((one, other))]
 
+    def unpaired_rounds(self, player: Player) -> int:
+        return max(0, (self.tournament.rounds or 0) - len(self.games_of[player]))
+
     def to_play(self, player: Player, cycles: int) -> list[Player]:
         """The opponents of unfinished games, and of a round robin's games not yet paired."""
         paired = [g.opponent_of(player) for g in self.games_of[player] if is_pending(g)]
@@ -127,21 +130,34 @@ def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
     return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
 
 
-def with_ratings(loaded: Loaded, **reading: Unpack[EventOptions]) -> SingleEvent:
+def choices_in(reading: EventOptions) -> Choices:
     kind, date = reading.get("type"), reading.get("date")
-    choices = Choices(
-        type=None if kind is None else values.parse_type(kind), floor=reading.get("floor", True)
+    return Choices(
+        type=None if kind is None else values.parse_type(kind),
+        date=values.parse_date(date) if date else None,
+        floor=reading.get("floor", True),
     )
+
+
+def with_ratings(loaded: Loaded, **reading: Unpack[EventOptions]) -> SingleEvent:
+    choices = choices_in(reading)
     tournament = _one_of(loaded.tournaments, reading.get("event"), choices.type)
-    if date:
-        start, first, last = values.parse_date(date), tournament.start, tournament.end
-        tournament = replace(tournament, start=start, end=first and last and start + (last - first))
+    if choices.date:
+        tournament = selection.dated(tournament, choices.date)
     (tournament,) = at_rate_of_play([tournament], reading.get("time_control"))
-    event = selection.rated_event(tournament, choices)
+    days = selection.assumed_days([tournament], choices, months_of(loaded.lists))
+    event = selection.rated_event(tournament, choices, days)
     lists = indexed(loaded.lists, [event])
-    entrants, notes = starting_ratings(event, lists)
-    entrants = {player: _as_titled(each, lists) for player, each in entrants.items()}
-    return SingleEvent(event, entrants, by_importance((*selection.remarks(event, choices), *notes)))
+    ratings = EventRatings(event, lists)
+    notes = *selection.remarks(event, choices, days), *ratings.notes(ratings.starts)
+    return settled(event, ratings, lists, by_importance(notes))
+
+
+def settled(
+    event: RatedEvent, ratings: EventRatings, lists: Sequence[ListIndex], notes: tuple[str, ...]
+) -> SingleEvent:
+    entrants = {player: _as_titled(each, lists) for player, each in ratings.entrants.items()}
+    return SingleEvent(event, entrants, notes)
 
 
 def _as_titled(entrant: Entrant, lists: Sequence[ListIndex]) -> Entrant:
@@ -158,9 +174,14 @@ def _as_titled(entrant: Entrant, lists: Sequence[ListIndex]) -> Entrant:
     return entrant
 
 
-def _one_of(found: Sequence[Tournament], name: str | None, kind: RatingType | None) -> Tournament:
+def called(found: Sequence[Tournament], name: str | None) -> list[Tournament]:
+    """Those of this name or, failing that, with it in their names."""
     named = [each for each in found if (name or "").casefold() in each.name.casefold()]
-    named = [each for each in named if each.name.casefold() == (name or "").casefold()] or named
+    return [each for each in named if each.name.casefold() == (name or "").casefold()] or named
+
+
+def _one_of(found: Sequence[Tournament], name: str | None, kind: RatingType | None) -> Tournament:
+    named = called(found, name)
     if len(named) > 1 and kind:
         named = [each for each in named if types.type_of(each).type in (None, kind)]
     if len(named) != 1:

@@ -70,7 +70,11 @@ ADD: Labels = {
     "replaces": "Replaces event number",
     "new": "This is a new event",
 }
-PUBLISH: Labels = REASON | {"month": "Every list up to", "confirm": "Go ahead"}
+PUBLISH: Labels = REASON | {
+    "month": "Every list up to",
+    "confirm": "Go ahead",
+    "new_readings": "Lists from Arpad 0.3",
+}
 PLAYER: Labels = REASON | {
     "player": "Name, id or @number",
     "name": "Name",

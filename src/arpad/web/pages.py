@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arpad.book.lists.history import History
-from arpad.book.rules import Rules
 from arpad.book.snapshot.event_results import EventResults
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide import editions, k_factor, tables, titles
@@ -18,6 +17,7 @@ from arpad.model import Month, RatingType, Score
 from arpad.output import export, rankings
 from arpad.output.records import Record
 from arpad.rating.rankings import Request
+from arpad.rating.rulebook import Rules
 from arpad.web import charts
 from arpad.web.links import VIEWS, Links
 from arpad.web.rendering import render

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from arpad.book import rules as rules_file
 from arpad.book.lists import publishing
-from arpad.book.rules import Rules
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.store import LogEntry, Store
 from arpad.model import Month
 from arpad.model.values import some
+from arpad.rating.rulebook import Rules
 
 
 def first_open_list(store: Store) -> Month:
@@ -29,7 +30,7 @@ def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -
         publishing.open_with(store)
     else:
         store.touch(first)
-    changes = "; ".join(rules.changes_from(before)) or "no change"
+    changes = "; ".join(rules_file.changes(before, rules)) or "no change"
     if later:
         changes += f". They replace the rules from {some(later)}"
     start = f"the list of {first}" if since else f"the opening list, of {first},"

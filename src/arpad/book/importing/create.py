@@ -10,7 +10,6 @@ from pathlib import PurePath
 
 from arpad.book.importing import advice
 from arpad.book.lists import publishing
-from arpad.book.rules import Rules
 from arpad.book.storage.players import COLUMNS, FROM_AN_AGE
 from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
 from arpad.book.storage.store import Store
@@ -22,6 +21,7 @@ from arpad.model import InputError, Month, Place, Player, RatingType
 from arpad.model.messages import Message, without_advice
 from arpad.model.values import count, quote
 from arpad.progress import Progress
+from arpad.rating.rulebook import Rules
 
 _BATCH = 20_000
 
@@ -50,7 +50,7 @@ def initialise(
         first = named or Month.of(dt.date.today())
         publishing.require_datable(first)
         db.execute(
-            "INSERT INTO book VALUES (?, ?, ?, 0, ?, NULL)",
+            "INSERT INTO book VALUES (?, ?, ?, 0, ?, NULL, NULL, 0)",
             (first, named is None, bool(source and source.from_fide), federation),
         )
         store = Store(db, progress)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arpad.book.importing.matching import Match
 from arpad.book.lists import views
-from arpad.book.lists.period import about, nobody_rated
+from arpad.book.lists.period import nobody_rated
 from arpad.book.lists.rating_changes import RatingChange, steps
 from arpad.book.lists.stored import Lists
 from arpad.book.rules import set_rules
@@ -17,7 +17,7 @@ from arpad.book.storage.store import Store, among
 from arpad.fide import eligibility, lists
 from arpad.model import Month, Player, RatingType
 from arpad.model.messages import assumption, warning
-from arpad.model.values import some
+from arpad.model.values import about, some
 from arpad.rating.selection import RatedEvent
 
 _RATED_PLAYERS_IN_DOUBT = warning(

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from arpad.book.lists import stored_cards
 from arpad.book.lists.recompute import recompute_lists
-from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored import Draft, Lists
 from arpad.book.storage import players
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import Store, month_of
 from arpad.model import Month, RatingType
+from arpad.rating.standing import Standing
 
 
 class ListFigures(NamedTuple):
@@ -74,6 +74,7 @@ class Check:
 
 def compare(store: Store, draft: Draft) -> tuple[CorrectedPlayer, ...]:
     """Who moves. The table `changed` gets every published standing that the draft has otherwise."""
+    store.db.execute("DROP TABLE IF EXISTS temp.changed")
     store.db.execute(
         """CREATE TEMP TABLE changed (
             player INTEGER, type TEXT, month TEXT, UNIQUE (player, type, month))"""

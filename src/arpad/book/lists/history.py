@@ -7,24 +7,26 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from arpad.book.lists import stored_cards, views
-from arpad.book.lists.standing import ListRules, Standing, derived_k
 from arpad.book.lists.stored import Lists
-from arpad.book.lists.stored_cards import Basis, StoredCard, StoredStanding
-from arpad.book.rules import Rulebook
+from arpad.book.lists.stored_cards import StoredStanding
 from arpad.book.storage import catalogue, players
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import Store, among
+from arpad.fide import k_factor, rule_notes
 from arpad.fide import lists as list_rules
-from arpad.fide import rule_notes
 from arpad.fide.eligibility import countable
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card
 from arpad.model import Month, RatingType
 from arpad.model.messages import by_importance
 from arpad.model.values import some
+from arpad.rating import next_list
+from arpad.rating.cards import Basis
+from arpad.rating.next_list import ListCard
+from arpad.rating.rulebook import Rulebook
+from arpad.rating.standing import ListRules, Standing, derived_k
 
 _K_SOURCES = {
-    Basis.STANDARD: "the player is new to this list",
     Basis.START: "the player is new to the list",
     Basis.REPORT: "from what the report says of the player",
 }
@@ -198,7 +200,7 @@ class _Reader:
             rules = ListRules(rulebook, kind, standing.month)
             stored, pool = stored_cards.cards_behind(rows, position, rules)
             named = [self._named(each, standings, rules) for each in pool]
-            calculation = stored_cards.calculate(named, before, rules) if pool else None
+            calculation = next_list.calculate(named, before, rules) if pool else None
             notes = (
                 *_rating_sources(stored, before, rules),
                 *self._other_effects(standing, before, calculation, rules),
@@ -219,17 +221,19 @@ class _Reader:
                 sources=tuple(map(self._source, pool)),
             )
 
-    def _source(self, stored: StoredCard) -> EventNumbers:
+    def _source(self, stored: ListCard) -> EventNumbers:
         opponents = (each.opponent for each in stored.card.encounters)
         return EventNumbers(
             None if self._event(stored.event).withdrawn else stored.event,
             tuple(self.store.person(int(number)) if number else None for number in opponents),
         )
 
-    def _named(self, stored: StoredCard, standings: Sequence[Standing], rules: ListRules) -> Card:
+    def _named(self, stored: ListCard, standings: Sequence[Standing], rules: ListRules) -> Card:
         card, k = stored.card, stored.card.k
         if k and stored.basis in _K_SOURCES:
             k = k._replace(reason=_K_SOURCES[stored.basis])
+        elif k and stored.basis is Basis.STANDARD:
+            k = k._replace(reason=k_factor.standing_in(k, card.edition).reason)
         elif k:
             month = max(Month.of(card.start), self.store.opening)
             listed = _k(self.store, standings, month, rules.kind, rules.rulebook)
@@ -311,7 +315,7 @@ def _dropped_games(standing: Standing, calculation: Calculation | None) -> int:
 
 
 def _rating_sources(
-    stored: Sequence[StoredCard], before: Standing | None, rules: ListRules
+    stored: Sequence[ListCard], before: Standing | None, rules: ListRules
 ) -> Iterator[str]:
     """Where a rating that was not simply the list's came from."""
     bases = {each.basis for each in stored}
@@ -322,7 +326,7 @@ def _rating_sources(
         yield "The player was new to the book, and is assumed to have had the rating in the report"
     if Basis.STANDARD in bases:
         yield rule_notes.standard_rating_counts(rules.kind, rules.closing)
-    if not rated and (base := stored_cards.compressed_base([each.card for each in stored], rules)):
+    if not rated and (base := next_list.compressed_base([each.card for each in stored], rules)):
         yield rule_notes.added_to_compressed(base)
     if Basis.START in bases:
         yield "The player had no rating, and began at the book's starting rating"

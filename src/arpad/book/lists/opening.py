@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 
-from arpad.book.lists.standing import ListRules, Standing, derived_k
 from arpad.book.lists.stored_cards import StoredStanding
-from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.book.storage.store import Store
 from arpad.fide import k_factor
 from arpad.model import Month, Player, RatingType
+from arpad.rating.standing import GivenFigures, ListRules, Standing, derived_k
 
 
 def rows(
-    store: Store, rules: ListRules, settings: Mapping[int, OfficerFigure]
+    store: Store, rules: ListRules, settings: Mapping[int, GivenFigures]
 ) -> Iterator[tuple[int, StoredStanding]]:
     """The opening list of one type. Of merged players, the one kept supplies the figures."""
     month, edition, unset = rules.month, rules.edition, dict(settings)

@@ -1,12 +1,11 @@
 """One rating period: its events, made into players' cards by the code that `rate` uses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.lists.starting_ratings import StartingRating, StartingRatings
-from arpad.book.lists.stored_cards import StoredCard
+from arpad.book.lists.starting_ratings import StartingRatings
 from arpad.book.rules import set_rules
 from arpad.book.storage import list_assignment, reports
 from arpad.book.storage.reports import Part, ReportHeader
@@ -16,8 +15,9 @@ from arpad.fide import rule_notes
 from arpad.fide.working import Exclusion
 from arpad.model import Month, Player, RatingType, Status
 from arpad.model.messages import Command, Message, warning
-from arpad.model.values import count, some
+from arpad.model.values import about, count, some
 from arpad.rating.cards import build_cards
+from arpad.rating.next_list import NextList
 from arpad.rating.selection import RatedEvent
 
 
@@ -132,25 +132,23 @@ def rated_together(
     return next(parts for parts in groups if any(each.part == part for each in parts))
 
 
-def cards_by_player(
+def enter_events(
     store: Store,
-    month: Month,
+    coming: NextList[int],
     scheduled: Sequence[ScheduledPart],
     starting: StartingRatings,
     counts: GameCounts,
-) -> dict[int, list[tuple[StoredCard, StartingRating]]]:
-    cards = defaultdict(list)
+) -> None:
+    month = coming.rules.month
     groups = store.progress(_alike(scheduled), f"Judging games for {month}", "events")
     for event, parts in (each for alike in groups for each in _events(store, alike)):
-        players = {player.number or 0: player for player in event.tournament.players}
-        starts = starting.in_event(event, players, [each.header.id for each in parts])
-        entrants = {players[n]: start.entrant(players[n].name) for n, start in starts.items()}
-        built = build_cards(event, entrants, None)
-        for number, player in players.items():
+        numbers = {player: player.number or 0 for player in event.tournament.players}
+        found = starting.in_event(event, numbers.values(), [each.header.id for each in parts])
+        starts = dict(zip(numbers, found.values(), strict=True))
+        built = build_cards(event, starts)
+        for (player, number), start in zip(numbers.items(), found.values(), strict=True):
             if (card := built.cards[player]).encounters:
-                cards[number].append(
-                    (StoredCard(parts[0].header.event, starts[number].basis, card), starts[number])
-                )
+                coming.enter(number, parts[0].header.event, start, card)
 
         played = sum(each.part.played for each in parts)
         counts.events[month, event.type] += 1
@@ -162,12 +160,6 @@ def cards_by_player(
             counts.nobody_rated.setdefault(event.name, month)
         for note in built.notes:
             counts.notes[note].append(event.name)
-    return cards
-
-
-def about(events: Iterable[str], note: str) -> Message:
-    """A note, after the names of the events that it concerns."""
-    return Message("{}: {}", some(dict.fromkeys(events), 3), note)
 
 
 def notes(counts: GameCounts) -> Iterator[str]:

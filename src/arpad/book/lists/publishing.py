@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.lists import audit, period
+from arpad.book.lists import audit, period, readings
 from arpad.book.lists.audit import CorrectedPlayer
 from arpad.book.lists.rating_changes import RatingChange, steps
 from arpad.book.lists.recompute import recompute_lists
 from arpad.book.lists.stored import FIGURES
-from arpad.book.storage import list_assignment, possible_duplicates
+from arpad.book.storage import possible_duplicates
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.store import Store
 from arpad.model import InputError, Month, RatingType
 from arpad.model.messages import by_importance
 from arpad.model.values import count, some
+from arpad.rating import schedule
 
 
 class NewList(NamedTuple):
@@ -41,6 +42,10 @@ class Publication:
     """Only in a preview: what the new lists change."""
     entry: int = field(default=0, repr=False)
     """The last entry of the log that it rests on."""
+    reread: tuple[CorrectedPlayer, ...] = field(default=(), repr=False)
+    """Whom the corrected readings of FIDE's rules move, on lists that Arpad 0.3 published."""
+    new_readings: bool | None = None
+    """The officer's decision on that. None leaves those lists as they are, and asks again."""
 
     @property
     def revised_from(self) -> Month | None:
@@ -54,7 +59,7 @@ class Publication:
     def concern(self) -> str:
         """Why the officer is asked before this is published."""
         concerns = []
-        if self.movers:
+        if set(self.movers) - set(self.reread if self.new_readings else ()):
             concerns.append(
                 f"it would change published figures of {count(len(self.movers), 'player')}"
             )
@@ -97,6 +102,7 @@ def publish(
     consent: Callable[[Publication], bool],
     recompute: bool,
     reason: str | None,
+    new_readings: readings.Decision = None,
 ) -> Publication:
     """Publish every list up to `until`, and revise earlier ones, if `consent` allows."""
     today = dt.date.today()
@@ -105,9 +111,16 @@ def publish(
         require_datable(until)
     since = store.opening if recompute else store.stale_from or store.latest.plus(1)
     last = max(until, store.latest)
+    reread, decision = _decided(store, new_readings)
+    # Readings that move nobody need no decision, and recomputing asks for its own.
+    unopposed = decision is None and not store.old_readings_kept and since <= last
+    if store.old_readings and (decision or (unopposed and (recompute or not reread))):
+        store.use_old_readings(None)
+        since = store.opening
+    is_open = bool(reread and store.old_readings and decision is None)
     draft, counts = recompute_lists(store, since, last)
     months = [store.latest.plus(n + 1) for n in range(last.since(store.latest))]
-    open_list = list_assignment.due(store.rules, today + dt.timedelta(1))
+    open_list = schedule.due(store.rules, today + dt.timedelta(1))
     result = Publication(
         latest=store.latest,
         lists=tuple(
@@ -119,10 +132,18 @@ def publish(
         movers=audit.compare(store, draft),
         doubts=possible_duplicates.open_doubts(store),
         early=tuple(month for month in months if month >= open_list),
-        notes=by_importance((*period.notes(counts), *_waiting(store, last))),
+        notes=by_importance(
+            (
+                *period.notes(counts),
+                *_waiting(store, last),
+                *[readings.undecided(reread, last)] * is_open,
+            )
+        ),
         entry=store.next_entry - 1,
+        reread=reread if store.old_readings or decision else (),
+        new_readings=decision,
     )
-    if since > last:
+    if since > last and decision is None:
         return result
     if not consent(result):
         return replace(result, steps=steps(draft, last, draft.pending_players()))
@@ -139,11 +160,24 @@ def publish(
         "list", [(first.plus(n), store.next_entry) for n in range(last.since(first) + 1)], 2
     )
     store.db.execute(
-        "UPDATE book SET stale_from = NULL, opening_assumed = opening_assumed AND NOT ?",
-        [bool(months)],
+        """UPDATE book SET stale_from = NULL, opening_assumed = opening_assumed AND NOT ?,
+        old_readings = ?, old_readings_kept = old_readings_kept OR ?""",
+        [bool(months), store.old_readings, decision is False],
     )
     store.log("publish", _summary(result), reason)
     return replace(result, applied=True)
+
+
+def _decided(
+    store: Store, decision: readings.Decision
+) -> tuple[tuple[CorrectedPlayer, ...], bool | None]:
+    """Whom the corrected readings would move, and what the officer says to that."""
+    if not store.old_readings or (store.old_readings_kept and decision is not True):
+        return (), None
+    movers = readings.who_would_move(store)
+    if not movers:
+        return (), None
+    return movers, decision(movers) if callable(decision) else decision
 
 
 def span(first: Month, last: Month) -> str:
@@ -152,6 +186,9 @@ def span(first: Month, last: Month) -> str:
 
 def _summary(result: Publication) -> str:
     lines = []
+    if result.new_readings is not None:
+        verb = "Accepted" if result.new_readings else "Declined"
+        lines.append(f"{verb} the corrected readings of FIDE's rules for the published lists")
     if result.revised_from:
         lists, moved = span(result.revised_from, result.latest), count(len(result.movers), "player")
         lines.append(f"Revised {lists} for {moved}: {some(result.movers, 20)}")

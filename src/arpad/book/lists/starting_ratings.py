@@ -2,43 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from arpad.book.lists.standing import ListRules, Standing
 from arpad.book.lists.stored import Lists
-from arpad.book.lists.stored_cards import Basis
 from arpad.book.storage import reports
 from arpad.book.storage.store import among
 from arpad.fide import k_factor
 from arpad.fide.k_factor import KFactor
 from arpad.fide.lists import reaches_floor, stand_in
 from arpad.model import Month, Player
+from arpad.rating.cards import UNRATED, Basis, StartingRating
+from arpad.rating.next_list import standing_in
 from arpad.rating.selection import RatedEvent
-from arpad.rating.starting_ratings import Entrant
-
-
-class StartingRating(NamedTuple):
-    """A player's rating and K in one event, and where they come from."""
-
-    basis: Basis
-    rating: int | None = None
-    k: KFactor | None = None
-    reported: Player | None = None
-    """The player as the report shows them, where its rating is used."""
-
-    def entrant(self, name: str) -> Entrant:
-        on_this_list = self.basis is not Basis.STANDARD
-        return Entrant(
-            player=Player(name, self.rating),
-            k=self.k,
-            on_this_list=on_this_list,
-            rating_assumed=False,
-            notes=(),
-            under_floor=False,
-        )
-
-
-_UNRATED = StartingRating(Basis.UNRATED)
+from arpad.rating.standing import ListRules, Standing
 
 
 class StartingRatings:
@@ -86,9 +61,11 @@ class StartingRatings:
         newcomer = KFactor(event.edition.k.newcomer, "")
         if other_type := stand_in(self._rules.kind):
             others = [number for number in players if number not in starts]
+            its_rules = replace(self._rules, kind=other_type)
             for number, found in self._lists.standings(other_type, month, others).items():
-                if found.rating:
-                    starts[number] = StartingRating(Basis.STANDARD, found.rating, newcomer)
+                if k := its_rules.playing_k(found, month):
+                    standard = Player("", found.rating, born=found.born)
+                    starts[number] = standing_in(standard, k, event.edition)
         rules = self._rules.for_games.at(began)
         guests = {n for n in players if n not in starts and n not in listed and n in self._guests}
         if guests and rules.report_ratings:
@@ -96,7 +73,7 @@ class StartingRatings:
         rest = (
             StartingRating(Basis.START, rules.starting_rating, newcomer)
             if rules.starting_rating
-            else _UNRATED
+            else UNRATED
         )
         return {number: starts.get(number, rest) for number in players}
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any
 
-from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored_cards import StoredStanding
 from arpad.book.storage.store import Store, among, month_of
 from arpad.model import Month, RatingType
+from arpad.rating.standing import Standing
 
 FIGURES = ", ".join(Standing._fields)
 _BY_PLAYER = "draft_by_player ON draft (player, type, month)"

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from arpad.book.lists import period, publishing
 from arpad.book.lists.period import GameCounts
 from arpad.book.lists.recompute import recompute_lists
-from arpad.book.lists.standing import Standing
 from arpad.book.lists.stored import Draft, Lists
 from arpad.book.storage import players
 from arpad.book.storage.players import PRESENT, Member
@@ -19,6 +18,7 @@ from arpad.model.messages import Command, Message, Setting, assumption, by_impor
 from arpad.model.values import count
 from arpad.rating import rankings
 from arpad.rating.rankings import Ranking, Request
+from arpad.rating.standing import Standing
 
 CORRECTION_AWAITS = warning("A correction to this list awaits publishing")
 CORRECTION_INCLUDED = warning("These figures include a correction that awaits publishing")

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from arpad.book.lists import period, stored_cards
 from arpad.book.lists.period import ScheduledPart
-from arpad.book.lists.standing import ListRules
 from arpad.book.lists.stored import Lists
-from arpad.book.lists.stored_cards import Basis
 from arpad.book.storage import catalogue, players, reports
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
 from arpad.book.storage.reports import ReportHeader
 from arpad.fide.working import Calculation
 from arpad.model import Game, Month, Player
+from arpad.rating import next_list
+from arpad.rating.cards import Basis
+from arpad.rating.standing import ListRules
 
 
 class PlayerLine(NamedTuple):
@@ -73,7 +74,7 @@ def _lines(
         rows = [row for row in lists.rows(rules.kind, member.number) if row.standing.month <= month]
         _, pool = stored_cards.cards_behind(rows, len(rows) - 1, rules)
         before = rows[-2].standing if len(rows) > 1 else None
-        whole = stored_cards.calculate([each.card for each in pool], before, rules)
+        whole = next_list.calculate([each.card for each in pool], before, rules)
         for stored, working in zip(pool, whole.events, strict=True):
             if (stored.event, stored.card.start) == (first.header.event, first.part.first_day):
                 share = Calculation(working.card.rating, (working,), whole.edition)

@@ -13,7 +13,7 @@ from arpad.book.storage import upgrading
 from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(saving.BOOK_MARK)
 WAIT_SECONDS = 30
 
@@ -65,8 +65,8 @@ def _schema() -> str:
 
 
 @contextmanager
-def _begun(path: Path, write: bool) -> Iterator[tuple[sqlite3.Connection, bool]]:
-    """A transaction on the book as it is, and whether its format is an old one."""
+def _begun(path: Path, write: bool) -> Iterator[tuple[sqlite3.Connection, int]]:
+    """A transaction on the book as it is, and its format."""
     if not path.exists():
         remedy = Message("Start one with {}, or name yours with {path}", Command("Book.create"))
         raise InputError("there is no such book", remedy, Place(str(path)))
@@ -80,7 +80,7 @@ def _begun(path: Path, write: bool) -> Iterator[tuple[sqlite3.Connection, bool]]
         version = db.execute("PRAGMA user_version").fetchone()[0]
         require_known_format(version, path)
         db.execute("SELECT * FROM book").fetchall()  # The first read shuts writers out.
-        yield db, version < FORMAT
+        yield db, version
 
 
 def require_book(path: Path) -> None:
@@ -91,14 +91,15 @@ def require_book(path: Path) -> None:
 @contextmanager
 def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     """An old book is upgraded with its next change. Until then, readers upgrade a private copy."""
-    with _begun(path, write) as (db, old), ExitStack() as stack:
+    with _begun(path, write) as (db, version), ExitStack() as stack:
+        old = version < FORMAT
         if old and not write:
             private = stack.enter_context(closing(sqlite3.connect("", isolation_level=None)))
             db.backup(private)
             db = private
             db.execute("BEGIN")
         if old:
-            upgrading.upgrade(db, _schema())
+            upgrading.upgrade(db, version, _schema())
             db.execute(f"PRAGMA user_version = {FORMAT}")
         yield db
         if write:

@@ -1,19 +1,17 @@
 """Assigning an event's games to the book's monthly lists."""
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from arpad.book.rules import Rulebook
 from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store
-from arpad.events import length
 from arpad.fide import editions, lists, rule_notes
 from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
 from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.model.values import quote
-from arpad.rating import selection
+from arpad.rating import schedule, selection
+from arpad.rating.rulebook import Rulebook
 from arpad.rating.selection import Choices, RatedEvent
 
 
@@ -27,13 +25,6 @@ def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
 def overlap(one: Tournament, other: Tournament, days_apart: int = 0) -> bool:
     (first, last), (start, end) = days(one), days(other)
     return max(first - end, start - last).days <= days_apart
-
-
-def is_sliced(tournament: Tournament) -> bool:
-    """A long event is rated month by month. So are games of no event and no round."""
-    games = tournament.games
-    loose = tournament.unnamed and tournament.by_game and not any(game.round for game in games)
-    return (loose or length.is_long(tournament)) and any(game.date for game in games)
 
 
 def rated_as(tournament: Tournament, overrides: EventOverrides, rulebook: Rulebook) -> RatedEvent:
@@ -61,7 +52,7 @@ def split(
     store: Store, tournament: Tournament, overrides: EventOverrides, earlier: Sequence[Part]
 ) -> list[tuple[Part, Sequence[Game]]]:
     """An event's parts. Games keep the standing of the `earlier` parts that first reported them."""
-    slices = list(_slices(tournament, store.rules))
+    slices = schedule.slices(tournament, *days(tournament), store.rules)
     reported = [part for part in earlier if part.played]
     grown = len(tournament.played) > sum(part.played for part in reported)
     still_open = store.latest.plus(1) if store.latest > store.opening else None
@@ -98,38 +89,15 @@ def split(
     return parts
 
 
-def due(rulebook: Rulebook, last_day: dt.date) -> Month:
-    """The next list's own rules say whether it has closed."""
-    month = Month.of(last_day)
-    return lists.due(last_day, rulebook.on_list(month.plus(1)).at(month).closing_days)
-
-
 def _month(
     store: Store, last_day: dt.date, received: Month | None, given: Month | None, alone: bool
 ) -> Month | None:
-    month = due(store.rules, last_day)
+    month = schedule.due(store.rules, last_day)
     if given and last_day < given.first_day and (alone or given < month):
         return given
     if month <= store.opening and not store.opening_assumed:
         return None
     return max(month, received or month)
-
-
-def _slices(
-    tournament: Tournament, rulebook: Rulebook
-) -> Iterator[tuple[dt.date, dt.date, Sequence[Game]]]:
-    """Each month's games are an event, and each game has its own closing date."""
-    first, last = days(tournament)
-    if not is_sliced(tournament):
-        yield first, last, tournament.games
-        return
-    groups = defaultdict(list)
-    for game in tournament.games:
-        day = game.date or last
-        groups[Month.of(day), due(rulebook, day)].append(game)
-    for _, games in sorted(groups.items()):
-        dates = [game.date or last for game in games]
-        yield min(dates), max(dates), games
 
 
 def _require_a_list(
@@ -158,15 +126,7 @@ def notes(
     store: Store, event: RatedEvent, overrides: EventOverrides, parts: Sequence[Part]
 ) -> Iterator[str]:
     """What the officer should know about where an event went."""
-    tournament = event.tournament
-    if length.is_long(tournament):
-        undated = sum(game.date is None for game in tournament.played)
-        if not any(game.date for game in tournament.games):
-            yield warning("{}", rule_notes.LONG_EVENT_UNDATED)
-        elif not tournament.unnamed:
-            yield rule_notes.LONG_EVENT
-            if undated:
-                yield assumption("Games without a date are assumed to be of its last day")
+    yield from schedule.length_notes(event.tournament)
     for part in parts:
         yield from _of_part(store, part, month_given=overrides.month is not None)
 
@@ -178,7 +138,7 @@ def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
             "rated"
         )
         return
-    began, on_time = Month.of(part.first_day), due(store.rules, part.last_day)
+    began, on_time = Month.of(part.first_day), schedule.due(store.rules, part.last_day)
     if part.first_day > dt.date.today() and part.played:
         yield warning("It has results for days that are still to come. Check its dates")
     if began < store.opening:
@@ -193,11 +153,8 @@ def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
             part.month,
             Setting("month", str(on_time)),
         )
-    elif part.month == on_time and on_time.since(Month.of(part.last_day)) > 1:
-        yield Message(
-            "{}, so it goes on the next one. To choose its list, give {month}",
-            rule_notes.past_closing_date(on_time.plus(-1)),
-        )
+    elif part.month == on_time:
+        yield from schedule.closing_notes(part.last_day, on_time, Setting("month"))
     if lists.too_late(part.last_day, part.month):
         yield f"{rule_notes.TOO_LATE}. The book rates it all the same"
     if store.opening <= began and store.rules.compressed_between(began, part.month):

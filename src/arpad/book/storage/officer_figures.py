@@ -1,36 +1,27 @@
 """Ratings and K values that the officer sets."""
 
-from typing import NamedTuple
-
 from arpad.book.rules import set_rules
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.fide import lists
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Command, Message
+from arpad.rating.standing import GivenFigures
 
 _STANDING = "withdrawn IS NULL AND type = ?"
 
 
-class OfficerFigure(NamedTuple):
-    """An officer's figure. A rating of 0 is none, and a K of 0 is the one that the rules give."""
-
-    entry: int
-    rating: int | None
-    k: int | None
-
-
-def settings_for(store: Store, kind: RatingType, month: Month) -> dict[int, OfficerFigure]:
+def settings_for(store: Store, kind: RatingType, month: Month) -> dict[int, GivenFigures]:
     """A later setting overrules an earlier one, figure by figure."""
-    found: dict[int, OfficerFigure] = {}
+    found: dict[int, GivenFigures] = {}
     for player, entry, rating, k in store.db.execute(
         f"""SELECT player, entry, rating, k FROM setting
         WHERE {_STANDING} AND month = ? ORDER BY entry""",
         (kind, month),
     ):
-        was = found.get(store.person(player), OfficerFigure(0, None, None))
-        setting = OfficerFigure(
-            entry, was.rating if rating is None else rating, was.k if k is None else k
+        was = found.get(store.person(player), GivenFigures(None, None))
+        setting = GivenFigures(
+            was.rating if rating is None else rating, was.k if k is None else k, entry
         )
         found[store.person(player)] = setting
     return found

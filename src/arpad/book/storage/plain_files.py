@@ -23,6 +23,7 @@ _MONTHS = (
     "month",
     "opening",
     "stale_from",
+    "old_readings",
     "since",
     "given_month",
     "received",
@@ -84,15 +85,15 @@ def load(db: sqlite3.Connection, folder: Path, progress: Progress) -> None:
     if not (isinstance(version, int) and isinstance(sizes, dict)):
         raise _altered("this is not the manifest of a book", Place(str(folder / MANIFEST)))
     file.require_known_format(version, folder)
-    old = version < file.FORMAT
+    later = upgrading.after(version)
     for table in _tables(db):
-        if old and table in upgrading.NEW_TABLES:
+        if any(table in each.tables for each in later):
             continue
         path = folder / f"{table}.jsonl"
         columns = {
             name: _TYPES[kind]
             for _, name, kind, *_ in db.execute(f"PRAGMA table_info({table})")
-            if not (old and (table, name) in upgrading.NEW_COLUMNS)
+            if not any((table, name) in each.columns for each in later)
         }
         insert = (
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
@@ -115,10 +116,9 @@ def load(db: sqlite3.Connection, folder: Path, progress: Progress) -> None:
         raise _altered(
             f"a row names a {broken[2]} that is missing", Place(str(folder / f"{broken[0]}.jsonl"))
         )
+    upgrading.fill(db, version)
     if not journal.is_sound(db):
         raise _altered("a row does not fit its table", Place(str(folder / "former_row.jsonl")))
-    if old:
-        upgrading.fill(db)
 
 
 def _rows(path: Path, columns: dict[str, tuple[type, ...]]) -> Iterator[tuple[list[object], Place]]:

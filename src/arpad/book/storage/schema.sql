@@ -1,4 +1,4 @@
--- Format version 2. Months are YYYY-MM, and days YYYY-MM-DD.
+-- Format version 3. Months are YYYY-MM, and days YYYY-MM-DD.
 -- A column named entry, published, withdrawn, raised, settled or undone points into the log.
 
 CREATE TABLE log (
@@ -17,7 +17,9 @@ CREATE TABLE book (
     from_fide INTEGER NOT NULL,
     whole_list INTEGER NOT NULL,      -- absence from the opening list means unrated
     federation TEXT,
-    stale_from TEXT                   -- the first published list that a correction may change
+    stale_from TEXT,                  -- the first published list that a correction may change
+    old_readings TEXT,                -- the last list that reads FIDE's rules as Arpad 0.3 did
+    old_readings_kept INTEGER NOT NULL DEFAULT 0 -- the officer has declined to correct those lists
 );
 
 -- Facts.

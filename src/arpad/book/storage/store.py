@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from arpad.book.rules import DatedRules, Rulebook, parse_rules
+from arpad.book.rules import parse_rules
 from arpad.model import InputError, Month
 from arpad.model.values import clean, parse_month, some
 from arpad.progress import Progress
+from arpad.rating.rulebook import DatedRules, Rulebook
 
 MAX_REASON = 2000
 
@@ -44,13 +45,18 @@ def among(items: Iterable[object]) -> str:
 class Store:
     def __init__(self, db: sqlite3.Connection, progress: Progress) -> None:
         self.db, self.progress = db, progress
-        opening, assumed, from_fide, whole_list, federation, stale = self.row("SELECT * FROM book")
+        opening, assumed, from_fide, whole_list, federation, stale, old, kept = self.row(
+            "SELECT * FROM book"
+        )
         self.opening = month_of(opening)
         self.opening_assumed = bool(assumed)
         self.from_fide, self.whole_list = bool(from_fide), bool(whole_list)
         self.federation: str | None = federation
         self.stale_from = month_of(stale) if stale else None
         self.latest = month_of(self.value("SELECT max(month) FROM list") or opening)
+        # A list that was withdrawn is made afresh.
+        self.old_readings = min(month_of(old), self.latest) if old else None
+        self.old_readings_kept = bool(kept)
 
     def row(self, sql: str, *parameters: object) -> Any:
         return self.db.execute(sql, parameters).fetchone()
@@ -77,8 +83,14 @@ class Store:
             [
                 DatedRules(since and month_of(since), parse_rules(toml), bool(by_list))
                 for since, toml, by_list in rows
-            ]
+            ],
+            old_readings=self.old_readings,
         )
+
+    def use_old_readings(self, until: Month | None) -> None:
+        """For what is computed from now on. Only publishing stores this."""
+        self.old_readings = until
+        self.rules = self.rules_as_of(self.next_entry)
 
     @cached_property
     def merged(self) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """The monthly cycle: `init`, `add`, `remove`, `restore`, `publish`, `undo` and `check`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from arpad.model.messages import Command, Message, Setting
 if TYPE_CHECKING:
     from arpad.book.importing.consent import Answer, Conflict
     from arpad.book.importing.import_results import Added
+    from arpad.book.lists.audit import CorrectedPlayer
     from arpad.book.lists.publishing import Publication
     from arpad.book.storage.store import LogEntry
 
@@ -131,12 +133,18 @@ def restore(
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @click.option("--recompute", is_flag=True, help="Recompute every list, and revise any that differ.")
+@click.option(
+    "--new-readings/--no-new-readings",
+    default=None,
+    help="Correct the lists that Arpad 0.3 published on a wrong reading of a rule, or keep them.",
+)
 @common.reason
 def publish(
     month: str | None,
     yes: bool,
     dry_run: bool,
     recompute: bool,
+    new_readings: bool | None,
     reason: str | None,
     path: str,
     format: str | None,
@@ -157,10 +165,29 @@ def publish(
         click.echo(f"{book_output.preview_text(preview)}\n", err=not on_screen)
         return _confirmed("Publish?")
 
+    latest = book.latest
+
+    def decide(movers: "Sequence[CorrectedPlayer]") -> bool | None:
+        click.echo(f"{book_output.reread_text(movers, latest)}\n", err=not on_screen)
+        try:
+            return click.confirm("Correct the published lists too?", err=True)
+        except click.Abort:
+            if sys.stdin.isatty():
+                raise
+        click.echo(err=True)  # Nobody is there to answer, so the question stays open.
+        return None
+
     if dry_run:
-        result = book.preview(month, recompute=recompute)
+        result = book.preview(month, recompute=recompute, new_readings=new_readings)
     else:
-        result = book.publish(month, confirm=yes or ask, recompute=recompute, reason=reason)
+        to_ask = new_readings is None and asked and not recompute
+        result = book.publish(
+            month,
+            confirm=yes or ask,
+            recompute=recompute,
+            reason=reason,
+            new_readings=decide if to_ask else new_readings,
+        )
     preview = "" if asked and on_screen else book_output.preview_text(result)
     record = book_output.publication_record(result)
     out.write(

@@ -18,7 +18,7 @@ from arpad.rating.selection import RatedEvent
 from arpad.tournament.forecast import schedule
 from arpad.tournament.forecast.odds import FITTED_FROM, OddsModel
 from arpad.tournament.forecast.simulation import Fixture, simulate
-from arpad.tournament.remaining import after_scoring, why_not
+from arpad.tournament.remaining import InProgress
 from arpad.tournament.single_event import EventOptions, SingleEvent, with_ratings
 
 RUNS = 200_000
@@ -153,12 +153,13 @@ def _changes(
     """The mean, and the two ends of the range. A change is linear in the score."""
     if card.rating is None:
         return None, None, None
-    rated = [(opponent, chances) for opponent, chances in games if not why_not(card, opponent)]
+    event = InProgress.of(card)
+    rated = [(opponent, chances) for opponent, chances in games if not event.why_not(opponent)]
     opponents = [opponent for opponent, _ in rated]
     by_halves = reduce(np.convolve, (chances for _, chances in rated), np.ones(1))
     ends = 0, 2 * len(rated), *np.searchsorted(by_halves.cumsum(), RANGE).tolist()
     least, most, low, high = (
-        after_scoring(card, opponents, halves).change or Decimal() for halves in ends
+        event.after_scoring(opponents, halves).change or Decimal() for halves in ends
     )
     share = by_halves @ np.linspace(0, 1, len(by_halves))
     return float(least) + float(share) * float(most - least), low, high

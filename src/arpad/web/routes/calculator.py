@@ -50,9 +50,9 @@ def _next_game(card: Card, typed: str | None) -> NextGame:
     opponent = Player(
         "", values.parse_rating(typed or card.rating, Place(labels.CALCULATOR["next"]))
     )
-    k = remaining.after(card, [(opponent, Score.DRAW)]).k
-    why_not = remaining.why_not(card, opponent)
-    return NextGame(opponent.rating, why_not, remaining.worths(card, opponent), k)
+    k = remaining.InProgress.of(card).after([(opponent, Score.DRAW)]).k
+    why_not = remaining.InProgress.of(card).why_not(opponent)
+    return NextGame(opponent.rating, why_not, remaining.InProgress.of(card).worths(opponent), k)
 
 
 def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:

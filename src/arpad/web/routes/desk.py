@@ -197,6 +197,7 @@ def publish(desk: TheDesk, form: Signed) -> Response:
             form.get("month"),
             confirm=form.ticked("confirm"),
             reason=form.get("reason"),
+            new_readings=form.ticked("new_readings") if form.get("new_readings") else None,
             previewed=values.whole_number(form.get("previewed")) or 0,
         )
     except InputError as error:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from arpad.book.rules import Rulebook, Rules
-from arpad.book.storage.officer_figures import OfficerFigure
 from arpad.fide import k_factor, lists
 from arpad.fide.editions import Edition
 from arpad.fide.k_factor import KFactor, KFacts, PlayerAt
 from arpad.model import Month, RatingType
+from arpad.rating.rulebook import Rulebook, Rules
 
 
 class Standing(NamedTuple):
@@ -42,6 +41,17 @@ class Standing(NamedTuple):
 
     def is_active(self, month: Month) -> bool:
         return self.active_until is not None and month <= self.active_until
+
+
+class GivenFigures(NamedTuple):
+    """What an officer or FIDE's own list gives, in place of the calculated figures."""
+
+    rating: int | None
+    """0 for unrated."""
+    k: int | None
+    """0 for the K that the rules give."""
+    entry: int | None = None
+    """In a book's log."""
 
 
 def _facts(standing: Standing) -> KFacts:
@@ -123,6 +133,10 @@ class ListRules:
         amended = self.rules is not self._earlier_rules
         return self.compresses or amended or (now.k, now.floor) != (before.k, before.floor)
 
+    @cached_property
+    def moves_idle_players(self) -> bool:
+        return self.concerns_everyone or bool(k_factor.no_longer_juniors(self.month))
+
     def is_provisional(self, standing: Standing) -> bool:
         return bool(standing.provisional) and (standing.total_games or 0) < (
             self.rules.minimum_games or 0
@@ -138,18 +152,24 @@ class ListRules:
         return standing._replace(active_until=until, provisional=self.is_provisional(standing))
 
     def close(
-        self, standing: Standing, before: Standing | None, setting: OfficerFigure | None
+        self, standing: Standing, before: Standing | None, setting: GivenFigures | None
     ) -> Standing:
         """Finish a standing that has the period's games in it."""
         rating = standing.rating
         if self.compresses and rating and rating != lists.compressed(rating):
             standing = standing._replace(rating=lists.compressed(rating), compressed_from=rating)
+        return self.with_figures(standing, before, setting)
+
+    def with_figures(
+        self, standing: Standing, before: Standing | None, setting: GivenFigures | None
+    ) -> Standing:
+        """Apply any given figures, and settle K."""
         standing = self.rated(standing, setting)
         k = self._next_k(standing, before) if standing.rating else None
         return self.with_k(standing, k, setting)
 
-    def rated(self, standing: Standing, setting: OfficerFigure | None) -> Standing:
-        """Apply the officer's rating, then the floor, and note a new peak."""
+    def rated(self, standing: Standing, setting: GivenFigures | None) -> Standing:
+        """Apply a given rating, then the floor, and note a new peak."""
         if setting and setting.rating is not None:
             standing = standing._replace(
                 rating=setting.rating,
@@ -168,7 +188,7 @@ class ListRules:
         return standing._replace(rating=rating, peak=max(rating, standing.peak or 0))
 
     def with_k(
-        self, standing: Standing, k: KFactor | None, setting: OfficerFigure | None
+        self, standing: Standing, k: KFactor | None, setting: GivenFigures | None
     ) -> Standing:
         if setting:
             standing = standing._replace(setting=setting.entry)
@@ -195,3 +215,13 @@ class ListRules:
             earlier=True,
         )
         return now if k is None else KFactor(k, "", before.k_assumed)
+
+
+class RulesByMonth(dict[Month, ListRules]):
+    """One type's `ListRules`, each made once."""
+
+    def __init__(self, rulebook: Rulebook, kind: RatingType) -> None:
+        self._rulebook, self._kind = rulebook, kind
+
+    def __missing__(self, month: Month) -> ListRules:
+        return self.setdefault(month, ListRules(self._rulebook, self._kind, month))

@@ -1,0 +1,169 @@
+"""One player's way through some reports: which of their ratings count, and what to tell them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arpad.fide import lists, rule_notes
+from arpad.fide.k_factor import KFactor
+from arpad.model import Month, Player
+from arpad.model.messages import assumption, by_importance, warning
+from arpad.rating import next_list
+from arpad.rating.cards import UNRATED, Basis, StartingRating
+from arpad.rating.next_list import Period
+from arpad.rating.results import PlayerResult
+from arpad.rating.selection import EventPart
+from arpad.rating.standing import RulesByMonth
+from arpad.rating.starting_ratings import Entrant, EventRatings, PlayerFacts
+from arpad.rating.timeline import Shown, Timeline
+
+_OLD_RATING = warning(
+    "A later report repeats an old rating, so the rating that the earlier games give is used. If "
+    "FIDE rated those games late, give {on_list}"
+)
+_NO_RATING = assumption("One event shows no rating, so the rating from another is assumed to hold")
+_OTHER_RATING = warning(
+    "A list or a later report shows another rating than these games give, and Arpad goes on from "
+    "that. Other games may be missing here. If FIDE rated these on another list, give {on_list}"
+)
+
+
+class Appearance(NamedTuple):
+    """A player in one part of an event."""
+
+    part: EventPart
+    reported: Player
+    """As the event's games name them."""
+    ratings: EventRatings
+
+
+class ReportedPlayer:
+    """One player on one type of list. The `appearances` are in the order of their first days."""
+
+    def __init__(
+        self,
+        appearances: Sequence[Appearance],
+        facts: PlayerFacts,
+        rules: RulesByMonth,
+        pool: Sequence[Period],
+    ) -> None:
+        known = (each.ratings.entrants[each.reported].player.born for each in appearances)
+        facts = facts._replace(born=facts.born or next(filter(None, known), None))
+        self._rules, self._entrants = rules, _entrants(appearances, facts)
+        self._overruled = _is_overruled(next(iter(self._entrants.values())))
+        shown = _shown(self._entrants, self._overruled)
+        self.timeline = Timeline(rules, shown, facts.born, pool, facts.base)
+        self._played: dict[EventPart, StartingRating] = {}
+
+    def starting(self, part: EventPart, in_standard: "ReportedPlayer | None") -> StartingRating:
+        """`in_standard` is the same person on the standard list, whose rating may stand in."""
+        entrant, month = self._entrants[part], part.began
+        start = self.timeline.starting(month, entrant.start)
+        listed_in = entrant.listed_in or month
+        if start.basis is Basis.LIST or (start.rating and listed_in == month):
+            return start
+        if in_standard and in_standard.timeline.standing(month):
+            start = in_standard.timeline.starting(month, UNRATED)
+            player = replace(entrant.player, rating=start.rating)
+            return next_list.standing_in(player, start.k, part.event.edition) if start.k else start
+        if start.rating and self._rules[month].rulebook.compressed_between(
+            listed_in, month.plus(1)
+        ):
+            return start._replace(rating=lists.compressed(start.rating))
+        return start
+
+    def plays(self, part: EventPart, start: StartingRating) -> None:
+        self._played[part] = start
+
+    @property
+    def has_played(self) -> bool:
+        return bool(self._played)
+
+    def result(self, doubts: Sequence[str]) -> PlayerResult:
+        """`doubts` are about whether the events are all this one person's."""
+        notes, assumed = list(doubts), bool(doubts)
+        for part, start in self._played.items():
+            more, guessed = self._on_the_rating(part, start)
+            notes, assumed = [*notes, *more], assumed or guessed
+            if bool(start.rating) != bool(self.timeline.results[part.month].rating):
+                notes.append(rule_notes.UNRATED_SINCE if start.rating else rule_notes.RATED_SINCE)
+        results = tuple(self.timeline.results.values())
+        for each in results:
+            notes += [*each.notes, *[_OTHER_RATING] * bool(each.shown)]
+            notes += [f"Not counted: {e.dropped}" for e in each.calculation.events if e.dropped]
+        entrants = [self._entrants[part] for part in self._played]
+        player = ([each for each in entrants if each.start.rating] or entrants)[-1].player
+        with_id = player if player.id else next((e.player for e in entrants if e.player.id), player)
+        return PlayerResult(
+            player=replace(player, id=with_id.id, own_id=with_id.own_id),
+            pool=next(iter(self._played)).event.pool,
+            lists=results,
+            rating_assumed=assumed,
+            notes=by_importance(notes),
+            may_be_junior=any(each.may_be_junior for each in entrants),
+        )
+
+    def _on_the_rating(self, part: EventPart, start: StartingRating) -> tuple[list[str], bool]:
+        """The notes on the rating that an event is played on, and whether it is assumed."""
+        entrant = self._entrants[part]
+        notes, assumed = list(entrant.doubts), bool(entrant.doubts)
+        if start.rating == entrant.start.rating or self._overruled:
+            return list(entrant.notes), entrant.rating_assumed
+        if start.basis is Basis.STANDARD:
+            notes.append(rule_notes.standard_rating_counts(part.event.type, part.event.edition))
+        elif entrant.reported not in (None, start.rating) and not part.continues:
+            notes.append(_OLD_RATING)
+        elif not (entrant.reported or entrant.listed_in or part.continues):
+            return [*notes, _NO_RATING], True
+        return notes, assumed
+
+
+def _entrants(appearances: Sequence[Appearance], facts: PlayerFacts) -> dict[EventPart, Entrant]:
+    """A K that the user gives is that of the first month with a rating. The lists carry it on."""
+    found: dict[EventPart, Entrant] = {}
+    first = None
+    for part, reported, ratings in appearances:
+        found[part] = ratings.entrant(
+            reported, facts if first in (None, part.began) else facts._replace(k=None)
+        )
+        first = first or (part.began if found[part].start.rating else None)
+    return found
+
+
+def _is_overruled(first: Entrant) -> bool:
+    """Whether a club's table gives the rating and the report does not, so that no report will."""
+    return first.in_a_table and first.reported != first.player.rating
+
+
+def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month, Shown]:
+    """What the lists and reports show, month by month.
+
+    After the first month a report counts only if its rating is new, since start lists are often
+    printed before the list comes out, and a long event keeps its first ratings.
+    """
+    shown: dict[Month, Shown] = {}
+    first, previous = None, None
+    for part, entrant in entrants.items():
+        player, start, month = entrant.player, entrant.start, part.began
+        for listed_in, listed in entrant.listings.items():
+            k = KFactor(listed.k, f"from the list of {listed_in}") if listed.k else None
+            shown.setdefault(listed_in, Shown(replace(player, rating=listed.rating), k, bool(k)))
+        if first in (None, month) or month in entrant.listings:
+            if start.basis is Basis.LIST:
+                since = entrant.listed_in or month
+                k = start.k if entrant.k_given or since.year == month.year else None
+                shown[since] = Shown(player, k, entrant.k_given)
+            if start.basis is Basis.LIST or (entrant.in_a_table and not start.rating):
+                first = first or month
+        elif not overruled and _is_new(entrant, previous, part):
+            k = None if entrant.listed_in else start.k
+            shown[month] = Shown(replace(player, rating=entrant.reported), k, entrant.k_given)
+        previous = entrant.reported or previous
+    return shown
+
+
+def _is_new(entrant: Entrant, previous: int | None, part: EventPart) -> bool:
+    """Whether a report gives a rating of this list, and not the one that the last report gave."""
+    of_this_list = entrant.start.basis is not Basis.STANDARD
+    rated = lists.reaches_floor(entrant.reported, part.event.edition)
+    return of_this_list and rated and entrant.reported != previous
