@@ -4,11 +4,12 @@ import io
 from collections.abc import Iterator
 
 from arpad.bulk.batches import Batch, StreamOptions, batches_of
-from arpad.formats import archives, files, reports, sheets
+from arpad.formats import archives, files, pages, reports, round_tables, sheets
 from arpad.formats.archives import HEAD_BYTES, UnpackedFile
 from arpad.formats.columns import TableKind
 from arpad.formats.files import ReadOptions
 from arpad.formats.pgn import is_pgn
+from arpad.formats.start_list import StartList
 from arpad.formats.stream import tables
 from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.rows import Rows
@@ -42,7 +43,8 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
 
         yield from pgn.read(member, codec, reading.encoding)
         return
-    if len(head) == HEAD_BYTES and b"\n" in head and not (wide or is_trf(start)):
+    in_rows = b"\n" in head and not (wide or is_trf(start) or pages.is_page(start))
+    if len(head) == HEAD_BYTES and in_rows:
         read, decoder = tables.whole_rows(head), Decoder(source, reading.encoding)
         found = sheets.from_text(decoder.decode(head[:read], 1), source, faults)
         faults.raise_any()
@@ -65,13 +67,17 @@ def _of_sheets(
     of_games = [sheet for sheet in found.sheets if sheet.layout.kind is TableKind.GAMES]
     others = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.GAMES]
     contents = []
-    if not of_games or any(each.layout.kind is TableKind.CROSS_TABLE for each in others):
+    if not of_games or any(each.layout.kind is not TableKind.PLAYERS for each in others):
         options = ReadOptions(reading.encoding, reading.date_order)
         contents = reports.of_sheets(found._replace(sheets=others), source, options, faults)
-    rows = [tables.from_sheet(sheet, found.notes) for sheet in of_games]
+    rows = [
+        tables.from_sheet(round_tables.in_full_rows(sheet)[0], found.notes) for sheet in of_games
+    ]
     return rows + _of_reports(contents, faults)
 
 
-def _of_reports(contents: list[reports.Content], faults: Faults) -> list[Rows]:
+def _of_reports(contents: list[reports.Content | StartList], faults: Faults) -> list[Rows]:
+    for start_list in (each for each in contents if isinstance(each, StartList)):
+        faults.add(start_list.unwanted)
     faults.raise_any()
     return [tables.from_tournament(t) for t in contents if isinstance(t, Tournament) and t.games]

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from arpad.events import length
 from arpad.events.gathering import gather
 from arpad.events.spellings import Spellings
 from arpad.formats.game_records import GameRecord, Pace
+from arpad.formats.title_rows import with_details
 from arpad.identity import names
 from arpad.model import Place, Tournament
 from arpad.model.values import types_named
@@ -81,4 +83,5 @@ def _regathered(parts: list[Tournament], spellings: Spellings) -> Iterable[Tourn
     )
     for tournament in gather(records, spellings):
         inherited = ((p, doubts[p.name]) for p in tournament.players if p.name in doubts)
-        yield replace(tournament, doubts=(*inherited, *tournament.doubts))
+        tournament = replace(tournament, doubts=(*inherited, *tournament.doubts))
+        yield reduce(with_details, (part for part in parts if part.header), tournament)

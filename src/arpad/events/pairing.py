@@ -22,8 +22,8 @@ def meetings(tournament: Tournament) -> Counter[frozenset[Player]]:
 
 
 def is_match(tournament: Tournament) -> bool:
-    """Two players make a match."""
-    return len(tournament.players) == 2
+    """Two players make a match, unless they are all that a card has shown so far."""
+    return len(tournament.players) == 2 and not tournament.cards_of
 
 
 def rounds_a_cycle(tournament: Tournament) -> int:
@@ -40,6 +40,8 @@ def format_of(tournament: Tournament, given: str | None = None) -> EventFormat:
     if given is not None and given not in SYSTEMS:
         raise InputError(f"{quote(given)} is not a pairing system", f"Use {', '.join(SYSTEMS)}")
     said = SYSTEMS[given] if given else tournament.stated_format
+    if tournament.cards_of:  # The other players' games are missing, so these prove nothing.
+        return EventFormat(said.system or PairingSystem.SWISS, 0, said.teams, said.system is None)
     players, met = len(tournament.players), meetings(tournament)
     teams = tournament.stated_format.teams or _teams_meet(tournament, met)
     everyone_meets = players > 2 and len(met) == players * (players - 1) // 2

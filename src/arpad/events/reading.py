@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from typing_extensions import TypeIs
 
-from arpad.events import copies, joining
+from arpad.events import copies, joining, overlaps, start_lists
 from arpad.events.gathering import gather
 from arpad.events.spellings import ListedNames, Spellings
 from arpad.formats import dates, results, time_control
 from arpad.formats.files import Readable, ReadOptions, Upload
+from arpad.formats.game_records import GameRecord
 from arpad.formats.reports import Content, contents_of
+from arpad.formats.start_list import StartList
+from arpad.formats.title_rows import has_titles, with_details
 from arpad.model import InputError, Player, Status, Tournament, values
 from arpad.model.errors import Faults
 from arpad.model.messages import Command, Message
@@ -29,7 +32,7 @@ def read(
     date: dt.date | str | None = None,
     by_month: bool = True,
 ) -> list[Tournament]:
-    """The events in a TRF, PGN, CSV, Excel or Parquet file, which may be packed.
+    """The events in a TRF, PGN, CSV, Excel or Parquet file or a saved page, which may be packed.
 
     `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read. Games
     too far apart for one event are taken `by_month`.
@@ -70,9 +73,11 @@ class Reports:
 
     def __init__(self, reports: Iterable[Report], options: ReadOptions) -> None:
         self._faults = Faults()
-        self._files: list[list[Content]] = [self._contents(each, options) for each in reports]
+        read = [self._contents(each, options) for each in reports]
+        self._files = [[c for c in file if not isinstance(c, StartList)] for file in read]
+        self._start_lists = [c for file in read for c in file if isinstance(c, StartList)]
 
-    def _contents(self, report: object, options: ReadOptions) -> list[Content]:
+    def _contents(self, report: object, options: ReadOptions) -> list[Content | StartList]:
         if isinstance(report, Tournament):
             return [report]
         if isinstance(report, str | PathLike | Upload):
@@ -86,6 +91,8 @@ class Reports:
 
     def players(self) -> Iterator[Player]:
         """Everyone as the files describe them, which is whom a list has to be searched for."""
+        for start_list in self._start_lists:
+            yield from start_list.event.players
         for content in (content for file in self._files for content in file):
             if isinstance(content, Tournament):
                 yield from content.players
@@ -102,9 +109,35 @@ class Reports:
                     events.append(_noting_own_scores(content))
                 else:
                     with self._faults.caught():
-                        events += map(_noting_own_scores, gather(content, spellings, by_month))
+                        events += map(_noting_own_scores, _gathered(content, spellings, by_month))
+        self._complete([file.tournaments for file in found])
         self._faults.raise_any()
         return found
+
+    def _complete(self, files: list[list[Tournament]]) -> None:
+        """Let the pages of one event complete each other."""
+        if blocks := self._details_blocks():
+            for file in files:
+                file[:] = [overlaps.sharing_details(event, blocks) for event in file]
+        with self._faults.caught():
+            for file, kept in zip(files, overlaps.without_overlaps(files), strict=True):
+                file[:] = kept
+        unread = bool(self._faults) and len(files) > len(self._start_lists)
+        for start_list in self._start_lists:
+            fits = False
+            for file in files:
+                supplied = [start_lists.supplied(event, start_list) for event in file]
+                file[:] = [new or old for new, old in zip(supplied, file, strict=True)]
+                fits = fits or any(supplied)
+            # The list's own event may be in a file that could not be read.
+            if not (fits or unread):
+                self._faults.add(start_lists.misfit(start_list, [e for f in files for e in f]))
+
+    def _details_blocks(self) -> list[Tournament]:
+        contents = (content for file in self._files for content in file if content)
+        events = [c if isinstance(c, Tournament) else c[0].details for c in contents]
+        events += [start_list.event for start_list in self._start_lists]
+        return [event for event in events if event and event.start and has_titles(event)]
 
     def together(
         self, listed: ListedNames, by_month: bool = True
@@ -112,7 +145,14 @@ class Reports:
         """All the files' events `combined`, with a further note on names that may be mistyped."""
         files = self.by_file(listed, by_month)
         tournaments, notes = combined(files)
+        tournaments = list(map(overlaps.noting_gaps, tournaments))
         return tournaments, notes + files[0].spellings.slips(tournaments)
+
+
+def _gathered(records: list[GameRecord], spellings: Spellings, by_month: bool) -> list[Tournament]:
+    events = gather(records, spellings, by_month)
+    details = records[0].details if records else None
+    return [with_details(events[0], details)] if details and len(events) == 1 else events
 
 
 def _noting_own_scores(tournament: Tournament) -> Tournament:

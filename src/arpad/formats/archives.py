@@ -12,7 +12,7 @@ from importlib import import_module
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
-from arpad.formats import files, sheets
+from arpad.formats import files, pages, sheets
 from arpad.formats.files import MAX_REPORT_BYTES, MB, Readable
 from arpad.model import InputError, Place
 from arpad.model.values import clean, count
@@ -22,6 +22,7 @@ HEAD_BYTES = 2 * MB
 
 _ZSTD_STARTS = b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"  # Lichess's open with a skippable frame.
 _PACKERS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_WEB_ARCHIVE = b"bplist00"
 _PAPERS = re.compile(r"(?i)^__MACOSX|(?:^|/)(?:readme|licen[cs]e|\.ds_store)(?:\.txt|\.md)?$")
 
 
@@ -71,6 +72,7 @@ def expanded(paths: Iterable[files.FilePath]) -> list[str]:
         is_glob = glob.escape(path) != path and not os.path.lexists(path)
         matches = sorted(glob.glob(path, recursive=True)) if is_glob else [path]  # noqa: PTH207
         if not matches:
+            files.refuse_address(path)
             raise InputError("no file matches", "Check the pattern", Place(path))
         found += matches
     return list({os.path.realpath(path): path for path in found}.values())
@@ -108,11 +110,21 @@ def members(path: Readable, single: bool = False) -> Generator[UnpackedFile, Non
         else:
             file = io.BufferedReader(_Rejoined(start, file.read))
         for name, stream in _unpacked(start, file, source, single):
-            with _intact(name):
-                head = stream.read(HEAD_BYTES)
-            if not head.strip():
-                raise files.empty(name)
-            yield UnpackedFile(name, head, stream)
+            yield _begun(name, stream)
+
+
+def _begun(source: str, stream: Any) -> UnpackedFile:
+    with _intact(source):
+        head = stream.read(HEAD_BYTES)
+        if pages.is_single_file(head):
+            stream = io.BytesIO(pages.unpacked(UnpackedFile(source, head, stream).whole()))
+            head = stream.read(HEAD_BYTES)
+    if not head.strip():
+        raise files.empty(source)
+    if head.startswith(_WEB_ARCHIVE):
+        remedy = "Save the page again, and choose the format 'Page Source'"
+        raise InputError("Safari's web archives cannot be read", remedy, Place(source))
+    return UnpackedFile(source, head, stream)
 
 
 @contextmanager

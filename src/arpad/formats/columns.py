@@ -102,6 +102,7 @@ _HARMLESS = re.compile(
     r"|opening\w*|variation|(?:rating)?(?:diff|change)|annotator|source"
     r"|plycount|turns|clocks|evals|accuracy|venue|location|unnamed[0-9]*|index)(?:white|black)?"
 )
+_FIDES_RATING = {"fiderating", "fideelo", "elofide", "rtgi", "eloi"}
 _ONE_COLUMN = "rating", "standard", "rapid", "blitz", "k", "born", "peak", "id", "fide_id"
 _OF_A_SIDE = {
     *("name", "fide_id", "id", "rating", "k", "born", "games", "peak", "sex", "federation"),
@@ -114,6 +115,8 @@ _ROUND = re.compile(r"([0-9]{1,2})(?:rd|r|ronda|тур)|(?:rd|rnd|r|round|ronda|
 class TableKind(Enum):
     GAMES = auto()
     CROSS_TABLE = auto()
+    CARD = auto()
+    """One player's games, with the opponent in each row."""
     PLAYERS = auto()
 
 
@@ -131,6 +134,8 @@ class Layout(NamedTuple):
     may_be_grid: bool = False
     remarks: int | None = None
     """A table of games' free text, or else its last unlabelled column. No figure rests on it."""
+    fide_ratings: bool = False
+    """The label of the ratings says that they are FIDE's, as RtgI does."""
 
     def require_single(self, header: Place) -> None:
         if self.repeated:
@@ -146,8 +151,23 @@ class Layout(NamedTuple):
         )
 
 
+def labels_of(header: Sequence[str]) -> list[str]:
+    # Without its signs, "rtg+/-" would pass for the rating.
+    texts = ("change" if cell.endswith("+/-") else cell[:40] for cell in header)
+    return [re.sub(r"[\W_]", "", "".join(words(text))) for text in texts]
+
+
+def player_field(label: str) -> str | None:
+    return _PLAYER.get(labels_of([label])[0])
+
+
 def layout_of(header: Sequence[str]) -> Layout | None:
-    labels = [re.sub(r"[\W_]", "", "".join(words(cell[:40]))) for cell in header]
+    labels = labels_of(header)
+    layout = _layout(header, labels)
+    return layout and layout._replace(fide_ratings=not _FIDES_RATING.isdisjoint(labels))
+
+
+def _layout(header: Sequence[str], labels: list[str]) -> Layout | None:
     player: dict[str, list[int]] = defaultdict(list)
     game: dict[str, list[int]] = defaultdict(list)
     for column in sorted(range(len(labels)), key=lambda c: _PRECEDENCE.get(labels[c], 0)):
@@ -166,10 +186,12 @@ def layout_of(header: Sequence[str]) -> Layout | None:
     fields = {field: columns[0] for field, columns in player.items()}
     # A second column of ratings, say, is as unused as one that was not understood.
     second = {at for field in _ONE_COLUMN for at in player.get(field, [])[1:]}
+    harmless = () if _FIDES_RATING.isdisjoint(labels) else ("rtg", "rtgn", "elon")
     unused = [
         header[at]
         for at, label in enumerate(labels)
         if at in second or (label not in _PRECEDENCE and _LOOKS_RELEVANT.search(label))
+        if label not in harmless
     ]
     # chess-results puts titles in an unlabelled column beside the name.
     for column in (fields.get("name", 0) - 1, fields.get("name", 0) + 1):
@@ -181,6 +203,10 @@ def layout_of(header: Sequence[str]) -> Layout | None:
         return Layout(
             TableKind.CROSS_TABLE, fields, _numbered(labels), unused=unused, may_be_grid=True
         )
+    if "name" in fields and "round" in game and "result" in game and "score" not in labels:
+        fields.pop("deviation", None)  # Rd is the round here.
+        fields |= {field: game[field][0] for field in ("round", "result")}
+        return Layout(TableKind.CARD, fields, unused=unused)
     return Layout(TableKind.PLAYERS, fields, unused=unused)
 
 

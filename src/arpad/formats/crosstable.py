@@ -1,11 +1,10 @@
 """Cross-tables as chess-results.com exports them: by round, or as a round robin's grid."""
 
-import datetime as dt
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arpad.formats import dates, time_control
+from arpad.formats import title_rows
 from arpad.formats.files import HALVES
 from arpad.formats.numbering import numbers_of
 from arpad.formats.pairings import Cell, PlayerRow, reconcile
@@ -13,17 +12,14 @@ from arpad.formats.player_table import players_in
 from arpad.formats.sheets import Sheet, SheetRow, require_values
 from arpad.model import (
     Colour,
-    EventFormat,
     InputError,
     Month,
     PairingSystem,
-    RatingType,
-    TimeControl,
+    Player,
     Tournament,
-    name_from,
-    values,
 )
 from arpad.model.errors import Faults
+from arpad.model.messages import warning
 from arpad.model.values import quote
 
 _HALF = re.compile(rf"[{HALVES}]|1/2|0?[.,]5")
@@ -33,28 +29,26 @@ _BYE_CODES = {"1": "U", "+": "U", "=": "H", "e": ""}  # The word "bye" gives no 
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
 _DIAGONAL = re.compile(r"[*x× ]*")
 _GRID_RESULTS = "1, ½, 0, + or -"
-_DETAIL_DATE = re.compile(r"[0-9]{4}/[0-9]{2}/[0-9]{2}")
-_UPDATE = re.compile(r"[0-9]{2}\.[0-9]{2}\.[0-9]{4}(?= [0-9]{2}:[0-9]{2})")
+_LACKS_GAMES = warning("The table lacks some of the player's opponents, so the change is not whole")
 
 
 def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tournament:
-    notes = list(notes)
-    header = [next(filter(None, line.cells)) for line in sheet.titles]
-    titles = [title for title in header if "chess-results" not in title.lower()]
-    start, end = _days(titles, notes)
-    control, kind = _rate_of_play(titles, notes)
-
+    event = title_rows.event_above(sheet)
+    notes, start = [*notes, *event.notes], event.start
     entries = list(players_in(sheet, notes, faults, Month.of(start) if start else None))
     if not entries:
         raise InputError("the table has no players", "Export it again", sheet.header.place)
     lines = [line for _, line in entries]
     require_values(lines, sheet.layout.rounds)
-    results = (_result(line, column) for line in lines for column in sheet.layout.rounds)
+    results = (result_in(line, column) for line in lines for column in sheet.layout.rounds)
     is_grid = not any(map(_SWISS_CELL.fullmatch, results))
     if is_grid and not sheet.layout.may_be_grid:
         raise InputError(
             "the rounds name no opponents", "Write each cell like 12w1 or 7b½", lines[0].place
         )
+    if is_grid and "Bo." in sheet.header.cells:
+        cause = "this is a team's table, which names no opponents"
+        raise InputError(cause, "Save the card of each player whom you want", sheet.header.place)
     read_cells = _grid_cells if is_grid else _swiss_cells
     cells = [read_cells(line, sheet.layout.rounds, faults) for line in lines]
     numbers = numbers_of(sheet, lines, cells)
@@ -65,28 +59,36 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
         for (player, line), number, own in zip(entries, numbers, cells, strict=True)
     ]
     players, games, remarks = reconcile(rows, faults, fillers=True)
-    source = sheet.header.place.file
-    return Tournament(
-        name=titles[0] if titles else name_from(source),
-        unnamed=not titles,
+    stated = event.stated_format
+    cut_off = _against_the_missing(rows)
+    if cut_off and len(rows) >= title_rows.PAGE_ROWS:
+        note = "The table stops after {} players, so {} of them lack games, and are marked. {}"
+        remarks.append(warning(note, len(rows), len(cut_off), title_rows.COMPLETE_LIST))
+    return replace(
+        event,
         players=players,
         games=games,
-        start=start,
-        end=end,
-        time_control=control,
-        stated_type=kind,
-        stated_format=EventFormat(PairingSystem.ROUND_ROBIN if is_grid else None),
-        header=tuple(("", title) for title in header),
-        source=source,
+        stated_format=stated._replace(system=PairingSystem.ROUND_ROBIN) if is_grid else stated,
         notes=(*notes, *remarks),
+        doubts=tuple((player, _LACKS_GAMES) for player in cut_off),
     )
 
 
-def _result(line: SheetRow, column: int | None) -> str:
+def _against_the_missing(rows: Sequence[PlayerRow]) -> list[Player]:
+    """Those who played someone past the table's last row."""
+    last = max(row.player.number or 0 for row in rows)
+    return [
+        row.player
+        for row in rows
+        if any((c.opponent or 0) > last and c.result in ("1", "=", "0") for c in row.cells.values())
+    ]
+
+
+def result_in(line: SheetRow, column: int | None) -> str:
     return _HALF.sub("=", re.sub(r"[.,]0\b", "", line.cell(column).lower()))
 
 
-def _unknown(text: str, line: SheetRow, example: str) -> InputError:
+def unknown_result(text: str, line: SheetRow, example: str) -> InputError:
     return InputError(f"{quote(text)} is an unknown result", f"Write it like {example}", line.place)
 
 
@@ -95,13 +97,13 @@ def _swiss_cells(
 ) -> dict[tuple[int, int], Cell]:
     cells = {}
     for round, column in enumerate(columns, 1):
-        text = _result(line, column)
+        text = result_in(line, column)
         if _BYE.fullmatch(text):
             cells[round, 0] = Cell(None, None, _BYE_CODES.get(text[-1], "Z"))
         elif match := _SWISS_CELL.fullmatch(text):
             cells[round, 0] = Cell(int(match[1]), _COLOURS.get(match[2]), match[3])
         elif text:
-            faults.add(_unknown(line.cell(column), line, "12w1, 7b½ or 3w+"))
+            faults.add(unknown_result(line.cell(column), line, "12w1, 7b½ or 3w+"))
     return cells
 
 
@@ -110,11 +112,11 @@ def _grid_cells(
 ) -> dict[tuple[int, int], Cell]:
     cells = {}
     for opponent, column in enumerate(columns, 1):
-        text = _result(line, column)
+        text = result_in(line, column)
         if _DIAGONAL.fullmatch(text):
             continue
         if not re.fullmatch(r"[1=0+\- ]+", text):
-            faults.add(_unknown(line.cell(column), line, _GRID_RESULTS))
+            faults.add(unknown_result(line.cell(column), line, _GRID_RESULTS))
             continue
         for meeting, result in enumerate(text.replace(" ", ""), 1):
             cells[meeting, opponent] = Cell(opponent, None, result)
@@ -126,28 +128,5 @@ def _check_crosses(
 ) -> None:
     """Away from the diagonal a cross is some result: a draw in Spain, a forfeit in America."""
     for opponent, column in enumerate(columns, 1):
-        if opponent != number and _result(line, column) in ("x", "×"):
-            faults.add(_unknown(line.cell(column), line, _GRID_RESULTS))
-
-
-def _days(titles: list[str], notes: list[str]) -> tuple[dt.date | None, dt.date | None]:
-    """The details block writes `Date : 2026/04/11 to 2026/04/13`, in the site's language."""
-    for title in titles[1:]:
-        days = [dates.readings(day).get("ymd") for day in _DETAIL_DATE.findall(title)]
-        if days and all(days):
-            return days[0], days[-1]
-    if update := _UPDATE.search(" ".join(titles)):
-        notes.append(f"The table gives no day of play, only its last update, {update[0]}")
-    return None, None
-
-
-def _rate_of_play(
-    titles: list[str], notes: list[str]
-) -> tuple[TimeControl | None, RatingType | None]:
-    """The details block writes `Time control (Rapid) : 15+10`; only the type is not translated."""
-    for title in titles[1:]:
-        label, colon, text = title.partition(":")
-        kinds = values.types_named(label) if "(" in label else []
-        if colon and (kinds or "time control" in label.lower()):
-            return time_control.read(text.strip(), notes), kinds[0] if kinds else None
-    return None, None
+        if opponent != number and result_in(line, column) in ("x", "×"):
+            faults.add(unknown_result(line.cell(column), line, _GRID_RESULTS))

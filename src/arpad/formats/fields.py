@@ -33,8 +33,8 @@ _STRONGEST_ENGINE = 5000
 NUMERIC_ID = "0*[1-9][0-9]*"
 _YEAR_FIRST = re.compile(r"([0-9]{4})[/.-]([0-9]{2})[/.-]([0-9]{2})")
 _DUMMY = re.compile(
-    r"(bye|dummy|draw|vacant|vakant|spielfrei|freilos|frirond|descansa|exempt|not paired)"
-    r"( \w| \d+)?",
+    r"(bye|dummy|draw|vacant|vakant|spielfrei|freilos|frirond|descansa|exempt|not paired"
+    r"|nicht ausgelost|sin emparejar)( \w| \d+)?",
     re.IGNORECASE,
 )
 # As databases and people write a missing name. The case matters, since Na and Nan are names.

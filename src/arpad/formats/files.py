@@ -3,6 +3,7 @@
 import codecs
 import datetime as dt
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ _ENCODINGS = (
 )
 _WEIGHED_BYTES = 16_384
 """As much as chardet scores."""
+_ADDRESS = re.compile(r"(?i)https?:[/\\]|www\.|(?:\w+\.)?chess-results\.com[/\\]")
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,13 @@ def require_file(path: object) -> None:
         raise InputError(f"a {type(path).__name__} is not a file", "Give the path of one file")
 
 
+def refuse_address(path: str) -> None:
+    """For a path at which there is no file."""
+    if _ADDRESS.match(path):
+        remedy = "Open it in your browser, save the page, and give that file"
+        raise InputError("this is a web address, which Arpad does not fetch", remedy, Place(path))
+
+
 @contextmanager
 def opened(path: Readable) -> Iterator[IO[bytes]]:
     require_file(path)
@@ -76,6 +85,7 @@ def opened(path: Readable) -> Iterator[IO[bytes]]:
         with io.BytesIO(path.data) if isinstance(path, Upload) else Path(path).open("rb") as file:
             yield file
     except OSError as error:
+        refuse_address(str(path))
         cause = f"cannot be read: {error.strerror or error}"
         raise InputError(cause, "Check the file's name and permissions", Place(str(path))) from None
 

@@ -12,7 +12,17 @@ from typing import NamedTuple
 from arpad.formats import dates, fields, marks, time_control
 from arpad.formats.results import BOTH_LOSE, Outcome, parse_result
 from arpad.formats.time_control import Origin
-from arpad.model import InputError, Place, Player, RatingType, Score, Status, TimeControl, Trace
+from arpad.model import (
+    InputError,
+    Place,
+    Player,
+    RatingType,
+    Score,
+    Status,
+    TimeControl,
+    Tournament,
+    Trace,
+)
 from arpad.model.values import is_blank, quote, types_named
 
 _PLAYER_TAGS = {
@@ -78,6 +88,8 @@ class GameRecord(NamedTuple):
     pace: Pace | None = None
     site: str | None = None
     notes: tuple[str, ...] = ()
+    details: Tournament | None = None
+    """What the rows above a table of pairings say about the event."""
 
 
 def date_fields(present: Mapping[str, object]) -> list[str]:

@@ -31,8 +31,8 @@ def read_games(
     sheet.layout.require_single(sheet.header.place)
     rows = _rows_with_games(sheet)
     if skipped := len(sheet.rows) - len(rows):
-        kept = {row.place for row in rows}
-        lines = some(row.place.line for row in sheet.rows if row.place not in kept)
+        kept = set(map(id, rows))
+        lines = some(row.place.line for row in sheet.rows if id(row) not in kept)
         notes.append(
             warning("Passed over {} without a game (line {})", count(skipped, "row"), lines)
         )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from arpad.formats import dates, game_records, servers, traces
 from arpad.formats.files import ReadOptions, Text, truncated
 from arpad.formats.game_records import PGN_TAGS, GameRecord
+from arpad.formats.pages import is_page
 from arpad.model import InputError, Place, Player, Status
 from arpad.model.errors import Faults
 from arpad.model.messages import assumption, warning
@@ -66,7 +67,8 @@ class PgnGame:
 
 
 def is_pgn(content: str) -> bool:
-    return "[" in content and _TAG_LINE.search(content) is not None
+    """A web page with some games for its viewer is not."""
+    return "[" in content and _TAG_LINE.search(content) is not None and not is_page(content)
 
 
 def read_pgn(text: Text, source: str, options: ReadOptions, faults: Faults) -> list[GameRecord]:

@@ -120,7 +120,7 @@ def players_in(
     sheet: Sheet, notes: list[str], faults: Faults, month: Month | None = None
 ) -> Iterator[tuple[Player, SheetRow]]:
     """A player whose details are at fault stays, so that the other rows keep their places."""
-    rows = {row.place: row for row in sheet.rows}
+    rows = {id(row.place): row for row in sheet.rows}  # A page may have many rows on one line.
     named = rows_in(sheet, notes, month)
     with faults.caught():
         for cells, place in named:
@@ -129,4 +129,4 @@ def players_in(
             except InputError as error:
                 faults.add(error)
                 player = Player(cells["name"])
-            yield player, rows[place]
+            yield player, rows[id(place)]

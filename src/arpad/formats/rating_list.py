@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple, TextIO
 
-from arpad.formats import archives, fide_list, fields, files, sheets
+from arpad.formats import archives, fide_list, fields, files, sheets, title_rows
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import TableKind
 from arpad.formats.files import Readable
@@ -20,6 +20,7 @@ from arpad.model.messages import warning
 from arpad.model.values import quote
 
 _HEAD_BYTES = 200_000
+_LISTS = TableKind.PLAYERS, TableKind.CROSS_TABLE
 _TYPES = (*RatingType,)
 _DETAILS = ("federation", "sex", "title", "women_title", "born", "flag")
 _ACTIVE = {
@@ -262,7 +263,7 @@ def table_of_players(
         found = sheets.from_json(text, source)
     else:
         found = sheets.from_text(text, source, faults)
-    candidates = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.GAMES]
+    candidates = [sheet for sheet in found.sheets if sheet.layout.kind in _LISTS]
     sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
     if not (sheet and next(rows_in(sheet, []), None)):
         faults.raise_any()
@@ -271,7 +272,7 @@ def table_of_players(
             "Give FIDE's list of 2012 or later, or a table with the column name and rows below it",
             Place(source),
         )
-    notes = list(found.notes)
+    notes = [*found.notes, *title_rows.national_ratings(sheet)]
     if len(candidates) > 1:
         note = "Of {} tables of players, only {} is used"
         notes.append(warning(note, len(candidates), sheet.header.place.file))

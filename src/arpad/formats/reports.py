@@ -1,6 +1,6 @@
 """Any file of games. The format is told from the content, not the name."""
 
-from arpad.formats import archives, files, sheets
+from arpad.formats import archives, files, pages, round_tables, sheets
 from arpad.formats.columns import TableKind
 from arpad.formats.crosstable import read_crosstable
 from arpad.formats.fide_list import is_fide_list
@@ -8,6 +8,8 @@ from arpad.formats.files import MAX_REPORT_BYTES, Readable, ReadOptions, Text
 from arpad.formats.game_records import GameRecord
 from arpad.formats.game_table import read_games
 from arpad.formats.pgn import is_pgn, read_pgn
+from arpad.formats.player_card import read_card
+from arpad.formats.start_list import StartList, read_start_list
 from arpad.formats.trf import is_trf, read_trf
 from arpad.model import InputError, Place, Tournament
 from arpad.model.errors import Faults
@@ -23,7 +25,7 @@ class OnlyPlayersError(InputError):
     """A file of players, where one of games was wanted."""
 
 
-def contents_of(path: Readable, options: ReadOptions, faults: Faults) -> list[Content]:
+def contents_of(path: Readable, options: ReadOptions, faults: Faults) -> list[Content | StartList]:
     """What is sound in a file, packed or not. What is wrong with it goes to `faults`."""
     found, room = [], MAX_REPORT_BYTES
     with faults.caught():
@@ -42,15 +44,19 @@ def _in_ascii(data: bytes) -> str:
     return data.replace(b"\0", b"").decode("ascii", "ignore")
 
 
-def parse(data: bytes, source: str, options: ReadOptions, faults: Faults) -> list[Content]:
+def parse(
+    data: bytes, source: str, options: ReadOptions, faults: Faults
+) -> list[Content | StartList]:
     if sheets.is_binary_table(data):
         return of_sheets(sheets.from_bytes(data, source), source, options, faults)
     return parse_text(files.decode(data, source, options.encoding), source, options, faults)
 
 
-def parse_text(text: Text, source: str, options: ReadOptions, faults: Faults) -> list[Content]:
+def parse_text(
+    text: Text, source: str, options: ReadOptions, faults: Faults
+) -> list[Content | StartList]:
     own = Faults()
-    found: list[Content] = []
+    found: list[Content | StartList] = []
     with own.caught():
         if is_pgn(text.content):
             found.append(read_pgn(text, source, options, own))
@@ -72,31 +78,63 @@ def parse_text(text: Text, source: str, options: ReadOptions, faults: Faults) ->
 
 def of_sheets(
     found: sheets.Sheets, source: str, options: ReadOptions, faults: Faults
-) -> list[Content]:
+) -> list[Content | StartList]:
     if not found.sheets:
-        raise InputError(
-            "no games were found: it is not TRF or PGN, and no row is a table's header",
-            "A table of games needs the columns white, black and result",
-            Place(source),
-        )
+        raise _no_table(source, found.from_page)
     notes = list(found.notes)
     with_games = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.PLAYERS]
     if not with_games:
-        raise _only_players("a table of players", source)
+        return [_start_list(found, source, faults)]
     if len(with_games) < len(found.sheets):
-        note = "The workbook also has a table of players. To use it, give the file as {rating_list}"
-        notes.append(Message(note))
-    contents: list[Content] = []
+        note = "The {} also has a table of players. To use it, give the file as {rating_list}"
+        notes.append(Message(note, "page" if found.from_page else "workbook"))
+    contents: list[Content | StartList] = []
     for sheet in with_games:
         with faults.caught():
             if sheet.layout.kind is TableKind.GAMES:
-                sheets.require_game_values(sheet, sheet.layout.fields.values())
-                contents.append(read_games(sheet, notes, options, faults))
+                contents.append(_games(sheet, notes, options, faults))
+            elif sheet.layout.kind is TableKind.CARD:
+                contents.append(read_card(sheet, notes, faults))
             else:
                 contents.append(read_crosstable(sheet, notes, faults))
     return contents
 
 
-def _only_players(what: str, source: str) -> InputError:
-    remedy = Message("Give a report or a table of games. A file like this belongs in {rating_list}")
+def _games(
+    sheet: sheets.Sheet, notes: list[str], options: ReadOptions, faults: Faults
+) -> list[GameRecord]:
+    sheets.require_game_values(sheet, sheet.layout.fields.values())
+    sheet, event = round_tables.in_full_rows(sheet)
+    records = read_games(sheet, [*notes, *(event.notes if event else ())], options, faults)
+    return [record._replace(details=event) for record in records] if event else records
+
+
+def _start_list(found: sheets.Sheets, source: str, faults: Faults) -> StartList:
+    """Only a table with start numbers may be one."""
+    unwanted = _only_players("a table of players", source, found.from_page)
+    if len(found.sheets) > 1 or "rank" not in found.sheets[0].layout.fields:
+        raise unwanted
+    own = Faults()
+    with own.caught():
+        start_list = read_start_list(found.sheets[0], unwanted, own)
+        if not own:
+            return start_list
+    with faults.caught():
+        own.raise_any()
+    raise unwanted
+
+
+def _no_table(source: str, is_page: bool) -> InputError:
+    remedy = "A table of games needs the columns white, black and result"
+    if is_page:
+        cause = "the page has no table of games between players"
+        remedy = f"{pages.WHICH_TO_SAVE}, in English. Of a team event, save the cards. {remedy}"
+    else:
+        cause = "no games were found: it is not TRF or PGN, and no row is a table's header"
+    return InputError(cause, remedy, Place(source))
+
+
+def _only_players(what: str, source: str, is_page: bool = False) -> InputError:
+    wanted = pages.WHICH_TO_SAVE if is_page else "Give a report or a table of games"
+    remedy = Message("{}. A file like this belongs in {rating_list}", wanted)
     return OnlyPlayersError(f"this is {what}, and holds no games", remedy, Place(source))

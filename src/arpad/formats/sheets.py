@@ -1,4 +1,4 @@
-"""CSV, workbooks and Parquet as grids of clean text."""
+"""CSV, workbooks, Parquet and web pages as grids of clean text."""
 
 import csv
 import datetime as dt
@@ -6,10 +6,10 @@ import io
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import islice, starmap
+from itertools import groupby, islice, starmap
 from typing import NamedTuple
 
-from arpad.formats import columns, files, us_crosstable
+from arpad.formats import columns, files, pages, pasted, us_crosstable
 from arpad.formats.files import MB, Text, too_large, truncated
 from arpad.formats.workbook_survey import ERRORS, UNCOMPUTED, cell_name
 from arpad.model import InputError, Place
@@ -44,6 +44,7 @@ class Sheets(NamedTuple):
     sheets: list[Sheet]
     notes: tuple[str, ...]
     separator: str = ""
+    from_page: bool = False
 
 
 def is_binary_table(data: bytes) -> bool:
@@ -68,16 +69,53 @@ def from_bytes(data: bytes, source: str) -> Sheets:
 
 
 def from_text(text: Text, source: str, faults: Faults) -> Sheets:
-    """CSV. The separator is the one that makes a header of some early row."""
+    """A web page, or CSV. The separator is the one that makes a header of some early row."""
+    if pages.is_page(text.content):
+        return _from_page(text, source)
+    if pasted.is_whole_page(text.content):
+        sheet = _of_rows(pasted.without_menus(csv_rows(text.content, "\t", source)), "\t", source)
+        notes = (*text.notes, *(sheet.layout.notes if sheet else ()))
+        return Sheets([sheet] if sheet else [], notes, "\t", from_page=True)
     head = text.content[:100_000].split("\n")[:_ROWS_ABOVE_HEADER]
     for separator in ",;\t|":
         rows = csv.reader(head, delimiter=separator, skipinitialspace=True)
         if _sheet(_lines(enumerate(rows), source)):
-            sheet = _sheet(_lines(csv_rows(text.content, separator, source), source))
+            sheet = _of_rows(csv_rows(text.content, separator, source), separator, source)
             if sheet:
                 drop_broken_rows(sheet, text.content.endswith("\n"), faults)
                 return Sheets([sheet], (*text.notes, *sheet.layout.notes), separator)
     return Sheets([], ())
+
+
+def _of_rows(rows: Iterable[pasted.Line], separator: str, source: str) -> Sheet | None:
+    if separator == "\t":
+        rows = pasted.in_whole_rows(rows, _ROWS_ABOVE_HEADER)
+    return _sheet(_lines(rows, source))
+
+
+def _from_page(text: Text, source: str) -> Sheets:
+    """Each table with a header, under the headings and the labelled values that precede it."""
+    found: list[Sheet] = []
+    above: list[SheetRow] = []
+    named = False
+    rows = pages.rows_of(text.content, source)
+    for (table, heading), group in groupby(rows, lambda row: (row.table, row.heading)):
+        lines = _lines(((row.line, row.cells) for row in group), source)
+        if lines and heading in ("h1", "h2") and not (named or found):
+            above, named = [], True  # Menus and notices come before the event's name.
+        sheet = _sheet(lines) if table else None
+        if sheet is None or _is_bare(sheet.layout):
+            above += [line for line in lines if heading or len(line.cells) == 2]
+            continue
+        titles, above = [*above, *sheet.titles], []
+        last = found[-1] if found else None
+        if last and last.header.cells == sheet.header.cells and "white_name" in last.layout.fields:
+            last.rows.extend([*titles, *sheet.rows])  # Each round has a table of its own.
+        else:
+            shared = found[0].titles[:1] if found else []
+            found.append(sheet._replace(titles=[*shared, *titles]))
+    notes = (note for sheet in found for note in sheet.layout.notes)
+    return Sheets(found, (*text.notes, *notes), from_page=True)
 
 
 def from_json(text: Text, source: str) -> Sheets:
@@ -205,11 +243,13 @@ def _sheet(lines: list[SheetRow]) -> Sheet | None:
     found = [(index, layout) for index, layout in enumerate(layouts) if layout]
     if not found:
         return None
-    index, layout = min(
-        found, key=lambda each: set(each[1].fields) <= {"name", "title"} and not each[1].rounds
-    )
+    index, layout = min(found, key=lambda each: _is_bare(each[1]))
     rows = [row for row in lines[index + 1 :] if row.cells != lines[index].cells]
     return Sheet(lines[:index], lines[index], rows, layout)
+
+
+def _is_bare(layout: columns.Layout) -> bool:
+    return set(layout.fields) <= {"name", "title"} and not layout.rounds
 
 
 def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:

@@ -93,6 +93,9 @@ class Tournament:
     header: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     """All that stands above the players, in order: TRF's records with their codes, or a
     cross-table's titles with none."""
+    cards_of: tuple[Player, ...] = field(default=(), repr=False)
+    """Where the report is only some players' cards, those players. The others' games are not all
+    here."""
 
     def day_of(self, game: Game) -> dt.date | None:
         """The game's own date, or else its round's."""
