@@ -13,6 +13,7 @@ import pytest
 import arpad
 from arpad import Book, InputError
 from tests.builders import pgn_game, trf, trf_line
+from tests.formats.invented_pages import page
 
 RATINGS = {"WhiteElo": 1800, "BlackElo": 1800}
 HEADER = "event,date,round,white,black,result,white_rating,black_rating"
@@ -143,6 +144,24 @@ CASES = {
         TWO + game("Ash", "Bay", GameStartTime="2026-03-07T10:00:00"),
         EVERYONE | {"Ash": 2, "Bay": 2},
     ),
+    "a page of pairings": (
+        page(
+            [
+                ["Round 1 on 2026/03/07 at 10:00"],
+                ["Bo.", "White", "Rtg", "Result", "Black", "Rtg"],
+                [1, "Ash *)", 1800, "1 - 0", "Bay", 1800],
+                [2, "Cole", 1800, "½ - ½", "Dunn", 1800],
+            ]
+        ),
+        EVERYONE,
+    ),
+    "a player's card": (
+        page(
+            [["Name", "Ash"], ["Rating international", 1800]],
+            [["Rd.", "Name", "Rtg", "Res."], [1, "Bay", 1800, "w 1"], [2, "Cole", 1800, "s 0"]],
+        ),
+        {"Ash": 2, "Bay": 1, "Cole": 1},
+    ),
     "gzip": (gzip.compress(TWO.encode()), EVERYONE),
     "zip": (zipped(TWO), EVERYONE),
 }
@@ -170,6 +189,12 @@ def test_the_same_list(write, command, members, expected):
         games, write("members.csv.gz", gzip.compress(f"name,rating\n{members}\n".encode()))
     )
     assert found == {("standard", name): n for name, n in (expected | {"Ash": 2}).items()}
+
+
+@pytest.mark.parametrize("command", [by_rate, by_book, by_replay])
+def test_a_start_list_alone_is_refused(write, command):
+    with pytest.raises(InputError, match="a table of players"):
+        command(write("list", page([["No.", "Name", "Rtg"], [1, "Ash", 1800]])), None)
 
 
 def test_a_lists_footer_is_nobody_and_unr_is_unrated(write):

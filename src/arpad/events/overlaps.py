@@ -54,7 +54,7 @@ def noting_gaps(event: Tournament) -> Tournament:
         return replace(event, notes=(*event.notes, warning(note, owners)))
     rounds = {game.round or 0 for game in event.games} if event.by_game and event.header else {0}
     if missing := sorted(set(range(1, min(max(rounds, default=0), 100))) - rounds):
-        note = "The pairings of round {} are not given. The cross-table has all the rounds"
+        note = "No pairings are given for round {}. The cross-table has all the rounds"
         # The rounds that are missing must not pass for rounds to come.
         return replace(
             event, rounds=None, notes=(*event.notes, warning(note, values.some(missing)))
@@ -75,8 +75,8 @@ def _move(
     """
     moved = None
     for other in hosts:
-        host, part = events[other], events[key]
-        if other == key or (moved and not host.by_game):
+        host, part = events.get(other), events[key]
+        if host is None or other == key or (moved and not host.by_game):
             continue
         by_name = card and bool(host.cards_of or host.by_game)
         if start_lists.may_be_one_event(host, part) and (whole := _united(host, part, by_name)):

@@ -1,7 +1,7 @@
 """Text copied from a page of chess-results.com, whose cells a browser parts with tabs.
 
 The browser also ends a line at every flag and at every square that shows a colour, so one row may
-come as several lines.
+come as several lines. Chrome leaves out the empty cells with which a line would begin.
 """
 
 import re
@@ -15,7 +15,7 @@ Line = tuple[int, list[str]]
 _TOP_OF_THE_PAGE = re.compile(r"(?m)^Servertime [0-9]")
 _UNDER_THE_NAME = ("Organizer(s)", "Federation", "Last update")
 _FOOT = "Chess-Tournament-Results-Server"
-_TITLE = re.compile(r"[A-Z]{1,4}|\w?")
+_TITLE = re.compile(r"[A-Z]{1,4}|\w")
 _LONGEST_RESULT = len("w 1K")
 
 
@@ -39,21 +39,42 @@ def in_whole_rows(lines: Iterable[Line], reach: int) -> Iterator[Line]:
     for _, line in zip(range(reach), rest, strict=False):
         yield line
         if len(header := line[1]) > 2 and (layout := columns.layout_of(header)):
-            rows = _past_flags(rest, columns.labels_of(header), layout)
+            rows = _from_blank_ranks(_past_flags(rest, header, layout), header, layout)
             yield from _past_squares(rows, layout, len(header))
             return
     yield from rest
 
 
-def _past_flags(lines: Iterator[Line], labels: Sequence[str], layout: Layout) -> Iterator[Line]:
+def _past_flags(lines: Iterator[Line], header: Sequence[str], layout: Layout) -> Iterator[Line]:
     """A flag has an unlabelled column, and another for the title stands between it and the name."""
     names = [at for field, at in layout.fields.items() if field.endswith("name")]
-    flags = {at - 2 for at in names if at >= 2 and not (labels[at - 2] or labels[at - 1])}
+    flags = {at - 2 for at in names if at >= 2 and not "".join(header[at - 2 : at]).strip()}
     for number, cells in lines:
+        if len(flags) == 1 and len(cells) == 2 and cells[0].isdigit() and not cells[1]:
+            cells = [""] * (min(flags) - 1) + cells  # The start number, after a shared rank.
         while len(cells) - 1 in flags and not cells[-1] and (after := next(lines, None)):
             # If the player has no title, that empty cell is lost.
-            cells = cells + [""] * (not _TITLE.fullmatch("".join(after[1][:1]))) + after[1]
+            cells = cells + [""] * _is_name("".join(after[1][:1])) + after[1]
         yield number, cells
+
+
+def _from_blank_ranks(
+    lines: Iterator[Line], header: Sequence[str], layout: Layout
+) -> Iterator[Line]:
+    """A shared rank is left blank. Such a row is short, and has its name among the numbers."""
+    name = layout.fields.get("name", 0)
+    numbers = all(
+        not label.strip() or columns.player_field(label) == "rank" for label in header[:name]
+    )
+    for number, cells in lines:
+        lost = len(header) - len(cells)
+        if numbers and cells[1:] and 0 < lost <= name and _is_name(cells[name - lost]):
+            cells = [""] * lost + cells
+        yield number, cells
+
+
+def _is_name(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not _TITLE.fullmatch(cell)
 
 
 def _past_squares(lines: Iterator[Line], layout: Layout, width: int) -> Iterator[Line]:

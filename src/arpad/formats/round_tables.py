@@ -19,8 +19,9 @@ _FOOTNOTE = re.compile(r" ?\*{1,3}\)$")
 
 def in_full_rows(sheet: Sheet) -> tuple[Sheet, Tournament | None]:
     """The table, and the event above it. A table that is not of this kind stays as it is."""
-    above = list(filter(None, map(round_heading, sheet.titles)))
-    if not (above or sheet.header.cells[0] == "Bo." or any(map(round_heading, sheet.rows))):
+    # The first round's heading stands above the header, or right under it.
+    above = list(filter(None, map(round_heading, [*sheet.titles, *sheet.rows[:1]])))
+    if not (above or sheet.header.cells[0] == "Bo."):
         return sheet, None
     event, fields = title_rows.event_above(sheet), sheet.layout.fields
     heading, width = above[-1] if above else RoundHeading("", ""), len(sheet.header.cells)

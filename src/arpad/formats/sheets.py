@@ -104,7 +104,7 @@ def _from_page(text: Text, source: str) -> Sheets:
         if lines and heading in ("h1", "h2") and not (named or found):
             above, named = [], True  # Menus and notices come before the event's name.
         sheet = _sheet(lines) if table else None
-        if sheet is None or _is_bare(sheet.layout):
+        if sheet is None or (_is_bare(sheet.layout) and len(sheet.header.cells) <= 2):
             above += [line for line in lines if heading or len(line.cells) == 2]
             continue
         titles, above = [*above, *sheet.titles], []
