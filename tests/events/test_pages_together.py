@@ -57,6 +57,13 @@ def test_single_rounds_join(together):
     assert (event.rounds, "No pairings are given for round 1" in notes) == (None, True)
 
 
+def test_a_card_beside_single_rounds_without_details(together):
+    swiss = Swiss(1, players=6, results="1½0")
+    rounds = (page(swiss.pairings(round), details=[]) for round in swiss.rounds)
+    event, _ = together(page(*swiss.card(1), details=[]), *rounds)
+    assert (played(event), event.start.day, event.end.day) == (swiss.played(), 6, 8)
+
+
 def test_a_later_card_adds_its_result_and_its_k(together):
     swiss = Swiss(1, players=6, results="1")
     card, (*early, last) = page(*swiss.card(swiss.games[-1][1])), swiss.games

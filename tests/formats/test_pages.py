@@ -51,7 +51,7 @@ def test_every_form_of_every_table_gives_the_events_games(read, seed, form):
         assert (event.name, event.start, event.end, event.rounds, event.federation) == (
             *("Quay Open", dt.date(2026, 3, 6), dt.date(2026, 3, 12), 7, "NOR"),
         )
-        assert (event.time_control.seconds, event.notes) == (7200, ())
+        assert (event.time_control.seconds, len(event.notes)) == (7200, len(event.cards_of))
 
 
 def test_pairings_are_dated_by_their_headings_and_never_by_the_last_update(read):
@@ -137,7 +137,8 @@ def test_a_card_is_no_match_and_no_round_robin(read):
 def test_national_ratings_never_pass_for_fides(read, write):
     block = [["Rating", 1950], ["Rating national", 1950], ["Rating international", 1900]]
     both = read(page(*card_of("w 1", block=block, ratings=("RtgN", "RtgI"))))
-    assert ([p.rating for p in both.players], both.notes) == ([1900, 1799], ())
+    assert [p.rating for p in both.players] == [1900, 1799]
+    assert not any("FIDE's" in note for note in both.notes)
     assert "may not be FIDE's" in read(page(*card_of("w 1", block=block))).notes[0]
     national, swiss = [["Rating calculation", "Rating national"]], Swiss(4)
     for rows in swiss.cross_table(), swiss.pairings():
@@ -245,6 +246,17 @@ def test_real_standings_are_a_list_with_k(shared):
         (row["Name"], int(row["RtgI"]) or None, int(row["K"] or 0) or None)
         for row in site_rows(path)
     ]
+
+
+def test_the_k_of_real_standings_gives_the_sites_own_changes(shared):
+    path = shared / "samples/pages/cr-art1-standings-portimao-2024.html"
+    rated = [
+        (entry.player.k, *(float(row[label].replace(",", ".")) for label in ("w-we", "rtg+/-")))
+        for entry, row in zip(arpad.read_list(path).entries, site_rows(path), strict=True)
+        if entry.player.k
+    ]
+    assert len(rated) > 80
+    assert all(k * surplus == pytest.approx(change, abs=0.051) for k, surplus, change in rated)
 
 
 def test_a_real_start_list_supplies_the_ids(shared):

@@ -42,16 +42,20 @@ def without_overlaps(files: Sequence[list[Tournament]]) -> list[list[Tournament]
     grown |= {_move(key, list(events), events, True) for key in cards}
     kept: list[list[Tournament]] = [[] for _ in files]
     for key, event in events.items():
-        kept[key[0]].append(_dated(event) if key in grown else event)
+        kept[key[0]].append(_noting_cards(_dated(event) if key in grown else event))
     return kept
 
 
+def _noting_cards(event: Tournament) -> Tournament:
+    if not event.cards_of:
+        return event
+    note = "Only the figures of {} are whole, since a card lacks the opponents' other games"
+    owners = values.some(values.quote(player.name) for player in event.cards_of)
+    return replace(event, notes=(*event.notes, warning(note, owners)))
+
+
 def noting_gaps(event: Tournament) -> Tournament:
-    """With a warning if the event's pages leave out some games."""
-    if event.cards_of:
-        note = "Only the figures of {} are whole, since a card lacks the opponents' other games"
-        owners = values.some(values.quote(player.name) for player in event.cards_of)
-        return replace(event, notes=(*event.notes, warning(note, owners)))
+    """With a warning if the event's pages of pairings leave out an earlier round."""
     rounds = {game.round or 0 for game in event.games} if event.by_game and event.header else {0}
     if missing := sorted(set(range(1, min(max(rounds, default=0), 100))) - rounds):
         note = "No pairings are given for round {}. The cross-table has all the rounds"
@@ -73,13 +77,13 @@ def _move(
 
     If the host is one of several files of rounds, a card draws the others in too.
     """
-    moved = None
+    moved, original = None, events[key]
     for other in hosts:
         host, part = events.get(other), events[key]
         if host is None or other == key or (moved and not host.by_game):
             continue
         by_name = card and bool(host.cards_of or host.by_game)
-        if start_lists.may_be_one_event(host, part) and (whole := _united(host, part, by_name)):
+        if start_lists.may_be_one_event(host, original) and (whole := _united(host, part, by_name)):
             del events[key]
             events[other], key, moved = whole, other, other
             if not (card and whole.by_game):

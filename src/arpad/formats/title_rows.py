@@ -45,7 +45,7 @@ class RoundHeading(NamedTuple):
 def text_of(row: SheetRow) -> str:
     """A label and its value read the same in one cell as in two: `Date : 2026/04/11`."""
     filled = list(filter(None, row.cells))
-    return " : ".join((filled[0].rstrip(" :"), filled[1])) if len(filled) == 2 else filled[0]
+    return " : ".join((filled[0].rstrip(" :"), filled[1])) if filled[1:] else filled[0]
 
 
 def round_heading(row: SheetRow) -> RoundHeading | None:
