@@ -84,3 +84,25 @@ def test_an_analysis_is_followed_through_a_network_cut(tab, visitor, stockfish, 
     page.context.set_offline(False)
     go_on.set()
     expect(tile(page, "Lindqvist, Saga, rapid")).to_have_text(re.compile(r"\d+ to \d+"))
+
+
+def test_the_address_holds_what_is_on_the_screen_after_back_and_forward(tab, visitor):
+    page = tab(f"{visitor.address}/calculator?rating=1800&k=20&opponent=1800&result=1", **PHONE)
+    page.locator(".ticker").click()
+    page.get_by_label("Your result, game 1").select_option("Loss")
+    expect(tile(page, "New rating")).to_have_text("1790")
+    for step in (page.go_back, page.go_forward):
+        step()
+        expect(page).to_have_url(re.compile("result=loss"))
+        expect(page.get_by_label("Your result, game 1")).to_have_value("loss")
+        expect(tile(tab(page.url), "New rating")).to_have_text("1790")
+
+
+def test_the_address_holds_a_search_after_back(tab, serve, club):
+    page = tab(f"{serve(club).address}/events")
+    page.get_by_role("link", name="Skip to the content").press("Enter")
+    page.get_by_role("searchbox").fill("harbour")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    page.go_back()
+    expect(page).to_have_url(re.compile("search=harbour"))
+    expect(page.get_by_role("searchbox")).to_have_value("harbour")

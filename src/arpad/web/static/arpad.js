@@ -12,6 +12,7 @@ const RETRYING_MS = 2000;
 const answer = document.getElementById("answer");
 let request; // The latest, which alone is shown.
 let changed; // Whether the form has changed since it was posted.
+let asked = location.href; // The address of what is on the screen.
 let displaced; // The reports that a drop replaced.
 
 // A question is asked until it is answered. A form that was posted is never sent again unasked.
@@ -92,9 +93,15 @@ function ask(form) {
     .filter((field) => field.value || inGame(field));
   const address = new URL(form.action);
   address.search = new URLSearchParams(sent.map((field) => [field.name, field.value]));
-  history.replaceState(null, "", address);
+  history.replaceState(null, "", (asked = address));
   return swapIn(address);
 }
+
+// A link within the page adds a step to the history, and the step before keeps its old address.
+addEventListener("popstate", () => {
+  if (!document.querySelector("form[data-live]")) return;
+  history.replaceState(null, "", Object.assign(new URL(asked), { hash: location.hash }));
+});
 
 async function post(form, submitter) {
   if (form.ariaBusy) return;
