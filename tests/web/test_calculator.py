@@ -89,21 +89,69 @@ def test_a_next_game_that_would_not_count(visitor):
 
 
 @pytest.mark.parametrize(
-    ("query", "arguments"),
+    ("query", "place", "arguments"),
     [
-        ({"rating": "18OO"}, ["18OO", "2000:1"]),
-        ({"k": 0}, [1800, "2000:1", "--k", 0]),
-        ({"result": "2-0"}, [1800, "2000:2-0"]),
-        ({"date": "1999-01-01"}, [1800, "2000:1", "--date", "1999-01-01"]),
+        ({"rating": "18OO"}, "Your rating: ", ["18OO", "2000:1"]),
+        ({"k": 0}, "K: ", [1800, "2000:1", "--k", 0]),
+        ({"result": "2-0"}, "Game 1: ", [1800, "2000:2-0"]),
+        ({"date": "1999-01-01"}, "", [1800, "2000:1", "--date", "1999-01-01"]),
     ],
 )
-def test_an_error_is_the_commands_and_the_form_stays(visitor, run, query, arguments):
+def test_an_error_is_the_commands_and_the_form_stays(visitor, run, query, place, arguments):
     query = {"rating": 1800, "opponent": 2000, "result": "win"} | query
     page = visitor.page("/calculator", **query)
-    typed = run("calc", *arguments).stderr
+    typed = run("calc", *arguments).stderr.replace("Error: ", f"Error: {place}")
     expected = typed.replace("--rules 2003-01", "“Month of the rules” (2003-01)")
     assert (page.status, f"Error: {page.problem}\n") == (422, expected)
     assert {name: page.value(name) for name in query} == {n: str(v) for n, v in query.items()}
+
+
+def test_every_bad_field_is_named_and_marked_although_all_hold_the_same(visitor):
+    labels = {
+        "rating": "Your rating",
+        "k": "K",
+        "born": "Birth year",
+        "peak": "Peak rating",
+        "games_played": "Games in your career",
+        "next": "Next opponent",
+        "type": "List",
+        "date": "First day",
+        "rules": "Month of the rules",
+    }
+    page = visitor.page("/calculator", **dict.fromkeys(labels, "x"))
+    named = {fault.text.partition(":")[0] for fault in page.soup.select(".problem li")}
+    assert named == set(labels.values())
+    assert {field["name"] for field in page.soup.select("[aria-invalid]")} == labels.keys()
+
+
+@pytest.mark.parametrize(
+    ("facts", "note"),
+    [
+        ({"rating": 1800, "k": 20, "born": 2015}, "history is not used while “K” is filled in"),
+        ({"k": 20}, "A first rating depends on neither “K” nor your history"),
+    ],
+)
+def test_what_is_typed_and_not_used_is_said_beside_k_and_in_the_answer(visitor, facts, note):
+    page = visitor.page("/calculator", **facts, **GAMES)
+    for place in ("[name=k] ~ .advice", "#answer .notice"):
+        assert note in page.soup.select_one(place).text
+    assert not visitor.page("/calculator", rating=1800, born=2015, **GAMES).soup.select(".notice")
+
+
+@pytest.mark.parametrize(
+    ("query", "tile"),
+    [
+        ({"opponent": [1900] * 6, "result": [0] * 6}, ["0/6", "not counted"]),
+        ({"rating": 1800, "opponent": 0, "result": 1}, ["1/1", "not counted"]),
+        (
+            {"rating": 1800, "opponent": [0, 1800], "result": [0.5, 0.5]},
+            ["1/2", "0.5/1 counted, 0.50 expected"],
+        ),
+    ],
+)
+def test_the_score_is_of_all_the_games_and_says_what_counts(visitor, query, tile):
+    shown = visitor.page("/calculator", **query).soup.find("dt", string="Score").find_next("dd")
+    assert list(shown.stripped_strings) == tile
 
 
 def test_too_many_games(visitor):

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from arpad.model import InputError
+from arpad.model import InputError, Place
 from arpad.model.messages import Message, Setting, sentence
 from arpad.model.values import quote
 from arpad.web import wording
 from arpad.web.forms import Fields
+from arpad.web.labels import Labels
 
 
 class Advice(NamedTuple):
@@ -16,12 +17,15 @@ class Advice(NamedTuple):
     """A remedy is for a field that is at fault. An alternative is another way past the error."""
 
 
-def by_field(error: object, notes: Iterable[str], form: Fields | None) -> dict[str, Advice]:
+def by_field(
+    error: object, notes: Iterable[str], form: Fields | None, labels: Labels
+) -> dict[str, Advice]:
     """The most pressing advice for each field, under the name of its setting."""
     found = _naming(notes, "note")
     if isinstance(error, InputError):
         found |= _naming((fault.remedy for fault in error.faults), "alternative")
-        at_fault = (_mistyped(error, form) if form else {}) | wording.remedies(error)
+        at_fault = _labelled(error, labels) or (_mistyped(error, form) if form else {})
+        at_fault |= wording.remedies(error)
         found |= {name: Advice(remedy, "remedy") for name, remedy in at_fault.items()}
     return found
 
@@ -33,6 +37,14 @@ def _naming(texts: Iterable[str], kind: Literal["alternative", "note"]) -> dict[
         if isinstance(text, Message)
         for part in text.parts
         if isinstance(part, Setting)
+    }
+
+
+def _labelled(error: InputError, labels: Labels) -> dict[str, Message]:
+    """A fault whose place is a field's label is that field's."""
+    remedies = {fault.place: sentence(fault.remedy) for fault in error.faults}
+    return {
+        name: remedy for name, label in labels.items() if (remedy := remedies.get(Place(label)))
     }
 
 

@@ -25,7 +25,7 @@ CALCULATOR: Labels = _OTHER_RULES | {
     "rating": "Your rating",
     "k": "K",
     "born": "Birth year",
-    "games_played": "Games so far",
+    "games_played": "Games in your career",
     "peak": "Peak rating",
     "next": "Next opponent",
     "type": "List",

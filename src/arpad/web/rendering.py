@@ -114,8 +114,9 @@ _TEMPLATES.globals.update(
 def render(template: str, links: Links, **context: Any) -> str:
     """An `error`, and any `notes` that name a field, are also shown beside the fields of `form`."""
     error, form = context.setdefault("error", None), context.get("form")
-    beside = advice.by_field(error, context.get("notes", ()), form)
-    token = _page.set(_PageInHand(wording.of_page(template), beside, form))
+    words = wording.of_page(template)
+    beside = advice.by_field(error, context.get("notes", ()), form, words.labels)
+    token = _page.set(_PageInHand(words, beside, form))
     try:
         return _TEMPLATES.get_template(template).render(links=links, **context)
     finally:

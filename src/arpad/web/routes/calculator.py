@@ -1,13 +1,16 @@
 """The calculator, and the page on how the rating works."""
 
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from arpad.fide.working import Card, Exclusion
-from arpad.model import InputError, Place, Player, Score, values
+from arpad.fide.working import Calculation, Card, Exclusion
+from arpad.model import InputError, Place, Player, Score, points, values
+from arpad.model.errors import Faults
+from arpad.model.messages import Message
 from arpad.rating import calculator
 from arpad.tournament import remaining
 from arpad.tournament.performance import performance
@@ -18,6 +21,19 @@ from arpad.web.forms import Asked, Fields
 from arpad.web.schemas import MAX_GAMES
 
 _SPARE_ROWS = 3
+_HISTORY = "born", "games_played", "peak"
+_Parser = Callable[[str], object]
+_PARSERS: dict[str, _Parser] = {
+    "rating": values.parse_rating,
+    "k": values.parse_k,
+    "born": values.parse_birth_year,
+    "games_played": values.parse_game_count,
+    "peak": values.parse_rating,
+    "next": values.parse_rating,
+    "type": values.parse_type,
+    "date": values.parse_date,
+    "rules": values.parse_month,
+}
 
 router = APIRouter()
 
@@ -47,20 +63,43 @@ class NextGame(NamedTuple):
 
 
 def _next_game(card: Card, typed: str | None) -> NextGame:
-    opponent = Player(
-        "", values.parse_rating(typed or card.rating, Place(labels.CALCULATOR["next"]))
-    )
+    opponent = Player("", values.parse_rating(typed or card.rating))
     k = remaining.after(card, [(opponent, Score.DRAW)]).k
     why_not = remaining.why_not(card, opponent)
     return NextGame(opponent.rating, why_not, remaining.worths(card, opponent), k)
+
+
+def _check(form: Fields, games: dict[int, TypedGame]) -> None:
+    """Raises every bad value at once, each under its field's label."""
+    faults = Faults()
+
+    def check(label: str, parse: _Parser, text: str) -> None:
+        try:
+            parse(text)
+        except InputError as error:
+            faults.add(InputError(error.cause, error.remedy, Place(label)))
+
+    for name, text in form.options(*_PARSERS).items():
+        check(labels.CALCULATOR[name], _PARSERS[name], text)
+    for number, game in games.items():
+        check(f"Game {number}", values.parse_rating, game.opponent)
+        check(f"Game {number}", values.parse_score, game.result)
+    faults.raise_any()
+
+
+def _unused(form: Fields, result: Calculation) -> Iterator[str]:
+    """What was typed about K, and has no effect."""
+    if not result.rating and form.options("k", *_HISTORY):
+        yield Message("A first rating depends on neither {k} nor your history.")
+    elif form.get("k") and form.options(*_HISTORY):
+        yield Message("Your history is not used while {k} is filled in.")
 
 
 def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:
     if len(rows) > MAX_GAMES:
         raise InputError(f"there are over {MAX_GAMES} games", "Give only one month's games")
     whole = {number: row for number, row in enumerate(rows, 1) if all(row)}
-    for number, row in whole.items():
-        values.parse_rating(row.opponent, Place(f"Game {number}"))
+    _check(form, whole)
     games = list(whole.values())
     result = calculator.calculate(
         form.get("rating"),
@@ -68,11 +107,12 @@ def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:
         formula=form.ticked("formula"),
         cap=not form.ticked("no_cap"),
         floor=not form.ticked("no_floor"),
-        **form.options("k", "born", "games_played", "peak", "type", "date", "rules"),
+        **form.options("k", *_HISTORY, "type", "date", "rules"),
     )
     card, rated = result.events[0].card, any(game.opponent for game in result.working)
     return {
         "result": result,
+        "score": points(sum(values.parse_score(game.result) for game in games)),
         "numbers": list(whole),
         "unfinished": [n for n, row in enumerate(rows, 1) if any(row) and not all(row)],
         "performance": rated and performance(games),
@@ -88,7 +128,8 @@ def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
         answer = _answer(form, rows) if rows or form.get("rating") else None
     except InputError as error:
         return app_state.page("calculator.html", 422, error=error, answer=None, **shown)
-    return app_state.page("calculator.html", answer=answer, **shown)
+    notes = list(_unused(form, answer["result"])) if answer else []
+    return app_state.page("calculator.html", answer=answer, notes=notes, **shown)
 
 
 @router.get("/how")
