@@ -29,7 +29,9 @@ def test_there_and_back(rating):
 @pytest.mark.parametrize(
     ("rating", "start", "end", "message"),
     [
-        (1200, "lichess-blitz", "fide", "no ratings under 1400"),
+        (1200, "lichess-blitz", "fide", "probably below FIDE's floor of 1400"),
+        (1300, "fide", "lichess-blitz", "FIDE 1300 is below FIDE's floor"),
+        (1420, "fide", "lichess-blitz", "below the survey's lowest level"),
         (2900, "lichess-blitz", "fide", "covers 1420 to 2850"),
         (1500, "lichess-bullet", "fide", "no survey"),
         (1500, "fide", "fide", "the same"),

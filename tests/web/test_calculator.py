@@ -162,7 +162,22 @@ def test_too_many_games(visitor):
 def test_conversion(visitor):
     query = {"from": "chesscom-blitz", "to": "lichess-blitz"}
     assert visitor.page("/convert", rating=1500, **query).tiles == {"Lichess blitz": "1560 to 2000"}
-    assert "outside the survey" in visitor.page("/convert", rating=100, **query).problem
+    assert "impossible rating" in visitor.page("/convert", rating="18OO", **query).problem
+
+
+@pytest.mark.parametrize(
+    ("rating", "answer"),
+    [
+        (18, "Type the whole rating"),
+        (180, "probably below FIDE's floor"),
+        (1400, "Lichess blitz 1400 is probably below FIDE's floor"),
+        (2900, "above the survey's highest level"),
+    ],
+)
+def test_a_rating_outside_the_survey_gets_an_answer_and_no_error(visitor, rating, answer):
+    page = visitor.page("/convert", rating=rating)
+    assert (page.status, page.problem) == (200, None)
+    assert answer in page.soup.select_one("#answer").text
 
 
 def test_the_explainer_has_fides_table_and_the_bands(visitor):

@@ -16,8 +16,19 @@ LEVELS = {
     "lichess-rapid": (1205, 1400, 1615, 1795, 1930, 2055, 2185, 2330, 2510, 2735),
     "fide": (None, None, 1450, 1570, 1710, 1795, 1925, 2135, 2350, 2590),
 }
+NAMES = {
+    "lichess-blitz": "Lichess blitz",
+    "lichess-rapid": "Lichess rapid",
+    "chesscom-blitz": "Chess.com blitz",
+    "chesscom-rapid": "Chess.com rapid",
+    "fide": "FIDE",
+}
 MARGIN = 220
 """The survey has half of the players within 70 to 115. At 115, four in five are within this."""
+
+
+class OutsideSurveyError(InputError):
+    """A possible rating, for which the survey has no figure."""
 
 
 class Conversion(NamedTuple):
@@ -48,6 +59,21 @@ def _pool(text: str) -> str:
     )
 
 
+def _outside(rating: int, start: str, end: str, lowest: int, highest: int) -> OutsideSurveyError:
+    if rating > highest:
+        where = "above the survey's highest level"
+    elif end == "fide":
+        where = f"probably below FIDE's floor of {FLOOR}, or close to it"
+    elif start == "fide" and rating < FLOOR:
+        where = f"below FIDE's floor of {FLOOR}"
+    else:
+        where = "below the survey's lowest level"
+    return OutsideSurveyError(
+        f"{NAMES[start]} {rating} is {where}",
+        f"From {NAMES[start]} to {NAMES[end]}, the survey covers {lowest} to {highest}",
+    )
+
+
 def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
     """The range in which about four in five players of that rating stand in the other pool.
 
@@ -60,12 +86,7 @@ def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
         raise InputError("the two pools are the same", Message("Choose another pool for {to_pool}"))
     rows = [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
     if not rows[0][0] <= given <= rows[-1][0]:
-        unrated = given < rows[0][0] if end == "fide" else start == "fide" and given < FLOOR
-        floor = f", and FIDE has no ratings under {FLOOR}" * unrated
-        raise InputError(
-            f"{given} is outside the survey{floor}",
-            f"From {start} to {end} it covers {rows[0][0]} to {rows[-1][0]}",
-        )
+        raise _outside(given, start, end, rows[0][0], rows[-1][0])
     above = max(1, bisect_left(rows, (given, 0)))
     (x0, y0), (x1, y1) = rows[above - 1 : above + 1]
     estimate = 5 * round((y0 + (y1 - y0) * (given - x0) / (x1 - x0)) / 5)

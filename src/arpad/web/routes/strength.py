@@ -70,11 +70,19 @@ def follow(app_state: TheAppState, ticket: str) -> HTMLResponse:
 
 @router.get("/convert")
 def convert(app_state: TheAppState, form: Asked) -> HTMLResponse:
-    shown = {"form": form, "levels": conversion.LEVELS, "source": conversion.SOURCE}
-    rating = form.get("rating")
+    def page(status: int = 200, **answer: object) -> HTMLResponse:
+        shown = {"form": form, "survey": conversion, "result": None, "no_figure": None}
+        return app_state.page("convert.html", status, **(shown | answer))
+
+    if not (rating := form.get("rating")):
+        return page()
+    # The page answers at each key, and 18 is on the way to 1800.
+    if values.whole_number(rating) in range(values.LOWEST_RATING):
+        return page(no_figure="Type the whole rating, such as 1800.")
     pools = form.get("from") or "lichess-blitz", form.get("to") or "fide"
     try:
-        result = conversion.convert(rating, *pools) if rating else None
+        return page(result=conversion.convert(rating, *pools))
+    except conversion.OutsideSurveyError as outside:
+        return page(no_figure=str(outside))
     except InputError as error:
-        return app_state.page("convert.html", 422, error=error, result=None, **shown)
-    return app_state.page("convert.html", result=result, **shown)
+        return page(422, error=error)
