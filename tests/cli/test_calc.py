@@ -12,6 +12,22 @@ def test_json(run_json):
     assert run_json("expect", 1500, 1700) == {"expected": 0.24}
 
 
+def test_json_has_the_expected_score_and_the_next_game(run_json):
+    games = "2000:win", "1800:draw", "1650:loss"
+    result = run_json("calc", 1800, *games, "--k", 40)
+    # 0.24 + 0.50 + 0.70. Half a point is worth 20 against an equal, on top of the 2.40 so far.
+    assert (result["expected"], result["next_opponent"]) == (1.44, 1800)
+    assert result["next_game"] == [
+        {"result": "win", "change": 20, "new_rating": 1822},
+        {"result": "draw", "change": 0, "new_rating": 1802},
+        {"result": "loss", "change": -20, "new_rating": 1782},
+    ]
+    corrected = run_json("calc", 1800, *games, "--k", 40, "--base", 1810)
+    assert [each["new_rating"] for each in corrected["next_game"]] == [1832, 1812, 1792]
+    unrated = run_json("calc", "unrated", *games)
+    assert (unrated["expected"], unrated["next_game"]) == (None, [])
+
+
 def test_options_reach_the_rules(run_json):
     def calc(*options):
         return run_json("calc", 1405, "1000:0", *options)

@@ -17,6 +17,29 @@ def test_the_calculator_answers_as_the_command(visitor, run_json):
     assert performance == run_json("performance", *games)
 
 
+def test_the_next_opponent(visitor):
+    def worths(opponent):
+        answer = visitor.get(f"/api/calc?rating=1800&k=40&game=1800:1&next={opponent}").json()
+        return [(each["change"], each["new_rating"]) for each in answer["next_game"]]
+
+    # The table expects 0.36 at a gap of 100.
+    assert worths(1900) == [(25.6, 1846), (5.6, 1826), (-14.4, 1806)]
+    assert worths(0) == [(None, 1820)] * 3
+
+
+def test_the_manual_lists_the_types_and_the_spellings_that_are_taken(visitor):
+    page = visitor.page("/api")
+    for path in ("calc", "expect", "lists/{month}"):
+        meanings = {name: meaning for name, _, meaning in page.rows(f"Parameters of /api/{path}")}
+        assert "standard, rapid, blitz" in meanings["type"]
+    (game,) = page.rows("Parameters of /api/performance")
+    for score, listed in zip((1, 0.5, 0), game[2].split(" is any of ")[1:], strict=True):
+        games = [f"1800:{each}" for each in re.findall("“(.+?)”", listed)]
+        answer = visitor.get("/api/calc", params={"rating": 1800, "game": games}).json()
+        assert {each["score"] for each in answer["games"]} == {score}
+    assert "“½”" in game[2]
+
+
 def test_lists_and_players_answer_as_the_commands(serve, club, run_json):
     def book(*arguments):
         return run_json("book", *arguments, "--book", club.path)
@@ -45,6 +68,7 @@ def test_lists_and_players_answer_as_the_commands(serve, club, run_json):
         ("calc?rating=1800&game=2000", 422, "OPPONENT:RESULT"),
         ("calc?rating=1800", 422, "game: Field required"),
         ("calc?rating=1800&game=2000:1&borne=2012", 422, "borne: Extra inputs"),
+        ("calc?rating=1800&game=2000:1&peak=18000", 422, "peak: "),
         ("lists/latest?limit=1001", 422, "limit"),
         ("lists/2020-01", 404, "no list of 2020-01"),
         ("players/1004", 404, "by id"),

@@ -146,6 +146,10 @@ def score_of(text: str) -> Score | None:
     return _SCORES.get(text.strip().lower())
 
 
+def spellings_of(score: Score) -> list[str]:
+    return [text for text, meant in _SCORES.items() if meant is score]
+
+
 def parse_score(value: Score | SupportsFloat | str) -> Score:
     if isinstance(value, Score):
         return value

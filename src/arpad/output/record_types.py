@@ -61,6 +61,14 @@ class FirstRatingRecord(TypedDict):
     computed: int | None
 
 
+class NextGameRecord(TypedDict):
+    """What one result of the next game would do."""
+
+    result: Annotated[str, Meaning("win, draw or loss")]
+    change: Annotated[float | None, Meaning("That game's own, if it would change a rating")]
+    new_rating: Annotated[int | None, Meaning("If the event ended there")]
+
+
 class CalculationRecord(TypedDict):
     """One player's new rating, with the working."""
 
@@ -76,6 +84,9 @@ class CalculationRecord(TypedDict):
     rules: str
     first_rating: FirstRatingRecord | None
     games: list[WorkingRecord]
+    expected: Annotated[float | None, Meaning("The expected score in the games that count")]
+    next_opponent: int | None
+    next_game: Annotated[list[NextGameRecord], Meaning("Empty if there is no rating to go by")]
 
 
 class ExpectationRecord(TypedDict):

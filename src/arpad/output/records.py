@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from arpad.fide.exact import decimal
 from arpad.fide.working import Calculation, FirstRating
+from arpad.model import Player, Score
 from arpad.output.working import missing
+from arpad.tournament import remaining
 
 if TYPE_CHECKING:
     from arpad.output.record_types import (
         CalculationRecord,
         ExpectationRecord,
         FirstRatingRecord,
+        NextGameRecord,
         WorkingRecord,
     )
     from arpad.rating.results import PlayerResult, RatedPeriod
@@ -77,8 +81,25 @@ def _first_rating(first: FirstRating) -> FirstRatingRecord:
     }
 
 
-def calculation_record(calculation: Calculation) -> CalculationRecord:
+def _next_game(calculation: Calculation, opponent: Player, score: Score) -> NextGameRecord:
+    then = remaining.after(calculation.events[-1].card, [(opponent, score)])
+    return {
+        "result": score.name.lower(),
+        "change": number(then.working[-1].change),
+        # The card does not know of a corrected rating that the change is added to.
+        "new_rating": replace(then, rating=calculation.rating).new_rating,
+    }
+
+
+def calculation_record(
+    calculation: Calculation, next_opponent: int | None = None
+) -> CalculationRecord:
+    """The next opponent is the player's equal unless given, and 0 is an unrated one."""
     first = calculation.first_rating
+    if next_opponent is None:
+        next_opponent = calculation.events[-1].card.rating
+    opponent = Player("", next_opponent or None)
+    results = () if next_opponent is None else (Score.WIN, Score.DRAW, Score.LOSS)
     return {
         "rating": calculation.rating,
         "k": calculation.k,
@@ -92,6 +113,9 @@ def calculation_record(calculation: Calculation) -> CalculationRecord:
         "rules": calculation.edition.name,
         "first_rating": _first_rating(first) if first else None,
         "games": games(calculation),
+        "expected": float(calculation.expected) if calculation.rating else None,
+        "next_opponent": opponent.rating,
+        "next_game": [_next_game(calculation, opponent, score) for score in results],
     }
 
 
@@ -99,7 +123,7 @@ def calculation_sheets(calculation: Calculation) -> dict[str, Sequence[Row]]:
     """The tables of `calculation_record`, each flat."""
     record = calculation_record(calculation)
     totals = {**record, "games": calculation.games}
-    del totals["first_rating"]
+    del totals["first_rating"], totals["next_opponent"], totals["next_game"]
     return {"Result": [totals], "Games": record["games"]}
 
 

@@ -2,10 +2,16 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from arpad.model import RatingType
-from arpad.model.values import MAX_K
+from arpad.model import RatingType, Score
+from arpad.model.values import MAX_K, MAX_RATING, spellings_of
 
 MAX_GAMES, MAX_SEARCH, MAX_ROWS = 300, 200, 1000
+
+_TYPES = f"One of {', '.join(RatingType)}"
+_RESULTS = " ".join(
+    f"A {score.name.lower()} is any of {', '.join(f'“{text}”' for text in spellings_of(score))}."
+    for score in (Score.WIN, Score.DRAW, Score.LOSS)
+)
 
 
 class Strict(BaseModel):
@@ -17,13 +23,13 @@ class Strict(BaseModel):
 class Games(Strict):
     game: list[str] = Field(
         max_length=MAX_GAMES,
-        description="OPPONENT:RESULT, once for each game",
+        description=f"OPPONENT:RESULT, once for each game. {_RESULTS}",
         examples=[["2000:win", "1800:draw"]],
     )
 
 
 class RulesQuery(Strict):
-    type: RatingType = RatingType.STANDARD
+    type: RatingType = Field(RatingType.STANDARD, description=_TYPES)
     date: str | None = Field(None, description="The first day of play, as YYYY-MM-DD")
     rules: str | None = Field(None, description="Apply the rules of this month, as YYYY-MM")
     formula: bool = Field(False, description="Use the logistic curve, not FIDE's table")
@@ -34,9 +40,21 @@ class CalcQuery(RulesQuery, Games):
     rating: str = Field(description="A rating, or unrated", examples=["1800"])
     k: int | None = Field(None, ge=1, le=MAX_K, description="Derived, unless given")
     born: int | None = Field(None, description="To derive K: the year of birth")
-    games_played: int | None = Field(None, description="To derive K: rated games so far")
-    peak: int | None = Field(None, description="To derive K: the highest published rating")
-    base: int | None = Field(None, description="Add the change to this corrected rating")
+    games_played: int | None = Field(
+        None, description="To derive K: the rated games of a whole career"
+    )
+    peak: int | None = Field(
+        None, ge=0, le=MAX_RATING, description="To derive K: the highest published rating"
+    )
+    base: int | None = Field(
+        None, ge=0, le=MAX_RATING, description="Add the change to this corrected rating"
+    )
+    next: int | None = Field(
+        None,
+        ge=0,
+        le=MAX_RATING,
+        description="The next opponent's rating, or 0 for none. By default the player's own",
+    )
     floor: bool = Field(True, description="Apply FIDE's rating floor")
 
 
@@ -46,7 +64,7 @@ class ExpectQuery(RulesQuery):
 
 
 class CategoryQuery(Strict):
-    type: RatingType | None = Field(None, description="By default standard, if in use")
+    type: RatingType | None = Field(None, description=f"{_TYPES}. By default standard, if in use")
     women: bool = False
     juniors: bool = False
     revision: int | None = Field(None, ge=1, description="1 is the list as first published")

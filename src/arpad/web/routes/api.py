@@ -47,10 +47,10 @@ def manual(app_state: TheAppState, request: Request) -> HTMLResponse:
 @router.get("/calc", operation_id="calc")
 def calc(asked: Annotated[schemas.CalcQuery, Query()]) -> CalculationRecord:
     """A new rating from one event's games, with the working."""
-    options = asked.model_dump(exclude={"rating", "game"})
+    options = asked.model_dump(exclude={"rating", "game", "next"})
     games = list(map(values.typed_game, asked.game))
     result = calculator.calculate(asked.rating, games, **options)
-    return all_worded(records.calculation_record(result), _for_a_program)
+    return all_worded(records.calculation_record(result, asked.next), _for_a_program)
 
 
 @router.get("/expect", operation_id="expect")
