@@ -53,7 +53,7 @@ class CalcQuery(RulesQuery, Games):
         None,
         ge=0,
         le=MAX_RATING,
-        description="The next opponent's rating, or 0 for none. By default the player's own",
+        description="The next opponent's rating, or 0 if unrated. By default the player's own",
     )
     floor: bool = Field(True, description="Apply FIDE's rating floor")
 
