@@ -17,3 +17,8 @@ def follow(page, name):
 
 def row(page, name):
     return page.get_by_role("row").filter(has_text=name).first
+
+
+def drop(page, name, text, on="h1"):
+    script = "([n, t]) => { const d = new DataTransfer(); d.items.add(new File([t], n)); return d }"
+    page.dispatch_event(on, "drop", {"dataTransfer": page.evaluate_handle(script, [name, text])})

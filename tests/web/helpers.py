@@ -44,8 +44,9 @@ class Page:
             return field.select_one("[selected]")["value"]
         return field.get("value", field.text)
 
-    def download(self, name):
-        return base64.b64decode(self.soup.select_one(f'[download="{name}"]')["href"].split(",")[1])
+    def download(self, suffix):
+        link = self.soup.select_one(f'[download$=".{suffix}"]')
+        return base64.b64decode(link["href"].split(",")[1])
 
 
 def attached(**fields):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from arpad.web.site import write_site
 from tests.builders import EXAMPLES, HARBOUR
-from tests.web.browsing import follow, press, row, tile
+from tests.web.browsing import drop, follow, press, row, tile
 
 
 def test_a_player_calculates_by_keyboard_and_shares_it(tab, visitor):
@@ -50,35 +50,28 @@ def test_the_calculator_and_a_report_without_javascript(tab, visitor):
 
 
 def test_a_player_drops_a_report(tab, visitor):
-    def drop(name, text):
-        script = (
-            "([n, t]) => { const d = new DataTransfer(); d.items.add(new File([t], n)); return d }"
-        )
-        files = page.evaluate_handle(script, [name, text])
-        page.dispatch_event("h1", "drop", {"dataTransfer": files})
-
     page = tab(f"{visitor.address}/report")
-    drop("games.csv", "white,black,result\nAnn,Bob,2-0\n")
+    drop(page, "games.csv", "white,black,result\nAnn,Bob,2-0\n")
     expect(page.get_by_role("alert")).to_contain_text("games.csv, line 2")
     expect(page.get_by_label("Reports")).to_have_value(re.compile("games.csv"))
 
-    drop("two.csv", "date,white,black,result\n03/04/2026,Ann,Bob,1-0\n")
+    drop(page, "two.csv", "date,white,black,result\n03/04/2026,Ann,Bob,1-0\n")
     expect(page.get_by_role("alert")).to_contain_text("“Order of dates”")
     order = page.locator("[name=date_order]")
     expect(order).to_be_visible()
     expect(order).to_have_attribute("aria-invalid", "true")
     expect(page.locator("[name=date_order] + .remedy")).to_contain_text("“Order of dates”")
 
-    drop("open.trf", HARBOUR.read_text("utf-8"))
+    drop(page, "open.trf", HARBOUR.read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-2.60")
     expect(page.locator(".remedy, [aria-invalid]")).to_have_count(0)
-    drop("players.csv", (EXAMPLES / "players.csv").read_text("utf-8"))
+    drop(page, "players.csv", (EXAMPLES / "players.csv").read_text("utf-8"))
     expect(row(page, "Moreau")).to_contain_text("-1.30")
     follow(page, "Lindqvist, Saga")
     expect(page.locator("details[open]").get_by_text("-538 as -400")).to_be_visible()
     with page.expect_download() as download:
         follow(page, "Download Excel")
-    assert download.value.suggested_filename == "changes.xlsx"
+    assert download.value.suggested_filename == "harbour-open-changes.xlsx"
     assert download.value.path().read_bytes().startswith(b"PK")
 
 

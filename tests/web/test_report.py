@@ -24,8 +24,8 @@ def test_changes_working_and_downloads(visitor, run):
     assert "-538 as -400" in page.text
 
     command = run("rate", HARBOUR, "--list", PLAYERS, "--format", "csv")
-    assert page.download("changes.csv").decode() == "\ufeff" + command.stdout
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("changes.xlsx")))
+    assert page.download("csv").decode() == "\ufeff" + command.stdout
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("xlsx")))
     assert {"Players", "Games", "Norms"} <= set(workbook.sheet_names)
     assert len(workbook.get_sheet_by_name("Players").to_python()) == 9
 
@@ -42,10 +42,7 @@ def test_a_real_report_as_the_command_rates_it(visitor, run, shared):
     path = shared / "samples/trf/karl-mala-2005.trf"
     page = visitor.submit("/report", {"reports": path})
     assert len(page.rows("Everyone’s change")) >= 280
-    assert (
-        page.download("changes.csv").decode()
-        == "\ufeff" + run("rate", path, "--format", "csv").stdout
-    )
+    assert page.download("csv").decode() == "\ufeff" + run("rate", path, "--format", "csv").stdout
 
 
 @pytest.mark.parametrize(
@@ -151,3 +148,86 @@ def test_advice_stands_beside_its_field(visitor, report, fields, name, advice, a
     assert advice in beside.text
     assert [field["name"] for field in page.soup.select("[aria-invalid]")] == [name] * at_fault
     assert beside.find_parent("details").has_attr("open") == in_view
+
+
+def test_excel_has_plain_headings_and_csv_the_field_names(serve, club):
+    visitor = serve(club)
+    page = visitor.submit("/report", {"reports": EXAMPLES / "fjord-masters.trf"})
+    for data in (page.download("xlsx"), visitor.get("/download/list.xlsx").content):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        headers = [workbook.get_sheet_by_name(n).to_python()[0] for n in workbook.sheet_names]
+        assert {"Name", "K", "K is assumed"} <= set(headers[0])
+        for header in headers:
+            assert len(set(header)) == len(header)
+            assert all(each[0].isupper() and "_" not in each for each in header)
+    assert b",k_assumed," in page.download("csv")
+
+
+def test_a_downloaded_list_serves_as_a_rating_list(serve, club):
+    visitor = serve(club)
+    excel, csv = (
+        visitor.submit("/report", {"reports": HARBOUR, "lists": (name, content)}).download("csv")
+        for name in ("list.xlsx", "list.csv")
+        for content in [visitor.get(f"/download/{name}?month=2026-03").content]
+    )
+    assert excel.replace(b"list.xlsx", b"list.csv") == csv
+
+
+@pytest.mark.parametrize(
+    ("events", "name"),
+    [
+        (["Åland Open 2026"], "åland-open-2026-changes"),
+        (["../a\\b: <c>.exe"], "a-b-c-exe-changes"),
+        (["***"], "changes"),
+        (["x" * 300], "x" * 50 + "-changes"),
+        (["Cup", "Plate", "Bowl"], "cup-and-2-more-changes"),
+    ],
+)
+def test_downloads_are_named_after_the_event(visitor, events, name):
+    rows = "".join(f"2026-03-0{n},A,B,1-0,{event}\n" for n, event in enumerate(events, 1))
+    table = "a.csv", f"date,white,black,result,event\n{rows}".encode()
+    links = visitor.submit("/report", {"reports": table}).soup.select("[download]")
+    assert [link["download"] for link in links] == [f"{name}.xlsx", f"{name}.csv"]
+
+
+@pytest.mark.parametrize(
+    ("report", "date", "said"),
+    [
+        (HARBOUR, "2023-05-01", True),
+        (("a.csv", b"date,white,black,result\n2023-05-01,A,B,1-0"), "2023-05-01", False),
+        (("a.csv", b"white,black,result\nA,B,1-0"), "2023-05-01", False),
+    ],
+)
+def test_a_typed_date_that_overrules_the_reports_own_is_said(visitor, report, date, said):
+    page = visitor.submit("/report", {"reports": report}, date=date)
+    assert ("overrules the report’s own date (Harbour Open, 2026-03-" in page.text) == said
+    assert ("overrules" in page.text) == said
+
+
+def test_only_what_stayed_the_same_for_a_new_file_is_cleared(visitor):
+    typed = {"time_control": "90+30", "host": "NOR", "no_cap": 1, "list_month": "2026-03"}
+    first = visitor.submit("/report", {"reports": HARBOUR, "lists": PLAYERS}, **typed)
+    typed |= {"typed_for": first.value("typed_for"), "host": "SWE"}
+
+    def cleared(**files):
+        notice = visitor.submit("/report", files, **typed).soup.select_one("[data-cleared]")
+        return notice and notice["data-cleared"]
+
+    assert cleared(reports=HARBOUR, lists=PLAYERS) is None
+    assert cleared(reports=[HARBOUR, EXAMPLES / "club-night.csv"], lists=PLAYERS) == "time_control"
+    assert cleared(reports=HARBOUR, lists=EXAMPLES / "book/members.csv") == "list_month"
+
+
+def test_files_that_the_page_cannot_hold_are_asked_for_again(visitor):
+    large = "players.csv", PLAYERS.read_bytes() + b" " * 3_200_000
+    page = visitor.submit("/report", {"reports": HARBOUR, "lists": large}, hold=1)
+    assert [each["name"] for each in page.soup.select(".held input")] == ["held_reports"]
+    assert "too large for the page to hold" in page.text
+    assert visitor.submit("/report", held_reports="é:a.trf").status == 400
+
+
+def test_a_player_without_games_can_be_checked(visitor):
+    table = "a.csv", b"date,white,black,result\n2026-03-01,A,B,1-0\n2026-03-01,C <&>,D,+-"
+    menu = visitor.submit("/report", {"reports": table}).soup.select("[name=player] option")
+    page = visitor.submit("/report", {"reports": table}, player=menu[2]["value"], check=1)
+    assert "GM: C <&> no games that count Missed. Games that count: 0, and 9 are" in page.text

@@ -97,10 +97,10 @@ def test_no_date_of_birth_is_shown(serve, tmp_path):
     assert ("2011" in shown[0], "1980" in shown[0]) == (True, True)
     write_site(tmp_path / "b", tmp_path / "site")
     shown += [path.read_text("utf-8") for path in (tmp_path / "site").rglob("*.html")]
-    for data in (rated.download("changes.xlsx"), officer.get("/download/list.xlsx").content):
+    for data in (rated.download("xlsx"), officer.get("/download/list.xlsx").content):
         excel = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown += [str(excel.get_sheet_by_name(name).to_python()) for name in excel.sheet_names]
-    for text in (*shown, rated.text, rated.download("changes.csv").decode()):
+    for text in (*shown, rated.text, rated.download("csv").decode()):
         assert not re.search(r"0?7\D{1,2}23\b|23\D0?7\D", text)
 
 
@@ -131,7 +131,7 @@ def test_names_stay_text_everywhere(serve, tmp_path):
     for page in pages:
         assert page.status in (200, 422)
         assert [len(page.soup.select(each)) for each in ("script", "img", "[onerror]")] == [1, 1, 0]
-    for text in (rated.download("changes.csv").decode(), officer.get("/download/list.csv").text):
+    for text in (rated.download("csv").decode(), officer.get("/download/list.csv").text):
         assert f"'{HOSTILE[2]}" in text
     excel = CalamineWorkbook.from_filelike(io.BytesIO(officer.get("/download/list.xlsx").content))
     assert set(HOSTILE) < {row[1] for row in excel.get_sheet_by_index(0).to_python()}

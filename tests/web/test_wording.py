@@ -202,11 +202,11 @@ def test_the_report_page_and_its_downloads(visitor, case):
     files, fields = REPORTS[case]
     page = visitor.submit("/report", files, **fields)
     assert not foreign(page.text)
-    if page.status == 200:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("changes.xlsx")))
+    if page.soup.select("[download]"):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("xlsx")))
         sheets = (workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names)
         assert not foreign(" ".join(str(cell) for rows in sheets for row in rows for cell in row))
-        assert not foreign(page.download("changes.csv").decode())
+        assert not foreign(page.download("csv").decode())
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,8 @@ def to_csv(rows: Sequence[Row], header: bool = True) -> str:
     return out.getvalue()
 
 
-def to_xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
+def to_xlsx(sheets: Mapping[str, Sequence[Row]], heading: Callable[[str], str] = str) -> bytes:
+    """`heading` gives a column's heading from its field's name."""
     import xlsxwriter
 
     out = io.BytesIO()
@@ -77,7 +78,7 @@ def to_xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
                 cause = f"{len(rows):,} rows do not fit in an Excel sheet"
                 raise InputError(cause, "Write a .csv file instead, or ask for fewer rows")
             sheet = workbook.add_worksheet(name)
-            sheet.write_row(0, 0, list(rows[0]), bold)
+            sheet.write_row(0, 0, list(map(heading, rows[0])), bold)
             for number, row in enumerate(rows, 1):
                 for column, value in enumerate(map(_flat, row.values())):
                     if isinstance(value, int) and abs(value) >= 10**15:  # Excel keeps 15 digits.

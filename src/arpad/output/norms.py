@@ -98,7 +98,14 @@ def _of_everyone(found: Norms) -> Iterator[str]:
         yield paragraph(Message(how, Setting("player", "NAME")))
 
 
+def condition_label(name: str) -> str:
+    """A condition's name for a reader who sees it alone, where "GM" would seem to be the norm."""
+    return f"Games against {name} opponents" if name.split("/")[0] in titles.NORMS else name
+
+
 def outline(norm: Norm) -> str:
+    if not norm.games:
+        return "no games that count"
     return f"{norm.score}/{len(norm.games)}, average {norm.average}, performance {norm.performance}"
 
 

@@ -43,6 +43,9 @@ class Fields:
     def texts(self) -> "Fields":
         return Fields((key, value) for key, value in self._items if isinstance(value, str))
 
+    def without(self, *names: str) -> "Fields":
+        return Fields((key, value) for key, value in self._items if key not in names)
+
     def digest(self) -> bytes:
         digest = hashlib.sha256()
         for key, value in self._items:
@@ -52,7 +55,7 @@ class Fields:
 
     def uploads(self, name: str) -> list[Upload]:
         files = (v for key, v in self._items if key == name and isinstance(v, UploadFile))
-        return [Upload(_name(f), _data(f)) for f in files if f.filename or f.size]
+        return [Upload(file_name(f.filename), _data(f)) for f in files if f.filename or f.size]
 
 
 def _data(file: UploadFile) -> bytes:
@@ -60,8 +63,8 @@ def _data(file: UploadFile) -> bytes:
     return file.file.read()
 
 
-def _name(file: UploadFile) -> str:
-    return clean(PureWindowsPath(file.filename or "").name)[-_LONGEST_NAME:] or "upload"
+def file_name(sent: str | None) -> str:
+    return clean(PureWindowsPath(sent or "").name)[-_LONGEST_NAME:] or "upload"
 
 
 async def _asked(request: Request) -> Fields:

@@ -1,7 +1,6 @@
 """The report page, which rates uploads. It holds its own downloads, so nothing is kept."""
 
-import base64
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -12,54 +11,61 @@ from arpad.events.pairing import SYSTEMS
 from arpad.events.reading import read
 from arpad.fide.norms.facts import EventKind
 from arpad.formats.files import MB, Upload
-from arpad.formats.reports import OnlyPlayersError
-from arpad.model import InputError
-from arpad.output import export, rated_period, records
-from arpad.output import norms as norms_report
+from arpad.model import InputError, Month, values
+from arpad.model.messages import warning
+from arpad.output import rated_period
 from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
 from arpad.tournament.norms import Norms, norms_by_event
-from arpad.web import wording, worker
+from arpad.web import carry_over, downloads, report_files, worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
 from arpad.web.rendering import render
+from arpad.web.report_files import Sent
 
 MAX_PLAYERS, MAX_GAMES = 5000, 30_000
 MAX_SECONDS, MAX_MEMORY = 120, 1500 * MB
 
 router = APIRouter()
-_MENUS = {"kinds": list(EventKind), "systems": list(SYSTEMS)}
+
+
+def _page(links: Links, form: Fields, status: int = 200, /, **shown: Any) -> tuple[str, int]:
+    blank: dict[str, Any] = {"period": None, "only_lists": False, "cleared": {}, "held": {}}
+    menus = {"kinds": list(EventKind), "systems": list(SYSTEMS)}
+    return render("report.html", links, form=form, **(blank | menus | shown)), status
 
 
 @router.get("/report")
 def ask(app_state: TheAppState) -> HTMLResponse:
-    return app_state.page("report.html", form=Fields(), period=None, **_MENUS)
+    return HTMLResponse(*_page(app_state.links, Fields()))
 
 
 @router.post("/report")
 def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
     try:
         with app_state.turn():
-            files = form.uploads("reports"), form.uploads("lists")
-            work = partial(_rated, app_state.links, form.texts(), *files)
-            return HTMLResponse(worker.run(work, MAX_SECONDS, MAX_MEMORY))
+            texts = form.texts().without("held_reports", "held_lists")
+            work = partial(_answer, app_state.links, texts, Sent.of(form))
+            return HTMLResponse(*worker.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
-        shown = {"error": error, "only_players": isinstance(error, OnlyPlayersError)}
-        return app_state.page("report.html", 422, form=form, period=None, **shown, **_MENUS)
+        return HTMLResponse(*_page(app_state.links, form, 422, error=error))
 
 
-def _is_a_list(file: Upload, encoding: str | None) -> bool:
+def _answer(links: Links, typed: Fields, sent: Sent) -> tuple[str, int]:
+    files = sent.sorted(typed.get("encoding"))
+    held = {field: report_files.to_hold(files[field]) for field in files if typed.ticked("hold")}
+    if files["lists"] and not files["reports"]:
+        return _page(links, typed, only_lists=True, held=held)
+    form, cleared = carry_over.renewed(typed, files)
+    shown = {"cleared": cleared, "held": held, **files}
     try:
-        read(file, encoding=encoding)
+        return _page(links, form, **shown, **_rated(form, files["reports"], files["lists"]))
     except InputError as error:
-        return isinstance(error, OnlyPlayersError)
-    return False
+        return _page(links, form, 422, **shown, error=error)
 
 
-def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload]) -> str:
-    strays = [each for each in dropped if dropped[1:] and _is_a_list(each, form.get("encoding"))]
-    reports, lists = [each for each in dropped if each not in strays], [*lists, *strays]
+def _rated(form: Fields, reports: list[Upload], lists: list[Upload]) -> dict[str, Any]:
     reading: dict[str, Any] = {"rating_list": lists, "floor": not form.ticked("no_floor")}
     reading |= form.options("list_month", "type", "date", "time_control", "encoding", "date_order")
     period = rate(
@@ -77,34 +83,34 @@ def _rated(links: Links, form: Fields, dropped: list[Upload], lists: list[Upload
     options = form.options("kind", "host", "system") | reading
     checked = list(norms_by_event(reports, period.events, **options))
     norms = [found for _, found in checked if isinstance(found, Norms)]
-    notes = rated_period.notes(period)
-    return render(
-        "report.html",
-        links,
-        form=form,
-        reports=reports,
-        lists=lists,
-        period=period,
-        notes=notes,
-        norms=norms,
-        unchecked=[(name, why) for name, why in checked if isinstance(why, InputError)],
-        downloads=_downloads(period, notes, norms),
-        **_MENUS,
-    )
-
-
-def _downloads(period: RatedPeriod, notes: list[str], norms: Sequence[Norms]) -> dict[str, str]:
-    notes = [*notes, *rated_period.first_rating_assumption(period)]
-    sheets = records.period_sheets(period, notes)
-    sheets["Games"] = records.period_sheets(period, notes, period.players)["Games"]
-    of_events = [(found.event.name, norms_report.sheets(found)) for found in norms]
-    for name in ("Norms", "Conditions"):
-        sheets[name] = [{"event": event} | row for event, its in of_events for row in its[name]]
-    sheets = export.all_worded(sheets, wording.of_page("report.html").text)
-    csv = export.BYTE_ORDER_MARK + export.to_csv(sheets["Players"])
-    files = {
-        export.XLSX_TYPE: export.to_xlsx(sheets),
-        "text/csv;charset=utf-8": csv.encode(errors="replace"),
+    notes, overruled = rated_period.notes(period), list(_overruled(form, reports, period))
+    return {
+        "period": period,
+        "notes": notes,
+        "overruled": overruled,
+        "norms": norms,
+        "unchecked": [(name, why) for name, why in checked if isinstance(why, InputError)],
+        "downloads": downloads.of_report(period, [*overruled, *notes], norms),
     }
-    addresses = (f"data:{kind};base64,{base64.b64encode(d).decode()}" for kind, d in files.items())
-    return dict(zip(("xlsx", "csv"), addresses, strict=True))
+
+
+def _overruled(form: Fields, reports: list[Upload], period: RatedPeriod) -> Iterator[str]:
+    """A warning, if a typed first day has taken the place of one that the files give."""
+    if not (typed := form.get("date")):
+        return
+    day, month = values.parse_date(typed), form.get("month")
+    redated = {event.name for event in period.events if event.start == day}
+    own = dict.fromkeys(
+        f"{event.name}, {event.start}"
+        for file in reports
+        for event in read(file, **form.options("encoding", "date_order", "date"))
+        if event.name in redated and event.start and event.start != day
+        if not month or Month.of(event.end or event.start) == values.parse_month(month)
+    )
+    if own:
+        yield warning(
+            "{date} is {}, which overrules the report’s own date ({}). Empty that field to use "
+            "the report’s date.",
+            day,
+            values.some(own, 3),
+        )

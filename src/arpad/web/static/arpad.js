@@ -42,6 +42,7 @@ function show(page, ok) {
   copyAdvice(page);
   const serial = page.querySelector("[name=serial]")?.value ?? "";
   for (const field of all("form[data-live] [name=serial]")) field.value = serial;
+  copyCleared(page);
   if (ok) document.title = page.title;
   announce();
 }
@@ -77,6 +78,17 @@ function copyAdvice(page) {
   }
 }
 
+// The server empties the fields that were typed for an earlier report, and records the rest.
+function copyCleared(page) {
+  const theirs = page.forms.report;
+  if (!theirs) return;
+  const cleared = answer.querySelector("[data-cleared]")?.dataset.cleared.split(" ") ?? [];
+  for (const name of ["typed_for", ...cleared]) {
+    const { value, checked } = theirs[name];
+    Object.assign(document.forms.report[name], { value, checked });
+  }
+}
+
 // Marks the calculator's game that a message names.
 function pointAt(message) {
   all("[data-row] input").forEach((field, index) => {
@@ -108,19 +120,26 @@ async function post(form, submitter) {
   form.ariaBusy = "true";
   do {
     changed = false;
-    await swapIn(form.action, { method: "POST", body: new FormData(form, submitter) });
-    // What was dropped turned out to be a list, so it goes with the report from before.
-    if (displaced?.length && document.querySelector("[data-only-players]")) {
-      [form.lists.files, form.reports.files, changed] = [form.reports.files, displaced, true];
-    }
+    const [sent, before] = [[...(form.reports?.files ?? [])], displaced ?? []];
     displaced = null;
+    // A button that stood in the answer has gone with it.
+    await swapIn(form.action, { method: "POST", body: new FormData(form, submitter?.form ? submitter : null) });
+    // What was sent turned out to be a list. It goes with the report that came since, or before.
+    if (sent.length && answer.querySelector("[data-only-lists]")) {
+      const since = [...form.reports.files].filter((file) => !sent.includes(file));
+      setFiles(form.lists, sent);
+      setFiles(form.reports, since.length ? since : before);
+      changed = form.reports.files.length > 0;
+    }
     // The answer must be that of the files shown.
   } while (changed && form.dataset.drop === "submit" && form.checkValidity());
   form.ariaBusy = null;
   if (changed) outdate();
   else if (document.querySelector("[data-reset]")) form.reset();
   listFiles();
-  answer.firstElementChild?.scrollIntoView({ block: "nearest" });
+  const checked = document.getElementById("checked");
+  checked?.focus({ preventScroll: true });
+  (checked ?? answer.firstElementChild)?.scrollIntoView({ block: "nearest" });
 }
 
 // The record of what was done stays true, whatever the form holds now.
@@ -134,19 +153,28 @@ function outdate() {
 function filesChanged() {
   changed = true;
   answer?.replaceChildren();
+  const form = document.forms.report;
+  if (form?.lists.files.length && !form.reports.files.length) {
+    answer.append(document.getElementById("awaiting").content.cloneNode(true));
+    announce();
+  }
   copyAdvice(new Document());
   listFiles();
 }
 
 // A browser can replace a field's files, but not remove one.
+function setFiles(field, files) {
+  const transfer = new DataTransfer();
+  for (const file of files) transfer.items.add(file);
+  field.files = transfer.files;
+}
+
 function listFiles() {
   for (const list of all("[data-chosen]")) {
     const field = list.parentElement.querySelector("[type=file]");
     const buttons = [...field.files].map((unwanted) => {
       const onclick = () => {
-        const rest = new DataTransfer();
-        for (const file of field.files) if (file !== unwanted) rest.items.add(file);
-        field.files = rest.files;
+        setFiles(field, [...field.files].filter((file) => file !== unwanted));
         field.focus();
         filesChanged();
       };
@@ -218,10 +246,10 @@ for (const form of all("form[data-drop]")) {
     const { files } = event.dataTransfer;
     const zipped = files.length === 1 && /\.zip$/i.test(files[0].name) && form.lists;
     const field = zipped || (event.target.closest(".drop") ?? form).querySelector("[type=file]");
-    displaced = field === form.reports ? field.files : null;
+    displaced = field === form.reports ? [...field.files] : null;
     field.files = files;
     filesChanged();
-    if (form.dataset.drop === "submit") form.requestSubmit();
+    if (form.dataset.drop === "submit" && form.checkValidity()) form.requestSubmit();
   });
 }
 
