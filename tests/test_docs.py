@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from arpad.glicko import calculation
-from arpad.rating import calculator
+from arpad.rating import calculator, typed_lists
 from arpad.strength import conversion
 from arpad.tournament import need, performance
 
@@ -54,7 +54,9 @@ def test_python(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("module", [calculator, calculation, conversion, need, performance])
+@pytest.mark.parametrize(
+    "module", [calculator, calculation, conversion, need, performance, typed_lists]
+)
 def test_docstrings(module):
     failed, attempted = doctest.testmod(module)
     assert (failed, attempted > 0) == (0, True)

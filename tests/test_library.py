@@ -161,7 +161,7 @@ def test_explain_takes_the_books_results(tmp_path):
     ("call", "cause"),
     [
         (lambda: arpad.explain(arpad.read(HARBOUR)), "a Tournament has no explanation"),
-        (lambda: arpad.need_in([HARBOUR, HARBOUR], "Varga", target=2420), "a list is not a report"),
+        (lambda: arpad.need_in([[HARBOUR]], "Varga", target=2420), "a list is not a report"),
         (lambda: arpad.plot(arpad.rate(HARBOUR), "a.png"), "no chart of a RatedPeriod"),
         (lambda: arpad.estimate_strength(pgn=HARBOUR), "Path is not text"),
         (lambda: arpad.convert(1800, "fide", None), "no survey of 'None'"),

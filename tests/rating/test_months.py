@@ -48,6 +48,13 @@ def test_without_a_birth_year_both_figures_are_shown(december):
     assert "double" not in arpad.explain(arpad.rate(event((ANN, BOB, 1))))
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_k_that_one_file_gives_holds_for_the_months_other_events(order):
+    first, second = [Player("Ann", 1800, k=40), Player("Ann", 1800)][::order]
+    period = arpad.rate(event((first, BOB, 1)), event((second, CY, 1), start="2026-03-14"))
+    assert (period.player("Ann").change, period.player("Ann").k_assumed) == (40, False)
+
+
 def test_facts_need_a_player(december):
     with pytest.raises(InputError, match="`player`"):
         arpad.rate(december, k=40)

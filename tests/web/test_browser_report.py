@@ -40,7 +40,7 @@ def test_what_was_typed_for_one_report_is_cleared_for_the_next(page, write):
     page.get_by_label("First day").fill("2010-05-01")
     press(page, "Rate")
     expect(row(page, "Cy")).to_contain_text("+7.50")
-    expect(page.locator("#answer")).to_contain_text("overrules the report’s own date")
+    expect(page.locator("#answer")).to_contain_text("overrules the report's own date")
 
 
 def test_a_list_that_comes_first_is_kept(page):
@@ -67,7 +67,7 @@ def test_a_list_that_is_dropped_first_is_kept(tab, visitor, on, waits):
 def test_any_player_can_be_checked_for_each_title(page):
     rate(page, HARBOUR)
     for player in ("Moreau, Étienne (2035)", "Lindqvist, Saga (1874)"):
-        page.locator("[name=player]").select_option(label=player)
+        page.locator("[name=candidate]").select_option(label=player)
         press(page, "Check this player")
         grandmaster = page.locator("#checked summary").first
         expect(grandmaster).to_contain_text(f"GM: {player[:-7]}")

@@ -134,20 +134,20 @@ def test_work_is_stopped_in_time_and_only_a_few_run_at_once(visitor, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("report", "fields", "name", "advice", "at_fault", "in_view"),
+    ("report", "fields", "name", "advice", "at_fault"),
     [
-        (HARBOUR, {"month": "2026-03", "rules": "May"}, "rules", "like 2026-03", True, True),
-        (("a.csv", b"date,white,black,result\nsoon,A,B,1-0"), {}, "date", "First day", False, True),
-        (("a.csv", b"white,black,result\nA,B,1-0"), {}, "date", "There is no date", False, False),
+        (HARBOUR, {"month": "2026-03", "rules": "May"}, "rules", "like 2026-03", True),
+        (("a.csv", b"date,white,black,result\nsoon,A,B,1-0"), {}, "date", "First day", False),
+        (("a.csv", b"white,black,result\nA,B,1-0"), {}, "date", "There is no date", False),
     ],
     ids=["a mistyped field", "another way past an error", "a note"],
 )
-def test_advice_stands_beside_its_field(visitor, report, fields, name, advice, at_fault, in_view):
+def test_advice_stands_beside_its_field(visitor, report, fields, name, advice, at_fault):
     page = visitor.submit("/report", {"reports": report}, **fields)
     beside = page.soup.select_one(f"[name={name}] ~ .advice")
     assert advice in beside.text
     assert [field["name"] for field in page.soup.select("[aria-invalid]")] == [name] * at_fault
-    assert beside.find_parent("details").has_attr("open") == in_view
+    assert not beside.find_parent("details", open=False)
 
 
 def test_excel_has_plain_headings_and_csv_the_field_names(serve, club):
@@ -200,7 +200,7 @@ def test_downloads_are_named_after_the_event(visitor, events, name):
 )
 def test_a_typed_date_that_overrules_the_reports_own_is_said(visitor, report, date, said):
     page = visitor.submit("/report", {"reports": report}, date=date)
-    assert ("overrules the report’s own date (Harbour Open, 2026-03-" in page.text) == said
+    assert ("overrules the report's own date (Harbour Open, 2026-03-" in page.text) == said
     assert ("overrules" in page.text) == said
 
 
@@ -228,6 +228,6 @@ def test_files_that_the_page_cannot_hold_are_asked_for_again(visitor):
 
 def test_a_player_without_games_can_be_checked(visitor):
     table = "a.csv", b"date,white,black,result\n2026-03-01,A,B,1-0\n2026-03-01,C <&>,D,+-"
-    menu = visitor.submit("/report", {"reports": table}).soup.select("[name=player] option")
-    page = visitor.submit("/report", {"reports": table}, player=menu[2]["value"], check=1)
+    menu = visitor.submit("/report", {"reports": table}).soup.select("[name=candidate] option")
+    page = visitor.submit("/report", {"reports": table}, candidate=menu[2]["value"], check=1)
     assert "GM: C <&> no games that count Missed. Games that count: 0, and 9 are" in page.text

@@ -1,5 +1,6 @@
 """The commands `calc` and `expect`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from arpad.model.values import typed_game
 from arpad.output import records, working
 from arpad.output.text import figure
 from arpad.rating import calculator
+from arpad.rating.player_facts import as_junior
 
 _type = click.option(
     "--type",
@@ -110,12 +112,18 @@ def calc(
         raise click.UsageError(
             "A rating with a deviation needs --system glicko, glicko2 or lichess."
         )
-    result = calculator.calculate(rating, [typed_game(game) for game in games], **choices)
+    calculate = partial(calculator.calculate, rating, list(map(typed_game, games)), **choices)
+    result = calculate()
+    junior = None if choices["born"] else as_junior(result, calculate)
+    notes = (
+        result.edition.caveat,
+        working.junior_note(str(junior.new_rating or "unrated")) if junior else None,
+    )
     out.write(
         lambda: working.sheet(result),
         lambda: records.calculation_record(result),
         lambda: records.calculation_sheets(result),
-        filter(None, [result.edition.caveat]),
+        filter(None, notes),
     )
 
 

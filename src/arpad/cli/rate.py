@@ -73,6 +73,8 @@ def rate(
     bases: dict[str | int, int] = {player: base} if player and base is not None else {}
     period = rate(*files, rating_list=lists, player=player, base=bases, **choices)
     only = None if player is None else period.results_of(player)
+    if only is None and out.format == "table":
+        only = period.card_holders or None
     notes = rated_period.notes(period) if only is None else list(period.notes)
     if out.format != "table":  # A table has these below it.
         notes += rated_period.first_rating_assumption(period)

@@ -61,6 +61,7 @@ def with_players(event: Tournament, new: Mapping[Player, Player]) -> Tournament:
         players=tuple(new.get(player, player) for player in event.players),
         games=tuple(between(game, new) for game in event.games),
         doubts=tuple((new.get(player, player), doubt) for player, doubt in event.doubts),
+        later_ratings=tuple((new.get(p, p), month, r) for p, month, r in event.later_ratings),
         cards_of=tuple(new.get(player, player) for player in event.cards_of),
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -12,9 +12,9 @@ from arpad.model import Month
 from arpad.model.messages import Message, by_importance, sentence
 from arpad.model.values import count
 from arpad.output import timeline
-from arpad.output.records import Record, list_record, number
+from arpad.output.records import Record, Row, list_record, next_game, number
 from arpad.output.text import figure, paragraph, table
-from arpad.output.working import missing
+from arpad.output.working import junior_note, missing
 from arpad.tournament.need import Need, ScoreOutcome
 from arpad.tournament.performance import Performance
 
@@ -67,7 +67,7 @@ def _month(need: Need) -> Month | None:
 def _as_junior(need: Need) -> list[str]:
     junior = need.as_junior
     return (
-        [timeline.junior_note(f"{timeline.outcomes(junior.lists)} {answer(junior)}")]
+        [junior_note(f"{timeline.outcomes(junior.lists)} {answer(junior)}".strip())]
         if junior
         else []
     )
@@ -139,7 +139,7 @@ def _blocks(need: Need) -> Iterator[str]:
         rows,
         "<>>",
     )
-    yield paragraph(f"{'As an adult: ' * bool(need.as_junior)}{answer(need)}")
+    yield paragraph(f"{'This is for an adult. ' * bool(need.as_junior)}{answer(need)}")
     yield from map(paragraph, _as_junior(need))
 
 
@@ -162,13 +162,6 @@ def _steps(need: Need) -> list[Record]:
     ]
 
 
-def _next_game(need: Need) -> list[Record]:
-    return [
-        {"result": result.name.lower(), "change": number(change), "new_rating": rating}
-        for result, change, rating in need.next_game
-    ]
-
-
 def record(need: Need) -> Record:
     norm, month = need.deciding.norm, _month(need)
     open = [c for c in norm.conditions if c.verdict is not Verdict.MET] if norm else []
@@ -181,7 +174,7 @@ def record(need: Need) -> Record:
         "k_assumed": need.so_far.k_assumed,
         "open_conditions": [Message("{}: {}", each.name, each.remark) for each in open],
         "scores": _steps(need),
-        "next_game": _next_game(need),
+        "next_game": next_game(need.next_game),
         "notes": list(by_importance([*need.assumed, *_as_junior(need), *need.notes])),
         "month": month and str(month),
         "lists": list(map(list_record, need.lists)),
@@ -189,5 +182,5 @@ def record(need: Need) -> Record:
     }
 
 
-def sheets(need: Need) -> dict[str, list[Record]]:
-    return {"Scores": _steps(need), "Next game": _next_game(need)}
+def sheets(need: Need) -> dict[str, Sequence[Row]]:
+    return {"Scores": _steps(need), "Next game": next_game(need.next_game)}

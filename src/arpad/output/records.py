@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from arpad.fide.exact import decimal
 from arpad.fide.working import Calculation, FirstRating
-from arpad.model import Player, Score
+from arpad.model import Player
 from arpad.output.working import missing
-from arpad.tournament import remaining
+from arpad.tournament.remaining import InProgress, NextGameOutcome
 
 if TYPE_CHECKING:
     from arpad.output.record_types import (
@@ -82,14 +81,11 @@ def _first_rating(first: FirstRating) -> FirstRatingRecord:
     }
 
 
-def _next_game(calculation: Calculation, opponent: Player, score: Score) -> NextGameRecord:
-    then = remaining.after(calculation.events[-1].card, [(opponent, score)])
-    return {
-        "result": score.name.lower(),
-        "change": number(then.working[-1].change),
-        # The card does not know of a corrected rating that the change is added to.
-        "new_rating": replace(then, rating=calculation.rating).new_rating,
-    }
+def next_game(outcomes: Iterable[NextGameOutcome]) -> list[NextGameRecord]:
+    return [
+        {"result": result.name.lower(), "change": number(change), "new_rating": rating}
+        for result, change, rating in outcomes
+    ]
 
 
 def calculation_record(
@@ -100,7 +96,7 @@ def calculation_record(
     if next_opponent is None:
         next_opponent = calculation.events[-1].card.rating
     opponent = Player("", next_opponent or None)
-    results = () if next_opponent is None else (Score.WIN, Score.DRAW, Score.LOSS)
+    outcomes = () if next_opponent is None else InProgress(calculation).worths(opponent)
     return {
         "rating": calculation.rating,
         "k": calculation.k,
@@ -116,7 +112,7 @@ def calculation_record(
         "games": games(calculation),
         "expected": float(calculation.expected) if calculation.rating else None,
         "next_opponent": opponent.rating,
-        "next_game": [_next_game(calculation, opponent, score) for score in results],
+        "next_game": next_game(outcomes),
     }
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from arpad.fide import rule_notes
-from arpad.model.messages import Message, assumption, sentence
+from arpad.model.messages import Message, sentence
 from arpad.output import working
 from arpad.output.text import paragraph
 from arpad.rating.results import PlayerResult
@@ -29,6 +28,11 @@ def summary(result: ListResult) -> str:
     return working.summary(result.calculation, result.new_rating)
 
 
+def gist(results: Sequence[ListResult]) -> str:
+    """The outcome in one line."""
+    return summary(results[0]) if len(results) == 1 else outcomes(results).removesuffix(".")
+
+
 def sheet(results: Sequence[ListResult]) -> str:
     notes = [note for each in results for note in each.notes]
     return f"{paragraph(results[-1].calculation.edition.name)}\n\n{workings(results, notes)}"
@@ -48,13 +52,4 @@ def workings(results: Sequence[ListResult], notes: Sequence[str]) -> str:
 
 def as_junior(result: PlayerResult) -> Message | None:
     """The other figures, for a player whose year of birth is missing."""
-    return junior_note(outcomes(result.as_junior.lists)) if result.as_junior else None
-
-
-def junior_note(figures: str) -> Message:
-    return assumption(
-        "The year of birth is missing, so the player is taken to be an adult. To settle it, give "
-        "{born} or {k}. {}. As a junior: {}",
-        rule_notes.JUNIORS_CHANGE,
-        figures,
-    )
+    return working.junior_note(outcomes(result.as_junior.lists)) if result.as_junior else None

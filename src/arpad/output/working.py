@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from arpad.fide.editions import FIRST_RATINGS_SINCE
 from arpad.fide.eligibility import NO_FIRST_RATINGS
 from arpad.fide.exact import decimal
+from arpad.fide.rule_notes import JUNIORS_CHANGE
 from arpad.fide.working import Calculation, EventWorking, FirstRating, GameWorking
 from arpad.model import Score
-from arpad.model.messages import Message
+from arpad.model.messages import Message, assumption
 from arpad.model.values import count
 from arpad.output.text import figure, paragraph, table
 
@@ -87,6 +88,16 @@ def summary(calculation: Calculation, listed: int | None = None) -> str:
     change = f"{points:+}" if points else "no change"
     assumed = f", with K {calculation.k} assumed" if calculation.k_assumed else ""
     return f"New rating: {new or 'unrated'} ({old}, {change}{assumed})"
+
+
+def junior_note(figures: str) -> Message:
+    """`figures` say in a sentence or two what a junior would get."""
+    return assumption(
+        "The year of birth is missing, so the player is taken to be an adult. To settle it, give "
+        "{born} or {k}. {}. As a junior: {}",
+        JUNIORS_CHANGE,
+        figures,
+    )
 
 
 def missing(calculation: Calculation) -> str | None:

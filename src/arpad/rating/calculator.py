@@ -11,8 +11,9 @@ from arpad.fide.change import rate_period
 from arpad.fide.editions import Edition, in_force
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card, Encounter
-from arpad.model import InputError, Month, Player, RatingType, Score, values
+from arpad.model import InputError, Month, RatingType, Score, values
 from arpad.model.messages import Message
+from arpad.rating.player_facts import PlayerFacts
 
 Rating = int | str | None
 """A rating; None, 0 and "unrated" mean that there is none."""
@@ -94,15 +95,13 @@ def calculate_period(
     """
     kind = values.parse_type(type)
     rules_day = None if rules is None else values.parse_month(rules).first_day
-    born = None if born is None else values.parse_birth_year(born)
-    games_played = None if games_played is None else values.parse_game_count(games_played)
+    facts = PlayerFacts.of(None, born, games_played, peak)
     cards = []
     for event in events:
         start = values.parse_date(event.date or dt.date.today())
         edition = in_force(kind, rules_day or start).varied(formula=formula, cap=cap, floor=floor)
         rating = values.parse_rating(event.rating)
-        player = Player("", rating, born=born, games=games_played, peak=values.parse_rating(peak))
-        k = given_k(event) or k_factor.derive(player, start.year, edition)
+        k = given_k(event) or k_factor.derive(facts.player(rating), start.year, edition)
         cards.append(card_of(event, start, edition, rating, k if rating else None))
     _require_one_period(sorted(cards, key=lambda card: card.start))
     if base is not None and all(card.rating is None for card in cards):

@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from arpad.fide.k_factor import oldest_juniors
 from arpad.model import Month, Player
 from arpad.model.values import about
 from arpad.rating.cards import Basis, LeftOut, StartingRating, build_cards
 from arpad.rating.list_lookup import ListIndex
 from arpad.rating.next_list import ListCard, NextList, Period
 from arpad.rating.people import People, Person
+from arpad.rating.player_facts import PlayerFacts, junior_birth_year
 from arpad.rating.reported_player import Appearance, ReportedPlayer
 from arpad.rating.results import PlayerResult, one_player
 from arpad.rating.selection import EventPart, RatedEvent, Selection
-from arpad.rating.starting_ratings import EventRatings, PlayerFacts
+from arpad.rating.starting_ratings import EventRatings
 
 
 class Outcome(NamedTuple):
@@ -111,8 +111,10 @@ class Field:
         """
         outcome = plain if set(facts.values()) <= {PlayerFacts()} else self.rate(facts)
         if unsure := [person for person in people if outcome.results[person].may_be_junior]:
-            year = max(each.part.began.year for p in unsure for each in self.appearances[p])
-            young = {p: facts[p]._replace(born=oldest_juniors(year)) for p in people}
+            year = junior_birth_year(
+                e.calculation for p in unsure for e in outcome.results[p].lists
+            )
+            young = {p: facts[p]._replace(born=year) for p in people}
             juniors = self.rate({**facts, **young}).results
             for person in unsure:
                 outcome.results[person] = replace(

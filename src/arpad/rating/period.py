@@ -9,9 +9,9 @@ from arpad.model.messages import Message, by_importance
 from arpad.rating.field import Field, Outcome
 from arpad.rating.list_lookup import ListSource, indexed, lists_for, months_of, names_on
 from arpad.rating.people import Person
+from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.results import RatedPeriod
 from arpad.rating.selection import Choices, select
-from arpad.rating.starting_ratings import PlayerFacts
 
 
 def rate(

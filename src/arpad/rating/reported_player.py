@@ -11,10 +11,11 @@ from arpad.model.messages import assumption, by_importance, warning
 from arpad.rating import next_list
 from arpad.rating.cards import UNRATED, Basis, StartingRating
 from arpad.rating.next_list import Period
+from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.results import PlayerResult
 from arpad.rating.selection import EventPart
 from arpad.rating.standing import RulesByMonth
-from arpad.rating.starting_ratings import Entrant, EventRatings, PlayerFacts
+from arpad.rating.starting_ratings import Entrant, EventRatings
 from arpad.rating.timeline import Shown, Timeline
 
 _OLD_RATING = warning(
@@ -152,7 +153,11 @@ def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month
             if start.basis is Basis.LIST:
                 since = entrant.listed_in or month
                 k = start.k if entrant.k_given or since.year == month.year else None
-                shown[since] = Shown(player, k, entrant.k_given)
+                known = shown.get(since)
+                if known and known.k_given and not entrant.k_given:
+                    shown[since] = known._replace(player=player)
+                else:
+                    shown[since] = Shown(player, k, entrant.k_given)
             if start.basis is Basis.LIST or (entrant.in_a_table and not start.rating):
                 first = first or month
         elif not overruled and _is_new(entrant, previous, part):

@@ -128,6 +128,14 @@ class RatedPeriod:
         """One player's results, by id, name, part of a name, or start number as in "#12"."""
         return one_player(name_or_id, self.players)
 
+    @property
+    def card_holders(self) -> tuple[PlayerResult, ...]:
+        """If all the events come from players' cards, the players whose figures are whole."""
+        names = [{player.name for player in event.tournament.cards_of} for event in self.events]
+        return tuple(
+            r for r in self.players if all(names) and any(r.name in each for each in names)
+        )
+
     def player(self, name_or_id: str | int, type: RatingType | str | None = None) -> PlayerResult:
         """One player's result. `type` chooses the list, if they played on several."""
         results = self.results_of(name_or_id)

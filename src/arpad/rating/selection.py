@@ -152,6 +152,7 @@ def select(
         if len(found := _months(chosen)) > 1:
             cause = f"the events have their own dates, in {len(found)} months ({_span(found)})"
             raise InputError(cause, Message("Leave out {date}, or choose one with {month}"))
+        notes += _overruled(chosen, choices.date)
         chosen = [dated(tournament, choices.date) for tournament in chosen]
     chosen, type_notes = _of_type(chosen, choices.type)
     _require_one_month_a_server(chosen)
@@ -188,6 +189,12 @@ def dated(tournament: Tournament, start: dt.date) -> Tournament:
         games=tuple(replace(g, date=g.date and g.date + shift) for g in tournament.games),
         round_dates=tuple(day + shift for day in tournament.round_dates),
     )
+
+
+def _overruled(tournaments: Sequence[Tournament], date: dt.date) -> list[str]:
+    own = dict.fromkeys(f"{t.name}, {t.start}" for t in tournaments if t.start != date)
+    note = "{date} is {}, which overrules the report's own date ({})"
+    return [warning(note, date, some(own, 3))] if own else []
 
 
 def assumed_days(

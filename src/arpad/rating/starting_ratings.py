@@ -10,36 +10,16 @@ from arpad.fide.editions import in_force
 from arpad.fide.k_factor import KFactor, PlayerAt
 from arpad.formats.rating_list import ListedPlayer, ListedRating
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
-from arpad.model import InputError, Month, Player, RatingType, values
+from arpad.model import InputError, Month, Player, RatingType
 from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.rating.cards import UNRATED, Basis, StartingRating
 from arpad.rating.list_lookup import ListIndex
 from arpad.rating.next_list import standing_in
+from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.selection import RatedEvent
 
 # A list that names no month is taken as the event's if it confirms this share of the ratings.
 _AGREEMENT_PERCENT = 90
-
-
-class PlayerFacts(NamedTuple):
-    """What the user says of one player, which overrules the files."""
-
-    k: int | None = None
-    born: int | None = None
-    games: int | None = None
-    peak: int | None = None
-    base: int | None = None
-    """The rating to add the first change to."""
-
-    @classmethod
-    def of(cls, k: object, born: object, games: object, peak: object) -> "PlayerFacts":
-        """From values as they were typed."""
-        return cls(
-            None if k is None else values.parse_k(k),
-            None if born is None else values.parse_birth_year(born),
-            None if games is None else values.parse_game_count(games),
-            values.parse_rating(peak),
-        )
 
 
 class Entrant(NamedTuple):

@@ -85,8 +85,10 @@ class Timeline:
         step = self._at(month)
         if not (step and step.standing.rating):
             return UNRATED if step and own.basis is Basis.LIST else own
-        if own.basis is Basis.LIST and month == self._steps[0].standing.month:
-            return own
+        if own.basis is Basis.LIST and month in self._shown and step is self._steps[0]:
+            # One list gives a player one K, so another event of that month may settle it.
+            settled = own.k and own.k.assumed and self._shown[month].k_given
+            return own._replace(k=step.k) if settled else own
         return StartingRating(Basis.LIST, step.standing.rating, step.k)
 
     def past(self, month: Month) -> Past:

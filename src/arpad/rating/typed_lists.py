@@ -7,14 +7,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arpad.fide import k_factor, lists
-from arpad.model import InputError, Month, Place, Player, RatingType, values
+from arpad.model import InputError, Month, Place, RatingType, values
 from arpad.rating import calculator, schedule
 from arpad.rating.calculator import Event, Rating
 from arpad.rating.cards import UNRATED, Basis, StartingRating
 from arpad.rating.next_list import NextList, standing_in
+from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.selection import Choices
 from arpad.rating.standing import RulesByMonth
-from arpad.rating.starting_ratings import PlayerFacts
 from arpad.rating.timeline import ListResult, Shown, Timeline
 
 
@@ -51,7 +51,6 @@ def calculate_lists(
     """
     given, kind = list(events), values.parse_type(type)
     facts = PlayerFacts.of(None, born, games_played, peak)
-    player = Player("", born=facts.born, games=facts.games, peak=facts.peak)
     choices = Choices(
         rules=None if rules is None else values.parse_month(rules),
         formula=formula,
@@ -67,12 +66,12 @@ def calculate_lists(
         choices = replace(choices, floor=False)  # A typed rating is taken as it is.
 
     by_month = RulesByMonth(choices.rulebook(on_server=False), kind)
-    starts = {id(each): _start(each, player, stand_in, kind, choices) for each in scheduled}
+    starts = {id(each): _start(each, facts, stand_in, kind, choices) for each in scheduled}
     shown, previous = {}, None
     for each in by_start:
         start = starts[id(each)]
         if start.basis is Basis.LIST and start.rating != previous:
-            figures = Shown(replace(player, rating=start.rating), start.k, bool(each.event.k))
+            figures = Shown(facts.player(start.rating), start.k, bool(each.event.k))
             shown[Month.of(each.first_day)], previous = figures, start.rating
     timeline = Timeline(by_month, shown, facts.born)
     for month, group in groupby(scheduled, lambda each: each.month):
@@ -114,11 +113,15 @@ def _scheduled(events: Sequence[Event], choices: Choices) -> list[_Scheduled]:
 
 
 def _start(
-    scheduled: _Scheduled, player: Player, stand_in: int | None, kind: RatingType, choices: Choices
+    scheduled: _Scheduled,
+    facts: PlayerFacts,
+    stand_in: int | None,
+    kind: RatingType,
+    choices: Choices,
 ) -> StartingRating:
     _, day, event = scheduled
     rating, k = values.parse_rating(event.rating), calculator.given_k(event)
-    player = replace(player, rating=rating or stand_in)
+    player = facts.player(rating or stand_in)
     if not player.rating:
         return UNRATED
     by_rule = k_factor.derive(

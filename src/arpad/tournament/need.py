@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from arpad.model import InputError, Player, RatingType, Score, points, values
 from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
+from arpad.rating.player_facts import as_junior
 from arpad.rating.timeline import ListResult
 from arpad.tournament.remaining import InProgress, NextGameOutcome, spread
 
@@ -111,9 +113,10 @@ def need(
     played = [(parse_opponent(each), values.parse_score(result)) for each, result in pairs]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     typed = [(opponent.rating, score) for opponent, score in played]
-    period = InProgress(
-        calculator.calculate(rating, typed, type=type, date=date, floor=floor, **facts)
+    calculate = partial(
+        calculator.calculate, rating, typed, type=type, date=date, floor=floor, **facts
     )
+    period = InProgress(calculate())
     card = period.card
     coming, notes = still_to_play(parse_opponents(opponents), remaining, card)
     me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
@@ -132,7 +135,12 @@ def need(
                 "{federation}"
             )
         )
-    return need_from(period, coming, target, norm, entry, notes)
+    found = need_from(period, coming, target, norm, entry, notes)
+    if junior := None if norm or born else as_junior(period.so_far, calculate):
+        return replace(
+            found, as_junior=need_from(InProgress(junior), coming, target, None, None, [])
+        )
+    return found
 
 
 def need_after(
@@ -143,8 +151,7 @@ def need_after(
     target: int | None = None,
 ) -> Need:
     """As `need`, after what `calculate_lists` gave. The games that remain are the last event's."""
-    calculation = lists[-1].calculation
-    period = InProgress(calculation, len(calculation.events) - 1)
+    period = InProgress(lists[-1].calculation)
     coming, notes = still_to_play(parse_opponents(opponents), remaining, period.card)
     return replace(need_from(period, coming, target, None, None, notes), lists=tuple(lists))
 

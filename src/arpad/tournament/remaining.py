@@ -25,13 +25,8 @@ class InProgress(NamedTuple):
     """A player's period, with one event in which games remain."""
 
     so_far: Calculation
-    position: int = 0
+    position: int = -1
     """That event's, among the period's."""
-
-    @classmethod
-    def of(cls, card: Card) -> "InProgress":
-        """An event by itself."""
-        return cls(rate_period([card]))
 
     @property
     def card(self) -> Card:

@@ -94,7 +94,10 @@ class SingleEvent:
         return cycles - self.meetings[frozenset((one, other))]
 
     def unpaired_rounds(self, player: Player) -> int:
-        return max(0, (self.tournament.rounds or 0) - len(self.games_of[player]))
+        """Some pages leave out byes, so the rounds up to the player's last game are all past."""
+        games = self.games_of[player]
+        past = max([len(games), *(game.round or 0 for game in games)])
+        return max(0, (self.tournament.rounds or 0) - past)
 
     def to_play(self, player: Player, cycles: int) -> list[Player]:
         """The opponents of unfinished games, and of a round robin's games not yet paired."""

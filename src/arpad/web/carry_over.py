@@ -16,7 +16,9 @@ from arpad.web.forms import Fields
 # The departures from FIDE's rules are the reader's own choice, whatever the file.
 _OF_NO_FILE = "formula", "cap", "floor"
 _OF_LISTS = ("list_month",)
-_OF_REPORTS = tuple(name for name in labels.REPORT if name not in (*_OF_NO_FILE, *_OF_LISTS))
+_OF_REPORTS = tuple(
+    name for name in labels.REPORT | labels.OWN_FACTS if name not in (*_OF_NO_FILE, *_OF_LISTS)
+)
 _ABOUT = {"reports": _OF_REPORTS, "lists": _OF_LISTS}
 _RECORD = "typed_for"
 
@@ -40,5 +42,4 @@ def renewed(form: Fields, files: Mapping[str, Sequence[Upload]]) -> Renewed:
         record += [(field, each) for each in sorted(now or then)]
         kept = typed if now else before.options(*about)
         record += [(name, text) for name, text in kept.items() if name not in cleared]
-    rest = form.without(*cleared, _RECORD).filled()
-    return Renewed(Fields([*rest, (_RECORD, urlencode(record))]), cleared)
+    return Renewed(form.without(*cleared, _RECORD).plus(_RECORD, urlencode(record)), cleared)

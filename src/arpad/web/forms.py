@@ -29,6 +29,12 @@ class Fields:
         """None for a field that was left empty."""
         return next(filter(None, self.every(name)), None)
 
+    def raw(self, name: str) -> str:
+        """A text with the tabs and line ends around it, or else an empty one."""
+        return next(
+            (v for key, v in self._items if key == name and isinstance(v, str) and v.strip()), ""
+        )
+
     def ticked(self, name: str) -> bool:
         return (self.get(name) or "0").lower() not in ("0", "false", "no", "off")
 
@@ -45,6 +51,9 @@ class Fields:
 
     def without(self, *names: str) -> "Fields":
         return Fields((key, value) for key, value in self._items if key not in names)
+
+    def plus(self, name: str, text: str) -> "Fields":
+        return Fields([*self._items, (name, text)])
 
     def digest(self) -> bytes:
         digest = hashlib.sha256()

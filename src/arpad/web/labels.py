@@ -31,12 +31,24 @@ CALCULATOR: Labels = _OTHER_RULES | {
     "type": "List",
     "formula": "The formula",
     "date": _READING["date"],
+    "end": "Last day",
+    "on_list": "Rated on the list of",
+    "standard": "Your standard rating",
+    "target": "Target rating",
+    "remaining": "Games still to play",
 }
+OWN_FACTS: Labels = {
+    "player": "Your name",
+    **{name: CALCULATOR[name] for name in ("k", "born", "games_played", "peak")},
+}
+"""The fields that the report page's answer has."""
 REPORT: Labels = {
     **_READING,
     **_OTHER_RULES,
     "rating_list": "Rating list",
     "month": "Events that end in",
+    "on_list": CALCULATOR["on_list"],
+    "undated": "I do not know the date",
     "list_month": "Month of the rating list",
     "kind": "Kind of event",
     "host": "Host federation",

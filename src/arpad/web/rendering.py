@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 from contextvars import ContextVar
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arpad.fide.exact import decimal
-from arpad.model import InputError, Month, RatingType, values
+from arpad.model import InputError, RatingType, values
 from arpad.model.messages import Message, sentence
-from arpad.output import book, need, norms, rated_period, strength, text, working
+from arpad.output import book, need, norms, rated_period, strength, text, timeline, working
 from arpad.web import advice, labels, namesakes, wording
 from arpad.web.advice import Advice
 from arpad.web.forms import Fields
@@ -59,10 +60,6 @@ def _pairs(choices: Iterable[str], capitals: bool = False) -> list[tuple[str, st
     return [(each, each.capitalize() if capitals else each) for each in choices]
 
 
-def _month(month: Month) -> str:
-    return f"{month.first_day:%B %Y}"
-
-
 def _messages(error: InputError | str) -> list[Message] | list[str]:
     return error.messages() if isinstance(error, InputError) else [error]
 
@@ -87,7 +84,7 @@ _TEMPLATES.filters.update(
     hundredths=decimal,
     join=lambda items, separator: separator.join(map(_shown, items)),
     messages=_messages,
-    month=_month,
+    month=attrgetter("in_words"),
     namesakes=namesakes.told_apart,
     pieces=_pieces,
     sentence=sentence,
@@ -100,7 +97,7 @@ _TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\
 _TEMPLATES.globals.update(
     say={
         module.__name__.rpartition(".")[2]: module
-        for module in (book, need, norms, rated_period, strength, working)
+        for module in (book, need, norms, rated_period, strength, timeline, working)
     },
     label_of=lambda setting: _page.get().wording.labels[setting],
     remedy_for=_advice,

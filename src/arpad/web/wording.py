@@ -88,7 +88,7 @@ class PageWording:
 
 _PAGES = {
     "calculator.html": PageWording(labels.CALCULATOR),
-    "report.html": PageWording(labels.REPORT),
+    "report.html": PageWording(labels.REPORT | labels.OWN_FACTS),
     "strength.html": PageWording(labels.STRENGTH),
     "convert.html": PageWording(labels.CONVERT),
     "desk/start.html": PageWording(labels.START, at_desk=True),

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpad.events.reading import Report
+from arpad.fide.change import rate_period
 from arpad.fide.working import Card
 from arpad.model import InputError, Player, Score, points, values
 from arpad.model.messages import Message, assumption, by_importance
@@ -153,7 +154,7 @@ def _changes(
     """The mean, and the two ends of the range. A change is linear in the score."""
     if card.rating is None:
         return None, None, None
-    event = InProgress.of(card)
+    event = InProgress(rate_period([card]))
     rated = [(opponent, chances) for opponent, chances in games if not event.why_not(opponent)]
     opponents = [opponent for opponent, _ in rated]
     by_halves = reduce(np.convolve, (chances for _, chances in rated), np.ones(1))

@@ -1,57 +1,32 @@
 """The calculator, and the page on how the rating works."""
 
-from collections.abc import Callable, Iterator
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from arpad.fide.working import Calculation, Card, Exclusion
-from arpad.model import InputError, Place, Player, Score, points, values
-from arpad.model.errors import Faults
+from arpad.fide import lists as fide_lists
+from arpad.fide.working import Exclusion
+from arpad.model import InputError, Player, Score, points, values
 from arpad.model.messages import Message
-from arpad.rating import calculator
-from arpad.tournament import remaining
+from arpad.output import need as need_output
+from arpad.output import timeline, working
+from arpad.rating.calculator import Event
+from arpad.rating.player_facts import junior_birth_year
+from arpad.rating.timeline import ListResult
+from arpad.rating.typed_lists import calculate_lists
+from arpad.tournament.need import Need, need_after
 from arpad.tournament.performance import performance
-from arpad.tournament.remaining import NextGameOutcome
-from arpad.web import labels, pages
+from arpad.tournament.remaining import InProgress, NextGameOutcome
+from arpad.web import pages, typed_events
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
-from arpad.web.schemas import MAX_GAMES
+from arpad.web.typed_events import TypedEvent
 
-_SPARE_ROWS = 3
 _HISTORY = "born", "games_played", "peak"
-_Parser = Callable[[str], object]
-_PARSERS: dict[str, _Parser] = {
-    "rating": values.parse_rating,
-    "k": values.parse_k,
-    "born": values.parse_birth_year,
-    "games_played": values.parse_game_count,
-    "peak": values.parse_rating,
-    "next": values.parse_rating,
-    "type": values.parse_type,
-    "date": values.parse_date,
-    "rules": values.parse_month,
-}
 
 router = APIRouter()
-
-
-class TypedGame(NamedTuple):
-    opponent: str = ""
-    result: str = ""
-
-
-def _rows(form: Fields) -> list[TypedGame]:
-    """Up to the last that holds anything, so that each keeps its number."""
-    rows = []
-    for opponent, result in zip_longest(form.every("opponent"), form.every("result"), fillvalue=""):
-        score = values.score_of(result)
-        rows.append(TypedGame(opponent, result if score is None else score.name.lower()))
-    while rows and not any(rows[-1]):
-        rows.pop()
-    return rows
 
 
 class NextGame(NamedTuple):
@@ -62,74 +37,110 @@ class NextGame(NamedTuple):
     """For all the games, once there is one more."""
 
 
-def _next_game(card: Card, typed: str | None) -> NextGame:
-    opponent = Player("", values.parse_rating(typed or card.rating))
-    k = remaining.after(card, [(opponent, Score.DRAW)]).k
-    why_not = remaining.why_not(card, opponent)
-    return NextGame(opponent.rating, why_not, remaining.worths(card, opponent), k)
+def _next_game(period: InProgress, typed: str | None) -> NextGame:
+    opponent = Player("", values.parse_rating(typed or period.card.rating))
+    k = period.after([(opponent, Score.DRAW)]).k
+    return NextGame(opponent.rating, period.why_not(opponent), period.worths(opponent), k)
 
 
-def _check(form: Fields, games: dict[int, TypedGame]) -> None:
-    """Raises every bad value at once, each under its field's label."""
-    faults = Faults()
-
-    def check(label: str, parse: _Parser, text: str) -> None:
-        try:
-            parse(text)
-        except InputError as error:
-            faults.add(InputError(error.cause, error.remedy, Place(label)))
-
-    for name, text in form.options(*_PARSERS).items():
-        check(labels.CALCULATOR[name], _PARSERS[name], text)
-    for number, game in games.items():
-        check(f"Game {number}", values.parse_rating, game.opponent)
-        check(f"Game {number}", values.parse_score, game.result)
-    faults.raise_any()
+def _is_fast(form: Fields) -> bool:
+    """Whether a standard rating would count for a player without one of this type."""
+    return bool(fide_lists.stand_in(values.parse_type(form.get("type") or "standard")))
 
 
-def _unused(form: Fields, result: Calculation) -> Iterator[str]:
-    """What was typed about K, and has no effect."""
-    if not result.rating and form.options("k", *_HISTORY):
-        yield Message("A first rating depends on neither {k} nor your history.")
-    elif form.get("k") and form.options(*_HISTORY):
-        yield Message("Your history is not used while {k} is filled in.")
-
-
-def _answer(form: Fields, rows: list[TypedGame]) -> dict[str, Any]:
-    if len(rows) > MAX_GAMES:
-        raise InputError(f"there are over {MAX_GAMES} games", "Give only one month's games")
-    whole = {number: row for number, row in enumerate(rows, 1) if all(row)}
-    _check(form, whole)
-    games = list(whole.values())
-    result = calculator.calculate(
-        form.get("rating"),
-        games,
+def _lists(form: Fields, events: Sequence[TypedEvent], **more: Any) -> tuple[ListResult, ...]:
+    k = values.parse_k(form.get("k")) if form.get("k") else None
+    return calculate_lists(
+        [
+            Event(form.get("rating"), e.games.values(), k=k, date=e.date, end=e.end, name=e.name)
+            for e in events
+        ],
         formula=form.ticked("formula"),
         cap=not form.ticked("no_cap"),
         floor=not form.ticked("no_floor"),
-        **form.options("k", *_HISTORY, "type", "date", "rules"),
+        **form.options(*_HISTORY, "standard", "type", "rules", "on_list") | more,
     )
-    card, rated = result.events[0].card, any(game.opponent for game in result.working)
+
+
+def _need(form: Fields, lists: Sequence[ListResult], last: TypedEvent) -> Need | None:
+    """Opponents without a result are still to play. If nobody is, one game is assumed."""
+    if not form.get("target"):
+        return None
+    coming = [row.opponent for row in last.rows if row.opponent and not row.result]
+    coming = coming or form.every("next") * bool(form.get("next"))
+    games = form.options("remaining") or ({} if coming else {"remaining": 1})
+    return need_after(lists, coming, **games, **form.options("target"))
+
+
+def _notes(
+    form: Fields, events: Sequence[TypedEvent], lists: Sequence[ListResult]
+) -> Iterator[str]:
+    rated = any(each.rating for each in lists)
+    if not rated and form.options("k", *_HISTORY):
+        yield Message("A first rating depends on neither {k} nor your history.")
+    elif form.get("k") and form.options(*_HISTORY):
+        yield Message("Your history is not used while {k} is filled in.")
+    if len(events) > 1 and not lists[0].month:
+        yield "The events have no dates, so they are assumed to go on one list."
+    if any(event.date and not event.end for event in events) and not form.get("on_list"):
+        yield "An event without a last day is assumed to end on its first, which decides its list."
+    opponents = (game.opponent for event in events for game in event.games.values())
+    if _is_fast(form) and any(map(values.is_unrated, opponents)):
+        yield "If an unrated opponent has a standard rating, type that, since it counts here."
+    for each in lists:
+        yield from each.notes
+
+
+def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
+    lists, named = _lists(form, events), {event.name: event for event in events}
+    period = InProgress(lists[-1].calculation)
+    last, games = named[period.card.event], [g for e in events for g in e.games.values()]
+    need, notes = _need(form, lists, last), list(_notes(form, events, lists))
+    if not form.options("k", "born") and (year := junior_birth_year(e.calculation for e in lists)):
+        junior = _lists(form, events, born=year)
+        if [each.calculation.k for each in junior] != [each.calculation.k for each in lists]:
+            answer = need_output.answer(found) if (found := _need(form, junior, last)) else ""
+            notes.insert(0, working.junior_note(f"{timeline.outcomes(junior)} {answer}".strip()))
+    rated = any(values.parse_rating(game.opponent) for game in games)
     return {
-        "result": result,
+        "lists": lists,
+        "events": named,
+        "played": len(games),
         "score": points(sum(values.parse_score(game.result) for game in games)),
-        "numbers": list(whole),
-        "unfinished": [n for n, row in enumerate(rows, 1) if any(row) and not all(row)],
+        "unfinished": [
+            event.label(f"game {number}")
+            for event in events
+            for number, row in enumerate(event.rows, 1)
+            if any(row) and not all(row) and not (need and event is last and row.opponent)
+        ],
         "performance": rated and performance(games),
-        "next": (form.get("next") or card.rating) and _next_game(card, form.get("next")),
+        "need": need,
+        "next": (form.get("next") or period.card.rating) and _next_game(period, form.get("next")),
+        "notes": notes,
     }
 
 
 @router.get("/calculator")
 def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
-    rows = _rows(form)
-    shown = {"form": form, "rows": [*rows[: MAX_GAMES + 1], *[TypedGame()] * _SPARE_ROWS]}
+    events = typed_events.events_in(form)
+    filled = [event for event in events if event.is_filled]
+
+    def page(status: int = 200, **more: Any) -> HTMLResponse:
+        shown = {"form": form, "events": events, "answer": None, "asks_standard": False}
+        return app_state.page("calculator.html", status, **(shown | more))
+
+    if not (any(event.rows for event in events) or form.options("rating", "standard")):
+        return page()
     try:
-        answer = _answer(form, rows) if rows or form.get("rating") else None
+        typed_events.check(form, events)
+        unrated = values.parse_rating(form.get("rating")) is None
+        if unrated and _is_fast(form) and not form.get("standard"):
+            question = Message("Give {standard}, or 0 if you have none.")
+            return page(asks_standard=True, notes=[question])
+        answer = _answer(form, filled or events[:1])
     except InputError as error:
-        return app_state.page("calculator.html", 422, error=error, answer=None, **shown)
-    notes = list(_unused(form, answer["result"])) if answer else []
-    return app_state.page("calculator.html", answer=answer, notes=notes, **shown)
+        return page(422, error=error)
+    return page(answer=answer, notes=answer["notes"])
 
 
 @router.get("/how")

@@ -1,6 +1,6 @@
 """The report page, which rates uploads. It holds its own downloads, so nothing is kept."""
 
-from collections.abc import Iterator
+from collections import Counter
 from functools import partial
 from typing import Any
 
@@ -8,16 +8,16 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from arpad.events.pairing import SYSTEMS
-from arpad.events.reading import read
 from arpad.fide.norms.facts import EventKind
 from arpad.formats.files import MB, Upload
-from arpad.model import InputError, Month, values
-from arpad.model.messages import warning
+from arpad.identity import names
+from arpad.model import InputError
+from arpad.model.messages import Message, Setting
 from arpad.output import rated_period
 from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
 from arpad.tournament.norms import Norms, norms_by_event
-from arpad.web import carry_over, downloads, report_files, worker
+from arpad.web import carry_over, downloads, labels, report_files, worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
@@ -31,7 +31,13 @@ router = APIRouter()
 
 
 def _page(links: Links, form: Fields, status: int = 200, /, **shown: Any) -> tuple[str, int]:
-    blank: dict[str, Any] = {"period": None, "only_lists": False, "cleared": {}, "held": {}}
+    blank: dict[str, Any] = {
+        "period": None,
+        "only_lists": False,
+        "undated": (),
+        "cleared": {},
+        "held": {},
+    }
     menus = {"kinds": list(EventKind), "systems": list(SYSTEMS)}
     return render("report.html", links, form=form, **(blank | menus | shown)), status
 
@@ -55,6 +61,8 @@ def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
 def _answer(links: Links, typed: Fields, sent: Sent) -> tuple[str, int]:
     files = sent.sorted(typed.get("encoding"))
     held = {field: report_files.to_hold(files[field]) for field in files if typed.ticked("hold")}
+    if pasted := typed.raw("pasted"):
+        files["reports"] = [*files["reports"], Upload("pasted table", pasted.encode())]
     if files["lists"] and not files["reports"]:
         return _page(links, typed, only_lists=True, held=held)
     form, cleared = carry_over.renewed(typed, files)
@@ -73,9 +81,14 @@ def _rated(form: Fields, reports: list[Upload], lists: list[Upload]) -> dict[str
         fast_classic=form.ticked("fast_classic"),
         formula=form.ticked("formula"),
         cap=not form.ticked("no_cap"),
-        **form.options("month", "rules", "match_games"),
+        **form.options("month", "on_list", "rules", "match_games"),
+        **form.options(*labels.OWN_FACTS if form.get("player") else ()),
         **reading,
     )
+    undated = [event for event in period.events if event.start_assumed]
+    if not (form.ticked("undated") or all(event.lists for event in undated)):
+        question = Message("There is no date. Give {date}, and press Rate.")
+        return {"undated": [event.name for event in undated], "notes": [question]}
     games = sum(len(event.tournament.games) for event in period.events)
     if len(period.players) > MAX_PLAYERS or games > MAX_GAMES:
         cause = f"a page shows at most {MAX_PLAYERS:,} players and {MAX_GAMES:,} games"
@@ -83,34 +96,32 @@ def _rated(form: Fields, reports: list[Upload], lists: list[Upload]) -> dict[str
     options = form.options("kind", "host", "system") | reading
     checked = list(norms_by_event(reports, period.events, **options))
     norms = [found for _, found in checked if isinstance(found, Norms)]
-    notes, overruled = rated_period.notes(period), list(_overruled(form, reports, period))
+    notes, player = rated_period.notes(period), form.get("player")
     return {
         "period": period,
         "notes": notes,
-        "overruled": overruled,
+        "on_the_date": list(filter(_is_about_the_date, notes)),
+        "numbers": {(each.pool, each.player): n for n, each in enumerate(period.players, 1)},
+        "handles": _handles(period),
+        "own": period.results_of(player) if player else period.card_holders,
         "norms": norms,
         "unchecked": [(name, why) for name, why in checked if isinstance(why, InputError)],
-        "downloads": downloads.of_report(period, [*overruled, *notes], norms),
+        "downloads": downloads.of_report(period, notes, norms),
     }
 
 
-def _overruled(form: Fields, reports: list[Upload], period: RatedPeriod) -> Iterator[str]:
-    """A warning, if a typed first day has taken the place of one that the files give."""
-    if not (typed := form.get("date")):
-        return
-    day, month = values.parse_date(typed), form.get("month")
-    redated = {event.name for event in period.events if event.start == day}
-    own = dict.fromkeys(
-        f"{event.name}, {event.start}"
-        for file in reports
-        for event in read(file, **form.options("encoding", "date_order", "date"))
-        if event.name in redated and event.start and event.start != day
-        if not month or Month.of(event.end or event.start) == values.parse_month(month)
-    )
-    if own:
-        yield warning(
-            "{date} is {}, which overrules the report’s own date ({}). Empty that field to use "
-            "the report’s date.",
-            day,
-            values.some(own, 3),
+def _handles(period: RatedPeriod) -> list[tuple[str, str]]:
+    """For the menu of names: what finds each player, and what to call them."""
+    bearers = Counter((result.pool, names.words(result.name)) for result in period.players)
+    found = {}
+    for result in sorted(period.players, key=lambda result: names.words(result.name)):
+        alone = bearers[result.pool, names.words(result.name)] == 1
+        handle = result.id or (result.name if alone else f"#{result.player.number}")
+        found[str(handle)] = (
+            result.name if alone else f"{result.name} ({result.rating or 'unrated'})"
         )
+    return list(found.items())
+
+
+def _is_about_the_date(note: str) -> bool:
+    return isinstance(note, Message) and Setting("date") in note.parts

@@ -83,7 +83,7 @@ function copyCleared(page) {
   const theirs = page.forms.report;
   if (!theirs) return;
   const cleared = answer.querySelector("[data-cleared]")?.dataset.cleared.split(" ") ?? [];
-  for (const name of ["typed_for", ...cleared]) {
+  for (const name of ["typed_for", ...cleared].filter((each) => theirs[each])) {
     const { value, checked } = theirs[name];
     Object.assign(document.forms.report[name], { value, checked });
   }
@@ -91,15 +91,17 @@ function copyCleared(page) {
 
 // Marks the calculator's game that a message names.
 function pointAt(message) {
-  all("[data-row] input").forEach((field, index) => {
-    field.ariaInvalid = message.includes(`Game ${index + 1}:`) ? "true" : null;
-  });
+  for (const rows of all("[data-rows]")) {
+    all("[data-row] input", rows).forEach((field, index) => {
+      field.ariaInvalid = message.includes(`Game ${index + 1}${rows.dataset.rows}:`) ? "true" : null;
+    });
+  }
 }
 
 function ask(form) {
   // The games' fields all go, up to the last that is filled: their order pairs and numbers them.
-  const rows = all("[data-row]", form);
-  const games = rows.slice(0, rows.findLastIndex(isFilled) + 1);
+  const events = all("[data-rows]", form).map((event) => all("[data-row]", event));
+  const games = events.flatMap((rows) => rows.slice(0, rows.findLastIndex(isFilled) + 1));
   const inGame = (field) => games.includes(field.closest("[data-row]"));
   const sent = all("[name]:not([type=checkbox], [type=radio]), input:checked", form)
     .filter((field) => field.value || inGame(field));
@@ -137,9 +139,9 @@ async function post(form, submitter) {
   if (changed) outdate();
   else if (document.querySelector("[data-reset]")) form.reset();
   listFiles();
-  const checked = document.getElementById("checked");
-  checked?.focus({ preventScroll: true });
-  (checked ?? answer.firstElementChild)?.scrollIntoView({ block: "nearest" });
+  const wanted = document.getElementById(submitter?.getAttribute("formaction")?.split("#")[1]);
+  wanted?.focus({ preventScroll: true });
+  (wanted ?? answer.firstElementChild)?.scrollIntoView({ block: "nearest" });
 }
 
 // The record of what was done stays true, whatever the form holds now.
@@ -154,7 +156,7 @@ function filesChanged() {
   changed = true;
   answer?.replaceChildren();
   const form = document.forms.report;
-  if (form?.lists.files.length && !form.reports.files.length) {
+  if (form?.lists.files.length && form.reports.validity.valueMissing) {
     answer.append(document.getElementById("awaiting").content.cloneNode(true));
     announce();
   }
@@ -183,6 +185,11 @@ function listFiles() {
     list.replaceChildren(...buttons);
   }
 }
+// A pasted table is a report too.
+document.forms.report?.pasted.addEventListener("input", ({ target }) => {
+  target.form.reports.required = !target.value.trim();
+  filesChanged();
+});
 for (const field of all("[type=file]")) field.addEventListener("change", filesChanged);
 
 for (const form of all("form[data-live]")) {
