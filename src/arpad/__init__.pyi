@@ -97,10 +97,10 @@ from arpad.rating.cards import LeftOut as LeftOut
 from arpad.rating.period import rate as rate
 from arpad.rating.rankings import Ranking as Ranking
 from arpad.rating.rankings import top as top
+from arpad.rating.rated_event import Pool as Pool
+from arpad.rating.rated_event import RatedEvent as RatedEvent
 from arpad.rating.results import PlayerResult as PlayerResult
 from arpad.rating.results import RatedPeriod as RatedPeriod
-from arpad.rating.selection import Pool as Pool
-from arpad.rating.selection import RatedEvent as RatedEvent
 from arpad.rating.timeline import ListResult as ListResult
 from arpad.rating.typed_lists import calculate_lists as calculate_lists
 from arpad.strength.conversion import Conversion as Conversion

@@ -24,8 +24,8 @@ from arpad.model.values import count, some
 from arpad.output import timeline, working
 from arpad.output.text import figure, marked, paragraph, table
 from arpad.rating.cards import LeftOut
+from arpad.rating.rated_event import RatedEvent
 from arpad.rating.results import PlayerResult, RatedPeriod
-from arpad.rating.selection import RatedEvent
 
 _UNPLAYED = {
     Status.BYE: ("bye", ""),

@@ -12,7 +12,7 @@ from arpad.fide.working import Card, Encounter, Exclusion
 from arpad.model import Colour, Game, InputError, Player, Score, Status
 from arpad.model.messages import assumption, warning
 from arpad.model.values import MAX_RATING, count
-from arpad.rating.selection import RatedEvent
+from arpad.rating.rated_event import RatedEvent
 
 _COLOURS = Colour.WHITE, Colour.BLACK
 

@@ -9,13 +9,15 @@ from typing import NamedTuple
 from arpad.model import Month, Player
 from arpad.model.values import about
 from arpad.rating.cards import Basis, LeftOut, StartingRating, build_cards
+from arpad.rating.event_parts import EventPart
 from arpad.rating.list_lookup import ListIndex
 from arpad.rating.next_list import ListCard, NextList, Period
 from arpad.rating.people import People, Person
 from arpad.rating.player_facts import PlayerFacts, junior_birth_year
+from arpad.rating.rated_event import RatedEvent
 from arpad.rating.reported_player import Appearance, ReportedPlayer
 from arpad.rating.results import PlayerResult, one_player
-from arpad.rating.selection import EventPart, RatedEvent, Selection
+from arpad.rating.selection import Selection
 from arpad.rating.starting_ratings import EventRatings
 
 
@@ -50,7 +52,7 @@ class Field:
             self._pool(part, EventRatings(part.event, lists))
         for part in selection.parts:
             ratings = self._ratings[part] = EventRatings(
-                part.event, lists, monthly=len(part.whole.lists) > 1
+                part.event, lists, monthly=part.is_one_of_several
             )
             for player, person in self._linked(part, ratings).items():
                 self.appearances[person].append(Appearance(part, player, ratings))

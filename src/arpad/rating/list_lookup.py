@@ -12,7 +12,7 @@ from arpad.identity import names, similar
 from arpad.identity.names import NameIndex
 from arpad.identity.people import could_be
 from arpad.model import Month, Player, RatingType, values
-from arpad.rating.selection import RatedEvent
+from arpad.rating.rated_event import RatedEvent
 
 ListSource = Readable | RatingList
 

@@ -13,7 +13,7 @@ from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.identity.people import could_be
 from arpad.model import Month, Place, Player
 from arpad.model.messages import assumption
-from arpad.rating.selection import Pool, RatedEvent
+from arpad.rating.rated_event import Pool, RatedEvent
 from arpad.rating.starting_ratings import Entrant
 
 _BY_NAME_ALONE = assumption("Players of one name in several events are taken to be one person")

@@ -10,8 +10,9 @@ from arpad.rating.field import Field, Outcome
 from arpad.rating.list_lookup import ListSource, indexed, lists_for, months_of, names_on
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
+from arpad.rating.rated_event import Choices
 from arpad.rating.results import RatedPeriod
-from arpad.rating.selection import Choices, select
+from arpad.rating.selection import select
 
 
 def rate(

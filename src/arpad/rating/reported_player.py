@@ -10,10 +10,10 @@ from arpad.model import Month, Player
 from arpad.model.messages import assumption, by_importance, warning
 from arpad.rating import next_list
 from arpad.rating.cards import UNRATED, Basis, StartingRating
+from arpad.rating.event_parts import EventPart
 from arpad.rating.next_list import Period
 from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.results import PlayerResult
-from arpad.rating.selection import EventPart
 from arpad.rating.standing import RulesByMonth
 from arpad.rating.starting_ratings import Entrant, EventRatings
 from arpad.rating.timeline import Shown, Timeline

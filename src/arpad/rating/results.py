@@ -14,7 +14,7 @@ from arpad.model import InputError, Month, Player, RatingType
 from arpad.model.messages import Message
 from arpad.model.values import parse_type, quote, some
 from arpad.rating.cards import LeftOut
-from arpad.rating.selection import Pool, RatedEvent
+from arpad.rating.rated_event import Pool, RatedEvent
 from arpad.rating.timeline import ListResult
 
 Item = TypeVar("Item")

@@ -13,7 +13,7 @@ from arpad.rating.calculator import Event, Rating
 from arpad.rating.cards import UNRATED, Basis, StartingRating
 from arpad.rating.next_list import NextList, standing_in
 from arpad.rating.player_facts import PlayerFacts
-from arpad.rating.selection import Choices
+from arpad.rating.rated_event import Choices
 from arpad.rating.standing import RulesByMonth
 from arpad.rating.timeline import ListResult, Shown, Timeline
 

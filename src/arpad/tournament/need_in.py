@@ -12,9 +12,10 @@ from arpad.rating.field import Field
 from arpad.rating.list_lookup import indexed, months_of
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
+from arpad.rating.rated_event import RatedEvent
 from arpad.rating.reported_player import Appearance
 from arpad.rating.results import PlayerResult
-from arpad.rating.selection import RatedEvent, select
+from arpad.rating.selection import select
 from arpad.tournament import norms, single_event
 from arpad.tournament.need import Need, Opponent, need_from, parse_opponents, still_to_play
 from arpad.tournament.remaining import InProgress

@@ -24,7 +24,7 @@ from arpad.fide.norms.norm import Norm
 from arpad.fide.titles import TitleRating
 from arpad.model import Game, InputError, PairingSystem, Player, RatingType, Score, Status, values
 from arpad.model.messages import Message, by_importance, warning
-from arpad.rating.selection import SLOW_ENOUGH, RatedEvent
+from arpad.rating.rated_event import SLOW_ENOUGH, RatedEvent
 from arpad.tournament.single_event import (
     EventOptions,
     SingleEvent,

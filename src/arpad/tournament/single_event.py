@@ -14,11 +14,11 @@ from arpad.fide.working import Card
 from arpad.formats.rating_list import RatingList
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
 from arpad.model.messages import Message, by_importance
-from arpad.rating import selection
 from arpad.rating.cards import build_cards
+from arpad.rating.event_parts import assumed_days, dated
 from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, months_of, names_on
+from arpad.rating.rated_event import Choices, RatedEvent, rated_event, remarks
 from arpad.rating.results import fitting, several
-from arpad.rating.selection import Choices, RatedEvent
 from arpad.rating.starting_ratings import Entrant, EventRatings
 
 
@@ -146,13 +146,13 @@ def with_ratings(loaded: Loaded, **reading: Unpack[EventOptions]) -> SingleEvent
     choices = choices_in(reading)
     tournament = _one_of(loaded.tournaments, reading.get("event"), choices.type)
     if choices.date:
-        tournament = selection.dated(tournament, choices.date)
+        tournament = dated(tournament, choices.date)
     (tournament,) = at_rate_of_play([tournament], reading.get("time_control"))
-    days = selection.assumed_days([tournament], choices, months_of(loaded.lists))
-    event = selection.rated_event(tournament, choices, days)
+    days = assumed_days([tournament], choices, months_of(loaded.lists))
+    event = rated_event(tournament, choices, days)
     lists = indexed(loaded.lists, [event])
     ratings = EventRatings(event, lists)
-    notes = *selection.remarks(event, choices, days), *ratings.notes(ratings.starts)
+    notes = *remarks(event, choices, days), *ratings.notes(ratings.starts)
     return settled(event, ratings, lists, by_importance(notes))
 
 

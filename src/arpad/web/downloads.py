@@ -8,8 +8,8 @@ from typing import NamedTuple
 from arpad.output import export, rated_period, records
 from arpad.output import norms as norms_report
 from arpad.output.records import Row
+from arpad.rating.rated_event import RatedEvent
 from arpad.rating.results import RatedPeriod
-from arpad.rating.selection import RatedEvent
 from arpad.tournament.norms import Norms
 from arpad.web import wording
 

@@ -18,7 +18,7 @@ from arpad.fide import eligibility, lists
 from arpad.model import Month, Player, RatingType
 from arpad.model.messages import assumption, warning
 from arpad.model.values import about, some
-from arpad.rating.selection import RatedEvent
+from arpad.rating.rated_event import RatedEvent
 
 _RATED_PLAYERS_IN_DOUBT = warning(
     "Nobody in it has a rating until you settle the names that are in doubt"

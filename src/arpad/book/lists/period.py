@@ -18,7 +18,7 @@ from arpad.model.messages import Command, Message, warning
 from arpad.model.values import about, count, some
 from arpad.rating.cards import build_cards
 from arpad.rating.next_list import NextList
-from arpad.rating.selection import RatedEvent
+from arpad.rating.rated_event import RatedEvent
 
 
 def nobody_rated(month: Month | None = None) -> Message:

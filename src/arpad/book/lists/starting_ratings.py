@@ -12,7 +12,7 @@ from arpad.fide.lists import reaches_floor, stand_in
 from arpad.model import Month, Player
 from arpad.rating.cards import UNRATED, Basis, StartingRating
 from arpad.rating.next_list import standing_in
-from arpad.rating.selection import RatedEvent
+from arpad.rating.rated_event import RatedEvent
 from arpad.rating.standing import ListRules, Standing
 
 

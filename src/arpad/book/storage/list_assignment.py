@@ -10,9 +10,9 @@ from arpad.fide import editions, lists, rule_notes
 from arpad.model import Game, InputError, Month, Place, RatingType, Status, Tournament
 from arpad.model.messages import Message, Setting, assumption, warning
 from arpad.model.values import quote
-from arpad.rating import schedule, selection
+from arpad.rating import schedule
+from arpad.rating.rated_event import Choices, RatedEvent, rated_event
 from arpad.rating.rulebook import Rulebook
-from arpad.rating.selection import Choices, RatedEvent
 
 
 def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
@@ -32,7 +32,7 @@ def rated_as(tournament: Tournament, overrides: EventOverrides, rulebook: Rulebo
     start, _ = days(tournament)
     # The edition is the book's to choose, so any month in which all three types exist will do.
     any_rules = editions.earliest(RatingType.BLITZ)
-    event = selection.rated_event(
+    event = rated_event(
         tournament, Choices(overrides.type, None, any_rules, None, overrides.fast_classic)
     )
     minutes, control = rulebook.at(Month.of(start)).minimum_minutes, event.time_control

@@ -15,7 +15,7 @@ from arpad.fide.working import Card
 from arpad.model import InputError, Player, Score, points, values
 from arpad.model.messages import Message, assumption, by_importance
 from arpad.progress import Progress, silent
-from arpad.rating.selection import RatedEvent
+from arpad.rating.rated_event import RatedEvent
 from arpad.tournament.forecast import schedule
 from arpad.tournament.forecast.odds import FITTED_FROM, OddsModel
 from arpad.tournament.forecast.simulation import Fixture, simulate
