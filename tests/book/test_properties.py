@@ -101,13 +101,6 @@ def test_rate_equals_a_book_given_the_same_events(start, write, seed, printed):
         for change in career.changes
         if change.calculation and change.calculation.games
     }
-    print(
-        sorted(
-            (k[2], k, ours.get(k), theirs.get(k))
-            for k in {*ours, *theirs}
-            if ours.get(k) != theirs.get(k)
-        )[:4]
-    )
     assert len(ours) > 40
     assert ours == theirs
 

@@ -1,5 +1,6 @@
 """Events on the monthly lists that they go on."""
 
+import datetime as dt
 from dataclasses import replace
 from decimal import Decimal
 
@@ -130,6 +131,67 @@ def test_a_later_report_counts_only_if_its_rating_is_new(printed, new_rating, no
     ann = arpad.rate(event((ANN, BOB, 1)), april).player("Ann")
     assert lists(ann) == [("2026-04", 1810), ("2026-05", new_rating)]
     assert [note in each for each in ann.notes] == [True] * bool(note)
+
+
+def league(*days, result="1-0"):
+    """Ann meets a new opponent on each day, and is always printed as 1800."""
+    rows = (f"{day},League,{n},Ann,1800,Foil {n},1800,{result}" for n, day in enumerate(days, 1))
+    return "\n".join(["date,event,round,white,white_rating,black,black_rating,result", *rows, ""])
+
+
+@pytest.mark.parametrize("day", ["2026-02-07", "2026-02-21"])
+def test_a_leagues_first_rating_does_not_return_after_another_event(write, day):
+    path = write("league.csv", league("2026-01-10", "2026-02-14", "2026-03-14"))
+    cup = event((Player("Ann", 1810), Player("Bob", 1810), 1), start=day)
+    # Gaps of 10 and of 30 expect 0.51 and 0.54.
+    assert [each.new_rating for each in arpad.rate(path, cup).player("Ann").lists] == [
+        1810,
+        1830,
+        1839,
+    ]
+
+
+@pytest.mark.parametrize(("printed", "rating"), [(1800, 1810), (1850, 1850)])
+def test_a_later_report_is_compared_with_the_list_if_the_first_has_no_ratings(
+    write, printed, rating
+):
+    members = write("members.csv", "name,rating\nAnn,1800\nBob,1800\n")
+    first = event((Player("Ann"), Player("Bob"), 1))
+    later = event((Player("Ann", printed), CY, 1), name="Cup", start="2026-04-11")
+    assert arpad.rate(first, later, rating_list=members).player("Ann").lists[1].rating == rating
+
+
+def test_a_later_k_counts_if_it_is_new():
+    later = event((replace(ANN, k=40), CY, 1), name="Cup", start="2026-04-11")
+    assert arpad.rate(event((ANN, BOB, 1)), later).player("Ann").k == 40
+    typed = Event(1800, [(1800, 1)], date="2026-03-07"), Event(None, [], k=40, date="2026-04-11")
+    assert arpad.calculate_lists(typed)[1].calculation.k == 40
+    ann = arpad.rate(event((ANN, BOB, 1)), later, player="Ann", k=10).player("Ann")
+    assert (ann.k, ann.as_junior) == (10, None)
+
+
+def test_need_answers_for_the_list_of_a_long_events_next_round():
+    days = [dt.date(2026, month, 15) for month in (3, 5, 6)]
+    long = replace(
+        event((ANN, BOB, 1), (BOB, CY, 1), end="2026-06-15"), round_dates=tuple(days), rounds=3
+    )
+    need = arpad.need_in(long, "Ann", [1810], target=1820, system="swiss")
+    assert (need.lists[-1].month, need.best.new_rating) == (Month(2026, 6), 1820)
+    assert "leaves out 1 more game" in arpad.explain(need)
+
+
+def test_need_before_an_events_first_game():
+    empty = arpad.Tournament("Cup", (ANN, CY), (), dt.date(2026, 4, 11))
+    need = arpad.need_in([event((ANN, BOB, 1)), empty], "Ann", [1810], target=1820, system="swiss")
+    assert (need.needed, need.lists[-1].month) == (1, Month(2026, 5))
+
+
+def test_need_asks_which_type_and_allows_for_the_compression():
+    both = [event((ANN, BOB, 1), start="2024-02-10", control=c, name=c) for c in ("90+30", "15+10")]
+    with pytest.raises(InputError, match="rapid or standard"):
+        arpad.need_in(both, "Ann", [1800], system="swiss")
+    need = arpad.need_in(both, "Ann", [1800], type="standard", system="swiss")
+    assert [step.new_rating for step in need.steps] == [1880, 1886, 1892]
 
 
 def test_each_event_keeps_to_its_own_start_list(write):

@@ -118,7 +118,7 @@ def _blocks(need: Need) -> Iterator[str]:
         Message("Rating {}{}", so_far.rating or "none", k or ""),
         f"So far: {so_far.score} from {count(so_far.games, 'rated game')}{change}",
         *[timeline.outcomes(need.lists)] * bool(_month(need)),
-        f"To play: {opponents}",
+        f"To play{f' in {card.event}' * bool(card.event)}: {opponents}",
         *map(sentence, need.assumed),
     )
     yield "\n".join(paragraph(line, "", "  ") for line in lines)

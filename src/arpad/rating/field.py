@@ -63,10 +63,6 @@ class Field:
             self._who[part.whole] = dict(zip(ratings.entrants, people, strict=True))
         return self._who[part.whole]
 
-    def first_ratings(self, event: RatedEvent) -> EventRatings:
-        """Those of an event's first day."""
-        return next(ratings for part, ratings in self._ratings.items() if part.whole is event)
-
     def _pool(self, part: EventPart, ratings: EventRatings) -> None:
         """7.1.4: earlier events pool, back to the last one that was played with a rating."""
         cards = build_cards(part.event, ratings.starts, self._match_games, part.games).cards

@@ -1,5 +1,6 @@
 """One player's way through some reports: which of their ratings count, and what to tell them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from arpad.rating.cards import UNRATED, Basis, StartingRating
 from arpad.rating.event_parts import EventPart
 from arpad.rating.next_list import Period
 from arpad.rating.player_facts import PlayerFacts
+from arpad.rating.rated_event import RatedEvent
 from arpad.rating.results import PlayerResult
 from arpad.rating.standing import RulesByMonth
 from arpad.rating.starting_ratings import Entrant, EventRatings
@@ -50,7 +52,10 @@ class ReportedPlayer:
     ) -> None:
         known = (each.ratings.entrants[each.reported].player.born for each in appearances)
         facts = facts._replace(born=facts.born or next(filter(None, known), None))
-        self._rules, self._entrants = rules, _entrants(appearances, facts)
+        self._rules, self._entrants = (
+            rules,
+            {part: ratings.entrant(player, facts) for part, player, ratings in appearances},
+        )
         self._overruled = _is_overruled(next(iter(self._entrants.values())))
         shown = _shown(self._entrants, self._overruled)
         self.timeline = Timeline(rules, shown, facts.born, pool, facts.base)
@@ -101,7 +106,8 @@ class ReportedPlayer:
             lists=results,
             rating_assumed=assumed,
             notes=by_importance(notes),
-            may_be_junior=any(each.may_be_junior for each in entrants),
+            may_be_junior=any(e.may_be_junior for e in entrants)
+            and not any(e.given_k for e in entrants),
         )
 
     def _on_the_rating(self, part: EventPart, start: StartingRating) -> tuple[list[str], bool]:
@@ -119,56 +125,33 @@ class ReportedPlayer:
         return notes, assumed
 
 
-def _entrants(appearances: Sequence[Appearance], facts: PlayerFacts) -> dict[EventPart, Entrant]:
-    """A K that the user gives is that of the first month with a rating. The lists carry it on."""
-    found: dict[EventPart, Entrant] = {}
-    first = None
-    for part, reported, ratings in appearances:
-        found[part] = ratings.entrant(
-            reported, facts if first in (None, part.began) else facts._replace(k=None)
-        )
-        first = first or (part.began if found[part].start.rating else None)
-    return found
-
-
 def _is_overruled(first: Entrant) -> bool:
-    """Whether a club's table gives the rating and the report does not, so that no report will."""
-    return first.in_a_table and first.reported != first.player.rating
+    """Whether a table and the first report disagree. The reports' ratings are then another kind."""
+    return first.in_a_table and first.reported not in (None, first.player.rating)
 
 
-def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month, Shown]:
-    """What the lists and reports show, month by month.
-
-    After the first month a report counts only if its rating is new, since start lists are often
-    printed before the list comes out, and a long event keeps its first ratings.
-    """
-    shown: dict[Month, Shown] = {}
-    first, previous = None, None
+def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month, list[Shown]]:
+    """What the lists and the reports show, month by month."""
+    listed: dict[Month, Shown] = {}
+    reported: dict[Month, list[Shown]] = defaultdict(list)
+    printed: dict[RatedEvent, int | None] = {}
     for part, entrant in entrants.items():
-        player, start, month = entrant.player, entrant.start, part.began
-        for listed_in, listed in entrant.listings.items():
-            k = KFactor(listed.k, f"from the list of {listed_in}") if listed.k else None
-            shown.setdefault(listed_in, Shown(replace(player, rating=listed.rating), k, bool(k)))
-        if first in (None, month) or month in entrant.listings:
-            if start.basis is Basis.LIST:
-                since = entrant.listed_in or month
-                k = start.k if entrant.k_given or since.year == month.year else None
-                known = shown.get(since)
-                if known and known.k_given and not entrant.k_given:
-                    shown[since] = known._replace(player=player)
-                else:
-                    shown[since] = Shown(player, k, entrant.k_given)
-            if start.basis is Basis.LIST or (entrant.in_a_table and not start.rating):
-                first = first or month
-        elif not overruled and _is_new(entrant, previous, part):
-            k = None if entrant.listed_in else start.k
-            shown[month] = Shown(replace(player, rating=entrant.reported), k, entrant.k_given)
-        previous = entrant.reported or previous
-    return shown
-
-
-def _is_new(entrant: Entrant, previous: int | None, part: EventPart) -> bool:
-    """Whether a report gives a rating of this list, and not the one that the last report gave."""
-    of_this_list = entrant.start.basis is not Basis.STANDARD
-    rated = lists.reaches_floor(entrant.reported, part.event.edition)
-    return of_this_list and rated and entrant.reported != previous
+        player, start, since = entrant.player, entrant.start, entrant.listed_in
+        if since and start.basis is Basis.LIST:
+            likely = start.k if since.year == part.began.year else None
+            listed.setdefault(since, Shown(player, entrant.given_k, likely, listed=True))
+        for month, (rating, k, _) in entrant.listings.items():
+            given = KFactor(k, f"from the list of {month}") if k else None
+            listed.setdefault(month, Shown(replace(player, rating=rating), given, listed=True))
+        if overruled or start.basis is Basis.STANDARD:
+            continue
+        # A long event mostly keeps its first ratings to the end.
+        rating, repeated = entrant.reported, printed.get(part.whole) == entrant.reported
+        if repeated or not lists.reaches_floor(rating, part.event.edition):
+            rating = None
+        likely = None if since else start.k
+        reported[part.began].append(Shown(replace(player, rating=rating), entrant.given_k, likely))
+        printed[part.whole] = entrant.reported
+    for month, shown in listed.items():
+        reported[month].append(shown)
+    return dict(reported)

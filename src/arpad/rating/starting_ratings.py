@@ -40,7 +40,8 @@ class Entrant(NamedTuple):
     in_a_table: bool
     listings: Mapping[Month, ListedRating]
     """From the lists of the event's month and of later ones."""
-    k_given: bool
+    given_k: KFactor | None
+    """From the user, the list in force or the report."""
     may_be_junior: bool
     """The year of birth is missing, and a junior would have another K."""
     rating_assumed: bool
@@ -117,7 +118,7 @@ class EventRatings:
             listed_in=source and (source.month or Month.of(event.start)),
             in_a_table=bool(source and source.lookup.opens),
             listings=lists.listings(reported),
-            k_given=given is not None,
+            given_k=given,
             may_be_junior=may_be_junior,
             rating_assumed=assumed or bool(doubts),
             rating_note=note,

@@ -30,6 +30,8 @@ class ListResult:
     """The list is still open, or one of the games is unfinished."""
     shown: int | None = None
     """Another rating that a list or a report of that month gives. Later lists start from it."""
+    compresses: bool = field(default=False, repr=False)
+    """It is the list on which FIDE raised every rating under 2000."""
     notes: tuple[str, ...] = field(default=(), repr=False)
 
     @property
@@ -42,12 +44,14 @@ class ListResult:
 
 
 class Shown(NamedTuple):
-    """A player as a list or a report shows them in one month."""
+    """A player as one list or one report shows them."""
 
     player: Player
-    k: KFactor | None = None
-    k_given: bool = False
-    """Otherwise a K that follows from the earlier lists is better known than this one."""
+    given_k: KFactor | None = None
+    likely_k: KFactor | None = None
+    """For a player who has no earlier standing to go by."""
+    listed: bool = False
+    """A list may show a player as unrated. A report without a rating says nothing."""
 
 
 class _Step(NamedTuple):
@@ -65,7 +69,7 @@ class Timeline:
     def __init__(
         self,
         rules: RulesByMonth,
-        shown: Mapping[Month, Shown],
+        shown: Mapping[Month, Sequence[Shown]],
         born: int | None = None,
         pool: Sequence[Period] = (),
         base: int | None = None,
@@ -75,6 +79,8 @@ class Timeline:
         self._pool, self._base = list(pool), base
         self._steps: list[_Step] = []
         self._next = min(shown, default=None)
+        self._last_rating: int | None = None
+        self._last_k: KFactor | None = None
 
     def standing(self, month: Month) -> Standing | None:
         step = self._at(month)
@@ -85,9 +91,11 @@ class Timeline:
         step = self._at(month)
         if not (step and step.standing.rating):
             return UNRATED if step and own.basis is Basis.LIST else own
-        if own.basis is Basis.LIST and month in self._shown and step is self._steps[0]:
+        if own.basis is Basis.LIST and month == step.standing.month and step is self._steps[0]:
             # One list gives a player one K, so another event of that month may settle it.
-            settled = own.k and own.k.assumed and self._shown[month].k_given
+            settled = (
+                own.k and own.k.assumed and any(each.given_k for each in self._shown.get(month, ()))
+            )
             return own._replace(k=step.k) if settled else own
         return StartingRating(Basis.LIST, step.standing.rating, step.k)
 
@@ -102,7 +110,7 @@ class Timeline:
         if not calculation.rating:
             self._pool.append((month, cards))
         own = self._step(standing)
-        self._add(self._as_shown(own, month) if month in self._shown else own, month)
+        self._add(self._as_shown(own, month), month)
         shown = self._steps[-1].standing.rating
         unfinished = any(eligibility.is_unfinished(game.left_out) for game in calculation.working)
         # A standard rating that stood in, and that no game has moved, is on no list.
@@ -113,6 +121,7 @@ class Timeline:
             new_rating=standing.rating or unmoved,
             so_far=unfinished or (on_a_list and lists.due(dt.date.today()) <= month),
             shown=None if shown == standing.rating else shown,
+            compresses=self._rules[month].compresses,
             notes=tuple(_other_effects(standing, calculation, self._rules[month])),
         )
 
@@ -128,7 +137,7 @@ class Timeline:
         if self._steps and (rules.moves_idle_players or month in self._shown):
             before = self._steps[-1].standing
             step = self._step(rules.close(rules.carry(before), before, None))
-        self._add(self._as_shown(step, month) if month in self._shown else step, month)
+        self._add(self._as_shown(step, month), month)
 
     def _add(self, step: _Step | None, month: Month) -> None:
         if step:
@@ -147,18 +156,38 @@ class Timeline:
             k = KFactor(standing.k, reason, standing.k_assumed)
         return _Step(standing, k)
 
+    def _news(self, month: Month) -> tuple[Shown | None, KFactor | None]:
+        """The rating and the K that count, of those shown in a month.
+
+        A report counts only where it differs from what was last shown, since start lists are often
+        printed before the new list comes out.
+        """
+        offers = sorted(self._shown.get(month, ()), key=lambda each: each.listed)
+        rated = [e for e in offers if e.listed or e.player.rating not in (None, self._last_rating)]
+        last_k = self._last_k and self._last_k.value
+        ks = [e.given_k for e in offers if e.given_k and (e.listed or e.given_k.value != last_k)]
+        self._last_rating = rated[-1].player.rating if rated else self._last_rating
+        self._last_k = ks[-1] if ks else self._last_k
+        return rated[-1] if rated else None, ks[-1] if ks else None
+
     def _as_shown(self, own: _Step | None, month: Month) -> _Step | None:
         """What is shown overrules what is calculated, since it may hold other games too."""
-        (player, k, k_given), rules = self._shown[month], self._rules[month]
-        if not player.rating:
-            return _Step(own.standing.delisted(), None) if own and own.standing.rating else own
-        if own and own.standing.rating:
+        (shown, k), rules = self._news(month), self._rules[month]
+        rating = shown.player.rating if shown else None
+        if own and own.standing.rating and (shown or k):
+            if shown and not rating:
+                return _Step(own.standing.delisted(), None)
             before = self._steps[-1].standing if self._steps else None
-            given = GivenFigures(player.rating, k.value if k and k_given else None)
             standing = own.standing._replace(peak=before and before.peak)
-            return self._step(rules.with_figures(standing, before, given), k if k_given else None)
-        if own and own.standing.pool_since and not k_given:  # A newcomer, whatever the age.
-            player, k = replace(player, games=player.games or own.standing.games), None
+            given = GivenFigures(rating, k.value if k else None)
+            return self._step(rules.with_figures(standing, before, given), k)
+        if not (shown and rating):
+            return own
+        player, k = shown.player, k or shown.given_k
+        if own and own.standing.pool_since:  # A newcomer, whatever the age.
+            player = replace(player, games=player.games or own.standing.games)
+        else:
+            k = k or shown.likely_k
         k = k or k_factor.derive(player, month.year, rules.edition)
         return _Step(next_list.joining(player, k, rules), k)
 

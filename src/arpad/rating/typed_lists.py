@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arpad.fide import k_factor, lists
+from arpad.fide.k_factor import KFactor
 from arpad.model import InputError, Month, Place, RatingType, values
 from arpad.rating import calculator, schedule
 from arpad.rating.calculator import Event, Rating
@@ -66,13 +67,13 @@ def calculate_lists(
         choices = replace(choices, floor=False)  # A typed rating is taken as it is.
 
     by_month = RulesByMonth(choices.rulebook(on_server=False), kind)
-    starts = {id(each): _start(each, facts, stand_in, kind, choices) for each in scheduled}
-    shown, previous = {}, None
+    starts, k = {}, None
+    shown: dict[Month, list[Shown]] = {}
     for each in by_start:
-        start = starts[id(each)]
-        if start.basis is Basis.LIST and start.rating != previous:
-            figures = Shown(facts.player(start.rating), start.k, bool(each.event.k))
-            shown[Month.of(each.first_day)], previous = figures, start.rating
+        k = calculator.given_k(each.event) or k
+        start = starts[id(each)] = _start(each, k, facts, stand_in, kind, choices)
+        player = facts.player(start.rating if start.basis is Basis.LIST else None)
+        shown.setdefault(Month.of(each.first_day), []).append(Shown(player, k, start.k))
     timeline = Timeline(by_month, shown, facts.born)
     for month, group in groupby(scheduled, lambda each: each.month):
         coming = NextList[None](by_month[month])
@@ -114,13 +115,14 @@ def _scheduled(events: Sequence[Event], choices: Choices) -> list[_Scheduled]:
 
 def _start(
     scheduled: _Scheduled,
+    k: KFactor | None,
     facts: PlayerFacts,
     stand_in: int | None,
     kind: RatingType,
     choices: Choices,
 ) -> StartingRating:
     _, day, event = scheduled
-    rating, k = values.parse_rating(event.rating), calculator.given_k(event)
+    rating = values.parse_rating(event.rating)
     player = facts.player(rating or stand_in)
     if not player.rating:
         return UNRATED

@@ -151,7 +151,7 @@ def need_after(
     target: int | None = None,
 ) -> Need:
     """As `need`, after what `calculate_lists` gave. The games that remain are the last event's."""
-    period = InProgress(lists[-1].calculation)
+    period = InProgress(lists[-1].calculation, compresses=lists[-1].compresses)
     coming, notes = still_to_play(parse_opponents(opponents), remaining, period.card)
     return replace(need_from(period, coming, target, None, None, notes), lists=tuple(lists))
 
@@ -264,10 +264,9 @@ def _to_rating(
 ) -> Iterator[ScoreOutcome]:
     for halves in range(2 * len(opponents) + 1):
         then = period.after_scoring(opponents, halves)
-        enough = (then.new_rating or 0) >= line
-        yield ScoreOutcome(
-            points(Score.DRAW * halves), enough, then.new_rating, then.change, None, enough
-        )
+        rating = period.new_rating(then)
+        enough = (rating or 0) >= line
+        yield ScoreOutcome(points(Score.DRAW * halves), enough, rating, then.change, None, enough)
 
 
 def _to_norm(

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Unpack
+from itertools import filterfalse
+from typing import NamedTuple, Unpack
 
 from arpad.events.reading import Report, at_rate_of_play, flattened
 from arpad.fide.norms.facts import Candidate
-from arpad.model import InputError, Month, Player, values
-from arpad.model.messages import Message, assumption, by_importance
+from arpad.model import Game, InputError, Month, Player, Status, Tournament, values
+from arpad.model.messages import Message, assumption, by_importance, warning
+from arpad.rating.event_parts import EventPart
 from arpad.rating.field import Field
-from arpad.rating.list_lookup import indexed, months_of
+from arpad.rating.list_lookup import ListIndex, indexed, months_of
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.rated_event import RatedEvent
 from arpad.rating.reported_player import Appearance
 from arpad.rating.results import PlayerResult
+from arpad.rating.schedule import is_sliced
 from arpad.rating.selection import select
 from arpad.tournament import norms, single_event
 from arpad.tournament.need import Need, Opponent, need_from, parse_opponents, still_to_play
@@ -54,19 +57,21 @@ def need_in(
         on_list=None if on_list is None else values.parse_month(on_list),
     )
     tournaments = at_rate_of_play(loaded.tournaments, reading.get("time_control"))
-    selection = select(tournaments, choices, months_of(loaded.lists))
+    selection = select(
+        list(map(_with_rounds_to_come, tournaments)), choices, months_of(loaded.lists)
+    )
     lists = indexed(loaded.lists, selection.events)
     field = Field(selection, lists, None)
     plain = field.rate({})
     people = plain.find(player)
     outcome = field.rate_for(people, dict.fromkeys(people, facts), plain)
 
-    person, (part, me, _) = _in_progress(field, people, reading.get("event"), system)
-    settled = single_event.settled(part.whole, field.first_ratings(part.whole), lists, ())
+    entries = [_Entry.of(field, p, event, lists) for p in people for event in _events_of(field, p)]
+    person, settled, me, appearances = _in_progress(entries, reading.get("event"), system)
     judge = norms.Judge(settled, kind, host, system) if norm else None
-    starts = outcome.starts[part]
+    part, later = _next_part(appearances)
     paired = [
-        replace(settled.entrants[each].player, rating=starts[each].rating)
+        replace(settled.entrants[each].player, rating=outcome.starts[part][each].rating)
         for each in settled.to_play(me, settled.cycles_under(system))
     ]
 
@@ -74,9 +79,14 @@ def need_in(
         so_far = [each for each in result.lists if (each.month or part.month) <= part.month]
         calculation = so_far[-1].calculation
         cards = [(event.card.event, event.card.start) for event in calculation.events]
-        period = InProgress(calculation, cards.index((part.event.name, part.event.start)))
+        position = cards.index((part.event.name, part.event.start))
+        period = InProgress(calculation, position, so_far[-1].compresses)
         coming, assumed = _coming(settled, me, paired, typed, remaining, system, period)
-        entry = _entry(judge, settled, me, len(coming) - len(paired)) if judge else None
+        if later and not (norm or remaining):
+            coming = coming[:-later] or coming
+            note = "The answer leaves out {} to play, which will go on later lists"
+            assumed.append(warning(note, values.count(later, "more game")))
+        entry = _candidate(judge, settled, me, len(coming) - len(paired)) if judge else None
         found = need_from(period, coming, target, norm, entry, [*result.notes, *assumed])
         return replace(found, lists=tuple(so_far))
 
@@ -88,39 +98,87 @@ def need_in(
     )
 
 
-def _in_progress(
-    field: Field, people: Sequence[Person], name: str | None, system: str | None
-) -> tuple[Person, Appearance]:
-    """The part of an event in which the player's next game falls."""
-    found = [(person, each) for person in people for each in field.appearances[person]]
-    events = list(dict.fromkeys(each.part.whole for _, each in found))
-    named = single_event.called([event.tournament for event in events], name)
-    if not named:
-        cause = f"no event fits ({values.some(dict.fromkeys(event.name for event in events))})"
-        raise InputError(cause, Message("Choose one with {event}"))
-    chosen = [event for event in events if any(event.tournament is each for each in named)]
+def _with_rounds_to_come(tournament: Tournament) -> Tournament:
+    """With a game against nobody where a player's next rounds would otherwise go on no list.
 
-    def has_games_to_play(event: RatedEvent) -> bool:
-        me = next(each.reported for _, each in found if each.part.whole is event)
-        settled = single_event.settled(event, field.first_ratings(event), (), ())
+    That is so for a player who has no game yet, and in a long event, whose rounds have their own
+    lists.
+    """
+    last = dict.fromkeys(tournament.players, 0)
+    for game in tournament.games:
+        for player in filter(None, (game.white, game.black)):
+            last[player] = max(last.get(player, 0), game.round or 1)
+    dated = len(tournament.round_dates) if is_sliced(tournament) else 0
+    more = (
+        Game(player, None, None, Status.UNFINISHED, round)
+        for player, past in last.items()
+        for round in range(past + 1, max(dated, 1) + 1)
+    )
+    return replace(tournament, games=(*tournament.games, *more))
+
+
+def _is_to_come(game: Game) -> bool:
+    return game.status is Status.UNFINISHED and not (game.black or game.place)
+
+
+def _events_of(field: Field, person: Person) -> list[RatedEvent]:
+    return list(dict.fromkeys(each.part.whole for each in field.appearances[person]))
+
+
+class _Entry(NamedTuple):
+    """The player in one of their events."""
+
+    person: Person
+    settled: SingleEvent
+    me: Player
+    appearances: list[Appearance]
+
+    @classmethod
+    def of(
+        cls, field: Field, person: Person, event: RatedEvent, lists: Sequence[ListIndex]
+    ) -> "_Entry":
+        own = [each for each in field.appearances[person] if each.part.whole is event]
+        games = tuple(filterfalse(_is_to_come, event.tournament.games))
+        as_reported = replace(event, tournament=replace(event.tournament, games=games))
+        settled = single_event.settled(as_reported, own[0].ratings, lists, ())
+        return cls(person, settled, own[0].reported, own)
+
+
+def _in_progress(entries: Sequence[_Entry], name: str | None, system: str | None) -> _Entry:
+    """The latest event with an unfinished game, or else with rounds to come, or else of all."""
+    named = single_event.called([each.settled.tournament for each in entries], name)
+    if not named:
+        names = dict.fromkeys(each.settled.event.name for each in entries)
+        raise InputError(
+            f"no event fits ({values.some(names)})", Message("Choose one with {event}")
+        )
+    entries = [each for each in entries if any(each.settled.tournament is t for t in named)]
+
+    def is_unfinished(entry: _Entry) -> bool:
+        return any(map(single_event.is_pending, entry.settled.games_of[entry.me]))
+
+    def has_rounds_to_come(entry: _Entry) -> bool:
+        _, settled, me, _ = entry
         return bool(
             settled.to_play(me, settled.cycles_under(system)) or settled.unpaired_rounds(me)
         )
 
-    event = max(chosen, key=lambda e: (has_games_to_play(e), e.tournament.end or e.start, e.start))
-    parts = [(person, each) for person, each in found if each.part.whole is event]
-    return _next_game(parts)
+    entries = [*filter(is_unfinished, entries)] or [*filter(has_rounds_to_come, entries)] or entries
+    if len(kinds := sorted({each.person.pool.type for each in entries})) > 1:
+        cause = f"the games to play may be {' or '.join(kinds)}"
+        raise InputError(cause, Message("Choose one with {type} or {event}"))
+    return max(reversed(entries), key=lambda e: e.settled.tournament.end or e.settled.event.start)
 
 
-def _next_game(parts: Sequence[tuple[Person, Appearance]]) -> tuple[Person, Appearance]:
-    """Of a long event, the month of the player's last result, or else that of their next game."""
-
-    def has(each: Appearance, pending: bool) -> bool:
-        own = (g for g in each.part.games if each.reported in (g.white, g.black))
-        return any(single_event.is_pending(game) == pending for game in own)
-
-    last = max((n for n, (_, each) in enumerate(parts) if has(each, False)), default=0)
-    return next((found for found in parts[last:] if has(found[1], True)), parts[last])
+def _next_part(appearances: Sequence[Appearance]) -> tuple[EventPart, int]:
+    """The part with the player's next game, and how many games they have in later parts."""
+    unfinished = [
+        [game.status is Status.UNFINISHED for game in part.games if me in (game.white, game.black)]
+        for part, me, _ in appearances
+    ]
+    last = max((n for n, games in enumerate(unfinished) if not all(games)), default=0)
+    at = next((n for n in range(last, len(unfinished)) if any(unfinished[n])), last)
+    return appearances[at].part, sum(map(sum, unfinished[at + 1 :]))
 
 
 def _coming(
@@ -152,7 +210,7 @@ def _coming(
     return coming, assumed
 
 
-def _entry(judge: norms.Judge, settled: SingleEvent, me: Player, unpaired: int) -> Candidate:
+def _candidate(judge: norms.Judge, settled: SingleEvent, me: Player, unpaired: int) -> Candidate:
     entry, games = judge.entry(me), settled.games_of[me]
     setting = entry.setting._replace(rounds=max(entry.setting.rounds, len(games) + unpaired))
     return entry._replace(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arpad.fide import eligibility
 from arpad.fide.change import rate_period
+from arpad.fide.lists import compressed
 from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Player, Score
 
@@ -27,6 +28,12 @@ class InProgress(NamedTuple):
     so_far: Calculation
     position: int = -1
     """That event's, among the period's."""
+    compresses: bool = False
+    """Its list is the one on which FIDE raised every rating under 2000."""
+
+    def new_rating(self, then: Calculation) -> int | None:
+        rating = then.new_rating
+        return compressed(rating) if rating and self.compresses else rating
 
     @property
     def card(self) -> Card:
@@ -52,7 +59,9 @@ class InProgress(NamedTuple):
 
     def worths(self, opponent: Player) -> tuple[NextGameOutcome, ...]:
         return tuple(
-            NextGameOutcome(score, then.events[self.position].games[-1].change, then.new_rating)
+            NextGameOutcome(
+                score, then.events[self.position].games[-1].change, self.new_rating(then)
+            )
             for score in (Score.WIN, Score.DRAW, Score.LOSS)
             for then in [self.after([(opponent, score)])]
         )

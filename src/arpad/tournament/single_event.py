@@ -95,9 +95,9 @@ class SingleEvent:
 
     def unpaired_rounds(self, player: Player) -> int:
         """Some pages leave out byes, so the rounds up to the player's last game are all past."""
-        games = self.games_of[player]
+        games, rounds = self.games_of[player], self.tournament.rounds or 0
         past = max([len(games), *(game.round or 0 for game in games)])
-        return max(0, (self.tournament.rounds or 0) - past)
+        return max(0, rounds - past) if self.rounds_paired < rounds else 0
 
     def to_play(self, player: Player, cycles: int) -> list[Player]:
         """The opponents of unfinished games, and of a round robin's games not yet paired."""

@@ -93,7 +93,7 @@ def _notes(
 
 def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
     lists, named = _lists(form, events), {event.name: event for event in events}
-    period = InProgress(lists[-1].calculation)
+    period = InProgress(lists[-1].calculation, compresses=lists[-1].compresses)
     last, games = named[period.card.event], [g for e in events for g in e.games.values()]
     need, notes = _need(form, lists, last), list(_notes(form, events, lists))
     if not form.options("k", "born") and (year := junior_birth_year(e.calculation for e in lists)):
