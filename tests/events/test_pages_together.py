@@ -28,6 +28,14 @@ def together(saved):
     return together
 
 
+def test_the_next_rounds_pairings_join_the_cross_table(together):
+    swiss = Swiss(1, results="1½0")
+    everything, last = swiss.played(), swiss.pairings(swiss.rounds[-1])
+    swiss.rounds = swiss.rounds[:-1]
+    event, _ = together(page(swiss.cross_table()), page(last))
+    assert played(event) == everything
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_any_choice_of_pages_counts_each_game_once(together, seed):
     swiss, chance = Swiss(seed, results="1½01½0+"), random.Random(seed)

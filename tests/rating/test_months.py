@@ -180,6 +180,17 @@ def test_need_answers_for_the_list_of_a_long_events_next_round():
     assert "leaves out 1 more game" in arpad.explain(need)
 
 
+def test_cards_name_their_player_and_an_opponents_printed_rating_counts():
+    def card(start, rating, **details):
+        me = Player("Ann", rating, k=20)
+        return event((me, BOB, 1), name=start, start=start, end=start, cards_of=(me,), **details)
+
+    cards = card("2026-01-10", 1700, rounds=7), card("2026-03-07", 1800)
+    ann = arpad.rate(cards, k=40).player("Ann")
+    assert (ann.lists[1].change, "shows another rating" in " ".join(ann.notes)) == (20, True)
+    assert arpad.need_in(cards, remaining=1, system="swiss").lists[-1].month == Month(2026, 4)
+
+
 def test_need_before_an_events_first_game():
     empty = arpad.Tournament("Cup", (ANN, CY), (), dt.date(2026, 4, 11))
     need = arpad.need_in([event((ANN, BOB, 1)), empty], "Ann", [1810], target=1820, system="swiss")

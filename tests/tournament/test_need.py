@@ -88,7 +88,7 @@ def test_a_round_robins_remaining_opponents_come_from_the_report():
         ("1800 1900 1900 --remaining 1", "from 2 to 100"),
         ("1800 1900 --norm IM --type blitz", "no norms"),
         ("1800 1900 --host NOR", "needs a FILE"),
-        ("open.trf", "goes with --player"),
+        ("open.trf 1800:1", "not with their results"),
         ("unrated --remaining 5", "no rating is known"),
     ],
 )

@@ -33,11 +33,24 @@ def timeline(page):
 def test_the_calculator_takes_several_events_and_a_target(visitor):
     page = visitor.page("/calculator", born=2013, target=1800, **DECEMBER)
     assert timeline(page) == [("January 2027", "1760"), ("February 2027", "1776")]
-    assert "To reach 1800 on the list of February 2027: 1 from the 1 game" in page.text
+    assert "To reach 1800 on the list of February 2027: a win in the 1 game" in page.text
     assert [row[2] for row in page.rows("What you need")] == ["1760", "1780", "1800"]
     assert "Not counted yet" not in page.text
     page = visitor.page("/calculator", born=2013, target=1800, on_list="2027-01", **DECEMBER)
     assert page.rows("What you need")[-1][2] == "1801"
+
+
+def test_the_calculator_invents_no_game_to_play(visitor):
+    page = visitor.page("/calculator", rating=1712, k=40, opponent=1650, result=1, target=1800)
+    assert "give “Games still to play”" in page.text
+    assert "Out of reach" not in page.text
+    page = visitor.page("/calculator", k=40, **DECEMBER)
+    assert page.rows("The next game")[0] == ["Win", "+24.40", "1800"]
+
+
+def test_a_k_given_beside_a_card_is_its_players(visitor):
+    page = visitor.submit("/report", {"reports": EXAMPLES / "advent-junior.html"}, k=20)
+    assert (timeline(page), page.rows("Everyone’s change")) == ([("January 2027", "1736")], [])
 
 
 def test_the_calculator_gives_a_juniors_figures_too(visitor):

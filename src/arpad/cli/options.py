@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
@@ -12,15 +12,6 @@ from arpad.model import RatingType
 Decorated = TypeVar("Decorated", bound=Callable[..., None])
 
 TYPES = click.Choice([kind.value for kind in RatingType], case_sensitive=False)
-OF_A_PLAYER = "k", "born", "games_played", "peak"
-
-
-def without(choices: dict[str, Any], names: Collection[str], why: str) -> dict[str, Any]:
-    """The choices but for these, which it is a mistake to have given."""
-    for option in click.get_current_context().command.params:
-        if option.name in names and choices[option.name]:
-            raise click.UsageError(f"{option.opts[0]} {why}.")
-    return {name: value for name, value in choices.items() if name not in names}
 
 
 def bundle(*options: Callable[[Decorated], Decorated]) -> Callable[[Decorated], Decorated]:

@@ -67,8 +67,8 @@ def rate(
     from arpad.output import rated_period, timeline
     from arpad.rating.period import rate
 
-    if player is None:
-        options.without({**choices, "base": base}, (*options.OF_A_PLAYER, "base"), "needs --player")
+    if base is not None and player is None:
+        raise click.UsageError("--base needs --player.")
     out = Output(format, output, [*files, *lists])
     bases: dict[str | int, int] = {player: base} if player and base is not None else {}
     period = rate(*files, rating_list=lists, player=player, base=bases, **choices)

@@ -111,6 +111,13 @@ def norms(files: tuple[str, ...], format: str | None, output: Path | None, **cho
     )
 
 
+def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[str, Any]:
+    for option in click.get_current_context().command.params:
+        if option.name in names and choices[option.name]:
+            raise click.UsageError(f"{option.opts[0]} {why}.")
+    return {name: value for name, value in choices.items() if name not in names}
+
+
 def _is_a_file(argument: str) -> bool:
     """As against a rating or an opponent. A file has an ending, or else it exists."""
     return Path(argument).suffix[1:].isalpha() or (
@@ -161,16 +168,17 @@ def need(
     files, typed = [start, *filter(_is_a_file, games)], list(filterfalse(_is_a_file, games))
     out = Output(format, output, [*files, *choices["rating_list"]])
     played, coming = [typed_game(g) for g in typed if ":" in g], [g for g in typed if ":" not in g]
-    if (player is None and (files[1:] or _is_a_file(start))) or (player and played):
-        raise click.UsageError("A FILE goes with --player, and with opponents but no results.")
-    if player is None:
-        choices = options.without(choices, _OF_A_FILE, "needs a FILE and --player")
+    from_files = player is not None or any(map(_is_a_file, files))
+    if from_files and played:
+        raise click.UsageError("A FILE goes with opponents, but not with their results.")
+    if not from_files:
+        choices = _without(choices, _OF_A_FILE, "needs a FILE")
         choices["type"] = choices["type"] or "standard"
         result = need(start, played, coming, **choices)
     else:
         from arpad.tournament.need_in import need_in
 
-        choices = options.without(choices, ["federation"], "does not go with a FILE; use --list")
+        choices = _without(choices, ("federation",), "does not go with a FILE; use --list")
         result = need_in(files, player, coming, **choices)
     out.write(
         lambda: need_output.text(result),

@@ -82,13 +82,19 @@ def _move(
         host, part = events.get(other), events[key]
         if host is None or other == key or (moved and not host.by_game):
             continue
-        by_name = card and bool(host.cards_of or host.by_game)
+        by_name = bool(host.cards_of or host.by_game) if card else _is_next(part, host)
         if start_lists.may_be_one_event(host, original) and (whole := _united(host, part, by_name)):
             del events[key]
             events[other], key, moved = whole, other, other
             if not (card and whole.by_game):
                 break
     return moved
+
+
+def _is_next(pairings: Tournament, table: Tournament) -> bool:
+    """Whether the pairings begin with the round after the cross-table's last."""
+    last = max((game.round or 0 for game in table.games), default=0)
+    return last > 0 and min((game.round or 0 for game in pairings.games), default=0) == last + 1
 
 
 def _united(event: Tournament, part: Tournament, by_name: bool) -> Tournament | None:

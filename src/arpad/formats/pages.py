@@ -11,7 +11,9 @@ MAX_BYTES = 20 * files.MB
 MAX_CELLS = 2_000_000
 MAX_DEPTH = 250
 MAX_SPAN = 1000
-WHICH_TO_SAVE = "From chess-results.com, save a cross-table, the pairings or a player's card"
+WHICH_TO_SAVE = (
+    "From chess-results.com, save a cross-table, the pairings or a player's card, in English"
+)
 
 _SIGN = re.compile(r"(?i)<(?:!doctype html|html|table)[\s>]")
 _SINGLE_FILE = re.compile(rb"(?is)(?:From|MIME-Version): .{0,4000}?Type: multipart/related")

@@ -128,7 +128,7 @@ def _no_table(source: str, is_page: bool) -> InputError:
     remedy = "A table of games needs the columns white, black and result"
     if is_page:
         cause = "the page has no table of games between players"
-        remedy = f"{pages.WHICH_TO_SAVE}, in English. Of a team event, save the cards. {remedy}"
+        remedy = f"{pages.WHICH_TO_SAVE}. Of a team event, save the cards. {remedy}"
     else:
         cause = "no games were found: it is not TRF or PGN, and no row is a table's header"
     return InputError(cause, remedy, Place(source))

@@ -78,6 +78,8 @@ def answer(need: Need) -> str:
     goal = f"{need.goal} on the list of {month.in_words}" if month else need.goal
     games, last = count(len(need.remaining), "game"), need.steps[-1]
     if need.needed is None:
+        from arpad.output.norms import condition_label
+
         lacking = (
             [c for c in last.norm.conditions if c.verdict is Verdict.MISSED] if last.norm else []
         )
@@ -87,7 +89,7 @@ def answer(need: Need) -> str:
             else f"leaves the player unrated ({missing(need.best)})"
         )
         best = (
-            f"misses these conditions: {'; '.join(each.name for each in lacking)}"
+            f"misses these conditions: {'; '.join(condition_label(c.name) for c in lacking)}"
             if lacking
             else best
         )
@@ -96,7 +98,10 @@ def answer(need: Need) -> str:
     caveat = ", if the conditions marked unknown are met" if norm and not norm.achieved else ""
     if not need.needed:
         return f"Any score in the {games} to play is enough to {goal}{caveat}."
-    return f"To {goal}: {need.needed} from the {games} to play{caveat}."
+    score = f"{need.needed} from"
+    if len(need.remaining) == 1:
+        score = "a win in" if need.needed == 1 else "a draw in"
+    return f"To {goal}: {score} the {games} to play{caveat}."
 
 
 def _outcome(step: ScoreOutcome) -> list[str]:
@@ -114,6 +119,7 @@ def _blocks(need: Need) -> Iterator[str]:
     change = f", {_change(so_far.change)}" if so_far.games and so_far.rating else ""
     opponents = ", ".join(str(each.rating or "unrated") for each in need.remaining)
     lines = (
+        *([f"{need.player.name}, {need.type} rating"] if need.player else []),
         so_far.edition.name,
         Message("Rating {}{}", so_far.rating or "none", k or ""),
         f"So far: {so_far.score} from {count(so_far.games, 'rated game')}{change}",
@@ -123,7 +129,7 @@ def _blocks(need: Need) -> Iterator[str]:
     )
     yield "\n".join(paragraph(line, "", "  ") for line in lines)
     shown = need.deciding
-    header = ["Performance", "Games"] if shown.norm else ["Change", "Rating"]
+    header = ["Performance", "Games"] if shown.norm else ["Total change", "Rating"]
     rows = [[figure(step.score, 1), *_outcome(step)] for step in need.steps]
     yield table(["Score", *header, ""], rows, ">>><")
     if shown.norm:

@@ -15,9 +15,9 @@ def title(result: ListResult) -> str:
 
 def outcome(result: ListResult) -> str:
     """Such as "February 2027: 1776 so far"."""
-    month = result.month.in_words if result.month else "Next list"
+    month = f"{result.month.in_words}: " if result.month else ""
     shown = f" (the list shows {result.shown})" if result.shown else ""
-    return f"{month}: {result.new_rating or 'unrated'}{' so far' * result.so_far}{shown}"
+    return f"{month}{result.new_rating or 'unrated'}{' so far' * result.so_far}{shown}"
 
 
 def outcomes(results: Sequence[ListResult]) -> str:

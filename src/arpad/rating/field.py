@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from arpad.identity.names import same
 from arpad.model import Month, Player
 from arpad.model.values import about
 from arpad.rating.cards import Basis, LeftOut, StartingRating, build_cards
@@ -119,6 +120,13 @@ class Field:
                     outcome.results[person], as_junior=juniors[person]
                 )
         return outcome
+
+    def card_holder(self) -> list[Person]:
+        """The player who is meant where nobody is named: the one whose cards these are."""
+        names = [p.name for event in self._selection.events for p in event.tournament.cards_of]
+        if not (names and all(same(name, names[0]) for name in names)):
+            return []
+        return [person for person in self.appearances if same(person.player.name, names[0])]
 
     def _doubts(self, person: Person) -> Sequence[str]:
         """Those about an earlier month's event matter only if its games are pooled."""

@@ -58,8 +58,6 @@ def rate(
         on_list=None if on_list is None else values.parse_month(on_list),
     )
     facts = PlayerFacts.of(k, born, games_played, peak)
-    if player is None and facts != PlayerFacts():
-        raise InputError("K and the facts behind it are one player's", Message("Give {player} too"))
     if match_games is not None:
         match_games = values.parse_match_length(match_games)
     files = Reports(given, read_options(encoding, date_order, date))
@@ -69,16 +67,15 @@ def rate(
     field = Field(selection, indexed(lists, selection.events), match_games)
 
     outcome, said = field.rate({}), {}
+    people = field.card_holder() if player is None else outcome.find(player)
+    if not people and facts != PlayerFacts():
+        raise InputError("K and the facts behind it are one player's", Message("Give {player} too"))
     for who, rating in (base or {}).items():
         said[_rated_person(outcome, who)] = PlayerFacts(
             base=values.bounded(rating, "rating", 1, values.MAX_RATING)
         )
-    if player is not None:
-        people = outcome.find(player)
-        said |= {p: facts._replace(base=said.get(p, facts).base) for p in people}
-        outcome = field.rate_for(people, said, outcome)
-    elif said:
-        outcome = field.rate(said)
+    said |= {person: facts._replace(base=said.get(person, facts).base) for person in people}
+    outcome = field.rate_for(people, said, outcome)
     return RatedPeriod(
         selection.month,
         tuple(selection.events),

@@ -94,8 +94,9 @@ class ReportedPlayer:
             if bool(start.rating) != bool(self.timeline.results[part.month].rating):
                 notes.append(rule_notes.UNRATED_SINCE if start.rating else rule_notes.RATED_SINCE)
         results = tuple(self.timeline.results.values())
+        notes += [_OTHER_RATING] * self.timeline.was_overruled
         for each in results:
-            notes += [*each.notes, *[_OTHER_RATING] * bool(each.shown)]
+            notes += each.notes
             notes += [f"Not counted: {e.dropped}" for e in each.calculation.events if e.dropped]
         entrants = [self._entrants[part] for part in self._played]
         player = ([each for each in entrants if each.start.rating] or entrants)[-1].player
@@ -135,14 +136,15 @@ def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month
     listed: dict[Month, Shown] = {}
     reported: dict[Month, list[Shown]] = defaultdict(list)
     printed: dict[RatedEvent, int | None] = {}
+    glimpsed = False
     for part, entrant in entrants.items():
         player, start, since = entrant.player, entrant.start, entrant.listed_in
         if since and start.basis is Basis.LIST:
             likely = start.k if since.year == part.began.year else None
-            listed.setdefault(since, Shown(player, entrant.given_k, likely, listed=True))
+            listed.setdefault(since, Shown(player, entrant.given_k, likely, certain=True))
         for month, (rating, k, _) in entrant.listings.items():
             given = KFactor(k, f"from the list of {month}") if k else None
-            listed.setdefault(month, Shown(replace(player, rating=rating), given, listed=True))
+            listed.setdefault(month, Shown(replace(player, rating=rating), given, certain=True))
         if overruled or start.basis is Basis.STANDARD:
             continue
         # A long event mostly keeps its first ratings to the end.
@@ -150,7 +152,13 @@ def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month
         if repeated or not lists.reaches_floor(rating, part.event.edition):
             rating = None
         likely = None if since else start.k
-        reported[part.began].append(Shown(replace(player, rating=rating), entrant.given_k, likely))
+        # After a mere glimpse on another's card, any report knows better than the calculation.
+        firm = glimpsed and rating is not None
+        reported[part.began].append(
+            Shown(replace(player, rating=rating), entrant.given_k, likely, firm)
+        )
+        holders = {each.name for each in part.event.tournament.cards_of}
+        glimpsed = glimpsed or bool(holders and player.name not in holders)
         printed[part.whole] = entrant.reported
     for month, shown in listed.items():
         reported[month].append(shown)

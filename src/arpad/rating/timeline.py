@@ -50,8 +50,8 @@ class Shown(NamedTuple):
     given_k: KFactor | None = None
     likely_k: KFactor | None = None
     """For a player who has no earlier standing to go by."""
-    listed: bool = False
-    """A list may show a player as unrated. A report without a rating says nothing."""
+    certain: bool = False
+    """As a list is, even if it repeats a rating or shows none."""
 
 
 class _Step(NamedTuple):
@@ -75,10 +75,13 @@ class Timeline:
         base: int | None = None,
     ) -> None:
         self.results: dict[Month, ListResult] = {}
+        self.was_overruled = False
+        """Whether something shown has taken the place of a rating that was calculated."""
         self._rules, self._shown, self._born = rules, shown, born
         self._pool, self._base = list(pool), base
         self._steps: list[_Step] = []
         self._next = min(shown, default=None)
+        self._is_calculated = False
         self._last_rating: int | None = None
         self._last_k: KFactor | None = None
 
@@ -109,7 +112,7 @@ class Timeline:
         month = standing.month
         if not calculation.rating:
             self._pool.append((month, cards))
-        own = self._step(standing)
+        own, self._is_calculated = self._step(standing), True
         self._add(self._as_shown(own, month), month)
         shown = self._steps[-1].standing.rating
         unfinished = any(eligibility.is_unfinished(game.left_out) for game in calculation.working)
@@ -162,10 +165,10 @@ class Timeline:
         A report counts only where it differs from what was last shown, since start lists are often
         printed before the new list comes out.
         """
-        offers = sorted(self._shown.get(month, ()), key=lambda each: each.listed)
-        rated = [e for e in offers if e.listed or e.player.rating not in (None, self._last_rating)]
+        offers = sorted(self._shown.get(month, ()), key=lambda each: each.certain)
+        rated = [e for e in offers if e.certain or e.player.rating not in (None, self._last_rating)]
         last_k = self._last_k and self._last_k.value
-        ks = [e.given_k for e in offers if e.given_k and (e.listed or e.given_k.value != last_k)]
+        ks = [e.given_k for e in offers if e.given_k and (e.certain or e.given_k.value != last_k)]
         self._last_rating = rated[-1].player.rating if rated else self._last_rating
         self._last_k = ks[-1] if ks else self._last_k
         return rated[-1] if rated else None, ks[-1] if ks else None
@@ -175,6 +178,10 @@ class Timeline:
         (shown, k), rules = self._news(month), self._rules[month]
         rating = shown.player.rating if shown else None
         if own and own.standing.rating and (shown or k):
+            self.was_overruled |= bool(
+                shown and self._is_calculated and rating != own.standing.rating
+            )
+            self._is_calculated = self._is_calculated and not shown
             if shown and not rating:
                 return _Step(own.standing.delisted(), None)
             before = self._steps[-1].standing if self._steps else None

@@ -69,6 +69,10 @@ class Need:
     """About the report."""
     card: Card = field(kw_only=True, repr=False)
     """The event in which games remain."""
+    player: Player | None = field(default=None, repr=False)
+    """Who was found in the reports."""
+    type: RatingType | None = field(default=None, repr=False)
+    """Of the reports' event in which games remain."""
     lists: tuple[ListResult, ...] = field(default=(), repr=False)
     """Each list so far, if the events have dates. The answer is for the last."""
     as_junior: "Need | None" = field(default=None, repr=False)

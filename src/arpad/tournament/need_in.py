@@ -27,7 +27,7 @@ from arpad.tournament.single_event import EventOptions, SingleEvent
 
 def need_in(
     report: Report | Sequence[Report],
-    player: str | int,
+    player: str | int | None = None,
     opponents: Iterable[Opponent] | str | int | Player = (),
     *,
     remaining: int | None = None,
@@ -47,7 +47,8 @@ def need_in(
     """As `need`, for a player of one or more reports. `opponents` add to those that they show.
 
     All the player's games count, on the lists that they go on. The games that remain are those of
-    one event: `event`, or else the player's latest that has games to play.
+    one event: `event`, or else the player's latest that has games to play. `player` may be left out
+    where the files are one player's cards.
     """
     facts, typed = PlayerFacts.of(k, born, games_played, peak), parse_opponents(opponents)
     loaded = single_event.tournaments_in(flattened([report]), reading)
@@ -63,7 +64,9 @@ def need_in(
     lists = indexed(loaded.lists, selection.events)
     field = Field(selection, lists, None)
     plain = field.rate({})
-    people = plain.find(player)
+    people = field.card_holder() if player is None else plain.find(player)
+    if not people or len({person.pool for person in people}) < len(people):
+        raise InputError("the files have several players", Message("Name one with {player}"))
     outcome = field.rate_for(people, dict.fromkeys(people, facts), plain)
 
     entries = [_Entry.of(field, p, event, lists) for p in people for event in _events_of(field, p)]
@@ -88,7 +91,7 @@ def need_in(
             assumed.append(warning(note, values.count(later, "more game")))
         entry = _candidate(judge, settled, me, len(coming) - len(paired)) if judge else None
         found = need_from(period, coming, target, norm, entry, [*result.notes, *assumed])
-        return replace(found, lists=tuple(so_far))
+        return replace(found, lists=tuple(so_far), player=result.player, type=result.type)
 
     result = outcome.results[person]
     return replace(
@@ -163,7 +166,10 @@ def _in_progress(entries: Sequence[_Entry], name: str | None, system: str | None
             settled.to_play(me, settled.cycles_under(system)) or settled.unpaired_rounds(me)
         )
 
-    entries = [*filter(is_unfinished, entries)] or [*filter(has_rounds_to_come, entries)] or entries
+    # A page that was saved early shows rounds to come long after they were played.
+    latest = max(each.settled.event.start for each in entries)
+    current = (each for each in entries if (each.settled.tournament.end or latest) >= latest)
+    entries = [*filter(is_unfinished, entries)] or [*filter(has_rounds_to_come, current)] or entries
     if len(kinds := sorted({each.person.pool.type for each in entries})) > 1:
         cause = f"the games to play may be {' or '.join(kinds)}"
         raise InputError(cause, Message("Choose one with {type} or {event}"))
@@ -203,6 +209,9 @@ def _coming(
     if remaining is None and not cycles:
         remaining = max(len(known), len(paired) + settled.unpaired_rounds(me)) or None
     coming, assumed = still_to_play(known, remaining, period.card)
+    if not (paired or settled.unpaired_rounds(me)) and settled.tournament.rounds:
+        note = "{} has no rounds left, but the games to play are assumed to go on its list"
+        assumed.append(assumption(note, settled.event.name))
     unordered = not any(map(single_event.is_pending, settled.games_of[me]))
     if cycles and unordered and len(known) > 1 and not typed:
         note = "The order of the opponents is assumed. To say who is next, give their rating "

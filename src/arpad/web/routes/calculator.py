@@ -31,6 +31,7 @@ router = APIRouter()
 
 class NextGame(NamedTuple):
     opponent: int | None
+    assumed: bool
     why_not: Exclusion | None
     worths: tuple[NextGameOutcome, ...]
     k: int | None
@@ -40,7 +41,9 @@ class NextGame(NamedTuple):
 def _next_game(period: InProgress, typed: str | None) -> NextGame:
     opponent = Player("", values.parse_rating(typed or period.card.rating))
     k = period.after([(opponent, Score.DRAW)]).k
-    return NextGame(opponent.rating, period.why_not(opponent), period.worths(opponent), k)
+    return NextGame(
+        opponent.rating, not typed, period.why_not(opponent), period.worths(opponent), k
+    )
 
 
 def _is_fast(form: Fields) -> bool:
@@ -62,14 +65,16 @@ def _lists(form: Fields, events: Sequence[TypedEvent], **more: Any) -> tuple[Lis
     )
 
 
-def _need(form: Fields, lists: Sequence[ListResult], last: TypedEvent) -> Need | None:
-    """Opponents without a result are still to play. If nobody is, one game is assumed."""
-    if not form.get("target"):
-        return None
-    coming = [row.opponent for row in last.rows if row.opponent and not row.result]
-    coming = coming or form.every("next") * bool(form.get("next"))
-    games = form.options("remaining") or ({} if coming else {"remaining": 1})
-    return need_after(lists, coming, **games, **form.options("target"))
+def _coming(form: Fields, last: TypedEvent) -> list[str]:
+    """The opponents still to play: those without a result, or else the next one."""
+    unplayed = [row.opponent for row in last.rows if row.opponent and not row.result]
+    return unplayed or list(form.options("next").values())
+
+
+def _need(form: Fields, lists: Sequence[ListResult], coming: Sequence[str]) -> Need | None:
+    if form.get("target") and (coming or form.get("remaining")):
+        return need_after(lists, coming, **form.options("target", "remaining"))
+    return None
 
 
 def _notes(
@@ -95,11 +100,14 @@ def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
     lists, named = _lists(form, events), {event.name: event for event in events}
     period = InProgress(lists[-1].calculation, compresses=lists[-1].compresses)
     last, games = named[period.card.event], [g for e in events for g in e.games.values()]
-    need, notes = _need(form, lists, last), list(_notes(form, events, lists))
+    coming, notes = _coming(form, last), list(_notes(form, events, lists))
+    if not (need := _need(form, lists, coming)) and form.get("target"):
+        notes.append(Message("To see what you need, give {remaining}, or the opponents to come."))
+    next_opponent = form.get("next") or next(iter(coming), None)
     if not form.options("k", "born") and (year := junior_birth_year(e.calculation for e in lists)):
         junior = _lists(form, events, born=year)
         if [each.calculation.k for each in junior] != [each.calculation.k for each in lists]:
-            answer = need_output.answer(found) if (found := _need(form, junior, last)) else ""
+            answer = need_output.answer(found) if (found := _need(form, junior, coming)) else ""
             notes.insert(0, working.junior_note(f"{timeline.outcomes(junior)} {answer}".strip()))
     rated = any(values.parse_rating(game.opponent) for game in games)
     return {
@@ -115,7 +123,7 @@ def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
         ],
         "performance": rated and performance(games),
         "need": need,
-        "next": (form.get("next") or period.card.rating) and _next_game(period, form.get("next")),
+        "next": (next_opponent or period.card.rating) and _next_game(period, next_opponent),
         "notes": notes,
     }
 

@@ -27,6 +27,8 @@ from arpad.web.report_files import Sent
 MAX_PLAYERS, MAX_GAMES = 5000, 30_000
 MAX_SECONDS, MAX_MEMORY = 120, 1500 * MB
 
+_DATE_SETTINGS = {Setting("date"), Setting("on_list")}
+
 router = APIRouter()
 
 
@@ -82,7 +84,7 @@ def _rated(form: Fields, reports: list[Upload], lists: list[Upload]) -> dict[str
         formula=form.ticked("formula"),
         cap=not form.ticked("no_cap"),
         **form.options("month", "on_list", "rules", "match_games"),
-        **form.options(*labels.OWN_FACTS if form.get("player") else ()),
+        **form.options(*labels.OWN_FACTS),
         **reading,
     )
     undated = [event for event in period.events if event.start_assumed]
@@ -100,7 +102,7 @@ def _rated(form: Fields, reports: list[Upload], lists: list[Upload]) -> dict[str
     return {
         "period": period,
         "notes": notes,
-        "on_the_date": list(filter(_is_about_the_date, notes)),
+        "on_the_date": list(filter(_is_about_the_date, period.notes)),
         "numbers": {(each.pool, each.player): n for n, each in enumerate(period.players, 1)},
         "handles": _handles(period),
         "own": period.results_of(player) if player else period.card_holders,
@@ -114,7 +116,7 @@ def _handles(period: RatedPeriod) -> list[tuple[str, str]]:
     """For the menu of names: what finds each player, and what to call them."""
     bearers = Counter((result.pool, names.words(result.name)) for result in period.players)
     found = {}
-    for result in sorted(period.players, key=lambda result: names.words(result.name)):
+    for result in sorted(period.card_holders or period.players, key=lambda r: names.words(r.name)):
         alone = bearers[result.pool, names.words(result.name)] == 1
         handle = result.id or (result.name if alone else f"#{result.player.number}")
         found[str(handle)] = (
@@ -124,4 +126,5 @@ def _handles(period: RatedPeriod) -> list[tuple[str, str]]:
 
 
 def _is_about_the_date(note: str) -> bool:
-    return isinstance(note, Message) and Setting("date") in note.parts
+    """Such a note bears on every figure, and so stands above them."""
+    return isinstance(note, Message) and not _DATE_SETTINGS.isdisjoint(note.parts)
