@@ -79,11 +79,15 @@ def build_cards(
     open_cards = {
         player: _OpenCard(player.name, start, start.rating, []) for player, start in starts.items()
     }
+    same_object = {id(player): card for player, card in open_cards.items()}  # Quicker than a hash.
     judge, edition = _Judge(event), event.edition
     left_out = []
     for game in games:
         try:
-            white, black = open_cards[game.white], open_cards[game.black] if game.black else None
+            white = same_object.get(id(game.white)) or open_cards[game.white]
+            black = (
+                (same_object.get(id(game.black)) or open_cards[game.black]) if game.black else None
+            )
         except KeyError as stranger:
             cause = f"{stranger.args[0].name!r} has a game but is not among the players"
             raise InputError(cause, "Add them to the tournament", game.place) from None

@@ -101,7 +101,8 @@ class ListRules:
         """The K for this list's games that an earlier list gives, under any newer rules."""
         if not (standing.rating and standing.k):
             return None
-        if self.for_games.at(listed) is not self.rulebook.at(listed):
+        amended = self.for_games is not self.rulebook
+        if amended and self.for_games.at(listed) is not self.rulebook.at(listed):
             then, now = (
                 PlayerAt(_facts(standing), listed.year, rulebook.edition(self.kind, listed))
                 for rulebook in (self.rulebook, self.for_games)

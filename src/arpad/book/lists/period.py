@@ -142,12 +142,11 @@ def enter_events(
     month = coming.rules.month
     groups = store.progress(_alike(scheduled), f"Judging games for {month}", "events")
     for event, parts in (each for alike in groups for each in _events(store, alike)):
-        numbers = {player: player.number or 0 for player in event.tournament.players}
-        found = starting.in_event(event, numbers.values(), [each.header.id for each in parts])
-        starts = dict(zip(numbers, found.values(), strict=True))
-        built = build_cards(event, starts)
-        for (player, number), start in zip(numbers.items(), found.values(), strict=True):
-            if (card := built.cards[player]).encounters:
+        players = {player.number or 0: player for player in event.tournament.players}
+        starts = starting.in_event(event, players, [each.header.id for each in parts])
+        built = build_cards(event, {players[number]: start for number, start in starts.items()})
+        for (number, start), card in zip(starts.items(), built.cards.values(), strict=True):
+            if card.encounters:
                 coming.enter(number, parts[0].header.event, start, card)
 
         played = sum(each.part.played for each in parts)
