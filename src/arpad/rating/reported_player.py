@@ -52,10 +52,8 @@ class ReportedPlayer:
     ) -> None:
         known = (each.ratings.entrants[each.reported].player.born for each in appearances)
         facts = facts._replace(born=facts.born or next(filter(None, known), None))
-        self._rules, self._entrants = (
-            rules,
-            {part: ratings.entrant(player, facts) for part, player, ratings in appearances},
-        )
+        self._rules = rules
+        self._entrants = {part: ratings.entrant(me, facts) for part, me, ratings in appearances}
         self._overruled = _is_overruled(next(iter(self._entrants.values())))
         shown = _shown(self._entrants, self._overruled)
         self.timeline = Timeline(rules, shown, facts.born, pool, facts.base)
@@ -72,9 +70,8 @@ class ReportedPlayer:
             start = in_standard.timeline.starting(month, UNRATED)
             player = replace(entrant.player, rating=start.rating)
             return next_list.standing_in(player, start.k, part.event.edition) if start.k else start
-        if start.rating and self._rules[month].rulebook.compressed_between(
-            listed_in, month.plus(1)
-        ):
+        rulebook = self._rules[month].rulebook
+        if start.rating and rulebook.compressed_between(listed_in, month.plus(1)):
             return start._replace(rating=lists.compressed(start.rating))
         return start
 
@@ -136,7 +133,7 @@ def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month
     listed: dict[Month, Shown] = {}
     reported: dict[Month, list[Shown]] = defaultdict(list)
     printed: dict[RatedEvent, int | None] = {}
-    glimpsed = False
+    on_a_card = False
     for part, entrant in entrants.items():
         player, start, since = entrant.player, entrant.start, entrant.listed_in
         if since and start.basis is Basis.LIST:
@@ -152,13 +149,13 @@ def _shown(entrants: Mapping[EventPart, Entrant], overruled: bool) -> dict[Month
         if repeated or not lists.reaches_floor(rating, part.event.edition):
             rating = None
         likely = None if since else start.k
-        # After a mere glimpse on another's card, any report knows better than the calculation.
-        firm = glimpsed and rating is not None
+        # An opponent's card has only one of their games, so the next report knows better.
+        firm = on_a_card and rating is not None
         reported[part.began].append(
             Shown(replace(player, rating=rating), entrant.given_k, likely, firm)
         )
         holders = {each.name for each in part.event.tournament.cards_of}
-        glimpsed = glimpsed or bool(holders and player.name not in holders)
+        on_a_card = on_a_card or bool(holders and player.name not in holders)
         printed[part.whole] = entrant.reported
     for month, shown in listed.items():
         reported[month].append(shown)

@@ -159,7 +159,7 @@ class Timeline:
             k = KFactor(standing.k, reason, standing.k_assumed)
         return _Step(standing, k)
 
-    def _news(self, month: Month) -> tuple[Shown | None, KFactor | None]:
+    def _what_counts(self, month: Month) -> tuple[Shown | None, KFactor | None]:
         """The rating and the K that count, of those shown in a month.
 
         A report counts only where it differs from what was last shown, since start lists are often
@@ -175,7 +175,7 @@ class Timeline:
 
     def _as_shown(self, own: _Step | None, month: Month) -> _Step | None:
         """What is shown overrules what is calculated, since it may hold other games too."""
-        (shown, k), rules = self._news(month), self._rules[month]
+        (shown, k), rules = self._what_counts(month), self._rules[month]
         rating = shown.player.rating if shown else None
         if own and own.standing.rating and (shown or k):
             self.was_overruled |= bool(
