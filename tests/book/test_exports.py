@@ -6,6 +6,7 @@ import pytest
 
 import arpad
 from arpad import Book, InputError
+from arpad.book.storage.file import FORMAT
 from tests.book.helpers import figures, play
 
 ROWS = [
@@ -127,7 +128,7 @@ def test_the_whole_book_survives_plain_files(book, tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("manifest.json", '"arpad_book": 2', '"arpad_book": 3', "newer Arpad"),
+        ("manifest.json", f'"arpad_book": {FORMAT}', '"arpad_book": 99', "newer Arpad"),
         ("manifest.json", '"player": 4', '"player": 5', "player.jsonl: it has 4 rows"),
         ("player.jsonl", '"born": 2010', '"born": "soon"', "player.jsonl, line 2: 'born'"),
         ("player.jsonl", '"number": 2', '"number": 1', "line 2.*does not fit"),

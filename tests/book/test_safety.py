@@ -199,11 +199,11 @@ def test_init_never_overwrites(start, write, tmp_path):
 
 def test_other_files_are_refused_untouched(start, write, tmp_path):
     newer, foreign = shutil.copy(start().path, tmp_path / "newer"), tmp_path / "foreign"
-    for path, sql in ((newer, "PRAGMA user_version = 3"), (foreign, "CREATE TABLE book (title)")):
+    for path, sql in ((newer, "PRAGMA user_version = 99"), (foreign, "CREATE TABLE book (title)")):
         with closing(sqlite3.connect(path)) as db:
             db.execute(sql)
     cases = {
-        newer: "format 3.*Upgrade",
+        newer: "format 99.*Upgrade",
         foreign: "not a book",
         write("empty", ""): "not a book",
         write("members.csv", "name\n" * 200): "not a book",
