@@ -14,7 +14,7 @@ from arpad.model.values import count
 from arpad.output import timeline
 from arpad.output.records import Record, Row, list_record, next_game, number
 from arpad.output.text import figure, paragraph, table
-from arpad.output.working import junior_note, missing
+from arpad.output.working import missing
 from arpad.tournament.need import Need, ScoreOutcome
 from arpad.tournament.performance import Performance
 
@@ -66,11 +66,7 @@ def _month(need: Need) -> Month | None:
 
 def _as_junior(need: Need) -> list[str]:
     junior = need.as_junior
-    return (
-        [junior_note(f"{timeline.outcomes(junior.lists)} {answer(junior)}".strip())]
-        if junior
-        else []
-    )
+    return [timeline.for_a_junior(junior.lists, answer(junior))] if junior else []
 
 
 def answer(need: Need) -> str:

@@ -52,4 +52,8 @@ def workings(results: Sequence[ListResult], notes: Sequence[str]) -> str:
 
 def as_junior(result: PlayerResult) -> Message | None:
     """The other figures, for a player whose year of birth is missing."""
-    return working.junior_note(outcomes(result.as_junior.lists)) if result.as_junior else None
+    return for_a_junior(result.as_junior.lists) if result.as_junior else None
+
+
+def for_a_junior(results: Sequence[ListResult], needed: str = "") -> Message:
+    return working.junior_note(f"{outcomes(results)} {needed}".strip())

@@ -132,12 +132,19 @@ def given_k(event: Event) -> KFactor | None:
 def card_of(
     event: Event, start: dt.date, edition: Edition, rating: int | None, k: KFactor | None
 ) -> Card:
-    encounters = []
-    for opponent, result in event.games:
-        ratings = rating, values.parse_rating(opponent)
-        left_out = eligibility.mismatch(ratings, ratings, edition)
-        encounters.append(Encounter(ratings[1], values.parse_score(result), left_out=left_out))
-    return Card(edition, start, rating, k, tuple(encounters), event.name)
+    encounters = tuple(
+        encounter(rating, values.parse_rating(opponent), values.parse_score(result), edition)
+        for opponent, result in event.games
+    )
+    return Card(edition, start, rating, k, encounters, event.name)
+
+
+def encounter(
+    rating: int | None, opponent: int | None, score: Score, edition: Edition, name: str = ""
+) -> Encounter:
+    """A game of which only the two ratings are known, so both are taken to be on its list."""
+    both = rating, opponent
+    return Encounter(opponent, score, name, left_out=eligibility.mismatch(both, both, edition))
 
 
 def expect(

@@ -1,6 +1,6 @@
 """What the given rating lists say of one event and its players."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ class EventLists:
     ) -> None:
         self._event, self._month = event, Month.of(event.start)
         self._report_has_ratings = any(player.rating for player in players)
-        self._consulted = [] if event.site else [_consult(event, players, each) for each in lists]
+        self._consulted = _consult_all(event, players, lists) if lists and not event.site else []
         # The list in force comes first, and then the nearest.
         self._consulted.sort(
             key=lambda each: (not each.in_force, abs(self._month.since(each.month or self._month)))
@@ -212,13 +212,18 @@ class EventLists:
             yield warning(note, source, rating_list.month, self._month, unused)
 
 
-def _consult(event: RatedEvent, players: Sequence[Player], index: ListIndex) -> _Consulted:
+def _consult_all(
+    event: RatedEvent, players: Sequence[Player], lists: Sequence[ListIndex]
+) -> list[_Consulted]:
     everyone = NameIndex((player.name, player) for player in players)
-    found = {
-        player: listed
-        for player in players
-        if (listed := index.find(player, everyone.find(player.name, most=MOST_NAMESAKES)))
-    }
+    namesakes = {player: everyone.find(player.name, most=MOST_NAMESAKES) for player in players}
+    return [_consult(event, namesakes, each) for each in lists]
+
+
+def _consult(
+    event: RatedEvent, namesakes: Mapping[Player, Sequence[Player]], index: ListIndex
+) -> _Consulted:
+    found = {p: listed for p, others in namesakes.items() if (listed := index.find(p, others))}
     if index.opens or index.list.month:
         return _Consulted(index, found, index.opens or index.list.month == Month.of(event.start))
     agreed = [

@@ -81,11 +81,11 @@ class People:
         kind, player = stand_in(person.pool.type), person.player
         if kind is None or person.pool.site:
             return None
-        named = self._by_name[Pool(kind)].find(player.name, most=MOST_NAMESAKES)
-        fits = [each for each in named if could_be(each.player, player)]
         by_id = self._by_id.get((Pool(kind), player.id or 0))
         if by_id and similar.spelt_alike(by_id.player.name, player.name):
             return by_id
+        named = self._by_name[Pool(kind)].find(player.name, most=MOST_NAMESAKES)
+        fits = [each for each in named if could_be(each.player, player)]
         return fits[0] if len(fits) == 1 else None
 
     def _with_id(self, event: RatedEvent, entrant: Entrant) -> Person | None:

@@ -46,16 +46,16 @@ def rate(
     where FIDE has corrected it. Bad input raises `InputError`.
     """
     given = flattened(reports)
-    choices = Choices(
-        type=None if type is None else values.parse_type(type),
-        month=None if month is None else values.parse_month(month),
-        rules=None if rules is None else values.parse_month(rules),
-        date=None if date is None else values.parse_date(date),
+    choices = Choices.of(
+        type=type,
+        month=month,
+        rules=rules,
+        date=date,
+        on_list=on_list,
         fast_classic=fast_classic,
         formula=formula,
         cap=cap,
         floor=floor,
-        on_list=None if on_list is None else values.parse_month(on_list),
     )
     facts = PlayerFacts.of(k, born, games_played, peak)
     if match_games is not None:

@@ -9,7 +9,7 @@ from arpad.events import types
 from arpad.fide.editions import Edition, in_force
 from arpad.model import InputError, Month, Place, RatingType, TimeControl, Tournament
 from arpad.model.messages import Message, assumption, warning
-from arpad.model.values import quote
+from arpad.model.values import parse_date, parse_month, parse_type, quote
 from arpad.rating.rulebook import DatedRules, Rulebook, Rules
 
 SLOW_ENOUGH = assumption("The games are assumed to be slow enough. To check, give {time_control}")
@@ -28,6 +28,27 @@ class Choices:
     cap: bool = True
     floor: bool = True
     on_list: Month | None = None
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        type: RatingType | str | None = None,
+        month: Month | str | None = None,
+        rules: Month | str | None = None,
+        date: dt.date | str | None = None,
+        on_list: Month | str | None = None,
+        **switches: bool,
+    ) -> "Choices":
+        """From the options as they were typed."""
+        return cls(
+            type=None if type is None else parse_type(type),
+            month=None if month is None else parse_month(month),
+            rules=None if rules is None else parse_month(rules),
+            date=None if date is None else parse_date(date),
+            on_list=None if on_list is None else parse_month(on_list),
+            **switches,
+        )
 
     def edition(self, kind: RatingType, day: dt.date, on_server: bool = False) -> Edition:
         edition = in_force(kind, self.rules.first_day if self.rules else day)

@@ -2,9 +2,8 @@
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
 
 from arpad.fide import k_factor, lists
 from arpad.fide.k_factor import KFactor
@@ -19,7 +18,8 @@ from arpad.rating.standing import RulesByMonth
 from arpad.rating.timeline import ListResult, Shown, Timeline
 
 
-class _Scheduled(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Scheduled:
     month: Month
     first_day: dt.date
     event: Event
@@ -52,13 +52,7 @@ def calculate_lists(
     """
     given, kind = list(events), values.parse_type(type)
     facts = PlayerFacts.of(None, born, games_played, peak)
-    choices = Choices(
-        rules=None if rules is None else values.parse_month(rules),
-        formula=formula,
-        cap=cap,
-        floor=floor,
-        on_list=None if on_list is None else values.parse_month(on_list),
-    )
+    choices = Choices.of(rules=rules, on_list=on_list, formula=formula, cap=cap, floor=floor)
     scheduled = _scheduled(given, choices)
     by_start = sorted(scheduled, key=lambda each: each.first_day)
     stand_in = values.parse_rating(standard) if lists.stand_in(kind) else None
@@ -71,18 +65,18 @@ def calculate_lists(
     shown: dict[Month, list[Shown]] = {}
     for each in by_start:
         k = calculator.given_k(each.event) or k
-        start = starts[id(each)] = _start(each, k, facts, stand_in, kind, choices)
+        start = starts[each] = _start(each, k, facts, stand_in, kind, choices)
         player = facts.player(start.rating if start.basis is Basis.LIST else None)
         shown.setdefault(Month.of(each.first_day), []).append(Shown(player, k, start.k))
     timeline = Timeline(by_month, shown, facts.born)
+    dated = bool(on_list) or any(event.date for event in given)
     for month, group in groupby(scheduled, lambda each: each.month):
         coming = NextList[None](by_month[month])
         for each in group:
-            start = timeline.starting(Month.of(each.first_day), starts[id(each)])
+            start = timeline.starting(Month.of(each.first_day), starts[each])
             edition = choices.edition(kind, each.first_day)
             card = calculator.card_of(each.event, each.first_day, edition, start.rating, start.k)
             coming.enter(None, 0, start, card)
-        dated = bool(on_list) or any(event.date for event in given)
         timeline.record(coming.rate(None, timeline.past(month)), on_a_list=dated)
     return tuple(timeline.results.values())
 
@@ -110,7 +104,7 @@ def _scheduled(events: Sequence[Event], choices: Choices) -> list[_Scheduled]:
             raise InputError(cause, "Give each month's games as an event of their own", place)
         schedule.require_in_time(last, on_list, "the event", place)
         found.append(_Scheduled(on_list or schedule.due(rulebook, last), first, event))
-    return sorted(found, key=lambda each: each[:2])
+    return sorted(found, key=lambda each: (each.month, each.first_day))
 
 
 def _start(
@@ -121,8 +115,7 @@ def _start(
     kind: RatingType,
     choices: Choices,
 ) -> StartingRating:
-    _, day, event = scheduled
-    rating = values.parse_rating(event.rating)
+    day, rating = scheduled.first_day, values.parse_rating(scheduled.event.rating)
     player = facts.player(rating or stand_in)
     if not player.rating:
         return UNRATED

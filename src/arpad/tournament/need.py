@@ -155,7 +155,7 @@ def need_after(
     target: int | None = None,
 ) -> Need:
     """As `need`, after what `calculate_lists` gave. The games that remain are the last event's."""
-    period = InProgress(lists[-1].calculation, compresses=lists[-1].compresses)
+    period = InProgress.on(lists[-1])
     coming, notes = still_to_play(parse_opponents(opponents), remaining, period.card)
     return replace(need_from(period, coming, target, None, None, notes), lists=tuple(lists))
 

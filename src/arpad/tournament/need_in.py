@@ -52,11 +52,7 @@ def need_in(
     """
     facts, typed = PlayerFacts.of(k, born, games_played, peak), parse_opponents(opponents)
     loaded = single_event.tournaments_in(flattened([report]), reading)
-    choices = replace(
-        single_event.choices_in(reading),
-        month=None if month is None else values.parse_month(month),
-        on_list=None if on_list is None else values.parse_month(on_list),
-    )
+    choices = single_event.choices_in(reading, month, on_list)
     tournaments = at_rate_of_play(loaded.tournaments, reading.get("time_control"))
     selection = select(
         list(map(_with_rounds_to_come, tournaments)), choices, months_of(loaded.lists)
@@ -80,10 +76,8 @@ def need_in(
 
     def answer(result: PlayerResult) -> Need:
         so_far = [each for each in result.lists if (each.month or part.month) <= part.month]
-        calculation = so_far[-1].calculation
-        cards = [(event.card.event, event.card.start) for event in calculation.events]
-        position = cards.index((part.event.name, part.event.start))
-        period = InProgress(calculation, position, so_far[-1].compresses)
+        cards = [(event.card.event, event.card.start) for event in so_far[-1].calculation.events]
+        period = InProgress.on(so_far[-1], cards.index((part.event.name, part.event.start)))
         coming, assumed = _coming(settled, me, paired, typed, remaining, system, period)
         if later and not (norm or remaining):
             coming = coming[:-later] or coming

@@ -4,13 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import starmap
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from arpad.fide import eligibility
 from arpad.fide.change import rate_period
 from arpad.fide.lists import compressed
 from arpad.fide.working import Calculation, Card, Encounter, Exclusion
 from arpad.model import Player, Score
+from arpad.rating.calculator import encounter
+
+if TYPE_CHECKING:
+    from arpad.rating.timeline import ListResult
 
 
 class NextGameOutcome(NamedTuple):
@@ -31,6 +35,10 @@ class InProgress(NamedTuple):
     compresses: bool = False
     """Its list is the one on which FIDE raised every rating under 2000."""
 
+    @classmethod
+    def on(cls, listed: "ListResult", position: int = -1) -> "InProgress":
+        return cls(listed.calculation, position, listed.compresses)
+
     def new_rating(self, then: Calculation) -> int | None:
         rating = then.new_rating
         return compressed(rating) if rating and self.compresses else rating
@@ -40,9 +48,7 @@ class InProgress(NamedTuple):
         return self.so_far.events[self.position].card
 
     def _encounter(self, opponent: Player, score: Score) -> Encounter:
-        both = self.card.rating, opponent.rating
-        why = eligibility.mismatch(both, both, self.card.edition)
-        return Encounter(opponent.rating, score, opponent.name, left_out=why)
+        return encounter(self.card.rating, opponent.rating, score, self.card.edition, opponent.name)
 
     def why_not(self, opponent: Player) -> Exclusion | None:
         game = self._encounter(opponent, Score.DRAW)

@@ -133,13 +133,11 @@ def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
     return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
 
 
-def choices_in(reading: EventOptions) -> Choices:
-    kind, date = reading.get("type"), reading.get("date")
-    return Choices(
-        type=None if kind is None else values.parse_type(kind),
-        date=values.parse_date(date) if date else None,
-        floor=reading.get("floor", True),
-    )
+def choices_in(
+    reading: EventOptions, month: Month | str | None = None, on_list: Month | str | None = None
+) -> Choices:
+    kind, date, floor = reading.get("type"), reading.get("date") or None, reading.get("floor", True)
+    return Choices.of(type=kind, month=month, date=date, on_list=on_list, floor=floor)
 
 
 def with_ratings(loaded: Loaded, **reading: Unpack[EventOptions]) -> SingleEvent:

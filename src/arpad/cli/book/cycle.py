@@ -10,7 +10,7 @@ import click
 from arpad.cli import options, progress
 from arpad.cli.book import common
 from arpad.cli.output import Output
-from arpad.model import InputError, Place
+from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message, Setting
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from arpad.book.importing.import_results import Added
     from arpad.book.lists.audit import CorrectedPlayer
     from arpad.book.lists.publishing import Publication
+    from arpad.book.lists.readings import Decision
     from arpad.book.storage.store import LogEntry
 
 
@@ -47,6 +48,22 @@ def _confirmed(question: str) -> bool:
     except RuntimeError:  # Nobody is there to answer.
         click.echo(err=True)
         return False
+
+
+def _about_readings(latest: Month, on_screen: bool) -> "Decision":
+    from arpad.output import book as book_output
+
+    def decide(movers: "Sequence[CorrectedPlayer]") -> bool | None:
+        click.echo(f"{book_output.reread_text(movers, latest)}\n", err=not on_screen)
+        try:
+            return click.confirm("Correct the published lists too?", err=True)
+        except click.Abort:
+            if sys.stdin.isatty():
+                raise
+        click.echo(err=True)  # Nobody is there to answer, so the question stays open.
+        return None
+
+    return decide
 
 
 def _ask(conflict: "Conflict") -> "Answer | None":
@@ -165,18 +182,6 @@ def publish(
         click.echo(f"{book_output.preview_text(preview)}\n", err=not on_screen)
         return _confirmed("Publish?")
 
-    latest = book.latest
-
-    def decide(movers: "Sequence[CorrectedPlayer]") -> bool | None:
-        click.echo(f"{book_output.reread_text(movers, latest)}\n", err=not on_screen)
-        try:
-            return click.confirm("Correct the published lists too?", err=True)
-        except click.Abort:
-            if sys.stdin.isatty():
-                raise
-        click.echo(err=True)  # Nobody is there to answer, so the question stays open.
-        return None
-
     if dry_run:
         result = book.preview(month, recompute=recompute, new_readings=new_readings)
     else:
@@ -186,7 +191,7 @@ def publish(
             confirm=yes or ask,
             recompute=recompute,
             reason=reason,
-            new_readings=decide if to_ask else new_readings,
+            new_readings=_about_readings(book.latest, on_screen) if to_ask else new_readings,
         )
     preview = "" if asked and on_screen else book_output.preview_text(result)
     record = book_output.publication_record(result)

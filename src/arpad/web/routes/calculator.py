@@ -11,7 +11,7 @@ from arpad.fide.working import Exclusion
 from arpad.model import InputError, Player, Score, points, values
 from arpad.model.messages import Message
 from arpad.output import need as need_output
-from arpad.output import timeline, working
+from arpad.output import timeline
 from arpad.rating.calculator import Event
 from arpad.rating.player_facts import junior_birth_year
 from arpad.rating.timeline import ListResult
@@ -98,7 +98,7 @@ def _notes(
 
 def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
     lists, named = _lists(form, events), {event.name: event for event in events}
-    period = InProgress(lists[-1].calculation, compresses=lists[-1].compresses)
+    period = InProgress.on(lists[-1])
     last, games = named[period.card.event], [g for e in events for g in e.games.values()]
     coming, notes = _coming(form, last), list(_notes(form, events, lists))
     if not (need := _need(form, lists, coming)) and form.get("target"):
@@ -108,7 +108,7 @@ def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
         junior = _lists(form, events, born=year)
         if [each.calculation.k for each in junior] != [each.calculation.k for each in lists]:
             answer = need_output.answer(found) if (found := _need(form, junior, coming)) else ""
-            notes.insert(0, working.junior_note(f"{timeline.outcomes(junior)} {answer}".strip()))
+            notes.insert(0, timeline.for_a_junior(junior, answer))
     rated = any(values.parse_rating(game.opponent) for game in games)
     return {
         "lists": lists,
