@@ -1,7 +1,8 @@
 """Chess ratings exactly as FIDE computes them, with the working shown.
 
 `calculate`, `calculate_period` and `expect` take typed numbers. `rate` takes tournament reports.
-`Book` keeps a list month after month, and `top` ranks one. `replay` and `compare` run Elo and
+`Book` keeps a list month after month. `top` ranks a list, `lookup` searches it, and `live` adds the
+games since. Only an `Address` or `FideLists` is downloaded. `replay` and `compare` run Elo and
 Glicko over large files or data frames. `performance`, `norms`, `need` and `forecast` answer what
 players ask during an event. `explain` puts a result into words.
 """

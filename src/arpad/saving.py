@@ -140,20 +140,37 @@ def draft_in(folder: Path) -> Iterator[Path]:
 
     A lock file stands beside each draft, and the system unlocks it when its process ends.
     """
+    clear_abandoned(folder)
+    path = folder / f".arpad-{os.urandom(16).hex()}.lock"
+    with locked(path):
+        yield path.with_suffix(".part")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold a lock file, after waiting for any other holder. Then it goes, with its draft."""
+    while True:
+        with path.open("ab") as held:
+            with suppress(
+                OSError
+            ):  # On a disk without locks, nobody waits and no draft is cleared.
+                _lock(held, wait=True)
+            try:  # Until it was locked, another run could delete it.
+                is_ours = os.path.samestat(os.fstat(held.fileno()), path.stat())
+            except FileNotFoundError:
+                is_ours = False
+            if is_ours:
+                try:
+                    yield
+                    return
+                finally:
+                    _discard(path, held)
+
+
+def clear_abandoned(folder: Path) -> None:
     with suppress(OSError):
         for lock in filter(_LOCK_NAME.fullmatch, os.listdir(folder)):  # noqa: PTH208
             _clear_if_abandoned(folder / lock)
-    while True:
-        path = folder / f".arpad-{os.urandom(16).hex()}.lock"
-        held = path.open("xb")
-        try:
-            with suppress(OSError):  # On a disk without locks, no draft is ever cleared.
-                _lock(held, wait=True)
-            if path.exists():  # Until it was locked, another run could take it for abandoned.
-                yield path.with_suffix(".part")
-                return
-        finally:
-            _discard(path, held)
 
 
 def _clear_if_abandoned(lock: Path) -> None:

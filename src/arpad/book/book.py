@@ -47,6 +47,7 @@ from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Ranking, Request, Shown
 from arpad.rating.rulebook import Rules
+from arpad.sources.fide_lists import FideLists
 
 Who = str | int
 """A player's id, name or part of it, or number as in "@12"; an event's number or name."""
@@ -93,7 +94,7 @@ class Book:
     def create(
         cls,
         path: FilePath,
-        rating_list: Readable | None = None,
+        rating_list: Readable | FideLists | None = None,
         *,
         month: Month | str | None = None,
         type: RatingType | str | None = None,

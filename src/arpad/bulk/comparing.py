@@ -16,6 +16,7 @@ from arpad.formats.files import FilePath
 from arpad.model import InputError, values
 from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
+from arpad.sources.fide_lists import FideLists
 
 EARLIER_SHARE = 0.7
 _MOST_TRIALS = 150
@@ -48,7 +49,7 @@ def compare(
     tune: bool = False,
     split: float | None = None,
     period: str | None = None,
-    rating_list: FilePath | FrameLike | None = None,
+    rating_list: FilePath | FideLists | FrameLike | None = None,
     floor: bool = True,
     one_pool: bool = False,
     cluster: str | None = None,

@@ -7,6 +7,7 @@ import polars as pl
 from typing_extensions import TypeVar
 
 from arpad.formats.files import FilePath
+from arpad.sources.addresses import Address
 
 Frame = Any
 """A frame on its way through the readers, which tell its library when they meet it."""
@@ -21,7 +22,7 @@ class FrameLike(Protocol):
 
 FrameKind = TypeVar("FrameKind", bound=FrameLike, default=pl.DataFrame)
 """The kind of frame that the caller gave, and gets back. Files and LazyFrames give Polars's."""
-Games: TypeAlias = FilePath | pl.LazyFrame | FrameKind
+Games: TypeAlias = FilePath | Address | pl.LazyFrame | FrameKind
 """A file, a glob or a frame of games."""
 
 

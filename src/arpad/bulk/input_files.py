@@ -4,10 +4,12 @@ import io
 from collections.abc import Iterator
 
 from arpad.bulk.batches import Batch, StreamOptions, batches_of
+from arpad.events.reading import read
 from arpad.formats import archives, files, pages, reports, round_tables, sheets
 from arpad.formats.archives import HEAD_BYTES, UnpackedFile
+from arpad.formats.broadcast import Broadcast
 from arpad.formats.columns import TableKind
-from arpad.formats.files import ReadOptions
+from arpad.formats.files import ReadOptions, Upload
 from arpad.formats.pgn import is_pgn
 from arpad.formats.start_list import StartList
 from arpad.formats.stream import tables
@@ -18,7 +20,9 @@ from arpad.model import Tournament
 from arpad.model.errors import Faults
 
 
-def batches(path: str, reading: StreamOptions) -> Iterator[Batch]:
+def batches(path: str | Upload, reading: StreamOptions) -> Iterator[Batch]:
+    if isinstance(path, Broadcast):
+        return batches_of(map(tables.from_tournament, read(path)), reading)
     members = archives.members(path)
     return batches_of((rows for member in members for rows in _rows(member, reading)), reading)
 
@@ -45,12 +49,12 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
         return
     in_rows = b"\n" in head and not (wide or is_trf(start) or pages.is_page(start))
     if len(head) == HEAD_BYTES and in_rows:
-        read, decoder = tables.whole_rows(head), Decoder(source, reading.encoding)
-        found = sheets.from_text(decoder.decode(head[:read], 1), source, faults)
+        size, decoder = tables.whole_rows(head), Decoder(source, reading.encoding)
+        found = sheets.from_text(decoder.decode(head[:size], 1), source, faults)
         faults.raise_any()
         if found.sheets and found.sheets[0].layout.kind is TableKind.GAMES:
             yield tables.from_sheet(found.sheets[0], found.notes)
-            yield from tables.after_the_head(member, read, found, decoder)
+            yield from tables.after_the_head(member, size, found, decoder)
             return
     text = files.decode(member.whole(), source, reading.encoding)
     if not is_trf(text.content) and (found := sheets.from_text(text, source, faults)).sheets:

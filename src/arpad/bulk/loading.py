@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import groupby
+from os import PathLike
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from arpad.bulk.starting_list import Starter
 from arpad.events.copies import rematches_note
 from arpad.events.spellings import slips_note
 from arpad.formats import archives, results
-from arpad.formats.files import FilePath
+from arpad.formats.files import FilePath, Upload
 from arpad.formats.stream import tables
 from arpad.formats.stream.times import UNDATED
 from arpad.identity.people import play_at_once
@@ -37,7 +38,7 @@ from arpad.model.values import clean, count, quote
 
 _ROUTINE = {REASONS[Status.BYE], REASONS[Status.FORFEIT]}
 
-Source = FilePath | frames.Frame
+Source = FilePath | Upload | frames.Frame
 
 
 def _can_use(part: Setting | Command) -> bool:
@@ -50,18 +51,21 @@ def batches(
 ) -> Generator[Batch, None, None]:
     if not given:
         raise InputError("there is nothing to rate", "Give at least one file of games")
-    for is_frame, group in groupby(given, lambda source: bool(frames.library_of(source))):
-        if is_frame:
-            for frame in group:
-                yield from batches_of(
-                    tables.from_frame(frames.to_polars(frame), "the frame"), reading
-                )
-        elif address:
-            yield from cluster.batches(address, archives.expanded(group), reading)
+    for is_a_path, group in groupby(given, lambda source: isinstance(source, str | PathLike)):
+        if not is_a_path:
+            yield from (batch for each in group for batch in _in_memory(each, reading))
+            continue
+        paths = archives.expanded(map(str, group))
+        if address:
+            yield from cluster.batches(address, paths, reading)
         else:
-            yield from (
-                b for path in archives.expanded(group) for b in input_files.batches(path, reading)
-            )
+            yield from (batch for path in paths for batch in input_files.batches(path, reading))
+
+
+def _in_memory(source: Upload | frames.Frame, reading: StreamOptions) -> Iterator[Batch]:
+    if isinstance(source, Upload):
+        return input_files.batches(source, reading)
+    return batches_of(tables.from_frame(frames.to_polars(source), "the frame"), reading)
 
 
 class LoadedGames:

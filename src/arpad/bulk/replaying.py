@@ -22,6 +22,7 @@ from arpad.model.messages import Message, Setting, assumption, by_importance, wa
 from arpad.model.values import count
 from arpad.progress import Progress, silent, weighed
 from arpad.saving import require_writable
+from arpad.sources.fide_lists import FideLists
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def replay(
     *games: Games[FrameKind] | Sequence[Games[FrameKind]],
     system: str = "elo",
     period: str | None = None,
-    rating_list: FilePath | FrameLike | None = None,
+    rating_list: FilePath | FideLists | FrameLike | None = None,
     floor: bool = True,
     one_pool: bool = False,
     follow: str | int | Collection[str | int] = (),

@@ -1,5 +1,6 @@
 """What `replay` and `compare` share: reading the input, and starting a system on it."""
 
+import datetime as dt
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain
@@ -11,11 +12,15 @@ from arpad.bulk.fide_rater import FideRater
 from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
+from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import RatingSystem
-from arpad.formats import dates
-from arpad.model import InputError
+from arpad.formats import archives, dates
+from arpad.formats.stream.times import EPOCH, UNDATED
+from arpad.model import InputError, Month
 from arpad.model.messages import Message, warning
 from arpad.progress import Progress, weighed
+from arpad.sources.addresses import Address, fetched
+from arpad.sources.fide_lists import FideLists
 
 RATERS: dict[str, type[Rater]] = {"elo": EloRater, "fide": FideRater}
 
@@ -24,10 +29,27 @@ def flattened(games: Sequence[Source | Sequence[Source]]) -> list[Source]:
     several = list, tuple, Generator, map
     found = [one for each in games for one in (each if isinstance(each, several) else [each])]
     for one in found:
-        if not (isinstance(one, str | PathLike) or frames.is_frame(one)):
+        if not (isinstance(one, str | PathLike | Address) or frames.is_frame(one)):
             remedy = "Give paths, or data frames of Polars, pandas or Arrow"
             raise InputError(f"a {type(one).__name__} is no source of games", remedy)
-    return found
+    return list(map(fetched, found))
+
+
+def _first_month(
+    games: Sequence[Source], reading: StreamOptions, cluster: str | None, progress: Progress
+) -> Month:
+    """FIDE's list is chosen before the games are rated, so this reads them one more time."""
+    if any(isinstance(each, str) and each == archives.STDIN for each in games):
+        cause = "standard input cannot be read twice, as it must be to choose FIDE's list"
+        raise InputError(cause, Message("Name the files, or give a file as {rating_list}"))
+    with closing(loading.batches(games, reading, cluster)) as batches:
+        counted = weighed(progress, batches, lambda batch: len(batch.halves), "Dating", "games")
+        dated = (batch.seconds[batch.seconds != UNDATED] for batch in counted)
+        first = min((int(seconds.min()) for seconds in dated if len(seconds)), default=None)
+    if first is None:
+        cause = "no game has a date, so it is not known which of FIDE's lists to start from"
+        raise InputError(cause, Message("Give a file as {rating_list}"))
+    return Month.of(EPOCH + dt.timedelta(seconds=first))
 
 
 @contextmanager
@@ -44,9 +66,12 @@ def loaded(
     found, order = LoadedGames(), dates.parse_order(date_order)
     name = "The list" if frames.is_frame(rating_list) else str(rating_list)
     of_list: list[str] = []
-    starters = (
-        iter(()) if rating_list is None else starting_list.starters(rating_list, encoding, of_list)
-    )
+    starters: Iterator[Starter] = iter(())
+    if isinstance(rating_list, FideLists):
+        month = _first_month(games, StreamOptions(encoding, order, True, False), cluster, progress)
+        starters = starting_list.fide_starters(rating_list, month, of_list)
+    elif rating_list is not None:
+        starters = starting_list.starters(rating_list, encoding, of_list)
     if first := next(starters, None):
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):

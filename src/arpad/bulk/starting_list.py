@@ -10,8 +10,10 @@ import polars as pl
 from arpad.bulk import frames
 from arpad.formats import archives, columns, fields, files, player_table, rating_list, sheets
 from arpad.formats.stream.rows import as_text
-from arpad.model import InputError, Place, Player, RatingType, values
+from arpad.model import InputError, Month, Place, Player, RatingType, values
 from arpad.model.errors import Faults
+from arpad.sources.fide_lists import FideLists
+from arpad.sources.published import whole_list
 
 _MAX_BYTES = 10_000 * files.MB
 """An earlier run's output has a row for each of millions of players."""
@@ -50,6 +52,12 @@ def starters(
         except InputError as error:
             faults.add(error)
     faults.raise_any()
+
+
+def fide_starters(asked: FideLists, month: Month, notes: list[str]) -> Iterator[Starter]:
+    with whole_list(asked, month, None, None, None) as reader:
+        notes += (*reader.list.notes, f"The ratings are those of {reader.list.month}")
+        yield from _of_fide_list(reader)
 
 
 def _of_table(

@@ -17,12 +17,14 @@ from arpad.output.options import for_terminal
 _BY_READER = {
     "For players": {
         **dict.fromkeys(["calc", "expect"], "calc"),
+        **dict.fromkeys(["lookup", "live"], "lists"),
         **dict.fromkeys(["performance", "need"], "tournament"),
         **dict.fromkeys(["convert", "strength"], "strength"),
     },
     "For arbiters": {"rate": "rate", "norms": "tournament", "forecast": "tournament"},
-    "For clubs and federations": {"book": "book", "serve": "serve", "top": "top"},
+    "For clubs and federations": {"book": "book", "serve": "serve", "top": "lists"},
     "For analysts": {"replay": "replay", "compare": "replay"},
+    "For everyone": {"cache": "lists"},
 }
 _MODULES = {name: module for group in _BY_READER.values() for name, module in group.items()}
 
@@ -82,6 +84,7 @@ def arpad() -> None:
       arpad calc 1800 2000:win 1800:draw 1650:loss --k 40
       arpad expect 1500 1700
       arpad rate open.trf --player Lindqvist
+      arpad lookup magnus carlsen
       arpad norms open.trf
       arpad replay games.pgn.zst --system glicko2
       arpad book --help

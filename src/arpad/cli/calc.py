@@ -1,5 +1,6 @@
 """The commands `calc` and `expect`."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,18 @@ def _glicko(
     )
 
 
+def _from_the_list(
+    rating: str, games: Sequence[tuple[str, str]], choices: dict[str, Any]
+) -> tuple[calculator.Rating, Sequence[tuple[calculator.Rating, str]], list[str]]:
+    """The player and the games, with notes on whom each name was taken for."""
+    if not (given := choices.pop("rating_list")):
+        return rating, games, []
+    from arpad.rating.named_players import NamedPlayers
+
+    listed = NamedPlayers(given, type=choices["type"], date=choices["date"])
+    return listed.player(rating), [(listed.opponent(o), s) for o, s in games], listed.notes
+
+
 @click.command(short_help="Work out a new rating from typed results.")
 @click.argument("rating")
 @click.argument("games", nargs=-1, required=True, metavar="OPPONENT:RESULT...")
@@ -64,6 +77,9 @@ def _glicko(
     "--base",
     metavar="RATING",
     help="If FIDE has since corrected your rating, the rating to add the change to.",
+)
+@options.rating_lists(
+    "With this list, a name or an id may stand for any rating. The word fide downloads FIDE's."
 )
 @_type
 @options.rules
@@ -99,12 +115,13 @@ def calc(
     Examples:
       arpad calc 1800 2000:win 1800:draw 1650:loss --k 40
       arpad calc 1650 1700:1 1580:0.5 --born 2012 --type rapid
+      arpad calc "Saga Lindqvist" Okafor:win 1503014:loss --list fide
       arpad calc unrated 1900:1 1850:0.5 1800:0 1950:1 2000:0
       arpad calc 1500 1000:loss --k 20 --formula --no-cap
       arpad calc 1500/200 1400/30:win 1550/100:loss --system glicko2
       arpad calc 1850/60 1900/45:win:black --system lichess --speed blitz
     """
-    out, choices = Output(format, output), _of_system(system, choices)
+    out, choices = Output(format, output, choices["rating_list"]), _of_system(system, choices)
     if system != "fide":
         _glicko(rating, games, system, out, choices)
         return
@@ -112,10 +129,12 @@ def calc(
         raise click.UsageError(
             "A rating with a deviation needs --system glicko, glicko2 or lichess."
         )
-    calculate = partial(calculator.calculate, rating, list(map(typed_game, games)), **choices)
+    own, played, found = _from_the_list(rating, list(map(typed_game, games)), choices)
+    calculate = partial(calculator.calculate, own, played, **choices)
     result = calculate()
-    junior = None if choices["born"] else as_junior(result, calculate)
+    junior = None if choices["born"] or getattr(own, "born", None) else as_junior(result, calculate)
     notes = (
+        *found,
         result.edition.caveat,
         working.junior_note(str(junior.new_rating or "unrated")) if junior else None,
     )

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import click
 
+from arpad.cli import inputs
 from arpad.fide.editions import FLOOR
 from arpad.model import RatingType
 
@@ -44,6 +45,12 @@ def rules(command: Decorated) -> Decorated:
             help="Count the whole rating gap, even above 400 points.",
         ),
     )(command)
+
+
+def rating_lists(text: str) -> Callable[[Decorated], Decorated]:
+    return click.option(
+        "--list", "rating_list", type=inputs.LIST, metavar="FILE|fide", multiple=True, help=text
+    )
 
 
 def k_factor(command: Decorated) -> Decorated:

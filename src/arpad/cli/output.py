@@ -18,8 +18,8 @@ from arpad.output.text import note
 _SUFFIXES = {".txt": "table", ".csv": "csv", ".json": "json", ".xlsx": "xlsx"}
 
 
-def require_writable(path: Path, inputs: Iterable[str]) -> None:
-    if any(_same_file(path, each) for each in inputs):
+def require_writable(path: Path, inputs: Iterable[object]) -> None:
+    if any(_same_file(path, each) for each in inputs if isinstance(each, str)):
         cause = "writing this would overwrite an input"
         raise InputError(cause, "Choose another name", Place(str(path)))
     saving.require_writable(path)
@@ -48,7 +48,7 @@ class Output:
         self,
         format: str | None,
         path: Path | None,
-        inputs: Iterable[str] = (),
+        inputs: Iterable[object] = (),
         more_suffixes: Mapping[str, str] | None = None,
     ) -> None:
         suffixes = {**_SUFFIXES, **(more_suffixes or {})}

@@ -5,20 +5,16 @@ from typing import Any
 
 import click
 
-from arpad.cli import options
+from arpad.cli import inputs, options
 from arpad.cli.output import Output
 from arpad.output import records
 
 
 @click.command(short_help="Rate tournament reports.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option(
-    "--list",
-    "lists",
-    metavar="FILE",
-    multiple=True,
-    help="Take ratings and K from this list, which is FIDE's (TXT, XML or zip) or a table "
-    "of players. May be repeated.",
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
+@options.rating_lists(
+    "Take ratings and K from this list, which is FIDE's (TXT, XML or zip) or a table of players. "
+    "The word fide downloads the lists that the events need. May be repeated."
 )
 @click.option("--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say.")
 @click.option(
@@ -43,8 +39,7 @@ from arpad.output import records
 @options.reading
 @options.output
 def rate(
-    files: tuple[str, ...],
-    lists: tuple[str, ...],
+    files: tuple[Any, ...],
     player: str | None,
     base: int | None,
     format: str | None,
@@ -54,12 +49,13 @@ def rate(
     """Rate TRF reports, PGN files, cross-tables or tables of games.
 
     Each event goes on the monthly list that it is due on, so several files give a player's live
-    rating. With --player, you can give that player's K or the facts behind it.
+    rating. A FILE may be the address of a Lichess broadcast or of a PGN file. With --player,
+    you can give that player's K or the facts behind it.
 
     \b
     Examples:
       arpad rate open.trf
-      arpad rate open.trf --list standard_mar26frl.zip --output changes.xlsx
+      arpad rate open.trf --list fide --output changes.xlsx
       arpad rate open.trf league.pgn --player Lindqvist --born 2011
       arpad rate games.csv --month 2026-03 --no-floor
     """
@@ -69,9 +65,9 @@ def rate(
 
     if base is not None and player is None:
         raise click.UsageError("--base needs --player.")
-    out = Output(format, output, [*files, *lists])
+    out = Output(format, output, [*files, *choices["rating_list"]])
     bases: dict[str | int, int] = {player: base} if player and base is not None else {}
-    period = rate(*files, rating_list=lists, player=player, base=bases, **choices)
+    period = rate(*files, player=player, base=bases, **choices)
     only = None if player is None else period.results_of(player)
     if only is None and out.format == "table":
         only = period.card_holders or None

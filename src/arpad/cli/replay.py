@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from arpad.cli import options, progress
+from arpad.cli import inputs, options, progress
 from arpad.cli.output import Output, require_writable
 from arpad.model import values
 
@@ -23,8 +23,10 @@ _shared = options.bundle(
     click.option(
         "--list",
         "rating_list",
-        metavar="FILE",
-        help="Start from the ratings in this list, or in an earlier replay's output.",
+        type=inputs.LIST,
+        metavar="FILE|fide",
+        help="Start from the ratings in this list, or in an earlier replay's output. The word fide "
+        "downloads FIDE's lists of the first game's month.",
     ),
     click.option(
         "--start",
@@ -59,24 +61,24 @@ _picture = click.Path(dir_okay=False, path_type=Path)
 
 
 def _prepare(
-    files: tuple[str, ...], rating_list: str | None, plot: Path | None, *others: Path | None
-) -> list[str]:
+    files: tuple[object, ...], rating_list: object, plot: Path | None, *others: Path | None
+) -> list[object]:
     """Check the paths to be written before any work, and return those that are read."""
     from arpad.formats.archives import expanded
 
-    inputs = [*expanded(files), *filter(None, [rating_list])]
+    read = [*expanded(each for each in files if isinstance(each, str)), rating_list]
     for path in filter(None, (plot, *others)):
-        require_writable(path, inputs)
-        inputs.append(str(path))
+        require_writable(path, read)
+        read.append(str(path))
     if plot:
         from arpad.output.plots import require_picture
 
         require_picture(plot)
-    return inputs
+    return read
 
 
 @click.command(short_help="Run Elo, FIDE's rules or Glicko over many games.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
 @click.option(
     "--system", type=_SYSTEMS, default="elo", show_default=True, help="The rating system."
 )
@@ -152,7 +154,7 @@ def replay(
 
 
 @click.command(short_help="Find which system predicts games best.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
 @click.option(
     "--system",
     "systems",

@@ -3,12 +3,15 @@
 import signal
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from arpad.cli import progress
+from arpad.cli import inputs, options, progress
 from arpad.cli.book import common
+from arpad.model.messages import Message
+from arpad.output.text import note
 
 
 @click.command(short_help="Open Arpad in the browser.")
@@ -34,8 +37,27 @@ from arpad.cli.book import common
     help="Answer to this host name too. May be repeated.",
 )
 @click.option("--title", metavar="TEXT", help="The club's name, for the head of each page.")
+@options.rating_lists(
+    "The list for the calculator's names, the report page and --follow. The word fide downloads "
+    "FIDE's lists, and keeps them current. May be repeated."
+)
+@click.option("--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say.")
+@click.option(
+    "--follow",
+    type=inputs.REPORT,
+    metavar="SOURCE",
+    multiple=True,
+    help="Keep a page of live ratings from this broadcast, PGN address or file. May be repeated.",
+)
+@options.on_list
 def serve(
-    path: str, new: bool, port: int, host: str, names: tuple[str, ...], title: str | None
+    path: str,
+    new: bool,
+    port: int,
+    host: str,
+    names: tuple[str, ...],
+    title: str | None,
+    **sources: Any,
 ) -> None:
     """Serve the calculator, the report page and, if there is a book, its lists.
 
@@ -46,16 +68,24 @@ def serve(
     Examples:
       arpad serve
       arpad serve --book club.arpad --port 8080 --title "Harbour Chess Club"
+      arpad serve --list fide --follow https://lichess.org/broadcast/NAME/ID
     """
     from arpad.web import server
 
+    if sources["on_list"] and not sources["follow"]:
+        raise click.UsageError("--on-list needs --follow.")
     named = click.get_current_context().get_parameter_source("path") is not ParameterSource.DEFAULT
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up then too.
     with server.listening(host, port) as listener:
-        app_state = server.opened(Path(path), named and not new, title, progress.bar)
+        app_state = server.opened(Path(path), named and not new, title, progress.bar, **sources)
         address = server.address(listener)
         book = f"the book {path}" if app_state.snapshot_cache.get() else "no book"
         click.echo(f"Arpad is at {address}/ with {book}.")
+        if app_state.follower:
+            click.echo(f"The live ratings are at {address}/follow")
+            for each in app_state.follower.sources:
+                for message in each.error.messages() if each.error else ():
+                    click.echo(note(Message("{}: {}", each.name, message)), err=True)
         click.echo("The officer's link, to keep secret:")
         click.echo(f"  {address}{app_state.keys.link}")
         if not server.is_loopback(listener):

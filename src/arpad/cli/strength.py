@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from arpad.cli import options, progress
+from arpad.cli import inputs, options, progress
 from arpad.cli.output import Output, require_writable
 
 
 @click.command(short_help="Estimate playing strength from the moves.")
-@click.argument("file", required=False)
+@click.argument("file", required=False, type=inputs.REPORT)
 @click.option("--lichess", metavar="USER", help="Fetch this user's recent games from Lichess.")
 @click.option("--chesscom", metavar="USER", help="Fetch this user's recent games from Chess.com.")
 @click.option("--player", metavar="NAME", help="Judge this player across their games.")
@@ -43,12 +43,11 @@ def strength(
     from arpad.output import strength as strength_output
     from arpad.strength import estimate
 
-    inputs = list(filter(None, [file]))
-    out = Output(format, output, [*inputs, *map(str, filter(None, [plot]))])
+    out = Output(format, output, [file, *map(str, filter(None, [plot]))])
     if plot:
         from arpad.output import plots
 
-        require_writable(plot, inputs)
+        require_writable(plot, [file])
         plots.require_picture(plot)
     result = estimate.estimate_strength(file, progress=progress.bar, **choices)
     notes = [*result.notes, *[strength_output.CAVEAT] * (out.format != "table")]

@@ -1,13 +1,14 @@
 """The commands `performance`, `norms`, `need` and `forecast`."""
 
 import os
+import re
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 import click
 
-from arpad.cli import options, progress
+from arpad.cli import inputs, options, progress
 from arpad.cli.output import Output
 from arpad.model.values import typed_game
 
@@ -15,11 +16,8 @@ _TITLES = click.Choice(["GM", "IM", "WGM", "WIM"], case_sensitive=False)
 _SYSTEMS = "swiss", "round-robin", "double-round-robin", "knockout"
 _KINDS = "ordinary", "national-final", "national-team", "zonal", "team-championship", "world-cup"
 _OF_A_FILE = (
-    "rating_list",
-    "list_month",
     "event",
     "time_control",
-    "encoding",
     "date_order",
     "host",
     "system",
@@ -28,13 +26,9 @@ _OF_A_FILE = (
 )
 
 _event = options.bundle(
-    click.option(
-        "--list",
-        "rating_list",
-        metavar="FILE",
-        multiple=True,
-        help="Take ratings, K, titles, federations and sex from this list, which is FIDE's or "
-        "a table of players. May be repeated.",
+    options.rating_lists(
+        "Take ratings, K, titles, federations and sex from this list, which is FIDE's or a table "
+        "of players. The word fide downloads the lists that are needed. May be repeated."
     ),
     click.option(
         "--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say."
@@ -84,7 +78,7 @@ def performance(games: tuple[str, ...], format: str | None, output: Path | None)
 
 
 @click.command(short_help="Check a report for title norms.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
 @click.option("--player", metavar="NAME_OR_ID", help="Show this player's conditions and games.")
 @click.option("--title", type=_TITLES, help="Check only this title.")
 @_setting
@@ -96,7 +90,7 @@ def norms(files: tuple[str, ...], format: str | None, output: Path | None, **cho
     \b
     Examples:
       arpad norms open.trf --kind ordinary
-      arpad norms open.pgn --list standard_mar26frl.zip --player Lindqvist
+      arpad norms open.pgn --list fide --player Lindqvist
     """
     from arpad.output import norms as norms_output
     from arpad.tournament.norms import norms
@@ -119,10 +113,11 @@ def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[
 
 
 def _is_a_file(argument: str) -> bool:
-    """As against a rating or an opponent. A file has an ending, or else it exists."""
-    return Path(argument).suffix[1:].isalpha() or (
-        not argument.isdigit() and os.path.lexists(argument)
-    )
+    """As against a rating or a name. A file has an ending such as .pgn or .TRF, or it exists."""
+    from arpad.formats.files import is_address
+
+    exists = not argument.isdigit() and os.path.lexists(argument)
+    return exists or is_address(argument) or bool(re.search(r"\.([a-z]+|[A-Z]{3,})$", argument))
 
 
 @click.command(short_help="Find the score needed for a rating or a norm.")
@@ -153,11 +148,13 @@ def need(
     """What to score in the games that remain, and what the next is worth.
 
     An opponent without a result is still to be played. For a norm, write one like 2450/GM/NOR.
-    Without --target or --norm, the goal is to keep the rating, or to earn a first one.
+    With --list, a name or an id may stand for any rating. Without --target or --norm, the goal is
+    to keep the rating, or to earn a first one.
 
     \b
     Examples:
       arpad need 1800 2000:win 1750:loss 1850 1900 --target 1820 --k 20
+      arpad need "Saga Lindqvist" Okafor:win Moreau --target 1900 --list fide
       arpad need unrated 1500:1 1620:0 --remaining 3
       arpad need open.trf --player Lindqvist --norm WIM
       arpad need first.pgn second.pgn --player Mia --born 2013 --target 1800
@@ -179,7 +176,7 @@ def need(
         from arpad.tournament.need_in import need_in
 
         choices = _without(choices, ("federation",), "does not go with a FILE; use --list")
-        result = need_in(files, player, coming, **choices)
+        result = need_in(list(map(inputs.report, files)), player, coming, **choices)
     out.write(
         lambda: need_output.text(result),
         lambda: need_output.record(result),
@@ -189,7 +186,7 @@ def need(
 
 
 @click.command(short_help="Forecast how a round robin or a match may end.")
-@click.argument("file")
+@click.argument("file", type=inputs.REPORT)
 @click.option(
     "--cycles",
     "--games",

@@ -28,6 +28,11 @@ def rematches_note(games: int, where: str) -> str:
     return warning(note, count(games, "game"), where)
 
 
+def repeats_note(tournament: Tournament, pairings: int) -> str:
+    note = "{}: {} of {} stood in another file or sheet too, and counted once"
+    return warning(note, tournament.source, count(pairings, "pairing"), tournament.name)
+
+
 def without_copies(records: Sequence[GameRecord]) -> tuple[list[GameRecord], list[str]]:
     """One event's games without the copies, and notes on those and on games that look alike."""
     seen: set[object] = set()
@@ -83,9 +88,7 @@ def without_repeats(tournaments: Sequence[Tournament]) -> tuple[list[Tournament]
             notes.append(rematches_note(len(alike), some(filter(None, places)) or tournament.name))
         new = {n: game for n, game in enumerate(tournament.games) if n not in repeats}
         if repeats:
-            note = "{}: {} of {} stood in an earlier file or sheet too, and counted once"
-            pairings = count(len(repeats), "pairing")
-            notes.append(warning(note, tournament.source, pairings, tournament.name))
+            notes.append(repeats_note(tournament, len(repeats)))
             tournament = replace(tournament, games=tuple(new.values()))
         if tournament.played or not repeats:
             for n, game in new.items():

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from typing_extensions import TypeIs
 
-from arpad.events import copies, joining, overlaps, start_lists
+from arpad.events import broadcasts, copies, joining, overlaps, same_games, start_lists
 from arpad.events.gathering import gather
 from arpad.events.spellings import ListedNames, Spellings
 from arpad.formats import dates, results, time_control
+from arpad.formats.broadcast import Broadcast
 from arpad.formats.files import Readable, ReadOptions, Upload
 from arpad.formats.game_records import GameRecord
 from arpad.formats.reports import Content, contents_of
@@ -20,12 +21,13 @@ from arpad.formats.title_rows import has_titles, with_details
 from arpad.model import InputError, Player, Status, Tournament, values
 from arpad.model.errors import Faults
 from arpad.model.messages import Command, Message
+from arpad.sources.addresses import Address, fetched
 
-Report = Readable | Tournament
+Report = Readable | Address | Tournament
 
 
 def read(
-    path: Readable,
+    path: Readable | Address,
     *,
     encoding: str | None = None,
     date_order: str | None = None,
@@ -78,8 +80,10 @@ class Reports:
         self._start_lists = [c for file in read for c in file if isinstance(c, StartList)]
 
     def _contents(self, report: object, options: ReadOptions) -> list[Content | StartList]:
-        if isinstance(report, Tournament):
+        if isinstance(report := fetched(report), Tournament):
             return [report]
+        if isinstance(report, Broadcast):
+            return [*broadcasts.contents_of(report, options, self._faults)]
         if isinstance(report, str | PathLike | Upload):
             return contents_of(report, options, self._faults)
         remedy = Message(
@@ -169,8 +173,9 @@ def combined(files: Sequence[Events]) -> tuple[list[Tournament], list[str]]:
     tournaments = [tournament for file in files for tournament in file.tournaments]
     if len(files) == 1 and len({tournament.source for tournament in tournaments}) == 1:
         return tournaments, []
-    kept, notes = copies.without_repeats(tournaments)
-    return joining.joined(kept, files[0].spellings), notes
+    kept, notes = same_games.without_same_games(tournaments)
+    kept, more = copies.without_repeats(kept)
+    return joining.joined(kept, files[0].spellings), notes + more
 
 
 def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:

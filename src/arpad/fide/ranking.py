@@ -1,15 +1,17 @@
 """Rankings. The regulations define none; these follow the practice of FIDE's site."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from arpad.fide.exact import decimal
 from arpad.fide.titles import is_woman
+from arpad.model import Player
 
 JUNIOR_AGE = 20
 TEAM_SIZE = 10
@@ -76,10 +78,25 @@ class Category:
 
     def holds(self, entry: RankedPlayer, year: int) -> bool:
         return (
-            (not self.women or bool(entry.women_title or is_woman(entry)))
+            (not self.women or counts_as_woman(entry, entry.women_title))
             and (not self.juniors or (entry.born is not None and year - entry.born <= JUNIOR_AGE))
             and self.federation in (None, entry.federation)
         )
+
+
+def counts_as_woman(player: Player | RankedPlayer, women_title: str | None) -> bool:
+    return bool(women_title or is_woman(player))
+
+
+class Ranks:
+    """The rank that each rating has, from how many ranked players have each."""
+
+    def __init__(self, players: Mapping[int, int]) -> None:
+        self._ratings = sorted(players)
+        self._below = [0, *accumulate(players[rating] for rating in self._ratings)]
+
+    def of(self, rating: int) -> int:
+        return 1 + self._below[-1] - self._below[bisect_right(self._ratings, rating)]
 
 
 def in_order(entries: Iterable[RankedPlayer]) -> Iterator[tuple[int | None, RankedPlayer]]:

@@ -72,7 +72,6 @@ def expanded(paths: Iterable[files.FilePath]) -> list[str]:
         is_glob = glob.escape(path) != path and not os.path.lexists(path)
         matches = sorted(glob.glob(path, recursive=True)) if is_glob else [path]  # noqa: PTH207
         if not matches:
-            files.refuse_address(path)
             raise InputError("no file matches", "Check the pattern", Place(path))
         found += matches
     return list({os.path.realpath(path): path for path in found}.values())

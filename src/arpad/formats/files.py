@@ -3,6 +3,7 @@
 import codecs
 import datetime as dt
 import io
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +33,7 @@ _ENCODINGS = (
 )
 _WEIGHED_BYTES = 16_384
 """As much as chardet scores."""
-_ADDRESS = re.compile(r"(?i)https?:[/\\]|www\.|(?:\w+\.)?chess-results\.com[/\\]")
+_ADDRESS = re.compile(r"(?i)https?:[/\\]|www\.|(?:lichess\.org|(?:\w+\.)?chess-results\.com)[/\\]")
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,14 @@ def require_file(path: object) -> None:
         raise InputError(f"a {type(path).__name__} is not a file", "Give the path of one file")
 
 
-def refuse_address(path: str) -> None:
-    """For a path at which there is no file."""
-    if _ADDRESS.match(path):
-        remedy = "Open it in your browser, save the page, and give that file"
-        raise InputError("this is a web address, which Arpad does not fetch", remedy, Place(path))
+def is_address(text: str) -> bool:
+    """Whether it is written like a web address, and no file has that name."""
+    return _ADDRESS.match(text) is not None and not os.path.lexists(text)
+
+
+def not_fetched(address: str) -> InputError:
+    cause = "Arpad does not fetch this, but only broadcasts and PGN files"
+    return InputError(cause, "Open it in your browser, save it, and give that file", Place(address))
 
 
 @contextmanager
@@ -85,7 +89,8 @@ def opened(path: Readable) -> Iterator[IO[bytes]]:
         with io.BytesIO(path.data) if isinstance(path, Upload) else Path(path).open("rb") as file:
             yield file
     except OSError as error:
-        refuse_address(str(path))
+        if is_address(str(path)):
+            raise not_fetched(str(path)) from None
         cause = f"cannot be read: {error.strerror or error}"
         raise InputError(cause, "Check the file's name and permissions", Place(str(path))) from None
 

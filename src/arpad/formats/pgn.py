@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from arpad.formats import dates, game_records, servers, traces
@@ -77,11 +77,18 @@ def read_pgn(text: Text, source: str, options: ReadOptions, faults: Faults) -> l
     cut_in_a_tag = faults and not text.content.endswith("\n")
     with faults.caught():
         require_whole([] if cut_in_a_tag else games, text.content)
+    return records_of(games, text.notes, options, faults)
+
+
+def records_of(
+    games: Sequence[PgnGame], notes: Sequence[str], options: ReadOptions, faults: Faults
+) -> list[GameRecord]:
+    """Each record gets the `notes` on the whole file."""
     tags = [tag for field in game_records.date_fields(PGN_TAGS) for tag in PGN_TAGS[field]]
     spelled = {game.tag(tag): game.at(tag) for game in reversed(games) for tag in tags}
     days = dates.of_file(dict(reversed(spelled.items())), options, faults)
     has_moves = any(len(game.moves) > 1 or " " in "".join(game.moves) for game in games)
-    records = (_record(game, has_moves, days, list(text.notes), faults) for game in games)
+    records = (_record(game, has_moves, days, list(notes), faults) for game in games)
     return list(filter(None, records))
 
 

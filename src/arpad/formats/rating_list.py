@@ -1,6 +1,6 @@
 """A list of players with their ratings and K: FIDE's own, or any table of players."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, MutableSequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -20,6 +20,7 @@ from arpad.model.messages import warning
 from arpad.model.values import quote
 
 _HEAD_BYTES = 200_000
+_MOST_UNREADABLE = 100
 _LISTS = TableKind.PLAYERS, TableKind.CROSS_TABLE
 _TYPES = (*RatingType,)
 _DETAILS = ("federation", "sex", "title", "women_title", "born", "flag")
@@ -52,6 +53,11 @@ class ListedPlayer(NamedTuple):
     line: int | None = None
     born_assumed: bool = False
     """The birth year is worked out from an age, and may be one too late."""
+    inactive_in: tuple[RatingType, ...] = ()
+    """Where single lists were joined, those that flag the player as inactive."""
+
+    def is_active(self, kind: RatingType) -> bool:
+        return self.active and kind not in self.inactive_in
 
     def seen_by(self, reported: Player) -> "ListedPlayer":
         """The entry with a report's birth year, where that fits the list's age."""
@@ -68,6 +74,19 @@ class ListedPlayer(NamedTuple):
         if named:
             return named._replace(k=self.player.k)
         return ListedRating(self.player.rating, self.player.k, self.games)
+
+
+def joined(entries: Mapping[RatingType, ListedPlayer]) -> ListedPlayer:
+    """One player's entries on the lists of several types, with the details of the first."""
+    first = next(iter(entries.values()))
+    figures = {kind: each.standing(kind, kind) for kind, each in entries.items()}
+    return first._replace(
+        player=replace(first.player, rating=None, k=None),
+        standings={kind: each for kind, each in figures.items() if each},
+        games=0,
+        active=True,
+        inactive_in=tuple(kind for kind, each in entries.items() if not each.active),
+    )
 
 
 @dataclass(frozen=True)
@@ -89,6 +108,12 @@ class RatingList:
     notes: tuple[str, ...] = field(default=(), repr=False)
     unused: tuple[str, ...] = field(default=(), repr=False)
     """The labels of columns that look as if they mattered."""
+    fetched: bool = field(default=False, repr=False, kw_only=True)
+    """Arpad chose it for one of the events, so it says nothing about those of other types."""
+
+    def rates(self, kind: RatingType, unnamed: RatingType | None) -> bool:
+        """Whether it has this type, where a column that names none is of the type `unnamed`."""
+        return kind in self.named_types or (self.has_ratings and kind is (self.type or unnamed))
 
 
 def read_list(
@@ -114,6 +139,13 @@ def read_list(
         return replace(reader.list, entries=tuple(reader.entries), size=reader.size)
 
 
+class UnreadableEntry(NamedTuple):
+    id: str
+    name: str
+    line: int | None
+    cause: str
+
+
 @dataclass
 class ListReader:
     """A list being read. `list` describes it, and `size` counts the players passed so far."""
@@ -121,6 +153,10 @@ class ListReader:
     list: RatingList
     entries: Iterable[ListedPlayer] = ()
     size: int = 0
+    stated_month: Month | None = None
+    """In the header of FIDE's list, which a file's name or date cannot contradict."""
+    unreadable: MutableSequence[UnreadableEntry] | None = None
+    """If it is set, a few bad entries of FIDE's list go here, since nobody can correct those."""
 
 
 @contextmanager
@@ -160,6 +196,7 @@ def fide_list_in(
         return None
     described = _described(head, file.source, month)
     reader = ListReader(replace(described, notes=files.guess_notes(codec, encoding)))
+    reader.stated_month = fide_list.stated_month(head)
     reader.entries = _fide_entries(reader, file.text(codec, "replace"), head, wanted, federation)
     return reader
 
@@ -195,7 +232,11 @@ def _fide_entries(
                 try:
                     yield _fide_entry(cells, place)
                 except InputError as error:
-                    faults.add(InputError(error.cause, error.remedy, place))
+                    if reader.unreadable is None or len(reader.unreadable) >= _MOST_UNREADABLE:
+                        faults.add(InputError(error.cause, error.remedy, place))
+                    else:
+                        id, name = (values.clean(cells.get(f, "")) for f in ("id", "name"))
+                        reader.unreadable.append(UnreadableEntry(id, name, place.line, error.cause))
     faults.raise_any()
     if reader.size == 0:
         raise InputError("the list has no players", "Download it again", Place(reader.list.source))

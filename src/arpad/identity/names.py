@@ -8,6 +8,7 @@ case.
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
@@ -86,6 +87,11 @@ def keys(name: str) -> set[str]:
     if _NOT_IN_A_PERSONS_NAME.search(name):
         found.update(map(spelling, _orders(name)))
     return found
+
+
+def fingerprint(name: str) -> int:
+    """One number to index millions of names by. Two names that are the `same` have the same."""
+    return zlib.crc32("".join(sorted("".join(words(name)))).encode(errors="replace"))
 
 
 def closest(name: str, bearers: Sequence[Item], name_of: Callable[[Item], str]) -> Sequence[Item]:

@@ -31,6 +31,14 @@ def _spelt_out(text: str) -> str:
     return unicodedata.normalize("NFC", text).lower().translate(_SPELT_OUT)
 
 
+def in_latin(text: str) -> str:
+    if text.isascii():
+        return text
+    from anyascii import anyascii
+
+    return anyascii(text)
+
+
 def readings(text: str) -> list[tuple[str, ...]]:
     """The words of a typed text: without their accents and, if that differs, spelt out."""
     return list(filter(None, dict.fromkeys((words(text), words(_spelt_out(text))))))
@@ -45,11 +53,8 @@ def terms(name: str) -> Collection[str]:
     """The words by which a name is found: its own, in Latin letters too, and their pieces."""
     if _ORDINARY.fullmatch(name):
         return words(name)
-    found, latin, spellings = set[str](), name, {name}
+    found, latin, spellings = set[str](), in_latin(name), {name}
     if not name.isascii():
-        from anyascii import anyascii
-
-        latin = anyascii(name)
         spellings |= {latin, _spelt_out(name)}
     for spelling in spellings:
         found.update(words(spelling))

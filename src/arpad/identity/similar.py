@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import product, starmap, zip_longest
+from string import ascii_lowercase
 
 from arpad.identity.names import MOST_NAMESAKES, is_account, words
 
@@ -98,15 +99,25 @@ def _clipped(one: str, other: str) -> bool:
     return (one + other).isalpha() and (one.startswith(other) or other.startswith(one))
 
 
-def _sound(word: str) -> str:
+def sound(word: str) -> str:
     """A word without what English, German, French and Slavic spellings of it differ in."""
     for spellings, sound in _SOUNDS:
         word = re.sub(spellings, sound, word)
     return word
 
 
+def sounds_near(word: str) -> list[str]:
+    """The word's sound and, unless it is short, all that differ from that in one letter."""
+    own = sound(word)
+    cuts = [(own[:n], own[n:]) for n in range(len(own) + 1)] if 4 < len(own) < 30 else []
+    letters = "", *ascii_lowercase
+    changed = (start + new + end[old:] for start, end in cuts for new in letters for old in (0, 1))
+    swapped = (start + end[1::-1] + end[2:] for start, end in cuts)
+    return list({own, *changed, *swapped})
+
+
 def _sound_alike(one: str, other: str) -> bool:
-    return one == other or ((one + other).isalpha() and _sound(one) == _sound(other))
+    return one == other or ((one + other).isalpha() and sound(one) == sound(other))
 
 
 def unrelated(one: str, other: str) -> bool:
@@ -116,7 +127,5 @@ def unrelated(one: str, other: str) -> bool:
         return False
     if {word[:3] for word in first} & {word[:3] for word in second}:
         return False
-    mine, theirs = (
-        [_sound(w) for w in (*each, "".join(each)) if w[1:]] for each in (first, second)
-    )
+    mine, theirs = ([sound(w) for w in (*each, "".join(each)) if w[1:]] for each in (first, second))
     return all(SequenceMatcher(None, *pair).ratio() < _ALIKE for pair in product(mine, theirs))

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from typing import SupportsFloat, TypeVar
 
-from arpad.model import InputError, Month, Place, RatingType, Score
+from arpad.model import InputError, Month, Place, Player, RatingType, Score
 from arpad.model.messages import Message
 
 Opponent = TypeVar("Opponent")
@@ -83,6 +83,13 @@ def is_unrated(text: str) -> bool:
     return text.strip().lower() in _UNRATED or whole_number(text) == 0
 
 
+def is_name_or_id(value: object) -> bool:
+    """As against a rating. Every FIDE id is higher than any rating."""
+    text = str(value).strip()
+    number = whole_number(text)
+    return number > MAX_RATING if number else text[:1].isalpha() and not is_unrated(text)
+
+
 def whole_number(value: object) -> int | None:
     """A whole number, also as spreadsheets write it: 1800.0, 1,800 or 1.8E+03."""
     text = unicodedata.normalize("NFKC", str(value)).strip()
@@ -111,6 +118,8 @@ def bounded(value: object, what: str, low: int, high: int, place: Place | None =
 
 def parse_rating(value: object, place: Place | None = None) -> int | None:
     """A rating, or None for the usual ways of saying that there is none."""
+    if isinstance(value, Player):
+        value = value.rating
     if value is None or is_unrated(str(value)):
         return None
     return bounded(value, "rating", 1, MAX_RATING, place)

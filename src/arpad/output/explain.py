@@ -18,9 +18,12 @@ from arpad.model import InputError
 from arpad.model.messages import by_importance
 from arpad.output import (
     book,
+    cache,
     forecast,
     glicko,
     history,
+    live,
+    lookup,
     need,
     norms,
     rankings,
@@ -30,9 +33,12 @@ from arpad.output import (
     working,
 )
 from arpad.output.text import note
+from arpad.rating.live import LiveRanking
+from arpad.rating.lookup import Lookup
 from arpad.rating.rankings import Ranking
 from arpad.rating.results import PlayerResult, RatedPeriod
 from arpad.rating.timeline import ListResult
+from arpad.sources.cache import Cache
 from arpad.strength.conversion import Conversion
 from arpad.strength.results import Strength
 from arpad.tournament.forecast.forecast import Forecast
@@ -52,6 +58,9 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     RatedPeriod: rated_period.standings,
     History: history.text,
     Ranking: rankings.text,
+    LiveRanking: live.text,
+    Lookup: lookup.text,
+    Cache: cache.text,
     GlickoCalculation: glicko.text,
     Performance: need.performance_text,
     Norms: norms.text,
@@ -110,4 +119,6 @@ def _bulk_text(result: object) -> str:
 def _notes(result: object) -> Iterable[str]:
     if isinstance(result, RatedPeriod):
         return rated_period.notes(result)
+    if isinstance(result, LiveRanking):
+        return live.notes(result)
     return () if isinstance(result, PlayerResult) else getattr(result, "notes", ())

@@ -7,9 +7,17 @@ from arpad.output.text import figure, marked, paragraph, table
 from arpad.tournament.forecast.forecast import Forecast, PlayerForecast
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float, places: int = 1) -> str:
     """Only a certainty, as far as the runs show, reads 0 or 100."""
-    return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"
+    step = 0.01 / 10**places
+    if 0 < chance < step / 2:
+        return f"<{step:.{places}%}"
+    return f">{1 - step:.{places}%}" if 1 - step / 2 < chance < 1 else f"{chance:.{places}%}"
+
+
+def schedule(result: Forecast) -> str:
+    meetings = {1: "once", 2: "twice"}.get(result.cycles, f"{result.cycles} times")
+    return f"Every pair meets {meetings}; {count(result.remaining, 'game')} to play"
 
 
 def _range(row: PlayerForecast) -> str:
@@ -21,9 +29,8 @@ def _range(row: PlayerForecast) -> str:
 
 def text(result: Forecast) -> str:
     event = result.event
-    meetings = {1: "once", 2: "twice"}.get(result.cycles, f"{result.cycles} times")
     lines = (
-        f"Every pair meets {meetings}; {count(result.remaining, 'game')} to play",
+        schedule(result),
         *[Message("That is assumed. If they meet more often, give {cycles}")]
         * result.cycles_assumed,
         Message(
@@ -41,7 +48,7 @@ def text(result: Forecast) -> str:
             marked(row.k or "", row.k_assumed),
             figure(row.score, 1),
             f"{row.expected_score:.2f}",
-            _percent(row.first_place),
+            percent(row.first_place),
             _range(row),
         ]
         for row in result.players

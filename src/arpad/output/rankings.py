@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from arpad.fide.ranking import TEAM_SIZE, RankedFederation, RankedPlayer
+from arpad.fide.ranking import TEAM_SIZE, Category, RankedFederation, RankedPlayer
 from arpad.model.messages import Command, Message
 from arpad.output.records import Record, number
 from arpad.output.text import figure, marked, paragraph, table
@@ -15,23 +15,25 @@ if TYPE_CHECKING:
 
 
 def heading(ranking: Ranking) -> str:
-    category = ranking.category
-    who = {(True, True): "girls", (True, False): "women", (False, True): "juniors"}
     title = f"{ranking.type.capitalize()} list" + (f" of {ranking.month}" if ranking.month else "")
     label = "with pending games" if ranking.label == "live" else ranking.label
-    details = who.get((category.women, category.juniors)), category.federation, label
-    return paragraph(", ".join(filter(None, (title, *details))))
+    return paragraph(", ".join(filter(None, (title, *category_words(ranking.category), label))))
+
+
+def category_words(category: Category) -> list[str]:
+    who = {(True, True): "girls", (True, False): "women", (False, True): "juniors"}
+    return list(filter(None, (who.get((category.women, category.juniors)), category.federation)))
 
 
 def text(ranking: Ranking) -> str:
     if ranking.federations is not None:
-        blocks = _federations(ranking.federations, ranking.compared)
+        blocks = federations_table(ranking.federations, ranking.compared)
     else:
         blocks = _players(ranking.players, ranking.compared)
     return "\n\n".join([heading(ranking), *blocks])
 
 
-def _signed(change: int | None) -> str:
+def signed(change: int | None) -> str:
     return f"{change:+}" if change else ""
 
 
@@ -45,11 +47,11 @@ def _players(players: tuple[RankedPlayer, ...], compared: bool) -> list[str]:
         return "prov." if entry.active else "inact."
 
     def change(entry: RankedPlayer) -> str:
-        return "new" if entry.rating and not entry.previous_rating else _signed(entry.change)
+        return "new" if entry.rating and not entry.previous_rating else signed(entry.change)
 
     columns = {
         ("Rank", ">"): [status(e) for e in players],
-        ("Move", ">"): [_signed(e.rank_change) for e in players],
+        ("Move", ">"): [signed(e.rank_change) for e in players],
         ("Player", "<"): [e.name or f"(id {e.id})" for e in players],
         ("Title", "<"): [e.title or "" for e in players],
         ("Fed", "<"): [e.federation or "" for e in players],
@@ -59,17 +61,22 @@ def _players(players: tuple[RankedPlayer, ...], compared: bool) -> list[str]:
         ("K ", ">"): [marked(e.k or "", e.k_assumed) for e in players],
         ("Games", ">"): [str(e.games) for e in players],
     }
-    columns = {key: cells for key, cells in columns.items() if any(cells)}
-    header = [title for title, _ in columns]
-    rows = list(zip(*columns.values(), strict=True))
-    blocks = [table(header, rows, "".join(side for _, side in columns), header.index("Player"))]
+    blocks = [filled_columns(columns)]
     if any(entry.k_assumed or entry.rating_assumed for entry in players):
         why = Command("Book.player", ("NAME",))
         blocks.append(paragraph(Message("A figure marked * is assumed. To see why, run {}.", why)))
     return blocks
 
 
-def _federations(federations: tuple[RankedFederation, ...], compared: bool) -> list[str]:
+def filled_columns(columns: dict[tuple[str, str], list[str]]) -> str:
+    """A table of the columns that hold anything. Each is known by its title and its alignment."""
+    columns = {key: cells for key, cells in columns.items() if any(cells)}
+    header = [title for title, _ in columns]
+    rows = list(zip(*columns.values(), strict=True))
+    return table(header, rows, "".join(side for _, side in columns), header.index("Player"))
+
+
+def federations_table(federations: tuple[RankedFederation, ...], compared: bool) -> list[str]:
     def movement(each: RankedFederation) -> list[str]:
         if not compared:
             return []
@@ -78,7 +85,7 @@ def _federations(federations: tuple[RankedFederation, ...], compared: bool) -> l
         change = each.average - each.previous_average
         return [
             figure(change, 1, sign=True) if change else "",
-            _signed(each.previous_rank - each.rank),
+            signed(each.previous_rank - each.rank),
         ]
 
     rows = [

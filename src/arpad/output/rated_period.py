@@ -215,8 +215,9 @@ def notes(period: RatedPeriod) -> list[str]:
     lines = [*period.notes, *_left_out(period.left_out)]
     lines += [Message("{}: {}", some(names), note) for note, names in by_note.items()]
     if inferred := sum(result.k_assumed for result in period.players):
-        note = "K is assumed for {}. To settle it, give the list in force as {rating_list}"
-        lines.append(assumption(note, count(inferred, "player")))
+        note = "K is assumed for {}. To settle it, give the list in force as {rating_list}. "
+        note += "With {}, FIDE's is downloaded"
+        lines.append(assumption(note, count(inferred, "player"), Setting("rating_list", "fide")))
     if juniors := sum(result.may_be_junior for result in period.players):
         note = "{} no year of birth, and {} taken to be adult. {}. To see both figures, give {}"
         who = ("1 player has", "is") if juniors == 1 else (f"{juniors:,} players have", "are")

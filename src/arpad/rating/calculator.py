@@ -11,12 +11,12 @@ from arpad.fide.change import rate_period
 from arpad.fide.editions import Edition, in_force
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card, Encounter
-from arpad.model import InputError, Month, RatingType, Score, values
-from arpad.model.messages import Message
+from arpad.model import InputError, Month, Player, RatingType, Score, values
+from arpad.model.messages import Message, Setting
 from arpad.rating.player_facts import PlayerFacts
 
-Rating = int | str | None
-"""A rating; None, 0 and "unrated" mean that there is none."""
+Rating = int | str | Player | None
+"""A rating, or a player from a list. None, 0 and "unrated" mean that there is no rating."""
 Result = Score | SupportsFloat | str
 """1, 0.5 or 0, or a spelling such as "win", "½" or "L"."""
 
@@ -100,8 +100,10 @@ def calculate_period(
     for event in events:
         start = values.parse_date(event.date or dt.date.today())
         edition = in_force(kind, rules_day or start).varied(formula=formula, cap=cap, floor=floor)
-        rating = values.parse_rating(event.rating)
-        k = given_k(event) or k_factor.derive(facts.player(rating), start.year, edition)
+        rating, known = typed_rating(event.rating), facts
+        if isinstance(event.rating, Player):
+            known = facts._replace(born=facts.born or event.rating.born)
+        k = given_k(event) or k_factor.derive(known.player(rating), start.year, edition)
         cards.append(card_of(event, start, edition, rating, k if rating else None))
     _require_one_period(sorted(cards, key=lambda card: card.start))
     if base is not None and all(card.rating is None for card in cards):
@@ -125,7 +127,21 @@ def _require_one_period(cards: list[Card]) -> None:
         )
 
 
+def typed_rating(given: Rating) -> int | None:
+    try:
+        return values.parse_rating(given)
+    except InputError as error:
+        if not values.is_name_or_id(given):
+            raise
+        remedy = Message(
+            "{}. A name or an id needs {}", error.remedy, Setting("rating_list", "fide")
+        )
+        raise InputError(error.cause, remedy) from None
+
+
 def given_k(event: Event) -> KFactor | None:
+    if event.k is None and isinstance(event.rating, Player) and event.rating.k:
+        return KFactor(values.parse_k(event.rating.k), "from the list")
     return None if event.k is None else KFactor(values.parse_k(event.k), "as given")
 
 
@@ -133,8 +149,9 @@ def card_of(
     event: Event, start: dt.date, edition: Edition, rating: int | None, k: KFactor | None
 ) -> Card:
     encounters = tuple(
-        encounter(rating, values.parse_rating(opponent), values.parse_score(result), edition)
+        encounter(rating, typed_rating(opponent), values.parse_score(result), edition, name)
         for opponent, result in event.games
+        for name in [opponent.name if isinstance(opponent, Player) else ""]
     )
     return Card(edition, start, rating, k, encounters, event.name)
 

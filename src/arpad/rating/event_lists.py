@@ -58,6 +58,8 @@ class EventLists:
     ) -> None:
         self._event, self._month = event, Month.of(event.start)
         self._report_has_ratings = any(player.rating for player in players)
+        kinds = event.type, fide_lists.stand_in(event.type)
+        lists = [each for each in lists if not each.list.fetched or each.type in kinds]
         self._consulted = _consult_all(event, players, lists) if lists and not event.site else []
         # The list in force comes first, and then the nearest.
         self._consulted.sort(
@@ -184,7 +186,8 @@ class EventLists:
             rating_list, source = each.lookup.list, each.lookup.list.source
             yield from (Message("{}: {}", source, note) for note in rating_list.notes)
             if not each.found:
-                yield warning("{} holds none of the players", source)
+                if each.in_force or not rating_list.fetched:
+                    yield warning("{} holds none of the players", source)
                 continue
             unnamed = rating_list.from_fide or self._event.type is not RatingType.STANDARD
             if each.lookup.type_assumed and unnamed:

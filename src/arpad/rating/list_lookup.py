@@ -6,42 +6,64 @@ from functools import cached_property
 
 from arpad.events.reading import Reports
 from arpad.events.spellings import ListedNames
-from arpad.formats.files import Readable
+from arpad.fide.titles import is_woman
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList, read_list
 from arpad.identity import names, similar
 from arpad.identity.names import NameIndex
 from arpad.identity.people import could_be
-from arpad.model import Month, Player, RatingType, values
+from arpad.model import InputError, Month, Player, RatingType, values
+from arpad.model.messages import Message
 from arpad.rating.rated_event import RatedEvent
+from arpad.sources.fide_lists import FideLists, ListSource
+from arpad.sources.indexed_list import IndexedList
 
-ListSource = Readable | RatingList
+GivenList = RatingList | FideLists
+"""FIDE's own lists are chosen later, once it is known which the events need."""
+
+# A report may be a few lists behind, but one that is further off means a namesake.
+_RATING_GAP = 200
 
 
 def lists_for(
     reports: Reports,
-    given: ListSource | Sequence[ListSource] | None,
+    given: ListSource | IndexedList | Sequence[ListSource | IndexedList] | None,
     month: Month | str | None,
     encoding: str | None,
-) -> list[RatingList]:
+) -> list[GivenList]:
     """The lists, with as much of FIDE's as the reports need."""
     if given is None:
         return []
     lists = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
     players = list(reports.players()) if lists else []
-    return [
-        replace(source, month=source.month or (values.parse_month(month) if month else None))
-        if isinstance(source, RatingList)
-        else read_list(source, only=players, month=month, encoding=encoding)
-        for source in lists
-    ]
+    stated = values.parse_month(month) if month else None
+    if stated and lists and all(isinstance(each, FideLists) for each in lists):
+        cause = "FIDE's lists are chosen by the events' dates, and name their own months"
+        raise InputError(
+            cause, Message("Leave out {list_month}. If a date is missing, give {date}")
+        )
+
+    def read(source: ListSource | IndexedList) -> GivenList:
+        if isinstance(source, IndexedList):
+            source = source.holding(players)
+        if isinstance(source, RatingList):
+            return replace(source, month=source.month or stated)
+        if isinstance(source, FideLists):
+            return source
+        return read_list(source, only=players, month=month, encoding=encoding)
+
+    return list(map(read, lists))
 
 
-def months_of(lists: Sequence[RatingList]) -> list[Month]:
-    return [each.month for each in lists if each.month]
+def _at_hand(lists: Iterable[GivenList]) -> list[RatingList]:
+    return [each for each in lists if isinstance(each, RatingList)]
 
 
-def names_on(lists: Sequence[RatingList]) -> ListedNames:
-    return lambda: (listed.player.name for each in lists for listed in each.entries)
+def months_of(lists: Sequence[GivenList]) -> list[Month]:
+    return [each.month for each in _at_hand(lists) if each.month]
+
+
+def names_on(lists: Sequence[GivenList]) -> ListedNames:
+    return lambda: (listed.player.name for each in _at_hand(lists) for listed in each.entries)
 
 
 class ListIndex:
@@ -69,7 +91,7 @@ class ListIndex:
         return not self.list.from_fide and self.list.month in (None, self.opening)
 
     def rates(self, kind: RatingType) -> bool:
-        return kind in self.list.named_types or (self.list.has_ratings and kind is self.type)
+        return self.list.rates(kind, self.type)
 
     def rules_out(self, player: Player) -> bool:
         """Whether the list shows, by leaving a player out, that they have no rating."""
@@ -93,7 +115,9 @@ class ListIndex:
         named = (each.seen_by(player) for each in self._by_name.find(player.name))
         fits: Sequence[ListedPlayer] = [each for each in named if could_be(shown, each.player)]
         # On FIDE's list a spelling is chance, but a club's list spells its members as its files do.
-        if not self.list.from_fide:
+        if self.list.from_fide:
+            fits = [each for each in fits if not _contradicts(each, player)]
+        else:
             fits = names.closest(player.name, fits, lambda each: each.player.name)
         if len(fits) > 1 or any(_has_rival(player, each, namesakes) for each in fits):
             fits = [listed for listed in fits if _confirms(listed, player)]
@@ -112,14 +136,32 @@ def _confirms(listed: ListedPlayer, player: Player) -> bool:
     return _shows_the_rating(listed, player) or bool(player.born and listed.player.born)
 
 
+def _contradicts(listed: ListedPlayer, player: Player) -> bool:
+    """Another sex, or a distant rating where no birth year speaks for the entry."""
+    if {is_woman(player), is_woman(listed.player)} == {True, False}:
+        return True
+    gaps = [abs(each - player.rating) for each in _ratings(listed) if player.rating]
+    return min(gaps, default=0) > _RATING_GAP and not _confirms(listed, player)
+
+
 def _shows_the_rating(listed: ListedPlayer, player: Player) -> bool:
-    ratings = {listed.player.rating, *(standing.rating for standing in listed.standings.values())}
-    return player.rating in ratings - {None}
+    return player.rating in _ratings(listed)
 
 
-def indexed(lists: Iterable[RatingList], events: Sequence[RatedEvent]) -> list[ListIndex]:
+def _ratings(listed: ListedPlayer) -> list[int]:
+    named = (standing.rating for standing in listed.standings.values())
+    return list(filter(None, (listed.player.rating, *named)))
+
+
+def indexed(lists: Sequence[GivenList], events: Sequence[RatedEvent]) -> list[ListIndex]:
     """A list that names no type is of the events' type, if they have one in common."""
     kinds = {event.type for event in events}
     default_type = kinds.pop() if len(kinds) == 1 else RatingType.STANDARD
     opening = min(Month.of(event.start) for event in events)
-    return [ListIndex(each, default_type, opening) for each in lists]
+    found = _at_hand(lists)
+    if asked := next((each for each in lists if isinstance(each, FideLists)), None):
+        from arpad.rating.fetched_lists import fetched_for
+
+        given = {(each.source, each.month) for each in found}
+        found += (e for e in fetched_for(asked, events) if (e.source, e.month) not in given)
+    return [ListIndex(each, default_type, opening) for each in found]

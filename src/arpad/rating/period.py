@@ -7,12 +7,13 @@ from arpad.events.reading import Report, Reports, at_rate_of_play, flattened, re
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, by_importance
 from arpad.rating.field import Field, Outcome
-from arpad.rating.list_lookup import ListSource, indexed, lists_for, months_of, names_on
+from arpad.rating.list_lookup import indexed, lists_for, months_of, names_on
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.rated_event import Choices
 from arpad.rating.results import RatedPeriod
 from arpad.rating.selection import select
+from arpad.sources.fide_lists import ListSource
 
 
 def rate(

@@ -1,18 +1,18 @@
 """Rankings of FIDE's list or of a book's, with the movement since the list before."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import TypedDict, Unpack
+from itertools import chain, islice, takewhile
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
 from arpad.fide import ranking
 from arpad.fide.ranking import Category, RankedFederation, RankedPlayer
-from arpad.formats.files import FilePath
-from arpad.formats.rating_list import ListedPlayer, RatingList, open_list
-from arpad.model import InputError, Month, Place, RatingType, values
-from arpad.model.messages import Message, assumption, by_importance
-from arpad.progress import Progress, silent
+from arpad.model import Month, Player, RatingType, values
+
+if TYPE_CHECKING:
+    from arpad.formats.rating_list import ListedPlayer
+    from arpad.sources.indexed_list import IndexedList
 
 TOP = 100
 
@@ -75,8 +75,24 @@ class Request:
         )
         return cls(category, *flags, limit)
 
+    @classmethod
+    def for_top(cls, **shown: Unpack[Shown]) -> "Request":
+        """Without a `limit` it is for the top 100 players, or for every federation."""
+        request = cls.of(**shown)
+        unlimited = shown.get("limit") is None and not request.federations
+        return replace(request, limit=TOP) if unlimited else request
+
     def shows(self, entry: RankedPlayer) -> bool:
         return self.unrated if entry.rating is None else self.inactive or entry.has_rank
+
+
+class Previous(NamedTuple):
+    """The list that movement is measured from."""
+
+    entries: Iterable[RankedPlayer]
+    month: Month | None
+    ratings_of: Callable[[Sequence[RankedPlayer]], Iterable[int | None]] | None = None
+    """Some players' ratings on it. Without this, one newcomer has it read to its end."""
 
 
 def rank(
@@ -84,30 +100,38 @@ def rank(
     kind: RatingType,
     request: Request,
     entries: Iterable[RankedPlayer],
-    previous: Iterable[RankedPlayer] | None = None,
-    previous_month: Month | None = None,
+    previous: Previous | None = None,
 ) -> Ranking:
     """Rank `entries`, with the movement within the same category of the `previous` list.
 
     Both come highest rating first, and are read only as far as needed.
     """
     category, year = request.category, (month or dt.date.today()).year
-    earlier_year = previous_month.year if previous_month else year
+    earlier, earlier_month, ratings_of = previous or Previous((), None)
+    earlier_year = earlier_month.year if earlier_month else year
     now = (entry for entry in entries if request.shows(entry) and category.holds(entry, year))
-    before = (e for e in previous or () if e.rating and category.holds(e, earlier_year))
+
+    def before(lowest: int = 0) -> Iterator[RankedPlayer]:
+        high_enough = takewhile(lambda entry: (entry.rating or 0) >= lowest, earlier)
+        return (e for e in high_enough if e.rating and category.holds(e, earlier_year))
+
     result = Ranking(month, kind, category, compared=previous is not None)
     if request.federations:
         table = ranking.federations(now)[: request.limit]
-        was = {each.federation: each for each in ranking.federations(before)}
+        was = {each.federation: each for each in ranking.federations(before())}
         return replace(result, federations=tuple(_moved(f, was.get(f.federation)) for f in table))
 
     shown = list(islice(ranking.in_order(now), request.limit))
     wanted = {_identity(entry) for _, entry in shown}
-    found = (each for each in ranking.in_order(before) if _identity(each[1]) in wanted)
-    earlier = {_identity(e): (e.rating, place) for place, e in islice(found, len(wanted))}
+    lowest = 0
+    if ratings_of and request.limit:
+        ratings = ratings_of([entry for _, entry in shown])
+        lowest = min(filter(None, ratings), default=values.MAX_RATING + 1)
+    found = (each for each in ranking.in_order(before(lowest)) if _identity(each[1]) in wanted)
+    places = {_identity(e): (e.rating, place) for place, e in islice(found, len(wanted))}
     players = []
     for place, entry in shown:
-        rating, was_at = earlier.get(_identity(entry), (None, None))
+        rating, was_at = places.get(_identity(entry), (None, None))
         players.append(entry._replace(rank=place, previous_rating=rating, previous_rank=was_at))
     return replace(result, players=tuple(players))
 
@@ -120,80 +144,31 @@ def _moved(now: RankedFederation, was: RankedFederation | None) -> RankedFederat
     return now._replace(previous_average=was.average, previous_rank=was.rank) if was else now
 
 
-def top(
-    path: FilePath,
-    *,
-    previous: FilePath | None = None,
-    type: RatingType | str | None = None,
-    month: Month | str | None = None,
-    encoding: str | None = None,
-    progress: Progress = silent,
-    **shown: Unpack[Shown],
-) -> Ranking:
-    """Rank FIDE's list or a table of players. The options are the `top` command's.
-
-    Without a `limit` it gives the top 100 players, or every federation. A limit of 0 is none.
-    """
-    request = Request.of(**shown)
-    if shown.get("limit") is None and not request.federations:
-        request = replace(request, limit=TOP)
-    wanted = None if type is None else values.parse_type(type)
-
-    def read(path: FilePath, month: Month | str | None) -> tuple[RatingList, list[RankedPlayer]]:
-        only = request.category.federation
-        with open_list(path, month=month, encoding=encoding, federation=only) as reader:
-            listed = progress(reader.entries, "Reading the list", "players")
-            entries = _entries(reader.list, listed, wanted)
-            return reader.list, sorted(entries, key=lambda entry: -(entry.rating or 0))
-
-    source, entries = read(path, month)
-    kind = wanted = wanted or source.type or RatingType.STANDARD
-    earlier, before = read(previous, None) if previous else (None, None)
-    if earlier and earlier.month and source.month and earlier.month >= source.month:
-        cause = f"the list of {earlier.month} is not before that of {source.month}"
-        raise InputError(cause, Message("Give the older list as {previous}"), Place(earlier.source))
-    notes = list(source.notes)
-    if source.has_ratings and not (source.type or type):
-        notes.append(
-            assumption(
-                "The list does not name its type, so it is assumed to be standard. If it is "
-                "not, give {type}"
-            )
-        )
-    if request.category.juniors and source.month is None:
-        notes.append(
-            assumption(
-                "The list does not name its month, so ages are counted in this year. For "
-                "another year, give {month}"
-            )
-        )
-    if source.from_fide and source.named_types and kind is not RatingType.STANDARD:
-        notes.append(
-            assumption(
-                "The combined list flags a player as inactive only once. The flag is "
-                "assumed to hold for {} too",
-                kind,
-            )
-        )
-    result = rank(source.month, kind, request, entries, before, earlier.month if earlier else None)
-    return replace(result, notes=by_importance(notes))
-
-
-def _entries(
-    source: RatingList, entries: Iterable[ListedPlayer], wanted: RatingType | None
+def entries(
+    listed: "IndexedList", kind: RatingType, request: Request, spare: int = 0
 ) -> Iterator[RankedPlayer]:
-    kind = wanted or source.type or RatingType.STANDARD
-    unnamed = source.type or kind
-    if kind not in source.named_types and not (source.has_ratings and unnamed is kind):
-        cause = f"the list has no {kind} ratings"
-        raise InputError(
-            cause, Message("Give another list, or another {type}"), Place(source.source)
-        )
-    for listed in entries:
-        rating, k, games = listed.standing(kind, unnamed) or (None, None, 0)
-        if rating:
-            p = listed.player
-            details = p.name, p.id, p.title, listed.women_title, p.federation, p.sex, p.born
-            yield RankedPlayer(
-                *details, rating, k, games, listed.active, total_games=p.games, peak=p.peak
-            )
+    """What `rank` needs of a list. For federations that is each one's team, and `spare` more."""
+    category, year = request.category, (listed.list.month or dt.date.today()).year
+    found = listed.by_rating(kind, category, year, request.inactive)
+    if request.federations:
+        names = [category.federation] if category.federation else listed.federations(kind)
+        teams = (listed.by_rating(kind, replace(category, federation=n), year) for n in names)
+        found = chain.from_iterable(islice(team, ranking.TEAM_SIZE + spare) for team in teams)
+    return filter(None, (entry(each, kind, listed.list.type or kind) for each in found))
+
+
+def entry(listed: "ListedPlayer", kind: RatingType, unnamed: RatingType) -> RankedPlayer | None:
+    """None for a player who has no rating of this type."""
+    rating, k, games = listed.standing(kind, unnamed) or (None, None, 0)
+    if not rating:
+        return None
+    p = listed.player
+    details = p.name, p.id, p.title, listed.women_title, p.federation, p.sex, p.born
+    active = listed.is_active(kind)
+    return RankedPlayer(*details, rating, k, games, active, total_games=p.games, peak=p.peak)
+
+
+def entry_of(player: Player) -> RankedPlayer:
+    """For a player who is on no list yet."""
+    details = player.name, player.id, player.title, None, player.federation, player.sex, player.born
+    return RankedPlayer(*details, rating=None, k=None, games=0, active=True)

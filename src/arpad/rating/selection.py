@@ -136,21 +136,26 @@ def _passed_over(tournaments: Sequence[Tournament], why: str) -> list[str]:
     return [warning("Not rated here: {} {} ({})", games, why, events)]
 
 
+def types_of(tournaments: Sequence[Tournament], wanted: RatingType) -> list[RatingType]:
+    """Each event's own type. One that has none is mostly taken to be of the `wanted` type."""
+    stated = [types.type_of(tournament).type for tournament in tournaments]
+    # Beside an event that is called rapid, one that is called nothing is standard.
+    labelled = {t.source for t, kind in zip(tournaments, stated, strict=True) if kind}
+    otherwise = RatingType.STANDARD if wanted in stated else wanted
+    return [
+        kind or (RatingType.STANDARD if t.source in labelled else otherwise)
+        for t, kind in zip(tournaments, stated, strict=True)
+    ]
+
+
 def _of_type(
     tournaments: list[Tournament], wanted: RatingType | None
 ) -> tuple[list[Tournament], list[str]]:
     """Among events of several types `--type` picks; for events of one, it overrides."""
     if wanted is None:
         return tournaments, []
-    stated = [types.type_of(tournament).type for tournament in tournaments]
-    # Beside an event that is called rapid, one that is called nothing is standard.
-    labelled = {t.source for t, kind in zip(tournaments, stated, strict=True) if kind}
-    otherwise = RatingType.STANDARD if wanted in stated else wanted
-    kinds = [
-        kind or (RatingType.STANDARD if t.source in labelled else otherwise)
-        for t, kind in zip(tournaments, stated, strict=True)
-    ]
-    if len(set(kinds)) == 1:
+    kinds = types_of(tournaments, wanted)
+    if len(set(kinds)) < 2:
         return tournaments, []
     if wanted not in kinds:
         raise InputError(

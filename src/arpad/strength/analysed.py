@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -14,7 +13,7 @@ import joblib
 
 from arpad.model import InputError, Place
 from arpad.progress import Progress
-from arpad.sources.cache import cache_folder
+from arpad.sources.cache import ANALYSIS, cache_folder, can_write
 from arpad.strength import engine, workers
 from arpad.strength.engine import Analysis
 
@@ -29,7 +28,7 @@ def analysed(
 ) -> list[Analysis]:
     """`name` is what the engine at `path` calls itself. The cache holds no moves or names."""
     keys = [hashlib.sha256(f"{name} {engine.DEPTH} {' '.join(g)}".encode()).digest() for g in games]
-    file = cache_folder() / "analysis.sqlite"
+    file = cache_folder() / ANALYSIS
     try:
         with closing(_opened(file)) as cache:
             cache.execute("create table if not exists analysis (game blob primary key, json text)")
@@ -47,9 +46,7 @@ def analysed(
 
 def _opened(file: Path) -> sqlite3.Connection:
     """The cache only saves time, so a user whose home is read-only does without."""
-    with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-    return sqlite3.connect(file if os.access(file.parent, os.W_OK) else ":memory:", timeout=60)
+    return sqlite3.connect(file if can_write() else ":memory:", timeout=60)
 
 
 def _fill(

@@ -8,6 +8,7 @@ from arpad.formats.files import FilePath
 from arpad.model import InputError, Place, values
 from arpad.model.messages import Message, by_importance
 from arpad.progress import Progress, silent
+from arpad.sources.addresses import Address, fetched
 from arpad.strength.results import Strength
 
 RECENT_GAMES = 20
@@ -15,7 +16,7 @@ MAX_FETCHED, MAX_GAMES = 1000, 20_000
 
 
 def estimate_strength(
-    path: FilePath | None = None,
+    path: FilePath | Address | None = None,
     *,
     pgn: str | None = None,
     lichess: str | None = None,
@@ -26,8 +27,12 @@ def estimate_strength(
     engine: str | None = None,
     encoding: str | None = None,
     progress: Progress = silent,
+    visitor: bool = False,
 ) -> Strength:
-    """Judge a PGN file, PGN text, or a user's recent games. The options are the command's."""
+    """Judge a PGN file, PGN text, or a user's recent games. The options are the command's.
+
+    For a server's `visitor`, the games are fetched without LICHESS_TOKEN.
+    """
     try:
         from arpad.sources import playing_sites
         from arpad.strength import engine as stockfish
@@ -55,7 +60,7 @@ def estimate_strength(
     limit = None if limit is None else values.bounded(limit, "limit", 1, most)
     if user is not None:
         pgn = (playing_sites.chesscom if lichess is None else playing_sites.lichess)(
-            user, limit or RECENT_GAMES
+            user, limit or RECENT_GAMES, visitor
         )
     text = (
         files.Text("\n".join((pgn or "").splitlines()), ())
@@ -81,6 +86,6 @@ def estimate_strength(
     return replace(found, notes=by_importance((*notes, *found.notes)))
 
 
-def _read(path: FilePath, encoding: str | None) -> files.Text:
-    with archives.only_member(path) as file:
+def _read(path: FilePath | Address, encoding: str | None) -> files.Text:
+    with archives.only_member(fetched(path)) as file:
         return files.decode(file.whole(), file.source, encoding)

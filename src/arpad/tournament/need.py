@@ -22,18 +22,20 @@ from arpad.fide.norms.facts import (
 from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
-from arpad.model import InputError, Player, RatingType, Score, points, values
+from arpad.model import InputError, Month, Player, RatingType, Score, points, values
 from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
+from arpad.rating.named_players import NamedPlayers
 from arpad.rating.player_facts import as_junior
 from arpad.rating.timeline import ListResult
+from arpad.sources.fide_lists import ListSource
 from arpad.tournament.remaining import InProgress, NextGameOutcome, spread
 
 MAX_GAMES = 100
 _EVERY_ORDER_UP_TO = 4
 
-Opponent = Rating | Player
+Opponent = Rating
 """Also text such as "2450/GM/NOR", with a title and a federation."""
 
 
@@ -105,25 +107,33 @@ def need(
     type: RatingType | str = RatingType.STANDARD,
     date: dt.date | str | None = None,
     floor: bool = True,
+    rating_list: ListSource | Sequence[ListSource] | None = None,
+    list_month: Month | str | None = None,
+    encoding: str | None = None,
 ) -> Need:
     """After `games`, with `opponents` still to play, or `remaining` games in all.
 
     The goal is the rating `target` or a `norm`; else to keep the rating, or to earn a first one.
+    With a `rating_list`, a name or an id may stand for any rating.
 
     >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
     Need(goal='reach 1825', needed=Decimal('1.5'))
     """
-    pairs = values.pairs_of(games)
-    played = [(parse_opponent(each), values.parse_score(result)) for each, result in pairs]
+    listed = NamedPlayers(
+        rating_list, type=type, date=date, list_month=list_month, encoding=encoding
+    )
+    rating, pairs = listed.player(rating), values.pairs_of(games)
+    own = rating if isinstance(rating, Player) else Player("")
+    played = [(parse_opponent(listed.opponent(o)), values.parse_score(s)) for o, s in pairs]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
-    typed = [(opponent.rating, score) for opponent, score in played]
     calculate = partial(
-        calculator.calculate, rating, typed, type=type, date=date, floor=floor, **facts
+        calculator.calculate, rating, played, type=type, date=date, floor=floor, **facts
     )
     period = InProgress(calculate())
     card = period.card
-    coming, notes = still_to_play(parse_opponents(opponents), remaining, card)
-    me = Player("", card.rating, federation=values.parse_federation(federation), sex="F")
+    coming, notes = still_to_play(parse_opponents(opponents, listed), remaining, card)
+    federation = values.parse_federation(federation) or own.federation
+    me = Player(own.name, card.rating, federation=federation, sex=own.sex or "F")
     known = any(
         each.title in titles.RATINGS for each in (*coming, *(opponent for opponent, _ in played))
     )
@@ -134,13 +144,13 @@ def need(
     if norm and not (known and me.federation):
         notes.append(
             assumption(
-                "A norm depends on titles and federations, and typed games cannot take them "
-                "from {rating_list}. Write each opponent like 2450/GM/NOR, and give your own "
-                "{federation}"
+                "A norm depends on titles and federations. Write each opponent like 2450/GM/NOR, "
+                "and give your own {federation}, or give names and {rating_list}"
             )
         )
     found = need_from(period, coming, target, norm, entry, notes)
-    if junior := None if norm or born else as_junior(period.so_far, calculate):
+    found = replace(found, notes=by_importance(listed.notes))
+    if junior := None if norm or born or own.born else as_junior(period.so_far, calculate):
         return replace(
             found, as_junior=need_from(InProgress(junior), coming, target, None, None, [])
         )
@@ -160,15 +170,18 @@ def need_after(
     return replace(need_from(period, coming, target, None, None, notes), lists=tuple(lists))
 
 
-def parse_opponents(given: Iterable[Opponent] | str | int | Player) -> list[Player]:
+def parse_opponents(
+    given: Iterable[Opponent] | str | int | Player, listed: NamedPlayers | None = None
+) -> list[Player]:
     """One opponent needs no list. A text would otherwise be read digit by digit."""
-    return list(map(parse_opponent, [given] if isinstance(given, str | int | Player) else given))
+    several = [given] if isinstance(given, str | int | Player) else given
+    return [parse_opponent(listed.opponent(each) if listed else each) for each in several]
 
 
 def parse_opponent(given: Opponent) -> Player:
     if isinstance(given, Player):
         return given
-    rating, *details = str(given).upper().split("/")
+    rating, details = str(given).partition("/")[0], str(given).upper().split("/")[1:]
     title = [each for each in details if each in titles.RATINGS]
     federation = [each for each in details if each not in titles.RATINGS]
     if (
@@ -179,7 +192,7 @@ def parse_opponent(given: Opponent) -> Player:
         raise InputError(f"{values.quote(given)} is not an opponent", "Write it like 2450/GM/NOR")
     return Player(
         "",
-        values.parse_rating(rating),
+        calculator.typed_rating(rating),
         title=next(iter(title), None),
         federation=next(iter(federation), None),
     )
@@ -234,7 +247,7 @@ def need_from(
     if norm and entry:
         title = titles.parse_title(norm)
         goal, counted = f"make a{'n' * (title.name == 'IM')} {title.name} norm", coming
-        steps = list(_to_norm(title, entry, coming, notes))
+        steps = list(steps_to_norm(title, entry, coming, notes))
     else:
         target = None if target is None else values.bounded(target, "rating", 1, values.MAX_RATING)
         rating = period.so_far.rating
@@ -273,7 +286,7 @@ def _to_rating(
         yield ScoreOutcome(points(Score.DRAW * halves), enough, rating, then.change, None, enough)
 
 
-def _to_norm(
+def steps_to_norm(
     title: titles.TitleRules, entry: Candidate, coming: Sequence[Player], notes: list[str]
 ) -> Iterator[ScoreOutcome]:
     """Since games may be ignored, the order of the results can matter."""

@@ -6,12 +6,12 @@ from itertools import filterfalse
 from typing import NamedTuple, Unpack
 
 from arpad.events.reading import Report, at_rate_of_play, flattened
-from arpad.fide.norms.facts import Candidate
 from arpad.model import Game, InputError, Month, Player, Status, Tournament, values
 from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating.event_parts import EventPart
 from arpad.rating.field import Field
 from arpad.rating.list_lookup import ListIndex, indexed, months_of
+from arpad.rating.named_players import NamedPlayers
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.rated_event import RatedEvent
@@ -50,7 +50,7 @@ def need_in(
     one event: `event`, or else the player's latest that has games to play. `player` may be left out
     where the files are one player's cards.
     """
-    facts, typed = PlayerFacts.of(k, born, games_played, peak), parse_opponents(opponents)
+    facts = PlayerFacts.of(k, born, games_played, peak)
     loaded = single_event.tournaments_in(flattened([report]), reading)
     choices = single_event.choices_in(reading, month, on_list)
     tournaments = at_rate_of_play(loaded.tournaments, reading.get("time_control"))
@@ -69,6 +69,14 @@ def need_in(
     person, settled, me, appearances = _in_progress(entries, reading.get("event"), system)
     judge = norms.Judge(settled, kind, host, system) if norm else None
     part, later = _next_part(appearances)
+    listed = NamedPlayers(
+        reading.get("rating_list"),
+        type=part.event.type,
+        date=part.event.start,
+        list_month=reading.get("list_month"),
+        encoding=reading.get("encoding"),
+    )
+    typed = parse_opponents(opponents, listed)
     paired = [
         replace(settled.entrants[each].player, rating=outcome.starts[part][each].rating)
         for each in settled.to_play(me, settled.cycles_under(system))
@@ -83,14 +91,14 @@ def need_in(
             coming = coming[:-later] or coming
             note = "The answer leaves out {} to play, which will go on later lists"
             assumed.append(warning(note, values.count(later, "more game")))
-        entry = _candidate(judge, settled, me, len(coming) - len(paired)) if judge else None
+        entry = judge.entry_before_the_end(me, len(coming) - len(paired)) if judge else None
         found = need_from(period, coming, target, norm, entry, [*result.notes, *assumed])
         return replace(found, lists=tuple(so_far), player=result.player, type=result.type)
 
     result = outcome.results[person]
     return replace(
         answer(result),
-        notes=by_importance((*outcome.notes, *(judge.notes() if judge else ()))),
+        notes=by_importance((*outcome.notes, *listed.notes, *(judge.notes() if judge else ()))),
         as_junior=answer(result.as_junior) if result.as_junior and not norm else None,
     )
 
@@ -211,11 +219,3 @@ def _coming(
         note = "The order of the opponents is assumed. To say who is next, give their rating "
         assumed.append(assumption(note + "after the file"))
     return coming, assumed
-
-
-def _candidate(judge: norms.Judge, settled: SingleEvent, me: Player, unpaired: int) -> Candidate:
-    entry, games = judge.entry(me), settled.games_of[me]
-    setting = entry.setting._replace(rounds=max(entry.setting.rounds, len(games) + unpaired))
-    return entry._replace(
-        pending=0, unclear=sum(map(single_event.lacks_a_side, games)), setting=setting
-    )

@@ -106,7 +106,7 @@ def norms_by_event(
 ) -> Iterator[tuple[str, Norms | InputError]]:
     """Each of the reports' `rated` events that can have norms, or why it cannot be checked."""
     # Rating takes a long event month by month, and norms need it whole.
-    if not (named := {event.name for event in rated if _has_norms(event)}):
+    if not (named := {event.name for event in rated if has_norms(event)}):
         return
     events, reading["rating_list"] = tournaments_in(reports, reading)
     for event in (each for each in events if each.name in named):
@@ -116,7 +116,7 @@ def norms_by_event(
             yield event.name, error
 
 
-def _has_norms(event: RatedEvent) -> bool:
+def has_norms(event: RatedEvent) -> bool:
     return event.type is RatingType.STANDARD and not event.site
 
 
@@ -130,7 +130,7 @@ class Judge:
         if event.site:
             cause = f"these games were played on {event.site}, where there are no norms"
             raise InputError(cause, "Give the report of an event that was played over the board")
-        if not _has_norms(event):
+        if not has_norms(event):
             raise InputError(
                 f"{values.quote(event.name)} is {event.type} chess, with no norms",
                 Message("Give a standard event or, if this is one, give {time_control} or {type}"),
@@ -236,6 +236,12 @@ class Judge:
             sum(other in field for other in settled.to_play(reported, setting.cycles)),
             _unclear(settled.games_of[reported]),
         )
+
+    def entry_before_the_end(self, reported: Player, unpaired: int) -> Candidate:
+        """To be given results for the games to play, of which some are `unpaired` as yet."""
+        entry, games = self.entry(reported), self._settled.games_of[reported]
+        setting = entry.setting._replace(rounds=max(entry.setting.rounds, len(games) + unpaired))
+        return entry._replace(pending=0, unclear=sum(map(lacks_a_side, games)), setting=setting)
 
     def notes(self) -> Iterator[str]:
         if self._settled.event.start.year < _FIRST_YEAR:

@@ -11,15 +11,15 @@ from arpad.events import pairing, types
 from arpad.events.reading import Report, Reports, at_rate_of_play, read_options
 from arpad.fide import titles
 from arpad.fide.working import Card
-from arpad.formats.rating_list import RatingList
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
 from arpad.model.messages import Message, by_importance
 from arpad.rating.cards import build_cards
 from arpad.rating.event_parts import assumed_days, dated
-from arpad.rating.list_lookup import ListIndex, ListSource, indexed, lists_for, months_of, names_on
+from arpad.rating.list_lookup import GivenList, ListIndex, indexed, lists_for, months_of, names_on
 from arpad.rating.rated_event import Choices, RatedEvent, rated_event, remarks
 from arpad.rating.results import fitting, several
 from arpad.rating.starting_ratings import Entrant, EventRatings
+from arpad.sources.fide_lists import ListSource
 
 
 class EventOptions(TypedDict, total=False):
@@ -41,7 +41,7 @@ class Loaded(NamedTuple):
     """The events of some files, and the lists that were given with them."""
 
     tournaments: list[Tournament]
-    lists: list[RatingList]
+    lists: list[GivenList]
 
 
 @dataclass(frozen=True)

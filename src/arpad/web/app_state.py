@@ -13,10 +13,13 @@ from fastapi.responses import HTMLResponse
 from arpad.book.snapshot.snapshot import Snapshot
 from arpad.web.analyses import Analyses
 from arpad.web.changes import Changes
+from arpad.web.following import Follower
 from arpad.web.keys import Keys
 from arpad.web.links import Links, ServerLinks
 from arpad.web.rendering import render
+from arpad.web.served_lists import ServedLists
 from arpad.web.snapshot_cache import SnapshotCache
+from arpad.web.visitors_broadcasts import VisitorsBroadcasts
 
 HEAVY_AT_ONCE = 4
 _KEPT_CHARACTERS = 20_000_000
@@ -26,6 +29,9 @@ _KEPT_CHARACTERS = 20_000_000
 class AppState:
     snapshot_cache: SnapshotCache
     title: str | None = None
+    lists: ServedLists | None = None
+    follower: Follower | None = None
+    broadcasts: VisitorsBroadcasts = field(default_factory=VisitorsBroadcasts)
     keys: Keys = field(default_factory=Keys)
     analyses: Analyses = field(default_factory=Analyses)
     turns: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(HEAVY_AT_ONCE))
@@ -54,7 +60,8 @@ class AppState:
 
     @property
     def links(self) -> Links:
-        return ServerLinks(self.title, self.snapshot_cache.exists, self.snapshot_cache.behind)
+        book, list_name = self.snapshot_cache, self.lists.name if self.lists else None
+        return ServerLinks(self.title, book.exists, book.behind, bool(self.follower), list_name)
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
         return HTMLResponse(render(template, self.links, **context), status)

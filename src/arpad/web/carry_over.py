@@ -9,12 +9,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
+from arpad.formats.broadcast import Broadcast
 from arpad.formats.files import Upload
 from arpad.web import labels
 from arpad.web.forms import Fields
 
 # The departures from FIDE's rules are the reader's own choice, whatever the file.
-_OF_NO_FILE = "formula", "cap", "floor"
+_OF_NO_FILE = "formula", "cap", "floor", "broadcast"
 _OF_LISTS = ("list_month",)
 _OF_REPORTS = tuple(
     name for name in labels.REPORT | labels.OWN_FACTS if name not in (*_OF_NO_FILE, *_OF_LISTS)
@@ -29,13 +30,19 @@ class Renewed(NamedTuple):
     """The fields that were emptied, and what they held."""
 
 
+def _digest(file: Upload) -> str:
+    """A broadcast stays the same report as its games go on."""
+    content = file.name.encode() if isinstance(file, Broadcast) else file.data
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def renewed(form: Fields, files: Mapping[str, Sequence[Upload]]) -> Renewed:
     """The form, less each field that has stayed as it was although a file is new."""
     before = Fields(parse_qsl(form.get(_RECORD) or ""))
     cleared: dict[str, str] = {}
     record: list[tuple[str, str]] = []
     for field, about in _ABOUT.items():
-        now = {hashlib.sha256(file.data).hexdigest()[:16] for file in files[field]}
+        now = {_digest(file) for file in files[field]}
         then, typed = set(before.every(field)), form.options(*about)
         if now - then:
             cleared |= {name: text for name, text in typed.items() if text == before.get(name)}

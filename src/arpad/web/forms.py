@@ -1,7 +1,7 @@
 """Submitted forms, read as the library's arguments and kept to fill the form in again."""
 
 import hashlib
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
@@ -54,6 +54,10 @@ class Fields:
 
     def plus(self, name: str, text: str) -> "Fields":
         return Fields([*self._items, (name, text)])
+
+    def changed(self, change: Callable[[str, str], str]) -> "Fields":
+        """With each text passed through a function, which is given its field's name too."""
+        return Fields((k, change(k, v) if isinstance(v, str) else v) for k, v in self._items)
 
     def digest(self) -> bytes:
         digest = hashlib.sha256()

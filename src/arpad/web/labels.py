@@ -7,6 +7,7 @@ Labels = dict[str, str]
 
 _READING: Labels = {
     "reports": "Reports",
+    "broadcast": "Lichess broadcast",
     "type": "Type",
     "time_control": "Rate of play",
     "date": "First day",
@@ -22,6 +23,7 @@ _OTHER_RULES: Labels = {
 }
 
 CALCULATOR: Labels = _OTHER_RULES | {
+    "player": "Your name or FIDE id",
     "rating": "Your rating",
     "k": "K",
     "born": "Birth year",
@@ -62,6 +64,14 @@ STRENGTH: Labels = {
     "player": "Judge this player",
     "speed": "Speed, if not named",
     "limit": "Games, at most",
+}
+FOLLOW: Labels = {
+    "type": "List",
+    "federation": "Federation",
+    "limit": "Players shown",
+    "women": "Women",
+    "juniors": "Juniors",
+    "played": "Only those who played",
 }
 CONVERT: Labels = {"rating": "Rating", "from_pool": "From", "to_pool": "To"}
 

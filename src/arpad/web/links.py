@@ -31,6 +31,9 @@ class Links(ABC):
     has_book: bool = True
     behind: bool = False
     """The book has changed since the pages' copy of it was made."""
+    follows: bool = False
+    list_name: str | None = None
+    """Of the rating list that the server was started with."""
 
     @abstractmethod
     def to(self, place: str, page: int = 1, search: str = "") -> str:

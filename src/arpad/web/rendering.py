@@ -12,7 +12,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from arpad.fide.exact import decimal
 from arpad.model import InputError, RatingType, values
 from arpad.model.messages import Message, sentence
-from arpad.output import book, need, norms, rated_period, strength, text, timeline, working
+from arpad.output import (
+    book,
+    forecast,
+    live,
+    need,
+    norms,
+    rated_period,
+    strength,
+    text,
+    timeline,
+    working,
+)
 from arpad.web import advice, labels, namesakes, wording
 from arpad.web.advice import Advice
 from arpad.web.forms import Fields
@@ -97,7 +108,7 @@ _TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\
 _TEMPLATES.globals.update(
     say={
         module.__name__.rpartition(".")[2]: module
-        for module in (book, need, norms, rated_period, strength, timeline, working)
+        for module in (book, forecast, live, need, norms, rated_period, strength, timeline, working)
     },
     label_of=lambda setting: _page.get().wording.labels[setting],
     remedy_for=_advice,

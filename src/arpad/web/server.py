@@ -3,17 +3,23 @@
 import gc
 import ipaddress
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import uvicorn
 
+from arpad.formats.files import FilePath
 from arpad.model import InputError, Place
 from arpad.model.messages import Message, Setting
 from arpad.progress import Progress, silent
+from arpad.rating.rated_event import Choices
+from arpad.sources.addresses import Address
+from arpad.sources.fide_lists import ListSource
 from arpad.web import worker
 from arpad.web.app import create_app
 from arpad.web.app_state import AppState
+from arpad.web.following import Follower
+from arpad.web.served_lists import ServedLists
 from arpad.web.snapshot_cache import SnapshotCache
 
 
@@ -40,7 +46,17 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def opened(book: Path, required: bool, title: str | None, progress: Progress = silent) -> AppState:
+def opened(
+    book: Path,
+    required: bool,
+    title: str | None,
+    progress: Progress = silent,
+    *,
+    rating_list: Sequence[ListSource] = (),
+    list_month: str | None = None,
+    follow: Sequence[FilePath | Address] = (),
+    on_list: str | None = None,
+) -> AppState:
     """A book that is not `required` may be started later, at the desk."""
     snapshot_cache = SnapshotCache(book)
     if book.exists():
@@ -50,7 +66,13 @@ def opened(book: Path, required: bool, title: str | None, progress: Progress = s
             "Check the name. To start this book in the browser, add {}", Setting("new", True)
         )
         raise InputError("there is no such book", remedy, Place(str(book)))
-    return AppState(snapshot_cache, title)
+    choices = Choices.of(on_list=on_list)
+    lists = ServedLists(rating_list, list_month, progress) if rating_list else None
+    follower = Follower(follow, lists.sources if lists else (), choices) if follow else None
+    if follower:
+        worker.allow()
+        follower.poll()
+    return AppState(snapshot_cache, title, lists, follower)
 
 
 class _Server(uvicorn.Server):
@@ -58,8 +80,12 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._app_state = app_state
         worker.allow()
+        if app_state.follower:
+            app_state.follower.start()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self._app_state.follower:
+            self._app_state.follower.stop()
         worker.stop_all()
         self._app_state.analyses.stop()
         await super().shutdown(sockets)

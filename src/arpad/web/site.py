@@ -39,8 +39,8 @@ def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
     everyone = book.everyone()
     top = SiteLinks(title, snapshot=book, players=frozenset(each.number for each in everyone))
     below = replace(top, root="../")
-    for asset in files(__package__).joinpath("static").iterdir():
-        yield f"static/{asset.name}", asset.read_text("utf-8")
+    for asset in ("arpad.css", "arpad.js", "icon.svg"):
+        yield f"static/{asset}", files(__package__).joinpath("static", asset).read_text("utf-8")
 
     main = Choice(book.main_type, book.latest)
     yield top.to("list"), pages.ranking(book, top, main)

@@ -43,6 +43,8 @@ _DESK_FORMS = {
     "start": labels.START,
 }
 _SHARED_FIELDS = {"lichess": "user", "chesscom": "user"}
+_DOWNLOAD = Setting("rating_list", "fide")
+"""Only whoever starts the server can ask for it."""
 _PARAMETERS = {"all": "inactive"}
 _PLACEHOLDERS = "FILE", "NAME", "NUMBER"
 
@@ -90,6 +92,7 @@ _PAGES = {
     "calculator.html": PageWording(labels.CALCULATOR),
     "report.html": PageWording(labels.REPORT | labels.OWN_FACTS),
     "strength.html": PageWording(labels.STRENGTH),
+    "follow.html": PageWording(labels.FOLLOW),
     "convert.html": PageWording(labels.CONVERT),
     "desk/start.html": PageWording(labels.START, at_desk=True),
     "desk/home.html": PageWording(labels.ADD, at_desk=True),
@@ -139,7 +142,7 @@ def _for_visitors(message: str, wording: Wording, fields: Container[str]) -> str
     """A message without its advice to run a command, or to fill in a field that is not there."""
 
     def can_use(part: Setting | Command) -> bool:
-        return isinstance(part, Setting) and _field(part) in fields
+        return isinstance(part, Setting) and _field(part) in fields and part != _DOWNLOAD
 
     return worded(without_advice(message, can_use), wording)
 

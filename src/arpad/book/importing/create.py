@@ -16,12 +16,14 @@ from arpad.book.storage.store import Store
 from arpad.fide import rule_notes
 from arpad.formats.files import Readable
 from arpad.formats.pairings import require_distinct_ids
-from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader, open_list
+from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader
 from arpad.model import InputError, Month, Place, Player, RatingType
 from arpad.model.messages import Message, without_advice
 from arpad.model.values import count, quote
 from arpad.progress import Progress
 from arpad.rating.rulebook import Rules
+from arpad.sources.fide_lists import FideLists
+from arpad.sources.published import whole_list
 
 _BATCH = 20_000
 
@@ -29,7 +31,7 @@ _BATCH = 20_000
 def initialise(
     db: sqlite3.Connection,
     progress: Progress,
-    rating_list: Readable | None,
+    rating_list: Readable | FideLists | None,
     month: Month | None,
     kind: RatingType | None,
     federation: str | None,
@@ -41,7 +43,7 @@ def initialise(
         cause = Message("{federation} chooses players from a list, but there is no list")
         raise InputError(cause, Message("Give {rating_list} too"))
     with (
-        open_list(rating_list, month=month, encoding=encoding, federation=federation)
+        whole_list(rating_list, month, kind, federation, encoding)
         if rating_list is not None
         else nullcontext() as reader
     ):
@@ -129,7 +131,7 @@ def _figures(
     history = player.games, player.peak
     for kind in dict.fromkeys((unnamed, *listed.standings)):
         if (found := listed.standing(kind, unnamed)) and found.rating:
-            yield number, str(kind), *found, *history, player.title, int(listed.active)
+            yield number, str(kind), *found, *history, player.title, int(listed.is_active(kind))
         history = None, None
 
 

@@ -1,7 +1,9 @@
 """Standings as they are stored: those published, and drafts laid over them."""
 
-from collections.abc import Collection, Iterable
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator
+from heapq import merge
+from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 from arpad.book.lists.stored_cards import StoredStanding
@@ -10,6 +12,7 @@ from arpad.model import Month, RatingType
 from arpad.rating.standing import Standing
 
 FIGURES = ", ".join(Standing._fields)
+_BATCH = 1000
 _BY_PLAYER = "draft_by_player ON draft (player, type, month)"
 
 
@@ -56,6 +59,25 @@ class Lists:
         self, kind: RatingType, month: Month, players: Collection[int]
     ) -> dict[int, int | None]:
         return dict(self._found("player, rating", kind, month, players))
+
+    def highest(self, kind: RatingType, month: Month) -> Iterator[int]:
+        """The rated players of one month's list, from the top down, read as they are wanted."""
+        ever, seen = self._ever_rated(kind, month), set[int]()
+        while batch := list(islice(ever, _BATCH)):
+            ratings = self.ratings(kind, month, {player for _, player in batch})
+            for rating, player in batch:
+                if ratings.get(player) == rating and player not in seen:
+                    seen.add(player)
+                    yield player
+
+    def _ever_rated(self, kind: RatingType, month: Month) -> Iterator[tuple[int, int]]:
+        """Each rating that a player has had up to that month, highest first, and the player."""
+        return self.store.db.execute(
+            f"""SELECT rating, player FROM {self._table}
+            WHERE type = ? AND rating NOTNULL AND month <= ? AND {self._valid}
+            ORDER BY rating DESC""",
+            (kind, month),
+        )
 
     def rows(
         self, kind: RatingType, player: int, since: Month | None = None
@@ -121,6 +143,10 @@ class Draft(Lists):
             if month >= self.since
             else found
         )
+
+    def _ever_rated(self, kind: RatingType, month: Month) -> Iterator[tuple[int, int]]:
+        both = self._published._ever_rated(kind, month), super()._ever_rated(kind, month)
+        return iter(merge(*both, key=itemgetter(0), reverse=True))
 
     def rows(
         self, kind: RatingType, player: int, since: Month | None = None

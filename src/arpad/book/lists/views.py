@@ -1,8 +1,8 @@
 """The book's lists as rankings: published, as first published, and live."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from arpad.book.lists import period, publishing
@@ -17,12 +17,12 @@ from arpad.model import InputError, Month, RatingType
 from arpad.model.messages import Command, Message, Setting, assumption, by_importance, warning
 from arpad.model.values import count
 from arpad.rating import rankings
-from arpad.rating.rankings import Ranking, Request
+from arpad.rating.rankings import Previous, Ranking, Request
 from arpad.rating.standing import Standing
 
 CORRECTION_AWAITS = warning("A correction to this list awaits publishing")
 CORRECTION_INCLUDED = warning("These figures include a correction that awaits publishing")
-_BATCH = 5000
+_BATCH = 1000
 
 
 class ListVersion(NamedTuple):
@@ -68,23 +68,36 @@ class ListVersion(NamedTuple):
                 player.number,
             )
 
+    def ratings(self, entries: Sequence[RankedPlayer]) -> Iterable[int | None]:
+        return self.lists.ratings(self.kind, self.month, [e.number or 0 for e in entries]).values()
+
     def by_rating(self, request: Request) -> Iterator[RankedPlayer]:
         """Highest first. The figures of a batch are read only when it is reached."""
-        store, federation = self.lists.store, request.category.federation
-        chosen = "SELECT number FROM player WHERE (?1 IS NULL OR federation = ?1)"
-        ratings = self.lists.ratings(self.kind, self.month, store.column(chosen, federation))
-        numbers = sorted(filter(ratings.get, ratings), key=lambda n: ratings[n] or 0, reverse=True)
-        if request.unrated:
-            present = store.column(f"{chosen} AND merged_into IS NULL AND {PRESENT}", federation)
-            numbers += (number for number in present if not ratings.get(number))
-        remaining = iter(store.progress(numbers, f"Reading {self.month}", "players"))
+        remaining = self._in_order(request)
         while batch := list(islice(remaining, _BATCH)):
             yield from self.entries(batch)
 
+    def _in_order(self, request: Request) -> Iterator[int]:
+        store, federation = self.lists.store, request.category.federation
+        chosen = "SELECT number FROM player WHERE (?1 IS NULL OR federation = ?1)"
+        # Going down from the top passes every past standing too, so it pays only if it ends soon.
+        if request.limit and not (federation or request.federations):
+            rated = self.lists.highest(self.kind, self.month)
+        else:
+            ratings = self.lists.ratings(self.kind, self.month, store.column(chosen, federation))
+            rated = iter(sorted(filter(ratings.get, ratings), key=lambda n: -(ratings[n] or 0)))
+        seen = set()
+        for number in store.progress(rated, f"Reading {self.month}", "players"):
+            seen.add(number)
+            yield number
+        if request.unrated:
+            present = store.column(f"{chosen} AND merged_into IS NULL AND {PRESENT}", federation)
+            yield from filterfalse(seen.__contains__, present)
+
 
 def _ranked(now: ListVersion, before: ListVersion | None, request: Request) -> Ranking:
-    previous = (before.by_rating(request), before.month) if before else (None, None)
-    return rankings.rank(now.dated, now.kind, request, now.by_rating(request), *previous)
+    previous = Previous(before.by_rating(request), before.month, before.ratings) if before else None
+    return rankings.rank(now.dated, now.kind, request, now.by_rating(request), previous)
 
 
 def revisions(store: Store, month: Month) -> list[int]:

@@ -11,7 +11,7 @@ from arpad.book.lists.stored import Draft
 from arpad.book.lists.views import ListVersion
 from arpad.book.snapshot.index import NOBODY, Index, Table, digits
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category, RankedPlayer
-from arpad.rating.rankings import Ranking, Request, rank
+from arpad.rating.rankings import Previous, Ranking, Request, rank
 
 Positions = NDArray[np.signedinteger]
 """Positions in a `RankIndex`, from 0 at the top."""
@@ -135,9 +135,9 @@ class RankIndexCache:
         self, now: ListVersion, before: ListVersion | None, category: Category
     ) -> Ranking:
         if (key := (_key(now), before and _key(before), category)) not in self._tables:
-            earlier = (self.of(before).teams(category), before.month) if before else (None, None)
+            earlier = Previous(self.of(before).teams(category), before.month) if before else None
             request, teams = Request(category, federations=True), self.of(now).teams(category)
-            self._tables[key] = rank(now.dated, now.kind, request, teams, *earlier)
+            self._tables[key] = rank(now.dated, now.kind, request, teams, earlier)
         return self._tables[key]
 
 

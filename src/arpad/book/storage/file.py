@@ -22,6 +22,9 @@ sqlite3.register_adapter(Month, cache(str))
 sqlite3.register_adapter(bool, int)
 sqlite3.register_adapter(type(None), {None: None}.get)
 
+# It only makes the top of a list quick to find. A book that lacks it gains it with its next change.
+_BY_RATING = """CREATE INDEX IF NOT EXISTS standing_by_rating ON standing (type, rating)
+    WHERE rating NOTNULL"""
 _NO_SPACE = "the disk is full or failing", "Nothing was changed. Free some space and try again"
 _NO_ACCESS = (
     "the book cannot be read or changed",
@@ -101,6 +104,8 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
         if old:
             upgrading.upgrade(db, version, _schema())
             db.execute(f"PRAGMA user_version = {FORMAT}")
+        if write:
+            db.execute(_BY_RATING)
         yield db
         if write:
             db.commit()
@@ -138,4 +143,5 @@ def creation(path: Path) -> Iterator[sqlite3.Connection]:
                 "PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -200000; BEGIN;" + _schema()
             )
             yield db
+            db.execute(_BY_RATING)
             db.execute("COMMIT")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arpad.cli import options, progress
+from arpad.cli import inputs, options, progress
 from arpad.cli.book import common
 from arpad.cli.output import Output
 from arpad.model import InputError, Month, Place
@@ -23,14 +23,22 @@ if TYPE_CHECKING:
 
 
 @common.command()
-@click.option("--list", "rating_list", metavar="FILE", help="FIDE's list, or a table of members.")
+@click.option(
+    "--list",
+    "rating_list",
+    type=inputs.LIST,
+    metavar="FILE|fide",
+    help="FIDE's list, or a table of members. The word fide downloads FIDE's three lists.",
+)
 @click.option(
     "--month",
     metavar="YYYY-MM",
     help="When that list is in force.  [default: its own month, else the earliest event's]",
 )
 @click.option("--federation", metavar="FED", help="Take only this federation's players.")
-@click.option("--type", type=options.TYPES, help="The type of a list that names none.")
+@click.option(
+    "--type", type=options.TYPES, help="The type of a list that names none, or which of FIDE's."
+)
 @click.option("--rules", metavar="FILE", help="A club's own rules, as TOML.")
 @options.encoding
 def init(path: str, format: str | None, output: Path | None, **choices: Any) -> None:
@@ -91,7 +99,7 @@ def _write_added(out: Output, added: "Added") -> None:
 
 
 @common.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
 @click.option("--type", type=options.TYPES, help="The events' type, whatever the files say.")
 @click.option("--month", metavar="YYYY-MM", help="Rate on this list, whatever the closing date.")
 @click.option("--date", metavar="YYYY-MM-DD", help="The day of play.")

@@ -77,6 +77,16 @@ def forecast(
     runs = values.bounded(runs, "number of runs", 1, MAX_RUNS)
     seed = values.bounded(seed, "seed", 0, 2**53)
     settled = with_ratings(schedule.events_in(source, reading), **reading)
+    return forecast_of(settled, cycles, runs, seed, progress)
+
+
+def forecast_of(
+    settled: SingleEvent,
+    cycles: int | None = None,
+    runs: int = RUNS,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Forecast:
     cycles, assumed = schedule.cycles_of(settled, cycles)
     players, scored = list(settled.entrants), schedule.halves_scored(settled)
     ratings = [_rating(settled, player) for player in players]

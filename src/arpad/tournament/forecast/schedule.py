@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arpad.events import pairing
 from arpad.events.reading import Report
+from arpad.formats.files import Upload
 from arpad.formats.rating_list import read_list
 from arpad.formats.reports import OnlyPlayersError
 from arpad.model import (
@@ -20,6 +21,7 @@ from arpad.model import (
     values,
 )
 from arpad.model.messages import Message
+from arpad.sources.addresses import fetched
 from arpad.tournament.single_event import (
     EventOptions,
     Loaded,
@@ -42,10 +44,13 @@ class Pairing(NamedTuple):
 
 def events_in(source: Report, reading: EventOptions) -> Loaded:
     """A table of players is an event that has not begun."""
+    source = fetched(source)
     try:
         return tournaments_in([source], reading)
     except OnlyPlayersError:
-        listed = read_list(str(source), encoding=reading.get("encoding"))
+        listed = read_list(
+            source if isinstance(source, Upload) else str(source), encoding=reading.get("encoding")
+        )
         players = tuple(entry.player for entry in listed.entries)
         if twice := [player for player, rows in Counter(players).items() if rows > 1]:
             raise InputError(

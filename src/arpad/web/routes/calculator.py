@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import HTMLResponse, JSONResponse
 
 from arpad.fide import lists as fide_lists
 from arpad.fide.working import Exclusion
@@ -13,13 +13,14 @@ from arpad.model.messages import Message
 from arpad.output import need as need_output
 from arpad.output import timeline
 from arpad.rating.calculator import Event
+from arpad.rating.lookup import searched
 from arpad.rating.player_facts import junior_birth_year
 from arpad.rating.timeline import ListResult
 from arpad.rating.typed_lists import calculate_lists
 from arpad.tournament.need import Need, need_after
 from arpad.tournament.performance import performance
 from arpad.tournament.remaining import InProgress, NextGameOutcome
-from arpad.web import pages, typed_events
+from arpad.web import calculator_names, pages, typed_events
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.typed_events import TypedEvent
@@ -130,6 +131,12 @@ def _answer(form: Fields, events: Sequence[TypedEvent]) -> dict[str, Any]:
 
 @router.get("/calculator")
 def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
+    on_names, unknown = list[str](), None
+    if app_state.lists:
+        try:
+            form, on_names = calculator_names.with_ratings(form, app_state.lists.register)
+        except InputError as error:
+            unknown = error
     events = typed_events.events_in(form)
     filled = [event for event in events if event.is_filled]
 
@@ -137,6 +144,8 @@ def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
         shown = {"form": form, "events": events, "answer": None, "asks_standard": False}
         return app_state.page("calculator.html", status, **(shown | more))
 
+    if unknown:
+        return page(422, error=unknown)
     if not (any(event.rows for event in events) or form.options("rating", "standard")):
         return page()
     try:
@@ -148,7 +157,19 @@ def calculate(app_state: TheAppState, form: Asked) -> HTMLResponse:
         answer = _answer(form, filled or events[:1])
     except InputError as error:
         return page(422, error=error)
-    return page(answer=answer, notes=answer["notes"])
+    return page(answer=answer, notes=[*on_names, *answer["notes"]])
+
+
+@router.get("/calculator/names")
+def names(app_state: TheAppState, form: Asked) -> JSONResponse:
+    if not app_state.lists:
+        raise HTTPException(404, "This server has no rating list.")
+    text, kind = (
+        searched(form.get("search") or ""),
+        values.parse_type(form.get("type") or "standard"),
+    )
+    found = calculator_names.suggestions(app_state.lists.register, text, kind)
+    return JSONResponse([each._asdict() for each in found])
 
 
 @router.get("/how")

@@ -127,7 +127,8 @@ def add(desk: TheDesk, form: Signed) -> HTMLResponse:
     shown = {"form": form, "answers": answers}
     try:
         ask = partial(_answered, answers)
-        added = desk.do(desk.book.add, form.uploads("reports"), ask=ask, **options)
+        reports = [*form.uploads("reports"), *desk.app_state.broadcasts.get(form.get("broadcast"))]
+        added = desk.do(desk.book.add, reports, ask=ask, **options)
     except ConsentError as error:
         if len(answers) + len(error.conflicts) > _MOST_QUESTIONS:
             cause = f"over {_MOST_QUESTIONS} of these reports resemble events in the book"

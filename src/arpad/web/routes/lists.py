@@ -53,8 +53,13 @@ def page_and_search(form: Fields) -> tuple[int, str]:
 
 @router.get("/")
 def home(app_state: TheAppState, request: Request) -> RedirectResponse:
-    path, query = "/list" if app_state.snapshot_cache.get() else "/calculator", request.url.query
-    return RedirectResponse(f"{path}?{query}" if query else path)
+    if app_state.follower:
+        return _redirect("/follow", request)
+    return _redirect("/list" if app_state.snapshot_cache.get() else "/calculator", request)
+
+
+def _redirect(path: str, request: Request) -> RedirectResponse:
+    return RedirectResponse(f"{path}?{request.url.query}".rstrip("?"))
 
 
 @router.get("/list")
@@ -66,7 +71,9 @@ def ranking(app_state: TheAppState, form: Asked) -> HTMLResponse:
 
 
 @router.get("/live")
-def live(app_state: TheAppState, form: Asked) -> HTMLResponse:
+def live(app_state: TheAppState, form: Asked, request: Request) -> Response:
+    if app_state.follower and not app_state.snapshot_cache.exists:
+        return _redirect("/follow", request)
     book = app_state.snapshot()
     choice = chosen(book, form, "live")
     return HTMLResponse(pages.ranking(book, app_state.links, choice, *page_and_search(form)))

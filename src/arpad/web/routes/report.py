@@ -1,6 +1,7 @@
 """The report page, which rates uploads. It holds its own downloads, so nothing is kept."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from arpad.model.messages import Message, Setting
 from arpad.output import rated_period
 from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
+from arpad.sources.published import Source
 from arpad.tournament.norms import Norms, norms_by_event
 from arpad.web import carry_over, downloads, labels, report_files, worker
 from arpad.web.app_state import TheAppState
@@ -54,15 +56,20 @@ def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
     try:
         with app_state.turn():
             texts = form.texts().without("held_reports", "held_lists")
-            work = partial(_answer, app_state.links, texts, Sent.of(form))
+            fetched = app_state.broadcasts.get(form.get("broadcast"))
+            served = app_state.lists.sources if app_state.lists else ()
+            work = partial(_answer, app_state.links, texts, Sent.of(form), fetched, served)
             return HTMLResponse(*worker.run(work, MAX_SECONDS, MAX_MEMORY))
     except InputError as error:
         return HTMLResponse(*_page(app_state.links, form, 422, error=error))
 
 
-def _answer(links: Links, typed: Fields, sent: Sent) -> tuple[str, int]:
+def _answer(
+    links: Links, typed: Fields, sent: Sent, fetched: Sequence[Upload], served: Sequence[Source]
+) -> tuple[str, int]:
     files = sent.sorted(typed.get("encoding"))
     held = {field: report_files.to_hold(files[field]) for field in files if typed.ticked("hold")}
+    files["reports"] = [*files["reports"], *fetched]
     if pasted := typed.raw("pasted"):
         files["reports"] = [*files["reports"], Upload("pasted table", pasted.encode())]
     if files["lists"] and not files["reports"]:
@@ -70,12 +77,14 @@ def _answer(links: Links, typed: Fields, sent: Sent) -> tuple[str, int]:
     form, cleared = carry_over.renewed(typed, files)
     shown = {"cleared": cleared, "held": held, **files}
     try:
-        return _page(links, form, **shown, **_rated(form, files["reports"], files["lists"]))
+        return _page(
+            links, form, **shown, **_rated(form, files["reports"], files["lists"] or served)
+        )
     except InputError as error:
         return _page(links, form, 422, **shown, error=error)
 
 
-def _rated(form: Fields, reports: list[Upload], lists: list[Upload]) -> dict[str, Any]:
+def _rated(form: Fields, reports: list[Upload], lists: Sequence[Source]) -> dict[str, Any]:
     reading: dict[str, Any] = {"rating_list": lists, "floor": not form.ticked("no_floor")}
     reading |= form.options("list_month", "type", "date", "time_control", "encoding", "date_order")
     period = rate(

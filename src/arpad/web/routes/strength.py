@@ -47,7 +47,7 @@ def start(app_state: TheAppState, form: Posted) -> Response:
     options = source | form.options("player", "speed")
     ticket = app_state.analyses.start(
         AnalysisJob(form.texts(), limit),
-        lambda progress: estimate_strength(limit=limit, progress=progress, **options),
+        lambda progress: estimate_strength(limit=limit, progress=progress, visitor=True, **options),
     )
     if ticket is None:
         return _page(

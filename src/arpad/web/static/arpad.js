@@ -8,6 +8,7 @@ const make = (tag, properties) => Object.assign(document.createElement(tag), pro
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const TYPING_MS = 150;
 const POLLING_MS = 700;
+const REFRESHING_MS = 10000;
 const RETRYING_MS = 2000;
 const answer = document.getElementById("answer");
 let request; // The latest, which alone is shown.
@@ -37,7 +38,11 @@ async function swapIn(address, options = {}) {
 function show(page, ok) {
   if (!page.getElementById("answer")) throw new Error("not one of Arpad's pages");
   for (const part of all("[data-swap]", page)) {
-    document.getElementById(part.id)?.replaceChildren(...part.childNodes);
+    const mine = document.getElementById(part.id);
+    // A part that names its version stays while that does, with its open folds.
+    if (!mine || (part.dataset.swap && part.dataset.swap === mine.dataset.swap)) continue;
+    mine.dataset.swap = part.dataset.swap;
+    mine.replaceChildren(...part.childNodes);
   }
   copyAdvice(page);
   const serial = page.querySelector("[name=serial]")?.value ?? "";
@@ -185,11 +190,14 @@ function listFiles() {
     list.replaceChildren(...buttons);
   }
 }
-// A pasted table is a report too.
-document.forms.report?.pasted.addEventListener("input", ({ target }) => {
-  target.form.reports.required = !target.value.trim();
-  filesChanged();
-});
+// A pasted table and a broadcast are reports too.
+for (const field of all("[name=pasted], [name=broadcast]")) {
+  field.addEventListener("input", () => {
+    const { reports, pasted, broadcast } = field.form;
+    reports.required = !(pasted?.value.trim() || broadcast.value.trim());
+    filesChanged();
+  });
+}
 for (const field of all("[type=file]")) field.addEventListener("change", filesChanged);
 
 for (const form of all("form[data-live]")) {
@@ -215,6 +223,7 @@ for (const rows of all("[data-rows]")) {
     if (isFilled(last)) {
       last.after(last.cloneNode(true));
       for (const field of all("[name]", last.nextElementSibling)) field.value = "";
+      last.nextElementSibling.querySelector("small")?.remove();
     }
     all("[data-row]", rows).forEach((row, index) => {
       row.firstElementChild.textContent = index + 1;
@@ -300,6 +309,13 @@ reveal(location.hash);
     await swapIn(location.href);
   }
 })();
+
+// A page of followed events asks again, but not while nobody looks at it.
+if (document.querySelector("[data-refresh]")) {
+  const refresh = () => document.hidden || answer.ariaBusy || swapIn(location.href);
+  setInterval(refresh, REFRESHING_MS);
+  document.addEventListener("visibilitychange", refresh);
+}
 
 // Whoever has been at the desk gets a link back to it. It grants nothing.
 if (document.querySelector(".officer")) {
