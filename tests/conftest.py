@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 import arpad
 from arpad.cli import arpad as command
+from arpad.sources import client
+from tests.sites import Site
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -69,3 +72,26 @@ def stockfish(required):
 @pytest.fixture(autouse=True)
 def own_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("ARPAD_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("LICHESS_TOKEN", raising=False)
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def new_site(monkeypatch):
+    """Starts servers on the loopback, and shortens the client's waits."""
+    monkeypatch.setattr(client, "WAIT_SECONDS", 2)
+    monkeypatch.setattr(client, "BACK_OFF_SECONDS", 0.2)
+    monkeypatch.setattr(client, "_left_alone_until", {})
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(Site())
+
+
+@pytest.fixture
+def site(new_site, monkeypatch):
+    """It stands in for FIDE's site, Lichess and Chess.com."""
+    site = new_site()
+    monkeypatch.setenv("ARPAD_FIDE_URL", f"{site.address}/download/")
+    monkeypatch.setenv("ARPAD_LICHESS_URL", site.address)
+    monkeypatch.setattr("arpad.sources.playing_sites.CHESSCOM", site.address)
+    return site

@@ -98,12 +98,22 @@ def test_help_has_examples_and_fits(run, command):
 
 
 def test_help_groups_the_commands_by_reader(run):
-    sections = [block.splitlines() for block in run("--help").stdout.split("\n\n")[-4:]]
+    sections = [block.splitlines() for block in run("--help").stdout.split("\n\n")[-5:]]
     assert {title: [line.split()[0] for line in lines] for title, *lines in sections} == {
-        "For players:": ["calc", "expect", "performance", "need", "convert", "strength"],
+        "For players:": [
+            "calc",
+            "expect",
+            "lookup",
+            "live",
+            "performance",
+            "need",
+            "convert",
+            "strength",
+        ],
         "For arbiters:": ["rate", "norms", "forecast"],
         "For clubs and federations:": ["book", "serve", "top"],
         "For analysts:": ["replay", "compare"],
+        "For everyone:": ["cache"],
     }
 
 

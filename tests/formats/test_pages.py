@@ -193,8 +193,9 @@ def test_many_attributes_take_no_time(read):
 
 
 @pytest.mark.parametrize("command", ["rate", "replay"])
-def test_an_address_is_not_fetched(run, command):
-    result = run(command, "https://chess.invalid/tnr1.aspx?lan=1&art=5")
+def test_the_site_is_not_fetched(run, monkeypatch, command):
+    monkeypatch.delattr("arpad.sources.client.Client.get")
+    result = run(command, "https://s2.chess-results.com/tnr1.aspx?lan=1&art=5")
     assert "does not fetch" in " ".join(result.stderr.split())
 
 

@@ -20,8 +20,9 @@ def serve(tmp_path):
     """Starts the real server on a free port of the loopback, and gives a visitor to it."""
     running = []
 
-    def serve(book=None, hosts=(), title=None):
-        app_state = server.opened(book.path if book else tmp_path / "ratings.arpad", False, title)
+    def serve(book=None, hosts=(), title=None, **sources):
+        path = book.path if book else tmp_path / "ratings.arpad"
+        app_state = server.opened(path, False, title, **sources)
         listener, program = server.listening("127.0.0.1", 0), server.configured(app_state, hosts)
         visitor = Visitor(server.address(listener), app_state)
         thread = threading.Thread(target=program.run, args=([listener],))

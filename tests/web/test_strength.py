@@ -35,7 +35,7 @@ def test_a_user_name_goes_to_the_chosen_site(visitor, stockfish, monkeypatch):
     games = PGN.replace("Lindqvist, Saga", "saga")
     monkeypatch.setattr("arpad.sources.playing_sites.chesscom", lambda *a: asked.append(a) or games)
     page = outcome(visitor, start(visitor, user="saga", site="chesscom", limit=2))
-    assert (asked, len(page.rows("Estimates"))) == ([("saga", 2)], 2)
+    assert (asked, len(page.rows("Estimates"))) == ([("saga", 2, True)], 2)
     assert "the most that were asked for" in page.text
 
 

@@ -159,12 +159,13 @@ def test_every_fault_is_listed_and_its_remedy_stands_beside_its_field(name):
 
 def test_every_label_that_a_message_may_name_is_on_its_page(serve, club):
     club.set("Rao", rating=1800, reason="So that publishing asks")
-    officer = serve(club).as_officer()
+    officer = serve(club, rating_list=[MEMBERS], follow=[HARBOUR]).as_officer()
     for path, form in [
         ("/calculator", labels.CALCULATOR),
         ("/report", labels.REPORT),
         ("/strength", labels.STRENGTH),
         ("/convert", labels.CONVERT),
+        ("/follow", labels.FOLLOW | {"type": "Live"}),  # One type of event needs no menu.
         ("/desk", labels.ADD),
         ("/desk/publish", labels.PUBLISH),
         ("/desk/player?who=@4", labels.PLAYER | labels.ACTIONS),

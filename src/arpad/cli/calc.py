@@ -1,6 +1,5 @@
 """The commands `calc` and `expect`."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from arpad.cli import options
+from arpad.cli import inputs, options
 from arpad.cli.output import Output
 from arpad.model.values import typed_game
 from arpad.output import records, working
@@ -55,18 +54,6 @@ def _glicko(
     out.write(
         lambda: glicko.text(result), lambda: glicko.record(result), lambda: glicko.sheets(result)
     )
-
-
-def _from_the_list(
-    rating: str, games: Sequence[tuple[str, str]], choices: dict[str, Any]
-) -> tuple[calculator.Rating, Sequence[tuple[calculator.Rating, str]], list[str]]:
-    """The player and the games, with notes on whom each name was taken for."""
-    if not (given := choices.pop("rating_list")):
-        return rating, games, []
-    from arpad.rating.named_players import NamedPlayers
-
-    listed = NamedPlayers(given, type=choices["type"], date=choices["date"])
-    return listed.player(rating), [(listed.opponent(o), s) for o, s in games], listed.notes
 
 
 @click.command(short_help="Work out a new rating from typed results.")
@@ -129,7 +116,7 @@ def calc(
         raise click.UsageError(
             "A rating with a deviation needs --system glicko, glicko2 or lichess."
         )
-    own, played, found = _from_the_list(rating, list(map(typed_game, games)), choices)
+    own, played, _, found = inputs.named(rating, list(map(typed_game, games)), [], choices)
     calculate = partial(calculator.calculate, own, played, **choices)
     result = calculate()
     junior = None if choices["born"] or getattr(own, "born", None) else as_junior(result, calculate)

@@ -1,11 +1,16 @@
 """Arguments that may name something to download, where the library wants that said outright."""
 
 import os
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import click
 
 from arpad.cli import progress
+from arpad.model import Player
+from arpad.model.messages import by_importance
+
+Rating = Player | int | str | None
 
 
 class _Report(click.ParamType[Any]):
@@ -35,6 +40,32 @@ def report(argument: str) -> Any:
     from arpad.sources.addresses import Address
 
     return Address(argument, progress=progress.bar) if is_address(argument) else argument
+
+
+class Named(NamedTuple):
+    player: Rating
+    games: Sequence[tuple[Rating, str]]
+    to_play: Sequence[Rating]
+    notes: Sequence[str]
+
+
+def named(
+    player: str, games: Sequence[tuple[str, str]], to_play: Sequence[str], choices: dict[str, Any]
+) -> Named:
+    """Typed games, with listed players for names and ids. The list's options leave `choices`."""
+    given = choices.pop("rating_list")
+    options = {name: choices.pop(name, None) for name in ("list_month", "encoding")}
+    if not given:
+        return Named(player, games, to_play, ())
+    from arpad.rating.named_players import NamedPlayers
+
+    listed = NamedPlayers(given, type=choices["type"], date=choices["date"], **options)
+    return Named(
+        listed.player(player),
+        [(listed.opponent(opponent), result) for opponent, result in games],
+        list(map(listed.opponent, to_play)),
+        by_importance(listed.notes),
+    )
 
 
 REPORT, LIST = _Report(), _List()

@@ -135,18 +135,30 @@ def top(named: Any, listed: Any, format: str | None, output: Path | None, **choi
     )
 
 
-@click.command(short_help="Show or empty the cache of downloads.")
-@click.option("--clear", is_flag=True, help="Delete Arpad's files from it.")
+@click.group(short_help="Show or empty the cache of downloads.", invoke_without_command=True)
 @options.output
-def cache(clear: bool, format: str | None, output: Path | None) -> None:
+@click.pass_context
+def cache(context: click.Context, format: str | None, output: Path | None) -> None:
     """Show where the cache is, what it holds and how large it is.
 
-    Set ARPAD_CACHE to keep it in another folder. All that it holds can be made again.
+    Set ARPAD_CACHE to keep it in another folder.
     """
+    if not context.invoked_subcommand:
+        _write_cache(Output(format, output), clear=False)
+
+
+@cache.command()
+@options.output
+def clear(format: str | None, output: Path | None) -> None:
+    """Delete Arpad's files from the cache. They are made again when they are needed."""
+    _write_cache(Output(format, output), clear=True)
+
+
+def _write_cache(out: Output, clear: bool) -> None:
     from arpad.output import cache as cache_output
     from arpad.sources.cache import cache_contents, clear_cache
 
-    out, found = Output(format, output), clear_cache() if clear else cache_contents()
+    found = clear_cache() if clear else cache_contents()
     out.write(
         lambda: cache_output.text(found, clear),
         lambda: cache_output.record(found),

@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any
@@ -171,7 +172,8 @@ def need(
     if not from_files:
         choices = _without(choices, _OF_A_FILE, "needs a FILE")
         choices["type"] = choices["type"] or "standard"
-        result = need(start, played, coming, **choices)
+        own, results, opponents, notes = inputs.named(start, played, coming, choices)
+        result = replace(need(own, results, opponents, **choices), notes=tuple(notes))
     else:
         from arpad.tournament.need_in import need_in
 

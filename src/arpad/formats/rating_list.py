@@ -258,7 +258,7 @@ def _fide_entry(cells: Mapping[str, str], place: Place) -> ListedPlayer:
 @lru_cache(maxsize=1 << 16)
 def _standing(rating: str, k: str, games: str) -> ListedRating:
     played = 0 if values.is_blank(games.strip()) else values.parse_game_count(games)
-    return ListedRating(values.parse_rating(rating), fields.k(k.strip(), None), played)
+    return ListedRating(values.parse_rating(rating.strip()), fields.k(k.strip(), None), played)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -19,7 +19,7 @@ _OPTIONS = {
 }
 _COMMANDS = {
     "calculate": "calc",
-    "clear_cache": "cache --clear",
+    "clear_cache": "cache clear",
     "estimate_strength": "strength",
     "Book.create": "book init",
     "Book.from_export": "book import",

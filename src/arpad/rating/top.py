@@ -47,7 +47,7 @@ def top(
     if previous:
         earlier = _before(source, previous, kind, encoding, progress)
         before = Previous(
-            rankings.entries(earlier, kind, request),
+            rankings.entries(earlier, kind, replace(request, inactive=True)),
             earlier.list.month,
             lambda players: _ratings(earlier, kind, players),
         )

@@ -89,7 +89,7 @@ class Downloads:
         data = self._get(name, wanted)
         is_latest = month is None or name != file_name(kind, month)
         origin = f"{len(data)} {zlib.crc32(data)} {_LATEST if is_latest else 'archived'}"
-        with _checked(Upload(name, data), kind, month, wanted) as (reader, its_month):
+        with _checked(data, kind, month, wanted) as (reader, its_month):
             target = cache.fide_list(kind, its_month)
             if (kept := IndexedList.at(target)) and kept.origin == origin:
                 target.touch()
@@ -175,15 +175,15 @@ def _turn() -> Iterator[None]:
 
 @contextmanager
 def _checked(
-    download: Upload, kind: RatingType, month: Month | None, wanted: str
+    data: bytes, kind: RatingType, month: Month | None, wanted: str
 ) -> Iterator[tuple[ListReader, Month]]:
     """A reader for the download and its month, if it is the list that was asked for."""
     sent = f"in place of the {wanted}, {_SITE} sent"
     remedy = Message("Try again later, or give a file as {rating_list}")
-    if not download.data.startswith(sheets.ZIP):
+    if not data.startswith(sheets.ZIP):
         raise MissingError(f"{sent} a file that is not a zip archive", remedy)
     try:
-        with open_list(download) as reader:
+        with open_list(Upload("download", data)) as reader:  # A name that claims no type or month.
             its_month, its_type = reader.stated_month, reader.list.type
             if its_month is None or its_month > Month.of(dt.date.today()).plus(1):
                 raise MissingError(f"{sent} a file whose header names no month up to now", remedy)
@@ -193,6 +193,6 @@ def _checked(
             reader.unreadable = []
             yield reader, its_month
     except InputError as error:
-        if not (error.place and error.place.file.startswith((download.name, f"{kind}_"))):
+        if not (error.place and error.place.file.startswith(("download", f"{kind}_"))):
             raise
         raise InputError(f"{sent} a damaged file ({error.cause})", remedy) from None

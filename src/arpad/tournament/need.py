@@ -1,7 +1,7 @@
 """What a player must score in the games that remain."""
 
 import datetime as dt
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
@@ -22,14 +22,12 @@ from arpad.fide.norms.facts import (
 from arpad.fide.norms.norm import Norm
 from arpad.fide.performance import average_opponent
 from arpad.fide.working import Calculation, Card
-from arpad.model import InputError, Month, Player, RatingType, Score, points, values
+from arpad.model import InputError, Player, RatingType, Score, points, values
 from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
-from arpad.rating.named_players import NamedPlayers
 from arpad.rating.player_facts import as_junior
 from arpad.rating.timeline import ListResult
-from arpad.sources.fide_lists import ListSource
 from arpad.tournament.remaining import InProgress, NextGameOutcome, spread
 
 MAX_GAMES = 100
@@ -107,31 +105,24 @@ def need(
     type: RatingType | str = RatingType.STANDARD,
     date: dt.date | str | None = None,
     floor: bool = True,
-    rating_list: ListSource | Sequence[ListSource] | None = None,
-    list_month: Month | str | None = None,
-    encoding: str | None = None,
 ) -> Need:
     """After `games`, with `opponents` still to play, or `remaining` games in all.
 
     The goal is the rating `target` or a `norm`; else to keep the rating, or to earn a first one.
-    With a `rating_list`, a name or an id may stand for any rating.
 
     >>> need(1800, [(2000, "win")], [1850, 1900], target=1825, k=20)
     Need(goal='reach 1825', needed=Decimal('1.5'))
     """
-    listed = NamedPlayers(
-        rating_list, type=type, date=date, list_month=list_month, encoding=encoding
-    )
-    rating, pairs = listed.player(rating), values.pairs_of(games)
+    pairs = values.pairs_of(games)
     own = rating if isinstance(rating, Player) else Player("")
-    played = [(parse_opponent(listed.opponent(o)), values.parse_score(s)) for o, s in pairs]
+    played = [(parse_opponent(each), values.parse_score(result)) for each, result in pairs]
     facts: dict[str, Any] = {"k": k, "born": born, "games_played": games_played, "peak": peak}
     calculate = partial(
         calculator.calculate, rating, played, type=type, date=date, floor=floor, **facts
     )
     period = InProgress(calculate())
     card = period.card
-    coming, notes = still_to_play(parse_opponents(opponents, listed), remaining, card)
+    coming, notes = still_to_play(parse_opponents(opponents), remaining, card)
     federation = values.parse_federation(federation) or own.federation
     me = Player(own.name, card.rating, federation=federation, sex=own.sex or "F")
     known = any(
@@ -149,7 +140,6 @@ def need(
             )
         )
     found = need_from(period, coming, target, norm, entry, notes)
-    found = replace(found, notes=by_importance(listed.notes))
     if junior := None if norm or born or own.born else as_junior(period.so_far, calculate):
         return replace(
             found, as_junior=need_from(InProgress(junior), coming, target, None, None, [])
@@ -171,11 +161,12 @@ def need_after(
 
 
 def parse_opponents(
-    given: Iterable[Opponent] | str | int | Player, listed: NamedPlayers | None = None
+    given: Iterable[Opponent] | str | int | Player,
+    listed: Callable[[Opponent], Opponent] = lambda opponent: opponent,
 ) -> list[Player]:
     """One opponent needs no list. A text would otherwise be read digit by digit."""
     several = [given] if isinstance(given, str | int | Player) else given
-    return [parse_opponent(listed.opponent(each) if listed else each) for each in several]
+    return [parse_opponent(listed(each)) for each in several]
 
 
 def parse_opponent(given: Opponent) -> Player:

@@ -76,7 +76,7 @@ def need_in(
         list_month=reading.get("list_month"),
         encoding=reading.get("encoding"),
     )
-    typed = parse_opponents(opponents, listed)
+    typed = parse_opponents(opponents, listed.opponent)
     paired = [
         replace(settled.entrants[each].player, rating=outcome.starts[part][each].rating)
         for each in settled.to_play(me, settled.cycles_under(system))

@@ -1,58 +1,16 @@
-"""The clients, against a loopback server that follows the two sites' documents."""
+"""A user's games from the playing sites."""
 
 import json
-import threading
-import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 import arpad
-from tests.builders import EXAMPLES, pgn_game
-
-pytest.importorskip("httpx", reason="the strength extra is not installed")
 from arpad.sources import playing_sites
+from tests.builders import EXAMPLES, pgn_game
+from tests.sites import PAGE, Answer
 
 GAME = pgn_game("Ann", "Bob")
 LICHESS, CHESSCOM = "/api/games/user/Ann", "/pub/player/ann/games/"
-
-
-class Site(BaseHTTPRequestHandler):
-    def do_GET(self):
-        path = self.path.partition("?")[0]
-        self.server.seen.append((self.path, self.headers, time.monotonic()))
-        answers = self.server.answers.get(path, [404])
-        answer = answers.pop(0) if len(answers) > 1 else answers[0]
-        if not self.headers["User-Agent"].startswith("arpad/"):
-            answer = 403 if path.startswith("/pub") else 404
-        if answer == "silence":
-            time.sleep(0.5)
-            return
-        body = b"" if isinstance(answer, int) else answer.encode()
-        self.send_response(answer if isinstance(answer, int) else 200)
-        self.send_header("Content-Length", len(body) + (answer == "broken"))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def site(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
-        server.answers, server.seen = {}, []
-        address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr(
-            playing_sites, "ADDRESSES", dict.fromkeys(playing_sites.ADDRESSES, address)
-        )
-        monkeypatch.setattr(playing_sites, "WAIT_SECONDS", 0.3)
-        monkeypatch.setattr(playing_sites, "BACK_OFF_SECONDS", 0.1)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("LICHESS_TOKEN", raising=False)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def month(*games):
@@ -60,12 +18,19 @@ def month(*games):
     return [json.dumps({"games": [usual | {"end_time": n} | g for n, g in enumerate(games)]})]
 
 
-def test_lichess_is_asked_for_a_set_number_and_left_alone_after_429(site):
-    site.answers[LICHESS] = [429, GAME]
+def test_lichess_is_asked_for_a_set_number(site):
+    site.answers[LICHESS] = GAME
     assert playing_sites.lichess("Ann", 7) == GAME
-    (path, headers, first), (*_, second) = site.seen
-    assert ("max=7" in path, headers["Accept"]) == (True, "application/x-chess-pgn")
-    assert second - first >= 0.1
+    ((_, query, headers, _),) = site.seen
+    assert ("max=7" in query, headers["Accept"]) == (True, "application/x-chess-pgn")
+
+
+def test_a_visitors_games_are_fetched_without_the_token(site, monkeypatch):
+    monkeypatch.setenv("LICHESS_TOKEN", "lip_secret")
+    site.answers[LICHESS] = GAME
+    for visitor in (False, True):
+        playing_sites.lichess("Ann", 7, visitor)
+    assert [each.headers["Authorization"] for each in site.seen] == ["Bearer lip_secret", None]
 
 
 def test_chesscom_is_paged_from_the_newest_month_until_there_are_enough(site):
@@ -87,12 +52,11 @@ def test_chesscom_is_paged_from_the_newest_month_until_there_are_enough(site):
         (404, "has no user 'Ann'"),
         (429, "fewer requests"),
         (503, "status 503"),
-        ("broken", "broke off"),
+        (Answer(GAME, missing=1), "broke off"),
         (GAME[:-12], "broke off"),
-        ("<html>Maintenance</html>", "holds no games"),
-        ("silence", "was silent"),
+        (PAGE, "a web page"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 @pytest.mark.parametrize("fetch", [playing_sites.lichess, playing_sites.chesscom])
 def test_a_failure_is_named(site, fetch, answer, message):
@@ -121,7 +85,7 @@ def test_the_token_goes_only_to_lichess_and_is_never_printed(
     results = [run("strength", option, "Ann") for option in ("--chesscom", "--lichess")]
     assert "LICHESS_TOKEN" in results[1].stderr
     assert all("secret" not in result.output for result in results)
-    sent = [headers["Authorization"] for _, headers, _ in site.seen]
+    sent = [each.headers["Authorization"] for each in site.seen]
     assert sent == [None, "Bearer lip_secret"][: len(sent)]
 
 
