@@ -59,6 +59,7 @@ def test_a_round_keeps_its_events_first_day(cup, run_json, address):
     (event,) = arpad.read(Address(address))
     assert (event.start.day, event.end.day, len(event.games)) == (27, 30, 2)
     assert run_json("rate", address)["players"][0]["change"] == 4.8
+    assert changes(event.notes[0].split()[-1]) == CHANGES  # The note names the whole tournament.
 
 
 def test_an_unrated_round_alone_rates_nothing(cup):

@@ -16,6 +16,7 @@ from arpad.model import EventFormat, InputError, Place, TimeControl, Tournament
 from arpad.model.errors import Faults
 from arpad.model.messages import assumption, warning
 from arpad.model.values import count, quote, some
+from arpad.sources.lichess import address_of
 
 _CODE = "broadcast"
 """In a tournament's header, beside the broadcast's id."""
@@ -50,6 +51,9 @@ def contents_of(
     if unrated := Counter(round.name for _, round in placed if round and not round.rated):
         note = "The broadcast marks some rounds as not rated, so these are left out: {} ({})"
         notes.append(warning(note, count(unrated.total(), "game"), some(unrated)))
+    if broadcast.round:
+        note = "{} is only one round of the broadcast. For all of them, give {}"
+        notes.append(warning(note, broadcast.round.name, address_of(schedule.id)))
     kept = rated or [game for game, _ in placed]
     records = pgn.records_of(kept, notes, options, faults)
     name = schedule.name if rated else f"{schedule.name} (not rated)"

@@ -50,6 +50,10 @@ def broadcast_at(address: str) -> BroadcastId | None:
     return BroadcastId(found[1], False) if (found := _TOURNAMENT.fullmatch(path)) else None
 
 
+def address_of(id: str, of_a_round: bool = False) -> str:
+    return f"{HOME}/broadcast/{'-/-' if of_a_round else '-'}/{id}"
+
+
 def broadcast_named(text: str) -> BroadcastId:
     """From what a visitor typed. Only the id is taken from it, so it can lead nowhere else."""
     if found := BroadcastId(text, None) if re.fullmatch(_ID, text) else broadcast_at(text):
@@ -93,5 +97,4 @@ def fetch_broadcast(which: BroadcastId, site: "Client") -> Broadcast:
     except MissingError as error:
         remedy = "Check the address. If it shows several sections, choose one and copy its address"
         raise MissingError(error.cause, remedy) from None
-    name = f"{HOME}/broadcast/{'-/-' if round else '-'}/{which.id}"
-    return Broadcast(name, pgn, schedule, round)
+    return Broadcast(address_of(which.id, bool(round)), pgn, schedule, round)

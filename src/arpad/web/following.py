@@ -4,7 +4,7 @@ import datetime as dt
 import logging
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from arpad.rating.rated_event import Choices
 from arpad.sources import addresses
 from arpad.sources.addresses import Address
 from arpad.sources.fide_downloads import LATE_SECONDS
-from arpad.sources.published import Published, Source
+from arpad.sources.published import Published
 from arpad.tournament.overview import Overview, overview
 from arpad.web import worker
 
@@ -70,7 +70,10 @@ class Follower:
     """It asks each source in turn, and works the page's figures out again after any change."""
 
     def __init__(
-        self, sources: Sequence[FilePath | Address], lists: Sequence[Source], choices: Choices
+        self,
+        sources: Sequence[FilePath | Address],
+        lists: Callable[[], Published],
+        choices: Choices,
     ) -> None:
         given = list(dict.fromkeys(sources))
         if len(given) > MAX_SOURCES:
@@ -166,8 +169,8 @@ def _require_games(report: Upload, before: Upload | None) -> None:
         raise InputError("the broadcast has lost all its games", "Check it in your browser")
 
 
-def _state_of(reports: Sequence[Upload], lists: Sequence[Source], choices: Choices) -> State:
-    games = LiveGames.of(reports, Published(lists), ReadOptions())
+def _state_of(reports: Sequence[Upload], lists: Callable[[], Published], choices: Choices) -> State:
+    games = LiveGames.of(reports, lists(), ReadOptions())
     found: dict[RatingType, LiveList | InputError] = {}
     for kind in games.types:
         try:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -33,6 +33,8 @@ class ServedLists:
             each.list = replace(each.list, source=PurePath(each.list.source).name)
         fide = [FideLists(served=True)] * any(isinstance(each, FideLists) for each in given)
         self.sources: list[Source] = [*published.files, *fide]
+        self.published = partial(Published, self.sources, month)
+        """For a worker process to call."""
         self._register = Register.of(published)
         self._renew_at = time.monotonic() + LATE_SECONDS if fide else None
         self._lock = threading.Lock()
@@ -54,10 +56,10 @@ class ServedLists:
 
     def _renew(self) -> None:
         try:
-            self._register = worker.run(partial(_register_of, self.sources))
+            self._register = worker.run(partial(_register_of, self.published))
         except InputError as error:
             _log.error("FIDE's lists were not renewed: %s", error)
 
 
-def _register_of(sources: Sequence[Source]) -> Register:
-    return Register.of(Published(sources))
+def _register_of(published: Callable[[], Published]) -> Register:
+    return Register.of(published())

@@ -4,6 +4,7 @@ import gc
 import ipaddress
 import socket
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -15,6 +16,7 @@ from arpad.progress import Progress, silent
 from arpad.rating.rated_event import Choices
 from arpad.sources.addresses import Address
 from arpad.sources.fide_lists import ListSource
+from arpad.sources.published import Published
 from arpad.web import worker
 from arpad.web.app import create_app
 from arpad.web.app_state import AppState
@@ -68,7 +70,11 @@ def opened(
         raise InputError("there is no such book", remedy, Place(str(book)))
     choices = Choices.of(on_list=on_list)
     lists = ServedLists(rating_list, list_month, progress) if rating_list else None
-    follower = Follower(follow, lists.sources if lists else (), choices) if follow else None
+    follower = (
+        Follower(follow, lists.published if lists else partial(Published, ()), choices)
+        if follow
+        else None
+    )
     if follower:
         worker.allow()
         follower.poll()

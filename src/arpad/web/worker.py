@@ -44,7 +44,9 @@ def run(
     Both must be fit for pickling. Only Linux holds the process to `memory` bytes.
     """
     ours, theirs = _PROCESSES.Pipe(duplex=False)
-    child = _PROCESSES.Process(None, _do, _NAME, (work, theirs, memory), daemon=True)
+    child = _PROCESSES.Process(
+        None, _do, _NAME, (work, theirs, memory, dict(os.environ)), daemon=True
+    )
     with ours, theirs:
         try:
             child.start()
@@ -87,7 +89,10 @@ def stop_all() -> None:
             child.terminate()
 
 
-def _do(work: Callable[[], object], parent: Connection, memory: int | None) -> None:
+def _do(
+    work: Callable[[], object], parent: Connection, memory: int | None, environment: dict[str, str]
+) -> None:
+    os.environ.update(environment)  # The fork server has that of its own start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     gc.disable()
