@@ -73,11 +73,11 @@ def _report(real: Path, path: Path, ids: bool) -> Path:
 
 
 def _book(folder: Path, rating_list: Path) -> Path:
-    """Its opening list, and a published month in which newcomers and others have played."""
+    """Its opening list, and a published month of 350,000 games, with some newcomers."""
     path = folder / "lists.arpad"
     if not path.exists():
         book = arpad.Book.create(path, rating_list, month=MONTH.plus(-1))
-        events: list[Event] = list(events_of(MONTH.plus(-1), PLAYERS + 100_000, 200))
+        events: list[Event] = list(events_of(MONTH.plus(-1), PLAYERS + 100_000, 2000))
         book.add(write_csv(folder / "games.csv", events, name_of))
         book.publish(MONTH, confirm=True)
     return path

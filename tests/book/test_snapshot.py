@@ -84,6 +84,7 @@ def test_every_ranking_equals_the_books_own(start, seed):
         same(snapshot.page(choice).ranking, expected)
         page = snapshot.page(choice, offset=7, limit=5)
         assert (page.ranking.players, page.total) == (expected.players[7:12], len(expected.players))
+        assert plain(limit=12).players == expected.players[:12]  # A limit takes another way.
         table = snapshot.federation_table(choice).ranking
         assert table.federations == plain(federations=True).federations
 

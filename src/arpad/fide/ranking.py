@@ -98,6 +98,9 @@ class Ranks:
     def of(self, rating: int) -> int:
         return 1 + self._below[-1] - self._below[bisect_right(self._ratings, rating)]
 
+    def of_entry(self, entry: RankedPlayer) -> int | None:
+        return self.of(entry.rating) if entry.rating and entry.has_rank else None
+
 
 def in_order(entries: Iterable[RankedPlayer]) -> Iterator[tuple[int | None, RankedPlayer]]:
     """Ranks for entries that come highest rating first.

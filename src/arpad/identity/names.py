@@ -19,6 +19,7 @@ _ACCENTS = re.compile("[\u0300-\u036f'’`]")
 # Letters whose mark is no separate accent in Unicode.
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae"})
 _PUNCTUATION = re.compile(r"[\s,.\-\u2010-\u2015]+")
+_TO_SPACES = bytes.maketrans(b",.-", b"   ")
 _NOT_IN_A_PERSONS_NAME = re.compile("[0-9_]")
 # No more bearers of one name than this are compared, which keeps the time linear.
 MOST_NAMESAKES = 50
@@ -27,6 +28,8 @@ MOST_NAMESAKES = 50
 @lru_cache(maxsize=1 << 16)
 def words(name: str) -> tuple[str, ...]:
     """A name's words in order, without case, accents or punctuation."""
+    if name.isascii():  # As FIDE's millions are, for which this way is several times quicker.
+        return tuple(name.encode().lower().translate(_TO_SPACES, b"'`").decode().split())
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold()
     if not plain.isascii():
         plain = plain.translate(_STROKES)

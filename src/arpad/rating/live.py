@@ -176,7 +176,9 @@ class LiveList:
         now, published = Ranks(tally), {_key(each.now): each.published for each in changes}
         for entry in shown:
             before = published.get(_key(entry), entry)
-            yield entry._replace(rank=_rank(entry, now), previous_rank=_rank(before, then))
+            yield entry._replace(
+                rank=now.of_entry(entry), previous_rank=then.of_entry(before) if before else None
+            )
 
 
 def _key(entry: RankedPlayer) -> object:
@@ -185,10 +187,6 @@ def _key(entry: RankedPlayer) -> object:
 
 def _highest_first(entry: RankedPlayer) -> int:
     return -(entry.rating or 0)
-
-
-def _rank(entry: RankedPlayer | None, ranks: Ranks) -> int | None:
-    return ranks.of(entry.rating) if entry and entry.rating and entry.active else None
 
 
 def _of_type(

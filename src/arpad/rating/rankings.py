@@ -1,13 +1,14 @@
 """Rankings of FIDE's list or of a book's, with the movement since the list before."""
 
 import datetime as dt
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
 
 from arpad.fide import ranking
-from arpad.fide.ranking import Category, RankedFederation, RankedPlayer
+from arpad.fide.ranking import Category, RankedFederation, RankedPlayer, Ranks
 from arpad.model import Month, Player, RatingType, values
 
 if TYPE_CHECKING:
@@ -91,8 +92,10 @@ class Previous(NamedTuple):
 
     entries: Iterable[RankedPlayer]
     month: Month | None
-    ratings_of: Callable[[Sequence[RankedPlayer]], Iterable[int | None]] | None = None
-    """Some players' ratings on it. Without this, one newcomer has it read to its end."""
+    find: Callable[[Sequence[RankedPlayer]], Iterable[RankedPlayer]] | None = None
+    """Some players' entries on it. Without this, one newcomer has it read to its end."""
+    tally: Callable[[int], Mapping[int, int]] | None = None
+    """How many of the category's ranked players have each rating, from a given one up."""
 
 
 def rank(
@@ -107,31 +110,32 @@ def rank(
     Both come highest rating first, and are read only as far as needed.
     """
     category, year = request.category, (month or dt.date.today()).year
-    earlier, earlier_month, ratings_of = previous or Previous((), None)
-    earlier_year = earlier_month.year if earlier_month else year
     now = (entry for entry in entries if request.shows(entry) and category.holds(entry, year))
+    earlier, earlier_month, find, tally = previous or Previous((), None)
+    earlier_year = earlier_month.year if earlier_month else year
 
-    def before(lowest: int = 0) -> Iterator[RankedPlayer]:
-        high_enough = takewhile(lambda entry: (entry.rating or 0) >= lowest, earlier)
-        return (e for e in high_enough if e.rating and category.holds(e, earlier_year))
+    def held(found: Iterable[RankedPlayer]) -> Iterator[RankedPlayer]:
+        return (entry for entry in found if entry.rating and category.holds(entry, earlier_year))
 
     result = Ranking(month, kind, category, compared=previous is not None)
     if request.federations:
         table = ranking.federations(now)[: request.limit]
-        was = {each.federation: each for each in ranking.federations(before())}
+        was = {each.federation: each for each in ranking.federations(held(earlier))}
         return replace(result, federations=tuple(_moved(f, was.get(f.federation)) for f in table))
 
     shown = list(islice(ranking.in_order(now), request.limit))
-    wanted = {_identity(entry) for _, entry in shown}
-    lowest = 0
-    if ratings_of and request.limit:
-        ratings = ratings_of([entry for _, entry in shown])
-        lowest = min(filter(None, ratings), default=values.MAX_RATING + 1)
-    found = (each for each in ranking.in_order(before(lowest)) if _identity(each[1]) in wanted)
-    places = {_identity(e): (e.rating, place) for place, e in islice(found, len(wanted))}
+    if find and request.limit:
+        own = list(held(find([entry for _, entry in shown])))
+    else:
+        earlier = own = list(held(earlier))
+    lowest = min((entry.rating or 0 for entry in own), default=values.MAX_RATING + 1)
+    above = held(takewhile(lambda entry: (entry.rating or 0) >= lowest, earlier))
+    ranks = Ranks(tally(lowest) if tally else Counter(e.rating or 0 for e in above if e.has_rank))
+    before = {_identity(entry): entry for entry in own}
     players = []
     for place, entry in shown:
-        rating, was_at = places.get(_identity(entry), (None, None))
+        old = before.get(_identity(entry))
+        rating, was_at = (old.rating, ranks.of_entry(old)) if old else (None, None)
         players.append(entry._replace(rank=place, previous_rating=rating, previous_rank=was_at))
     return replace(result, players=tuple(players))
 

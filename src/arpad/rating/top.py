@@ -1,5 +1,6 @@
 """The ranking of FIDE's list, or of a table of players."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Unpack
@@ -46,10 +47,12 @@ def top(
         raise InputError(f"FIDE's list of {month} is not out yet", Message("Leave out {month}"))
     if previous:
         earlier = _before(source, previous, kind, encoding, progress)
+        year = (earlier.list.month or source.month or dt.date.today()).year
         before = Previous(
             rankings.entries(earlier, kind, replace(request, inactive=True)),
             earlier.list.month,
-            lambda players: _ratings(earlier, kind, players),
+            lambda players: _entries_of(earlier, kind, players),
+            lambda _: earlier.tally(kind, request.category, year),
         )
     found = rankings.rank(
         source.month, kind, request, rankings.entries(listed, kind, request), before
@@ -85,9 +88,8 @@ def _before(
     return found
 
 
-def _ratings(
+def _entries_of(
     listed: IndexedList, kind: RatingType, players: Sequence[RankedPlayer]
-) -> Iterator[int | None]:
+) -> Iterator[RankedPlayer]:
     found = listed.holding(Player(each.name, id=each.id) for each in players).entries
-    entries = (rankings.entry(each, kind, listed.list.type or kind) for each in found)
-    return (each.rating for each in entries if each)
+    return filter(None, (rankings.entry(each, kind, listed.list.type or kind) for each in found))

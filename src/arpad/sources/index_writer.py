@@ -3,9 +3,10 @@
 import json
 import sqlite3
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from arpad import sqlite_values
 from arpad.fide.ranking import counts_as_woman
 from arpad.formats.rating_list import ListedPlayer, ListReader
 from arpad.identity import names, search, similar
@@ -13,7 +14,7 @@ from arpad.model import RatingType
 from arpad.model.messages import Message
 from arpad.model.values import MAX_RATING
 from arpad.progress import Progress
-from arpad.sources.indexed_list import COLUMNS, EVERYONE, FORMAT
+from arpad.sources.indexed_list import COLUMNS, DETAILS, EVERYONE, FORMAT
 
 _BATCH = 20_000
 _NO_FIGURES = None, None, None
@@ -33,7 +34,7 @@ CREATE TABLE tally (
     PRIMARY KEY (rating_column, federation, woman, rating)
 ) WITHOUT ROWID;
 CREATE VIRTUAL TABLE search USING fts5(
-    terms, content = '', detail = none, columnsize = 0,
+    terms, content = '', detail = none, columnsize = 0, prefix = '1',
     tokenize = "ascii tokenchars '{_PUNCTUATION}'"
 );
 CREATE TABLE word (sound, word, PRIMARY KEY (sound, word)) WITHOUT ROWID;
@@ -42,12 +43,22 @@ CREATE TABLE word (sound, word, PRIMARY KEY (sound, word)) WITHOUT ROWID;
 
 def write(db: sqlite3.Connection, reader: ListReader, progress: Progress, origin: str = "") -> None:
     """Fill an empty database. `origin` tells the cache later whether the list has changed."""
+    sqlite_values.register()
     for statement in _SCHEMA.split(";\n"):
         db.execute(statement)
-    rows = _rows(progress(reader.entries, "Reading the list", "players"))
-    db.executemany(f"INSERT INTO player VALUES (?, ?, ?{', ?' * len(COLUMNS.split(','))})", rows)
+    entries, kinds = (
+        progress(reader.entries, "Reading the list", "players"),
+        reader.list.named_types,
+    )
+    columns = [DETAILS, *(f"{kind}, {kind}_k, {kind}_games" for kind in kinds)]
+    places = ", ?" * (len(DETAILS.split(",")) + 3 * len(kinds))
+    db.executemany(
+        f"INSERT INTO player (position, fingerprint, woman, {', '.join(columns)}) "
+        f"VALUES (?, ?, ?{places})",
+        _rows(entries, kinds),
+    )
     db.execute("CREATE INDEX by_id ON player (id)")
-    db.execute("CREATE INDEX by_fingerprint ON player (fingerprint)")
+    db.execute("CREATE INDEX by_fingerprint ON player (fingerprint, federation, born)")
     for column in (*reader.list.named_types, *["rating"] * reader.list.has_ratings):
         _index_ratings(db, column)
     _index_names(db, progress)
@@ -55,20 +66,21 @@ def write(db: sqlite3.Connection, reader: ListReader, progress: Progress, origin
     db.execute("COMMIT")
 
 
-def _rows(entries: Iterable[ListedPlayer]) -> Iterator[tuple[object, ...]]:
-    kinds = tuple(RatingType)
+def _rows(
+    entries: Iterable[ListedPlayer], kinds: Sequence[RatingType]
+) -> Iterator[Sequence[object]]:
     for number, (p, named, games, active, women_title, line, born_assumed, _) in enumerate(entries):
-        standard, rapid, blitz = (named.get(kind, _NO_FIGURES) for kind in kinds)
-        best = p.rating or standard[0] or rapid[0] or blitz[0] or 0
+        figures, best = list[object](), p.rating
+        for kind in kinds:
+            figures += (own := named.get(kind, _NO_FIGURES))
+            best = best or own[0]
         yield (
-            (MAX_RATING - best) << 32 | number,
+            (MAX_RATING - (best or 0)) << 32 | number,
             names.fingerprint(p.name),
-            int(counts_as_woman(p, women_title)),
-            *(p.name, p.id, p.title, women_title, p.federation, p.sex, p.born, int(active)),
-            *(p.games, p.peak, int(p.own_id), int(born_assumed), line, p.rating, p.k, games),
-            *standard,
-            *rapid,
-            *blitz,
+            counts_as_woman(p, women_title),
+            *(p.name, p.id, p.title, women_title, p.federation, p.sex, p.born, active),
+            *(p.games, p.peak, p.own_id, born_assumed, line, p.rating, p.k, games),
+            *figures,
         )
 
 

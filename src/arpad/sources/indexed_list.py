@@ -6,6 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,13 @@ FORMAT = 1
 """An index of another format is made again. Raise it when a name's terms or sound change, too."""
 EVERYONE = 0
 """In the tally, in place of a federation."""
-COLUMNS = """name, id, title, women_title, federation, sex, born, active,
-    total_games, peak, own_id, born_assumed, line, rating, k, games,
-    standard, standard_k, standard_games, rapid, rapid_k, rapid_games,
-    blitz, blitz_k, blitz_games"""
+DETAILS = """name, id, title, women_title, federation, sex, born, active,
+    total_games, peak, own_id, born_assumed, line, rating, k, games"""
+COLUMNS = ", ".join([DETAILS, *(f"{kind}, {kind}_k, {kind}_games" for kind in RatingType)])
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
+# A common name has thousands of bearers, of whom the federation and birth year rule out most.
+_NAMESAKES = "fingerprint = ?1 AND ifnull(federation = ?2, 1) AND ifnull(born = ?3, 1)"
 _TOKEN = re.compile(r'[^\x00-\x20"\x7f]+')
 _MOST_WORDS = 12
 
@@ -66,18 +68,24 @@ class IndexedList:
         self.list = replace(self.list, notes=(*self.list.notes, note))
 
     def holding(self, players: Iterable[Player]) -> RatingList:
-        """The list with every entry that may be one of these players, as `read_list` gives it."""
+        """The list with every entry that may be one of these players."""
         if not self.list.from_fide:
             return self.list
-        players = list(players)
-        ids = [player.id for player in players if player.id]
-        keys = [names.fingerprint(player.name) for player in players if player.fide_id is None]
+        distinct = set(players)
+        ids = {player.id for player in distinct if player.id}
+        unnumbered = [
+            (names.fingerprint(player.name), player.federation, player.born)
+            for player in distinct
+            if player.fide_id is None
+        ]
         for each in self._unreadable:
-            if each.id in map(str, ids) or names.fingerprint(each.name) in keys:
+            key = names.fingerprint(each.name)
+            if each.id in map(str, ids) or any(key == theirs for theirs, _, _ in unnumbered):
                 remedy = "Give the player's figures in a table, in place of this list"
                 raise InputError(each.cause, remedy, Place(self.list.source, each.line))
-        found = self._entries(f"id {_AMONG} OR fingerprint {_AMONG}", *map(json.dumps, (ids, keys)))
-        return replace(self.list, entries=tuple(found))
+        by_name = (each for details in unnumbered for each in self._entries(_NAMESAKES, *details))
+        found = {each.player: each for each in chain(self.with_ids(ids), by_name)}
+        return replace(self.list, entries=tuple(found.values()))
 
     def with_ids(self, ids: Collection[int | str]) -> Iterator[ListedPlayer]:
         return self._entries(f"id {_AMONG}", json.dumps([*ids]))

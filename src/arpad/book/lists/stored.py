@@ -60,6 +60,19 @@ class Lists:
     ) -> dict[int, int | None]:
         return dict(self._found("player, rating", kind, month, players))
 
+    def tally(self, kind: RatingType, month: Month, lowest: int) -> dict[int, int]:
+        """How many ranked players have each rating on a published list, from `lowest` up."""
+        rows = self.store.db.execute(
+            f"""SELECT rating, count(*) FROM standing AS own
+            WHERE type = ?1 AND rating >= ?3 AND month <= ?2 AND {self._valid}
+            AND active_until >= ?2 AND NOT provisional AND (month = ?2 OR NOT EXISTS (
+                SELECT 1 FROM standing WHERE player = own.player AND type = ?1
+                AND month > own.month AND month <= ?2 AND {self._valid}))
+            GROUP BY rating""",
+            (kind, month, lowest),
+        )
+        return dict(rows)
+
     def highest(self, kind: RatingType, month: Month) -> Iterator[int]:
         """The rated players of one month's list, from the top down, read as they are wanted."""
         ever, seen = self._ever_rated(kind, month), set[int]()

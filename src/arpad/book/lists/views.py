@@ -1,7 +1,8 @@
 """The book's lists as rankings: published, as first published, and live."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from arpad.book.lists.stored import Draft, Lists
 from arpad.book.storage import players
 from arpad.book.storage.players import PRESENT, Member
 from arpad.book.storage.store import Store, month_of
-from arpad.fide.ranking import RankedPlayer
+from arpad.fide.ranking import Category, RankedPlayer
 from arpad.model import InputError, Month, RatingType
 from arpad.model.messages import Command, Message, Setting, assumption, by_importance, warning
 from arpad.model.values import count
@@ -68,8 +69,15 @@ class ListVersion(NamedTuple):
                 player.number,
             )
 
-    def ratings(self, entries: Sequence[RankedPlayer]) -> Iterable[int | None]:
-        return self.lists.ratings(self.kind, self.month, [e.number or 0 for e in entries]).values()
+    def as_previous(self, request: Request) -> Previous:
+        return Previous(
+            self.by_rating(request),
+            self.month,
+            lambda players: self.entries([each.number or 0 for each in players]),
+            partial(self.lists.tally, self.kind, self.month)
+            if request.category == Category()
+            else None,
+        )
 
     def by_rating(self, request: Request) -> Iterator[RankedPlayer]:
         """Highest first. The figures of a batch are read only when it is reached."""
@@ -96,7 +104,7 @@ class ListVersion(NamedTuple):
 
 
 def _ranked(now: ListVersion, before: ListVersion | None, request: Request) -> Ranking:
-    previous = Previous(before.by_rating(request), before.month, before.ratings) if before else None
+    previous = before.as_previous(request) if before else None
     return rankings.rank(now.dated, now.kind, request, now.by_rating(request), previous)
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from arpad import saving
+from arpad import saving, sqlite_values
 from arpad.book.storage import upgrading
 from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message
@@ -18,13 +18,11 @@ APPLICATION_ID = int.from_bytes(saving.BOOK_MARK)
 WAIT_SECONDS = 30
 
 sqlite3.register_adapter(Month, cache(str))
-# These two change nothing, and spare sqlite3 a slow search for an adapter at every such value.
-sqlite3.register_adapter(bool, int)
-sqlite3.register_adapter(type(None), {None: None}.get)
+sqlite_values.register()
 
 # It only makes the top of a list quick to find. A book that lacks it gains it with its next change.
-_BY_RATING = """CREATE INDEX IF NOT EXISTS standing_by_rating ON standing (type, rating)
-    WHERE rating NOTNULL"""
+_BY_RATING = """CREATE INDEX IF NOT EXISTS standing_by_rating ON standing
+    (type, rating, month, active_until, provisional, player, withdrawn) WHERE rating NOTNULL"""
 _NO_SPACE = "the disk is full or failing", "Nothing was changed. Free some space and try again"
 _NO_ACCESS = (
     "the book cannot be read or changed",
