@@ -1,6 +1,9 @@
 """A live ranking as a table and as plain data."""
 
+from dataclasses import replace
+
 from arpad.fide.ranking import RankedPlayer
+from arpad.model import Status
 from arpad.model.messages import Command, Setting, by_importance, without_advice
 from arpad.model.values import count
 from arpad.output import rankings, rated_period
@@ -70,13 +73,17 @@ def notes(ranking: LiveRanking) -> tuple[str, ...]:
     def can_use(part: Setting | Command) -> bool:
         return part.name not in ("player", "match_games", "fast_classic", "month")
 
-    period = ranking.period
-    more = (
-        [*rated_period.notes(period), *rated_period.first_rating_assumption(period)]
-        if period
-        else []
-    )
-    return by_importance(without_advice(note, can_use) for note in (*ranking.notes, *more))
+    found = list(ranking.notes)
+    if period := ranking.period:
+        # Here an unfinished game is no fault of the file's.
+        others = tuple(
+            each for each in period.left_out if each.game.status is not Status.UNFINISHED
+        )
+        if unfinished := len(period.left_out) - len(others):
+            found.append(f"Not finished, and so not counted yet: {count(unfinished, 'game')}")
+        found += rated_period.notes(replace(period, left_out=others))
+        found += rated_period.first_rating_assumption(period)
+    return by_importance(without_advice(note, can_use) for note in found)
 
 
 def record(ranking: LiveRanking) -> Record:
