@@ -89,6 +89,12 @@ def test_games_after_the_closing_date_are_added_and_marked(played):
     assert ratings(arpad.live(report, on_list=THIS_MONTH))[ANN.name] == 2000
 
 
+def test_on_list_leaves_the_later_events_alone(played):
+    early, later = game(ANN, BOB, Date=day(-2)), game(DI, CY, Event="Later", Date=day(0))
+    found = ratings(arpad.live(played(early), played(later), on_list=THIS_MONTH))
+    assert (found[ANN.name], found[DI.name]) == (2000, 1818)
+
+
 def test_an_event_keeps_its_first_ratings_and_adds_to_the_published_ones(site, played):
     site.publish("standard", LAST_MONTH, ANN._replace(rating=1800), BOB)
     ann = ANN._replace(rating=1800)

@@ -63,6 +63,11 @@ def test_another_spelling_is_found_and_said_to_be_one(text, name):
     )
 
 
+def test_a_month_that_is_not_out_is_refused():
+    with pytest.raises(arpad.InputError, match="is not out yet"):
+        arpad.lookup("berg", month=THIS_MONTH.plus(2))
+
+
 def test_the_limit_is_named():
     assert "More players fit" in arpad.lookup("berg", limit=2).notes[0]
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import random
 import re
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 import arpad
 from arpad import Address, InputError, Month, RatingType
 from tests.builders import figures, trf, trf_line
-from tests.sites import ANN, BOB, CY, DI, PAGE, Answer, Round, game, zipped
+from tests.sites import ANN, BOB, CY, DI, PAGE, Answer, Listed, Round, game, zipped
 
 DRAW = "1/2-1/2"
 ROUNDS = (
@@ -111,6 +112,11 @@ def magazine(*games, **tags):
     )
 
 
+def saved(rounds, day):
+    """The broadcast's own PGN, which marks no round as unrated."""
+    return "".join(each.pgn("Cup") for each in rounds).replace("2020.01.01", day)
+
+
 PRINTED = (ANN, BOB, "1-0", "1. e4 e5", 1), (BOB, CY, "0-1", "1. d4 d5 2. c4", 2)
 
 
@@ -125,10 +131,7 @@ def test_each_game_counts_once(site, cup, write, other, order):
     second = {
         "itself": cup,
         "a round": SECOND_ROUND,
-        "saved": write(
-            "saved.pgn",
-            "".join(r.pgn("Cup").replace("2020.01.01", "2026.03.20") for r in ROUNDS if r.rated),
-        ),
+        "saved": write("saved.pgn", saved(ROUNDS, "2026.03.20")),
         "ids": write("ids.pgn", magazine(*PRINTED)),
         "no ids": write("names.pgn", magazine(*PRINTED, id="")),
         "trf": write("cup.trf", report),
@@ -144,8 +147,8 @@ def test_a_later_source_finishes_games_and_adds_rounds(cup, write):
 
 
 def test_a_disputed_result_counts_once_and_is_named(site, cup, write):
-    saved = "".join(each.pgn("Cup") for each in ROUNDS[:1]).replace("1-0", "0-1")
-    period = arpad.rate(write("saved.pgn", saved.replace("2020.01.01", "2026.03.27")), Address(cup))
+    other = write("saved.pgn", saved(ROUNDS[:1], "2026.03.27").replace("1-0", "0-1"))
+    period = arpad.rate(other, Address(cup))
     assert period.player("Ann").change == 10
     assert any("disagree" in note and "Berg, Ann - Dahl, Bob" in note for note in period.notes)
 
@@ -156,6 +159,65 @@ def test_the_same_pairings_in_another_event_count_again(cup, write):
     for text in (blitz, next_week.replace("e4 e5", "b3 b6")):
         results = arpad.rate(Address(cup), write("other.pgn", text)).results_of(BOB.id)
         assert sum(each.games for each in results) == 4
+
+
+def test_a_knockouts_rounds_may_be_numbered_differently(site, write):
+    games = (ANN, BOB, "1-0", "1. e4 e5"), (BOB, ANN, DRAW, "1. d4 d5")
+    rounds = [
+        Round(f"round00{n}", f"Game {n}", f"2026-03-2{6 + n}", (g,)) for n, g in enumerate(games, 1)
+    ]
+    address = site.broadcast("Cup2026x", "Cup", rounds, fideTC="rapid")
+    printed = magazine((*games[0], 1), (*games[1], 2)).replace('"2.1"', '"1.2"')
+    assert changes(address, write("printed.pgn", printed)) == {ANN.name: 10, BOB.name: -10}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_overlapping_sources_give_the_events_own_figures(site, write, seed):
+    chance = random.Random(seed)
+    surnames = ["Aune", "Berg", "Dahl", "Eide", "Foss", "Haug", "Lund", "Yoqubboyev"]
+    field = [Listed(10000 + n, f"{s}, Karl", 1900 + 30 * n) for n, s in enumerate(surnames)]
+    games = []
+    for round in range(1, 5):
+        chance.shuffle(field)
+        for white, black in zip(field[::2], field[1::2], strict=True):
+            result = chance.choice(["1-0", "0-1", DRAW])
+            games.append((white, black, result, f"1. e4 a{len(games)}", round))
+
+    def broadcast(id, some):
+        rounds = [
+            Round(
+                f"r{n}{id[-6:]}",
+                f"Round {n}",
+                f"2026-03-{26 + n}",
+                [g[:4] for g in some if g[4] == n],
+            )
+            for n in range(1, 5)
+        ]
+        return Address(site.broadcast(id, f"Cup {id}", rounds, fideTC="rapid"))
+
+    printed = magazine(*games[4:], **chance.choice([{}, {"id": ""}]))
+    sources = [
+        broadcast("Boards01", [g for n, g in enumerate(games) if n % 4 < 2]),
+        broadcast("Boards02", [g for n, g in enumerate(games[:12]) if n % 4 >= 2]),
+        write("printed.pgn", printed),
+    ]
+    chance.shuffle(sources)
+    expected = arpad.rate(write("whole.pgn", magazine(*games))).players
+    found = arpad.rate(sources).players
+    assert sorted((p.rating, p.games, p.change) for p in found) == sorted(
+        (p.rating, 4, p.change) for p in expected
+    )
+
+
+def test_a_name_in_another_spelling_is_known_by_its_opponents(cup, write):
+    more = (
+        (DI, ANN, "0-1", "1. e4 e5", 2),
+        (CY, DI, DRAW, "1. e4 e5", 1),
+        (BOB, DI, DRAW, "1. a3 a6", 3),
+    )
+    printed = magazine(*PRINTED, *more, id="").replace("Ray,D", "Rai,Dee")
+    period = arpad.rate(Address(cup), write("printed.pgn", printed))
+    assert (len(period.players), period.player("Ray").games) == (4, 3)
 
 
 def test_every_command_that_takes_a_report_takes_an_address(site, run_json, run, tmp_path):
@@ -180,6 +242,7 @@ def test_any_pgn_is_fetched_packed_or_not_and_without_the_token(site, new_site, 
     with pytest.raises(InputError, match="a web page") as error:
         arpad.rate(Address(other.address.replace("//", "//ann:secret@") + "/page?key=secret"))
     assert "secret" not in str(error.value)
+    assert "cret" not in str(Address("https://ann:se/cret@example.org/games.pgn"))
     assert not [each for each in other.seen if "Bearer" in (each.headers["Authorization"] or "")]
 
 

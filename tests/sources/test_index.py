@@ -1,6 +1,7 @@
 """The index of a list gives what reading the whole list gives."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import example, given
@@ -76,6 +77,14 @@ def test_searches(players, name, length):
     if '"' not in text:
         expected = search.all_fitting(text, ((each.name, each.id) for each in players))
         assert sorted(each.player.id for each in listed.fitting(text, 100)) == sorted(expected)
+
+
+def test_threads_may_share_it():
+    players = [ANN._replace(id=10_000 + n, name=f"Name{n % 7}, Ann") for n in range(700)]
+    listed, texts = list_cache.indexed(upload(players)), [f"name{n % 7}" for n in range(100)]
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(lambda text: listed.fitting(text, 200), texts))
+    assert found == [listed.fitting(text, 200) for text in texts]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from arpad import Address, FideLists, InputError
+from arpad import Address, FideLists, InputError, clear_cache
 from arpad.web import following, visitors_broadcasts
 from tests.builders import EXAMPLES, HARBOUR
 from tests.sites import ANN, BOB, CY, DI, FOUR, PAGE, THIS_MONTH, Answer, Round, game, list_text
@@ -121,6 +121,21 @@ def test_a_file_that_goes_or_breaks_is_kept_too_and_its_folder_is_not_shown(poll
         assert str(report.parent) not in page.html
     with pytest.raises(InputError, match="cannot be read"):
         polled(report)
+
+
+def test_an_event_that_cannot_be_rated_stops_no_other(polled, cup, write):
+    untyped = write("club.pgn", game(CY, ANN, Event="Rapid and Blitz", Date=DAY))
+    page = polled(untyped, Address(cup(FIRST)), rating_list=FIDE).page("/follow")
+    assert (live(page)[ANN.name], "Rapid and Blitz is left out" in page.text) == ("2020", True)
+
+
+def test_a_served_file_outlasts_the_cache(polled, write, monkeypatch):
+    monkeypatch.setattr("arpad.sources.list_cache.LARGE_BYTES", 100)
+    report = write("club.pgn", game(ANN, BOB, "*", Date=DAY))
+    visitor = polled(report, rating_list=[write("standard.txt", list_text(THIS_MONTH, *FOUR))])
+    assert clear_cache().files
+    report.write_text(game(ANN, BOB, Date=DAY))
+    assert live(visitor.again())[ANN.name] == "2020"
 
 
 def test_a_source_that_is_not_there_yet_is_waited_for(site, polled, cup):

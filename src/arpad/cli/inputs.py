@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 import click
 
 from arpad.cli import progress
-from arpad.model import Player
 from arpad.model.messages import by_importance
-
-Rating = Player | int | str | None
+from arpad.rating.calculator import Rating
 
 
 class _Report(click.ParamType[Any]):

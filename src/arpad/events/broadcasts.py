@@ -12,7 +12,7 @@ from arpad.formats.broadcast import Broadcast, BroadcastRound, Schedule
 from arpad.formats.files import ReadOptions
 from arpad.formats.game_records import GameRecord, Pace
 from arpad.formats.pgn import PgnGame
-from arpad.model import EventFormat, InputError, Place, TimeControl, Tournament
+from arpad.model import EventFormat, Game, InputError, Place, TimeControl, Tournament
 from arpad.model.errors import Faults
 from arpad.model.messages import assumption, warning
 from arpad.model.values import count, quote, some
@@ -46,18 +46,28 @@ def contents_of(
     ]
     for game, round in placed:
         calendar.retag(game, round, notes)
-    # Beside rated games they would pass for rounds of the event, and spoil its standings and norms.
-    rated = [game for game, round in placed if round is None or round.rated]
-    if unrated := Counter(round.name for _, round in placed if round and not round.rated):
+    unrated = Counter(round.name for _, round in placed if round and not round.rated)
+    if unrated:
         note = "The broadcast marks some rounds as not rated, so these are left out: {} ({})"
         notes.append(warning(note, count(unrated.total(), "game"), some(unrated)))
     if broadcast.round:
         note = "{} is only one round of the broadcast. For all of them, give {}"
         notes.append(warning(note, broadcast.round.name, address_of(schedule.id)))
-    kept = rated or [game for game, _ in placed]
-    records = pgn.records_of(kept, notes, options, faults)
-    name = schedule.name if rated else f"{schedule.name} (not rated)"
-    return list(_by_rate_of_play(records, calendar.event(name, source), schedule))
+    rated = [game for game, round in placed if round is None or round.rated]
+    others = [game for game, round in placed if round and not round.rated]
+    records = pgn.records_of(rated or others, notes, options, faults)
+    event = calendar.event(schedule.name if rated else f"{schedule.name} (not rated)", source)
+    if rated:  # As games of the event, the others would spoil its standings and its norms.
+        apart = pgn.records_of(others, (), options, Faults())
+        event = replace(event, unrated_games=tuple(filter(None, map(_game, apart))))
+    return list(_by_rate_of_play(records, event, schedule))
+
+
+def _game(record: GameRecord) -> Game | None:
+    white, black, status = record.white, record.black, record.status
+    if not (white and black) or white == black:
+        return None
+    return Game(white, black, record.score, status, record.round, record.date, trace=record.trace)
 
 
 class _Calendar:

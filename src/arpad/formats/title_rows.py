@@ -103,6 +103,7 @@ def with_details(event: Tournament, details: Tournament) -> Tournament:
         stated_format=event.stated_format if any(event.stated_format) else details.stated_format,
         federation=event.federation or details.federation,
         header=event.header or details.header,
+        unrated_games=(*event.unrated_games, *details.unrated_games),
     )
 
 

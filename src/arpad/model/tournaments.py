@@ -101,6 +101,8 @@ class Tournament:
     cards_of: tuple[Player, ...] = field(default=(), repr=False)
     """Where the report is only some players' cards, those players. The others' games are not all
     here."""
+    unrated_games: tuple[Game, ...] = field(default=(), repr=False, kw_only=True)
+    """Of a broadcast's rounds that are not rated. They must not count from another source."""
 
     def day_of(self, game: Game) -> dt.date | None:
         """The game's own date, or else its round's."""

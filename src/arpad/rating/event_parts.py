@@ -83,9 +83,16 @@ def parts_of(event: RatedEvent, choices: Choices, assumed: AssumedDays | None) -
     if event.site or not (tournament.start or assumed):
         return [EventPart(event, event, tournament.games, Month.of(last).plus(1))]
     last = assumed.last if assumed and not tournament.start else last
-    schedule.require_in_time(last, choices.on_list, quote(event.name), Place(tournament.source))
+    if not choices.later_games:
+        schedule.require_in_time(last, choices.on_list, quote(event.name), Place(tournament.source))
     slices = schedule.slices(tournament, event.start, last, rulebook)
-    months = [choices.on_list or schedule.due(rulebook, each.last_day) for each in slices]
+    chosen = choices.on_list
+    months = [
+        chosen
+        if chosen and each.last_day < chosen.first_day
+        else schedule.due(rulebook, each.last_day)
+        for each in slices
+    ]
     whole, parts = replace(event, lists=tuple(dict.fromkeys(months))), []
     for (first, _, games), month in zip(slices, months, strict=True):
         own = replace(whole, start=first, edition=choices.edition(event.type, first))

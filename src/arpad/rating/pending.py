@@ -52,7 +52,7 @@ def pending(
     choices: Choices,
 ) -> Pending:
     """`lists` give the events' ratings. Where nothing is `listed`, the players make the list."""
-    selection = select(tournaments, replace(choices, type=kind), months_of(lists))
+    selection = select(tournaments, replace(choices, type=kind, later_games=True), months_of(lists))
     closing = _Closing(selection.parts, listed.month if listed else None, choices)
     notes, events = [*closing.notes()], closing.events()
     if not closing.new:
@@ -81,7 +81,9 @@ class _Closing:
         self.held = [part for part in parts if month and part.month <= month]
         self.new = [part for part in parts if not month or part.month > month]
         self.doubtful = {
-            part for part in parts if month and not choices.on_list and _ended(part) < month
+            part
+            for part in parts
+            if month and _ended(part) < month and part.month != choices.on_list
         }
         """They were over when the list came out, so it may hold them or not."""
 

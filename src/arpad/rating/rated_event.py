@@ -28,6 +28,8 @@ class Choices:
     cap: bool = True
     floor: bool = True
     on_list: Month | None = None
+    later_games: bool = False
+    """Games that are too late for `on_list` go on their own list, and are no mistake."""
 
     @classmethod
     def of(

@@ -43,8 +43,6 @@ def top(
         notes.append(assumption(note + "give {type}"))
     if request.category.juniors and source.month is None:
         notes.append(assumption("To count ages in another year, give {month}"))
-    if isinstance(path, FideLists) and month and source.month != values.parse_month(month):
-        raise InputError(f"FIDE's list of {month} is not out yet", Message("Leave out {month}"))
     if previous:
         earlier = _before(source, previous, kind, encoding, progress)
         year = (earlier.list.month or source.month or dt.date.today()).year

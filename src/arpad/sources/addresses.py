@@ -11,7 +11,9 @@ from arpad.progress import Progress, silent
 
 Other = TypeVar("Other")
 
-_PARTS = re.compile(r"(?i)(https?://)?(?:[^/?#]*@)?([^/?#]*)([^?#]*)")
+# The second form is for a password with a sign such as / in it, which must not be shown either.
+_LOGIN = r"[^/?#:\[]*:(?![0-9]*(?:[/?#]|$)).*@|[^/?#]*@"
+_PARTS = re.compile(rf"(?i)(https?://)?+(?:{_LOGIN})?([^/?#]*)([^?#]*)")
 # Its terms for programs are not known, and its pages complain of crawlers.
 _NOT_FETCHED = re.compile(r"(?i)(?:^|\.)chess-results\.com\b")
 

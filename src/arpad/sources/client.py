@@ -29,7 +29,7 @@ LONGEST_BACK_OFF_SECONDS = 300
 MAX_REDIRECTS = 5
 
 _LATER = "Try again later"
-_one_at_a_time = threading.Lock()
+_one_at_a_time: dict[bytes, threading.Lock] = {}
 _left_alone_until: dict[bytes, float] = {}
 
 
@@ -92,10 +92,15 @@ class Client:
         self, url: httpx.URL, headers: dict[str, str], wanted: str
     ) -> tuple[httpx.Response, bytes]:
         while True:
-            with _one_at_a_time:
+            turn = _one_at_a_time.setdefault(url.netloc, threading.Lock())
+            if not turn.acquire(timeout=-1 if self.patient else WAIT_SECONDS):
+                raise InputError(f"another download from {self.site} is under way", _LATER)
+            try:
                 wait = _left_alone_until.get(url.netloc, 0) - time.monotonic()
                 if wait <= 0:
                     return self._exchange(url, headers, wanted)
+            finally:
+                turn.release()
             if not self.patient or wait > LONGEST_BACK_OFF_SECONDS:
                 raise self._refusal(httpx.codes.TOO_MANY_REQUESTS, wanted, False)
             steps = range(math.ceil(wait))

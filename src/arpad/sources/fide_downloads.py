@@ -4,14 +4,14 @@ import datetime as dt
 import os
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
 from arpad import saving
 from arpad.formats import dates, sheets
 from arpad.formats.files import MB, Upload
-from arpad.formats.rating_list import ListReader, open_list
+from arpad.formats.rating_list import ListedPlayer, ListReader, open_list
 from arpad.model import InputError, Month, Place, RatingType
 from arpad.model.messages import Message, warning
 from arpad.sources import cache
@@ -73,14 +73,12 @@ class Downloads:
         try:
             return self._stored(kind, file_name(kind, month), month)
         except MissingError as error:
-            if month >= FIRST_ARCHIVED:  # The latest list may not be in the archive yet.
-                with suppress(InputError):
-                    return self._stored(kind, f"{kind}_rating_list.zip", month)
-            remedy = Message(
-                "FIDE's archive starts in {}. Try again later, or give a file as {rating_list}",
-                FIRST_ARCHIVED.in_words,
-            )
-            raise MissingError(error.cause, remedy) from None
+            if month < FIRST_ARCHIVED:
+                advice = "FIDE's archive starts in {}, so give a file as {rating_list}"
+                raise MissingError(error.cause, Message(advice, FIRST_ARCHIVED.in_words)) from None
+            with suppress(InputError):  # The latest list may not be in the archive yet.
+                return self._stored(kind, f"{kind}_rating_list.zip", month)
+            raise
 
     def _stored(self, kind: RatingType, name: str, month: Month | None) -> IndexedList:
         from arpad.sources import list_cache
@@ -182,17 +180,26 @@ def _checked(
     remedy = Message("Try again later, or give a file as {rating_list}")
     if not data.startswith(sheets.ZIP):
         raise MissingError(f"{sent} a file that is not a zip archive", remedy)
-    try:
-        with open_list(Upload("download", data)) as reader:  # A name that claims no type or month.
-            its_month, its_type = reader.stated_month, reader.list.type
-            if its_month is None or its_month > Month.of(dt.date.today()).plus(1):
-                raise MissingError(f"{sent} a file whose header names no month up to now", remedy)
-            if month not in (None, its_month) or its_type not in (None, kind):
-                raise MissingError(f"{sent} the {its_type or kind} list of {its_month}", remedy)
-            reader.list = replace(reader.list, source=file_name(kind, its_month), type=kind)
-            reader.unreadable = []
-            yield reader, its_month
-    except InputError as error:
-        if not (error.place and error.place.file.startswith(("download", f"{kind}_"))):
-            raise
-        raise InputError(f"{sent} a damaged file ({error.cause})", remedy) from None
+
+    def damaged(error: InputError) -> InputError:
+        return InputError(f"{sent} a damaged file ({error.cause})", remedy)
+
+    def sound(entries: Iterable[ListedPlayer]) -> Iterator[ListedPlayer]:
+        try:
+            yield from entries
+        except InputError as error:
+            raise damaged(error) from None
+
+    with ExitStack() as stack:
+        try:  # This name claims neither a type nor a month.
+            reader = stack.enter_context(open_list(Upload("download", data)))
+        except InputError as error:
+            raise damaged(error) from None
+        its_month, its_type = reader.stated_month, reader.list.type
+        if its_month is None or its_month > Month.of(dt.date.today()).plus(1):
+            raise MissingError(f"{sent} a file whose header names no month up to now", remedy)
+        if month not in (None, its_month) or its_type not in (None, kind):
+            raise MissingError(f"{sent} the {its_type or kind} list of {its_month}", remedy)
+        reader.list = replace(reader.list, source=file_name(kind, its_month), type=kind)
+        reader.entries, reader.unreadable = sound(reader.entries), []
+        yield reader, its_month

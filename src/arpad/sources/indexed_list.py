@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -32,6 +33,13 @@ _TOKEN = re.compile(r'[^\x00-\x20"\x7f]+')
 _MOST_WORDS = 12
 
 
+def connect(uri: str) -> sqlite3.Connection:
+    """For several threads, which from Python 3.12 on would mix up any cached statements."""
+    return sqlite3.connect(
+        uri, uri=True, isolation_level=None, check_same_thread=False, cached_statements=0
+    )
+
+
 class IndexedList:
     """Threads may share it. `path` is its file in the cache, if it has one."""
 
@@ -54,7 +62,7 @@ class IndexedList:
         """None if the file is missing, damaged or of another format."""
         try:
             uri = f"{path.absolute().as_uri()}?immutable=1&mode=ro"
-            return cls(sqlite3.connect(uri, uri=True, check_same_thread=False), path)
+            return cls(connect(uri), path)
         except (sqlite3.Error, ValueError, TypeError, KeyError):
             return None
 
@@ -63,6 +71,12 @@ class IndexedList:
 
     def __del__(self) -> None:
         self._db.close()
+
+    def copied_to(self, path: Path) -> "IndexedList":
+        """A copy that outlasts whatever happens to the cache."""
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+        return _reopened(path, self.list)
 
     def note(self, note: str) -> None:
         self.list = replace(self.list, notes=(*self.list.notes, note))
@@ -217,7 +231,7 @@ def _described(about: Any) -> RatingList:
 
 def _reopened(source: Path | bytes, described: RatingList) -> IndexedList:
     if isinstance(source, bytes):
-        db = sqlite3.connect(":memory:", check_same_thread=False)
+        db = connect(":memory:")
         db.deserialize(source)
         found = IndexedList(db)
     elif (found := IndexedList.at(source)) is None:  # type: ignore[assignment]

@@ -14,7 +14,7 @@ from arpad.formats.rating_list import ListReader, RatingList, open_list
 from arpad.model import InputError, Month, Place
 from arpad.progress import Progress, silent
 from arpad.sources import cache
-from arpad.sources.indexed_list import IndexedList
+from arpad.sources.indexed_list import IndexedList, connect
 
 LARGE_BYTES = MB
 MOST_FILES = 6
@@ -48,7 +48,7 @@ def _read(
 def _for_this_run(reader: ListReader, progress: Progress) -> IndexedList:
     from arpad.sources import index_writer
 
-    db = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    db = connect("")
     with _writing(None):
         index_writer.write(db, reader, progress)
     found = IndexedList(db)

@@ -35,7 +35,7 @@ class Published:
     ) -> None:
         several = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
         month = None if month is None else values.parse_month(month)
-        self._wanted = month or in_force
+        self._month, self._wanted = month, month or in_force
         self._fide = next((each for each in several if isinstance(each, FideLists)), None)
         self._downloads = self._fide and Downloads(self._fide)
         self.files = [
@@ -54,7 +54,11 @@ class Published:
         """A rating column that names no type is of the type `unnamed`, or else of this one."""
         found = [each for each in self.files if each.list.rates(kind, unnamed or kind)]
         if self._downloads and not found:
-            return self._downloads.list(kind, self._wanted)
+            fetched = self._downloads.list(kind, self._wanted)
+            if self._month not in (None, fetched.list.month):
+                cause = f"FIDE's {kind} list of {self._month} is not out yet"
+                raise InputError(cause, f"Choose a month up to {fetched.list.month}")
+            return fetched
 
         def fitness(each: IndexedList) -> tuple[object, ...]:
             month = each.list.month

@@ -16,7 +16,7 @@ from arpad.formats.broadcast import Broadcast
 from arpad.formats.files import MAX_REPORT_BYTES, MB, FilePath, ReadOptions, Upload
 from arpad.model import InputError, RatingType
 from arpad.rating.live import LiveGames, LiveList
-from arpad.rating.rated_event import Choices
+from arpad.rating.rated_event import Choices, rated_event
 from arpad.sources import addresses
 from arpad.sources.addresses import Address
 from arpad.sources.fide_downloads import LATE_SECONDS
@@ -42,6 +42,8 @@ class State(NamedTuple):
     events: Sequence[Overview]
     more_events: int
     """Those beyond the limit, which count but have no section."""
+    unusable: Sequence[tuple[str, str]]
+    """The events that cannot be rated, each with the reason."""
     time: dt.datetime
 
 
@@ -171,6 +173,16 @@ def _require_games(report: Upload, before: Upload | None) -> None:
 
 def _state_of(reports: Sequence[Upload], lists: Callable[[], Published], choices: Choices) -> State:
     games = LiveGames.of(reports, lists(), ReadOptions())
+    usable, events, unusable = [], list[Overview](), []
+    for each in games.tournaments:
+        try:
+            rated_event(each, choices)
+            if len(events) < MAX_EVENTS:
+                events.append(overview(each, games.lists))
+            usable.append(each)
+        except InputError as error:
+            unusable.append((each.name, error.cause))
+    games = games._replace(tournaments=usable)
     found: dict[RatingType, LiveList | InputError] = {}
     for kind in games.types:
         try:
@@ -179,5 +191,4 @@ def _state_of(reports: Sequence[Upload], lists: Callable[[], Published], choices
             if len(games.types) == 1:
                 raise
             found[kind] = error
-    events = [overview(each, games.lists) for each in games.tournaments[:MAX_EVENTS]]
-    return State(found, events, len(games.tournaments) - len(events), dt.datetime.now(dt.UTC))
+    return State(found, events, len(usable) - len(events), unusable, dt.datetime.now(dt.UTC))

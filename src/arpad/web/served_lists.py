@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
 
 from arpad.model import InputError, Month
 from arpad.progress import Progress, silent
@@ -29,8 +30,11 @@ class ServedLists:
         progress: Progress = silent,
     ) -> None:
         published = Published(given, month, None, progress)
-        for each in published.files:  # Visitors see its name, and should not see its folder.
+        self._folder = TemporaryDirectory(prefix="arpad-", ignore_cleanup_errors=True)
+        for n, each in enumerate(published.files):
+            # Visitors see its name, and should not see its folder.
             each.list = replace(each.list, source=PurePath(each.list.source).name)
+            published.files[n] = each.copied_to(Path(self._folder.name, str(n)))
         fide = [FideLists(served=True)] * any(isinstance(each, FideLists) for each in given)
         self.sources: list[Source] = [*published.files, *fide]
         self.published = partial(Published, self.sources, month)

@@ -10,6 +10,7 @@ from arpad.model.messages import Message
 from arpad.sources import lichess
 
 MOST_A_MINUTE = 10
+_PATIENCE_SECONDS = 10
 
 
 class VisitorsBroadcasts:
@@ -32,7 +33,9 @@ class VisitorsBroadcasts:
         return [found]
 
     def _fetched(self, which: lichess.BroadcastId) -> Broadcast | InputError:
-        with self._lock:
+        if not self._lock.acquire(timeout=_PATIENCE_SECONDS):
+            return InputError("another visitor's broadcast is being fetched", "Try again shortly")
+        try:
             if found := self._kept.get(which):
                 return found
             if len(self._kept) >= MOST_A_MINUTE:
@@ -44,3 +47,5 @@ class VisitorsBroadcasts:
                 found = error.with_traceback(None)
             self._kept[which] = found
             return found
+        finally:
+            self._lock.release()

@@ -54,9 +54,9 @@ def ask(app_state: TheAppState) -> HTMLResponse:
 @router.post("/report")
 def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
     try:
+        fetched = app_state.broadcasts.get(form.get("broadcast"))
         with app_state.turn():
             texts = form.texts().without("held_reports", "held_lists")
-            fetched = app_state.broadcasts.get(form.get("broadcast"))
             served = app_state.lists.sources if app_state.lists else ()
             work = partial(_answer, app_state.links, texts, Sent.of(form), fetched, served)
             return HTMLResponse(*worker.run(work, MAX_SECONDS, MAX_MEMORY))
