@@ -142,9 +142,8 @@ def fide(folder: Path, players: int = 1_700_000, games: int = 350_000) -> None:
         add, publish = _book(book, "add", *files), _book(book, "publish", month.plus(1))
         ratio = (add.seconds + publish.seconds) / yardstick
         print(f"{label}: add {_shown(add)}; publish {_shown(publish)}; {ratio:.0f} x (target 60)")
-    for arguments in (["list", "--limit", 100], ["player", FIRST_ID + 1], ["check"]):
+    for arguments in (["player", FIRST_ID + 1], ["check"]):
         print(f"{arguments[0]}: {_shown(_book(book, *arguments))}")
-    print(f"top: {_shown(measure(ARPAD, 'top', rating_list, repeats=1))}")
 
 
 def federation(folder: Path, players: int = 20_000, events: int = 40) -> None:

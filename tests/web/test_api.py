@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.builders import EXAMPLES
+from tests.builders import EXAMPLES, HARBOUR
 
 
 def test_the_calculator_answers_as_the_command(visitor, run_json):
@@ -108,7 +108,11 @@ def test_openapi_describes_the_fields_of_the_answers(serve, club):
 
 
 def test_every_address_in_the_manual(serve, club):
-    manual, officer = (EXAMPLES.parent / "docs/web.md").read_text("utf-8"), serve(club).as_officer()
+    manual, officer = (
+        (EXAMPLES.parent / "docs/web.md").read_text("utf-8"),
+        serve(club, follow=[HARBOUR]),
+    )
+    officer.as_officer()
     addresses = re.findall(r"`(/\S+)`", manual)
     assert len(addresses) > 20
     for address in addresses:

@@ -204,6 +204,15 @@ def _is_pooling(calculation: Calculation) -> bool:
     return calculation.first_rating is not None and calculation.performance is not None
 
 
+def _k_assumed(players: str, has_list: bool) -> Message:
+    if has_list:
+        return assumption("K is assumed for {}, since the list does not settle it", players)
+    note = "K is assumed for {}. To settle it, give the list in force as {rating_list}. "
+    return assumption(
+        note + "With {}, FIDE's is downloaded", players, Setting("rating_list", "fide")
+    )
+
+
 def notes(period: RatedPeriod) -> list[str]:
     """What was assumed and left out, with players and games gathered by reason."""
     by_note = defaultdict(list)
@@ -215,9 +224,7 @@ def notes(period: RatedPeriod) -> list[str]:
     lines = [*period.notes, *_left_out(period.left_out)]
     lines += [Message("{}: {}", some(names), note) for note, names in by_note.items()]
     if inferred := sum(result.k_assumed for result in period.players):
-        note = "K is assumed for {}. To settle it, give the list in force as {rating_list}. "
-        note += "With {}, FIDE's is downloaded"
-        lines.append(assumption(note, count(inferred, "player"), Setting("rating_list", "fide")))
+        lines.append(_k_assumed(count(inferred, "player"), period.has_list))
     if juniors := sum(result.may_be_junior for result in period.players):
         note = "{} no year of birth, and {} taken to be adult. {}. To see both figures, give {}"
         who = ("1 player has", "is") if juniors == 1 else (f"{juniors:,} players have", "are")

@@ -63,7 +63,9 @@ def pending(
     field = Field(selection, indexed(lists, [part.event for part in closing.new]), None)
     outcome = field.rate({})
     results, left_out = tuple(outcome.results.values()), tuple(outcome.left_out)
-    period = RatedPeriod(selection.month, (*remarks,), results, left_out, (*outcome.notes,))
+    period = RatedPeriod(
+        selection.month, (*remarks,), results, left_out, (*outcome.notes,), bool(listed)
+    )
     listed = listed or _list_of(results, kind)
     index = ListIndex(listed, kind, closing.new[0].began)
     changes, missing = _changes(field, outcome, index, closing.doubtful)

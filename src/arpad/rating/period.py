@@ -83,6 +83,7 @@ def rate(
         tuple(outcome.results.values()),
         tuple(outcome.left_out),
         by_importance([*notes, *outcome.notes]),
+        has_list=bool(lists),
     )
 
 

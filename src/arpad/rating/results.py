@@ -123,6 +123,8 @@ class RatedPeriod:
     left_out: tuple[LeftOut, ...]
     notes: tuple[str, ...]
     """What was assumed or passed over for whole events. Each result has notes of its own."""
+    has_list: bool = False
+    """Whether the players were looked up on a rating list."""
 
     def results_of(self, name_or_id: str | int) -> tuple[PlayerResult, ...]:
         """One player's results, by id, name, part of a name, or start number as in "#12"."""
