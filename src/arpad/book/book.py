@@ -16,15 +16,18 @@ from arpad.book.importing import (
     import_warnings,
     preparing,
     removing,
+    single_games,
 )
 from arpad.book.importing.consent import Ask, Consent
 from arpad.book.importing.import_results import Added
-from arpad.book.lists import audit, publishing, views
+from arpad.book.importing.single_games import DayGame, GameChange
+from arpad.book.lists import audit, publishing, season, views
 from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History, history
 from arpad.book.lists.publishing import Publication
 from arpad.book.lists.readings import Decision
-from arpad.book.rules import read_rules
+from arpad.book.lists.season import Season
+from arpad.book.rules import Given, read_rules
 from arpad.book.storage import (
     catalogue,
     file,
@@ -36,7 +39,7 @@ from arpad.book.storage import (
     possible_duplicates,
 )
 from arpad.book.storage.catalogue import BookEvent
-from arpad.book.storage.players import Member
+from arpad.book.storage.players import Member, Person
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.reports import EventOverrides
 from arpad.book.storage.store import LogEntry, Store
@@ -46,7 +49,6 @@ from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Ranking, Request, Shown
-from arpad.rating.rulebook import Rules
 from arpad.sources.fide_lists import FideLists
 
 Who = str | int
@@ -66,6 +68,10 @@ def _chosen_list(value: Month | str | None) -> Month | None:
     if month and month.since(Month.of(dt.date.today())) > 12:
         raise InputError(f"{month} is over a year ahead", Message("Check {month}"))
     return month
+
+
+def _day(value: dt.date | str | None) -> dt.date:
+    return dt.date.today() if value is None else values.parse_date(value)
 
 
 def _type(value: RatingType | str | None) -> RatingType | None:
@@ -90,6 +96,16 @@ class Book:
             with journal.recording(store) if write else nullcontext():
                 yield store
 
+    @contextmanager
+    def _current(self, if_unpublished: bool = False) -> Iterator[Store]:
+        """For reading. A club's lists follow from its games, without being published."""
+        with self._open() as store:
+            if not store.club or (if_unpublished and store.latest > store.opening):
+                yield store
+                return
+            with file.private_copy(store.db) as db:
+                yield publishing.up_to_date(Store(db, self._progress))
+
     @classmethod
     def create(
         cls,
@@ -99,15 +115,20 @@ class Book:
         month: Month | str | None = None,
         type: RatingType | str | None = None,
         federation: str | None = None,
-        rules: Readable | None = None,
+        rules: Given | None = None,
+        club: bool = False,
         encoding: str | None = None,
         progress: Progress = silent,
     ) -> "Book":
-        """Start a book, with `rating_list` in force in `month`. No file is ever overwritten."""
-        own = Rules() if rules is None else read_rules(rules)
+        """Start a book, with `rating_list` in force in `month`. No file is ever overwritten.
+
+        A `club` has rules of its own from the start, and its `rating_list` is its members.
+        """
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
-            notes = create.initialise(db, progress, rating_list, *choices, own, encoding)
+            notes = create.initialise(
+                db, progress, rating_list, *choices, rules or {}, club, encoding
+            )
         book = cls(path, progress=progress)
         book._reading_advice = notes
         return book
@@ -160,6 +181,46 @@ class Book:
                 added = replace(added, steps=import_warnings.live_changes(store))
                 store.db.rollback()
         return replace(added, notes=by_importance(chain(*notes, added.notes)))
+
+    def game(
+        self,
+        white: Who,
+        black: Who,
+        result: str,
+        *,
+        date: dt.date | str | None = None,
+        event: str | None = None,
+        again: bool = False,
+        replaces: int | str | None = None,
+        reason: str | None = None,
+    ) -> GameChange:
+        """Enter one game, by default today's. The same game twice in a day needs `again`.
+
+        `replaces` is the number of a game of that day, which this one corrects.
+        """
+        with self._open(write=True) as store:
+            return single_games.enter(
+                store,
+                (str(white), str(black)),
+                result,
+                _day(date),
+                event=values.clean(event or "") or None,
+                again=again,
+                replaces=replaces,
+                reason=reason,
+            )
+
+    def games(self, date: dt.date | str | None = None) -> tuple[DayGame, ...]:
+        """The games of one day, by default today, with their numbers."""
+        with self._open() as store:
+            return single_games.games(store, _day(date))
+
+    def delete_game(
+        self, number: int | str, *, date: dt.date | str | None = None, reason: str | None = None
+    ) -> GameChange:
+        """Take out one game of a day, by its number."""
+        with self._open(write=True) as store:
+            return single_games.delete(store, _day(date), number, reason)
 
     def _names(self) -> list[str]:
         with self._open() as store:
@@ -253,9 +314,15 @@ class Book:
         revision: int | None = None,
         **shown: Unpack[Shown],
     ) -> Ranking:
-        """A published list, by default the latest. Revision 1 is the list as first published."""
+        """A published list, by default the latest. Revision 1 is the list as first published.
+
+        Until a club publishes, its latest list is the `live` one.
+        """
         revision = None if revision is None else values.bounded(revision, "revision", 1, 1_000_000)
         with self._open() as store:
+            if store.club and store.latest == store.opening and not (month or revision):
+                return views.live(store, _type(type) or views.main_type(store), Request.of(**shown))
+        with self._current(if_unpublished=True) as store:
             return views.published(
                 store,
                 _type(type) or views.main_type(store),
@@ -273,7 +340,7 @@ class Book:
     ) -> tuple[Ranking, ...]:
         """Everyone on all three lists of one month, as FIDE's combined list has them."""
         request = Request.of(federation=federation, all=True, unrated=True)
-        with self._open() as store:
+        with self._current(if_unpublished=True) as store:
             return tuple(
                 views.published(store, kind, _month(month), revision, request)
                 for kind in RatingType
@@ -284,8 +351,31 @@ class Book:
         with self._open() as store:
             return views.live(store, _type(type) or views.main_type(store), Request.of(**shown))
 
-    def player(self, name_or_id: Who) -> History:
+    def season(
+        self,
+        first: Month | str | None = None,
+        last: Month | str | None = None,
+        *,
+        type: RatingType | str | None = None,
+    ) -> Season:
+        """Everyone's results in these months of play, by default those of the latest season."""
         with self._open() as store:
+            kind = _type(type) or views.main_type(store)
+            span = season.span_of(store, kind, _month(first), _month(last))
+            return season.season(views.ahead(store)[0], kind, span)
+
+    def member(self, name_or_id: Who) -> Person:
+        """Whether a player is a member, and how they are shown."""
+        with self._open() as store:
+            return players.person(store, players.find(store, name_or_id))
+
+    def members(self) -> tuple[Person, ...]:
+        """Everyone in the book, guests too, in alphabetical order."""
+        with self._open() as store:
+            return tuple(players.person(store, each) for each in players.alphabetical(store))
+
+    def player(self, name_or_id: Who) -> History:
+        with self._current() as store:
             return history(store, players.find(store, name_or_id))
 
     def find(self, name_or_id: Who) -> Member:
@@ -327,9 +417,14 @@ class Book:
         sex: str | None = None,
         federation: str | None = None,
         title: str | None = None,
+        status: str | None = None,
+        public: str | None = None,
         reason: str | None = None,
     ) -> LogEntry:
-        """Change a player's details. An empty text clears one."""
+        """Change a player's details. An empty text clears one.
+
+        `status` is "member", "guest" or "gone". `public` is "all", "no-year" or "hidden".
+        """
         given = {
             "name": name,
             "id": id,
@@ -337,6 +432,8 @@ class Book:
             "sex": sex,
             "federation": federation,
             "title": title,
+            "status": status,
+            "public": public,
         }
         typed = {field: value for field, value in given.items() if value is not None}
         with self._open(write=True) as store:
@@ -408,12 +505,18 @@ class Book:
             return tuple((each.since, each.rules.toml) for each in store.rules.in_force())
 
     def set_rules(
-        self, path: Readable, *, month: Month | str | None = None, reason: str | None = None
+        self, path: Given, *, month: Month | str | None = None, reason: str | None = None
     ) -> LogEntry:
-        """Take new rules from a TOML file: for the list of `month`, by default the next one."""
-        rules = read_rules(path)
+        """Take new rules from a TOML file or a mapping, from the list of `month` or the next."""
         with self._open(write=True) as store:
+            rules = read_rules(path, store.club)
             return change_rules.amend(store, rules, _chosen_list(month), reason)
+
+    @property
+    def club(self) -> bool:
+        """Whether it is a club's book."""
+        with self._open() as store:
+            return store.club
 
     @property
     def latest(self) -> Month:

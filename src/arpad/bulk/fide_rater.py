@@ -99,7 +99,7 @@ class FideRater(Rater):
             player = replace(starter.player, rating=rating, k=supplied)
             player = replace(player, games=k_factor.games_behind(player, year, edition))
             now["rating"], career["peak"] = rating, max(rating, player.peak or 0)
-            career["total"] = k_factor.NEWCOMER_GAMES if player.games is None else player.games
+            career["total"] = editions.NEWCOMER_GAMES if player.games is None else player.games
             career["k"] = k_factor.starting(player, year, edition).value
             career["ruled_k"] = k_factor.derive(replace(player, title=None), year, edition).value
 
@@ -126,7 +126,7 @@ class FideRater(Rater):
 
         before = self._now["rating"].copy() if self.recorder else None
         junior = k_factor.oldest_juniors(month.year)
-        lines = k_factor.JUNIOR_RATING, k_factor.TOP_RATING, junior, k_factor.NEWCOMER_GAMES
+        lines = k_factor.JUNIOR_RATING, k_factor.TOP_RATING, junior, editions.NEWCOMER_GAMES
         raised, holds = _COMPRESSED if compresses else _COMPRESSED[:0], not self.field.floor
         kernels.close(
             self._now, self._careers, self._rules, _TABLE, holds, raised, self._ks, lines, due

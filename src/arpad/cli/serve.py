@@ -88,6 +88,8 @@ def serve(
                     click.echo(note(Message("{}: {}", each.name, message)), err=True)
         click.echo("The officer's link, to keep secret:")
         click.echo(f"  {address}{app_state.keys.link}")
+        for name in names:
+            click.echo(f"Behind an HTTPS proxy it is:\n  https://{name}{app_state.keys.link}")
         if not server.is_loopback(listener):
             click.echo(
                 "Others on the network can read the pages. Without an HTTPS proxy they may also "

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from arpad.model import InputError, Month, RatingType
 from arpad.model.messages import Message, Setting, assumption
 
+NEWCOMER_GAMES = 30
+
 
 class Articles(NamedTuple):
     """Where an edition states each rule."""
@@ -26,6 +28,11 @@ class Articles(NamedTuple):
     change: str = "8.3.2"
     k: str = "8.3.3"
     rounding: str = "8.3.4"
+
+
+def cited(article: str) -> str:
+    """What follows a rule's statement. A club's rules have no articles."""
+    return article and f" (art. {article})"
 
 
 class KValues(NamedTuple):
@@ -67,6 +74,7 @@ class Edition:
     one_benefit: bool = False
     """A favourite has the gap limited in one game of an event only."""
     k_times_games: int | None = None
+    newcomer_games: int = NEWCOMER_GAMES
     halves_up: bool = True
     floor: int | None = None
     floor_holds: bool = False
@@ -87,6 +95,8 @@ class Edition:
     formula: bool = False
     departures: tuple[str, ...] = ()
     """How the user has changed FIDE's rules."""
+    club: bool = False
+    """A club's rules, which keep only the table and the formula of FIDE's."""
 
     @property
     def lowest_rating(self) -> int:
@@ -95,6 +105,8 @@ class Edition:
 
     @property
     def name(self) -> str:
+        if self.club:
+            return "The club's rules"
         chapter = "standard" if self.blitz_seconds is None else "rapid and blitz"
         name = f"FIDE {chapter} rules of {(self.text_of or self.since).in_words}"
         return f"{name}, but {' and '.join(self.departures)}" if self.departures else name
@@ -246,6 +258,17 @@ RAPID_AND_BLITZ = _history(
         Month(2024, 12): {"mismatch": MismatchRule(gap=600, above=2600)},
     },
 )
+
+CLUB = Edition(
+    Month(1, 1),
+    Articles._make("" for _ in Articles._fields),
+    _K_2014,
+    gap_limit=None,
+    halves_up=False,
+    floor_holds=True,
+    club=True,
+)
+"""What a club's own figures are put into. It is the same on every date and for every type."""
 
 FLOOR = STANDARD[-1].floor or 0
 """The lowest rating that FIDE lists today."""

@@ -42,10 +42,12 @@ def unplayed(game: Game, edition: Edition) -> Exclusion | None:
     if game.status is Status.PLAYED:
         return None
     if game.status in _NOT_CHESS:
-        return Exclusion(f"{_NOT_CHESS[game.status]}, not played under the Laws of Chess", "2.1")
-    if game.status is Status.CASUAL:  # Only games that are registered for rating are rated.
-        return Exclusion("the file marks it as casual or unrated", "0.2")
-    return Exclusion(_NOT_PLAYED[game.status], edition.articles.unplayed)
+        reason, article = f"{_NOT_CHESS[game.status]}, not played under the Laws of Chess", "2.1"
+    elif game.status is Status.CASUAL:  # Only games that are registered for rating are rated.
+        reason, article = "the file marks it as casual or unrated", "0.2"
+    else:
+        reason, article = _NOT_PLAYED[game.status], edition.articles.unplayed
+    return Exclusion(reason, "" if edition.club else article)
 
 
 def is_unfinished(why: Exclusion | None) -> bool:

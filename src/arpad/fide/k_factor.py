@@ -8,7 +8,6 @@ from arpad.model import Month, Player
 TOP_RATING = 2400
 JUNIOR_RATING = 2300
 JUNIOR_AGE = 18
-NEWCOMER_GAMES = 30
 
 # The standard rating that a title's holder has normally reached (B.01, 1.3 and 1.5.3).
 _TITLE_RATINGS = {"GM": 2500, "IM": 2400, "FM": 2300, "WGM": 2300}
@@ -43,6 +42,8 @@ def derive(player: Player | KFacts, year: int, edition: Edition) -> KFactor:
     k = edition.k
     if k.newcomer == k.established == k.top == (k.junior or k.top):
         return KFactor(k.top, "these rules give everyone the same K")
+    if edition.club:
+        return _in_a_club(player, year, edition)
 
     peak = max(player.rating or 0, player.peak or 0)
     if peak >= TOP_RATING:
@@ -62,16 +63,32 @@ def derive(player: Player | KFacts, year: int, edition: Edition) -> KFactor:
         if player.born is None:
             guesses.append(f"an age over {JUNIOR_AGE}")
         elif player.born >= oldest_juniors(year):
-            reason = f"the player is {JUNIOR_AGE} or younger in {year}"
             guesses = [] if player.peak else [f"a peak under {JUNIOR_RATING}"]
-            return _resting_on(guesses, k.junior, reason)
+            return _resting_on(guesses, k.junior, _young(year))
 
     if player.games is None:
-        guesses.append(f"{NEWCOMER_GAMES} or more rated games")
-    elif player.games < NEWCOMER_GAMES:
-        reason = f"fewer than {NEWCOMER_GAMES} rated games so far"
-        return _resting_on(never_top, k.newcomer, reason)
+        guesses.append(f"{edition.newcomer_games} or more rated games")
+    elif player.games < edition.newcomer_games:
+        return _resting_on(never_top, k.newcomer, _few_games(edition))
     return _resting_on(guesses, k.established, f"an established player under {TOP_RATING}")
+
+
+def _in_a_club(player: Player | KFacts, year: int, edition: Edition) -> KFactor:
+    """Whoever came with a rating is established, so nothing has to be assumed."""
+    k = edition.k
+    if player.games is not None and player.games < edition.newcomer_games:
+        return KFactor(k.newcomer, _few_games(edition))
+    if k.junior and player.born and player.born >= oldest_juniors(year):
+        return KFactor(k.junior, _young(year))
+    return KFactor(k.established, "the player is not a newcomer")
+
+
+def _few_games(edition: Edition) -> str:
+    return f"fewer than {edition.newcomer_games} rated games so far"
+
+
+def _young(year: int) -> str:
+    return f"the player is {JUNIOR_AGE} or younger in {year}"
 
 
 def _resting_on(guesses: list[str], value: int, reason: str) -> KFactor:

@@ -43,6 +43,8 @@ class RankedPlayer(NamedTuple):
     rank: int | None = None
     previous_rating: int | None = None
     previous_rank: int | None = None
+    status: str = "member"
+    """In a book, a player may instead be a "guest" or "gone", and then has no rank."""
 
     @property
     def change(self) -> int | None:
@@ -55,7 +57,9 @@ class RankedPlayer(NamedTuple):
 
     @property
     def has_rank(self) -> bool:
-        return self.rating is not None and self.active and not self.provisional
+        return (
+            bool(self.rating) and self.active and not self.provisional and self.status == "member"
+        )
 
 
 class RankedFederation(NamedTuple):

@@ -1,7 +1,7 @@
 """The sentences that tell a user which of FIDE's rules shaped a list."""
 
 from arpad.fide import k_factor, lists
-from arpad.fide.editions import Edition
+from arpad.fide.editions import Edition, cited
 from arpad.model import Month, RatingType
 from arpad.model.values import count
 
@@ -40,7 +40,7 @@ def past_closing_date(month: Month) -> str:
 
 def standard_rating_counts(kind: RatingType, edition: Edition) -> str:
     article = edition.articles.standard_rating
-    return f"The player had no {kind} rating, so the standard rating counts (art. {article})"
+    return f"The player had no {kind} rating, so the standard rating counts{cited(article)}"
 
 
 def compressed(rating: int) -> str:
@@ -55,9 +55,9 @@ def under_floor(rating: int, edition: Edition) -> str:
     return f"{rating} is under this list's floor of {edition.floor}"
 
 
-def newcomers_games(ratings: int) -> str:
+def newcomers_games(ratings: int, edition: Edition) -> str:
     """For `k_factor.games_behind`."""
     return (
         f"The list gives a newcomer's K, but no count of games, for {count(ratings, 'rating')}. "
-        f"That K is assumed to last for the next {k_factor.NEWCOMER_GAMES} games"
+        f"That K is assumed to last for the next {edition.newcomer_games} games"
     )

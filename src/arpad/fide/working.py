@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from arpad.fide.editions import Edition
+from arpad.fide.editions import Edition, cited
 from arpad.fide.exact import Hundredths, decimal, half_away_from_zero, half_up
 from arpad.fide.k_factor import KFactor
 from arpad.fide.performance import tournament_performance
@@ -23,7 +23,7 @@ class Exclusion(NamedTuple):
     article: str
 
     def __str__(self) -> str:
-        return f"{self.reason} (art. {self.article})"
+        return f"{self.reason}{cited(self.article)}"
 
 
 class Encounter(NamedTuple):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from arpad.book.importing import advice
 from arpad.book.importing.consent import Conflict
 from arpad.book.importing.import_results import MOST_CHANGES, Added
 from arpad.book.lists.audit import Check, CorrectedPlayer, ListFigures
@@ -83,7 +84,7 @@ def added_text(added: Added) -> str:
         [
             events_text([each.event for each in receipts], [each.outcome for each in receipts]),
             "\n".join(changes),
-            paragraph(f"New to the book: {some(new, 10)}.") if new else "",
+            paragraph(f"{advice.new_players(new, added.as_guests)}.") if new else "",
             doubts_text(added.doubts) if added.doubts else "",
             _steps_text(added.steps) if added.steps else "",
         ]
@@ -199,7 +200,6 @@ def mover_record(mover: CorrectedPlayer) -> Record:
 
 def preview_text(publication: Publication) -> str:
     """What the officer should weigh before publishing."""
-    early = publication.early
     return _blocks(
         [
             _movers_text(publication.movers, publication.latest, "Corrected")
@@ -209,9 +209,7 @@ def preview_text(publication: Publication) -> str:
             if publication.reread and publication.new_readings is None
             else "",
             doubts_text(publication.doubts) if publication.doubts and publication.lists else "",
-            paragraph(f"The closing date has not passed for {span(early[0], early[-1])}.")
-            if early
-            else "",
+            paragraph(f"It is early: {publication.why_early}.") if publication.early else "",
         ]
     )
 

@@ -6,10 +6,13 @@ from decimal import Decimal
 from typing import Any
 
 from arpad.book.importing.import_results import Added
+from arpad.book.importing.single_games import DayGame, GameChange
 from arpad.book.lists.audit import Check
 from arpad.book.lists.history import History
 from arpad.book.lists.publishing import Publication
+from arpad.book.lists.season import Season
 from arpad.book.storage.catalogue import BookEvent
+from arpad.book.storage.players import Person
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.store import LogEntry
 from arpad.fide.working import Calculation
@@ -19,6 +22,7 @@ from arpad.model.messages import by_importance
 from arpad.output import (
     book,
     cache,
+    club,
     forecast,
     glicko,
     history,
@@ -70,12 +74,16 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     Conversion: strength.conversion_text,
     Added: book.added_text,
     Publication: _publication,
+    GameChange: club.change_text,
+    Season: club.season_text,
     Check: book.check_text,
     LogEntry: book.entry_text,
 }
 _OF_SEVERAL: dict[type, Callable[[Any], str]] = {
     ListResult: timeline.sheet,
     BookEvent: book.events_text,
+    DayGame: club.games_text,
+    Person: club.members_text,
     Doubt: book.doubts_text,
     LogEntry: book.log_text,
 }

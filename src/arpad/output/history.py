@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 def text(history: History, month: Month | None = None) -> str:
     """Every change in brief, or one month's in full."""
     player = history.player
-    details = filter(None, (player.title, player.federation))
+    details = filter(None, (player.title, player.federation, history.status.removeprefix("member")))
     blocks = [paragraph(", ".join([str(player), *details]))]
     for career in history.careers:
         if month is None:
-            blocks += [_summary(career, history.month), _table(career)]
+            blocks += [_summary(career, history.month), _table(career), _opponents(career)]
         for change in career.changes:
             if month in (None, change.month):
                 blocks += _change(career, change, full=month is not None)
@@ -63,6 +63,11 @@ def _table(career: Career) -> str:
         for change in career.changes
     ]
     return table(["List", "Rating", "Change", "K ", "Games"], rows, "<>>>>")
+
+
+def _opponents(career: Career) -> str:
+    rows = [[each.opponent.name, *map(str, (each.games, *each[1:]))] for each in career.opponents]
+    return table(["Opponent", "Games", "Won", "Drawn", "Lost"], rows, "<>>>>") if rows else ""
 
 
 def _change(career: Career, change: ListChange, full: bool) -> list[str]:
@@ -139,6 +144,18 @@ def record(history: History, month: Month | None = None) -> HistoryRecord:
             for change in career.changes
             if month in (None, change.month)
         ],
+        "opponents": [
+            {
+                "type": career.type,
+                "opponent": each.opponent.name,
+                "wins": each.wins,
+                "draws": each.draws,
+                "losses": each.losses,
+            }
+            for career in history.careers
+            for each in career.opponents
+        ],
+        "status": history.status,
         "notes": list(history.notes),
     }
 

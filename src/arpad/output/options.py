@@ -14,6 +14,8 @@ _OPTIONS = {
     Setting("follow"): "--player",
     Setting("history_file"): "--history",
     Setting("systems"): "--system",
+    Setting("first"): "--from",
+    Setting("last"): "--to",
     Setting("confirm", True): "--yes",
     Setting("revision", "1"): "--original",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from arpad.fide.ranking import TEAM_SIZE, Category, RankedFederation, RankedPlayer
+from arpad.model import RatingType
 from arpad.model.messages import Command, Message
 from arpad.output.records import Record, number
 from arpad.output.text import figure, marked, paragraph, table
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
 def heading(ranking: Ranking) -> str:
     title = f"{ranking.type.capitalize()} list" + (f" of {ranking.month}" if ranking.month else "")
     label = "with pending games" if ranking.label == "live" else ranking.label
+    if ranking.label == "current":
+        title, label = (
+            "Current ratings",
+            "" if ranking.type is RatingType.STANDARD else ranking.type,
+        )
     return paragraph(", ".join(filter(None, (title, *category_words(ranking.category), label))))
 
 
@@ -42,6 +48,8 @@ def _players(players: tuple[RankedPlayer, ...], compared: bool) -> list[str]:
         return []
 
     def status(entry: RankedPlayer) -> str:
+        if entry.status != "member":
+            return entry.status
         if entry.rank or not entry.rating:
             return str(entry.rank or "")
         return "prov." if entry.active else "inact."
@@ -130,6 +138,7 @@ def player_record(entry: RankedPlayer) -> RankedPlayerRecord:
         "total_games": entry.total_games,
         "peak": entry.peak,
         "provisional": entry.provisional,
+        "status": entry.status,
         "rating_assumed": entry.rating_assumed,
         "k_assumed": entry.k_assumed,
         "number": entry.number,

@@ -141,6 +141,7 @@ class RankedPlayerRecord(PlayerDetails):
     total_games: int | None
     peak: int | None
     provisional: bool
+    status: Annotated[str, Meaning('"member", or "guest" or "gone", who have no rank')]
     rating_assumed: bool
     k_assumed: bool
 
@@ -177,6 +178,16 @@ class FederationsPage(PageDetails):
     """A list's federations."""
 
     federations: list[FederationRecord]
+
+
+class OpponentRecord(TypedDict):
+    """A player's results against one opponent."""
+
+    type: RatingType
+    opponent: str
+    wins: int
+    draws: int
+    losses: int
 
 
 class CareerRecord(TypedDict):
@@ -218,4 +229,6 @@ class HistoryRecord(PlayerDetails, CareerRecord):
     month: str
     lists: list[CareerRecord]
     history: list[ChangeRecord]
+    opponents: list[OpponentRecord]
+    status: str
     notes: list[str]

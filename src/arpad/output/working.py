@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arpad.fide.editions import FIRST_RATINGS_SINCE
+from arpad.fide.editions import FIRST_RATINGS_SINCE, cited
 from arpad.fide.eligibility import NO_FIRST_RATINGS
 from arpad.fide.exact import decimal
 from arpad.fide.rule_notes import JUNIORS_CHANGE
@@ -158,7 +158,8 @@ def _change(calculation: Calculation) -> Iterator[str]:
     if calculation.games == 0:
         yield f"No game counts, so the rating stays {calculation.rating}."
         return
-    source = "the logistic formula" if edition.formula else "FIDE's table"
+    table_name = "a table" if edition.club else "FIDE's table"
+    source = "the logistic formula" if edition.formula else table_name
     yield (
         f"Gap is the player's rating less the opponent's. From it, {source} gives the score "
         "expected in that game. A win scores 1, a draw 0.5 and a loss 0."
@@ -166,13 +167,13 @@ def _change(calculation: Calculation) -> Iterator[str]:
     yield from dict.fromkeys(step for event in calculation.events for step in _limits(event))
     yield from dict.fromkeys(step for e in calculation.events for step in _k(e, calculation.games))
     yield (
-        f"Each game changes the rating by K x (score - expected) (art. {articles.change}). "
+        f"Each game changes the rating by K x (score - expected){cited(articles.change)}. "
         f"The player scored {calculation.score} in {count(calculation.games, 'game')}, where "
         f"{figure(calculation.expected)} was expected."
     )
     yield (
         f"The changes add up to {figure(calculation.change, sign=True)}. That is rounded once, to "
-        f"{calculation.rounded_change:+} (art. {articles.rounding}), and added to "
+        f"{calculation.rounded_change:+}{cited(articles.rounding)}, and added to "
         f"{calculation.rating}."
     )
     total = calculation.rating + calculation.rounded_change
@@ -192,7 +193,7 @@ def _limits(event: EventWorking) -> Iterator[str]:
     edition = event.card.edition
     limit, article = edition.gap_limit, edition.articles.gap
     if any(game.difference != game.counted_difference for game in event.games):
-        yield f"A gap of more than {limit} counts as {limit} (art. {article})."
+        yield f"A gap of more than {limit} counts as {limit}{cited(article)}."
     if limit and any(abs(game.counted_difference or 0) > limit for game in event.games):
         if edition.one_benefit:
             yield f"The favourite gets that limit only in the event's widest gap (art. {article})."
@@ -208,8 +209,8 @@ def _k(event: EventWorking, games: int) -> Iterator[str]:
     assert k is not None
     assumed = ", assumed" if k.assumed else ""
     yield Message(
-        "K sets how fast the rating moves (art. {}). Here it is {}{}: {}.",
-        edition.articles.k,
+        "K sets how fast the rating moves{}. Here it is {}{}: {}.",
+        cited(edition.articles.k),
         k.value,
         assumed,
         k.reason,

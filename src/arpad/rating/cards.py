@@ -164,7 +164,9 @@ class _Judge:
 
 def _is_match(event: RatedEvent) -> bool:
     """Whether the rules for matches apply, which they do not to a single game."""
-    return pairing.is_match(event.tournament) and len(_of_the_match(event)) > 1 and not event.site
+    if event.site or event.edition.club:
+        return False
+    return pairing.is_match(event.tournament) and len(_of_the_match(event)) > 1
 
 
 def _of_the_match(event: RatedEvent) -> list[Game]:
@@ -178,7 +180,8 @@ def _event_exclusion(
 ) -> Exclusion | None:
     if _is_match(event) and not all(start.rating for start in starts.values()):
         return eligibility.unrated_match(event.edition)
-    return eligibility.armageddon(event.edition) if event.is_armageddon else None
+    unequal = event.is_armageddon and not event.edition.club
+    return eligibility.armageddon(event.edition) if unequal else None
 
 
 def _after_the_decision(event: RatedEvent, length: int | None, notes: list[str]) -> set[int]:

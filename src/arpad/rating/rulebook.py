@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from arpad.fide import editions, lists
-from arpad.fide.editions import Edition, FirstRatingRules
+from arpad.fide.editions import Edition, FirstRatingRules, KValues
 from arpad.model import Month, RatingType, values
 
 _NEVER = 12 * 1000
@@ -32,6 +32,13 @@ class Rules:
     closing_days: int = lists.CLOSING_DAYS
     compression: bool | None = None
     report_ratings: bool = True
+    newcomer_games: int | None = None
+    season_starts: int = 9
+    """The month of the year."""
+    one_list: bool = False
+    """Rapid and blitz games go on the standard list too."""
+    club: bool = False
+    """They are a club's book's, and owe nothing to FIDE's regulations."""
 
     @property
     def affects_list_assignment(self) -> bool:
@@ -54,8 +61,11 @@ class Rules:
         return wanted and lists.compresses(month)
 
     def amend(self, edition: Edition) -> Edition:
+        if self.club:
+            return self._of_a_club()
         changes: dict[str, Any] = {
             "k": edition.k._replace(**self.k),
+            "newcomer_games": self.newcomer_games or edition.newcomer_games,
             "first_rating": self._first_rating(edition.first_rating),
             "floor_holds": bool(
                 self.starting_rating if self.floor_holds is None else self.floor_holds
@@ -81,6 +91,17 @@ class Rules:
         if amended == edition and not self.starting_rating:
             return edition
         return replace(amended, departures=("with the book's own rules",))
+
+    def _of_a_club(self) -> Edition:
+        k = self.k
+        return replace(
+            editions.CLUB,
+            k=KValues(k["newcomer"], k["established"], k["established"], k.get("junior")),
+            newcomer_games=self.newcomer_games or 0,
+            k_times_games=self.k_times_games or None,
+            gap_limit=self.cap or None,
+            floor=self.floor or None,
+        )
 
     def _first_rating(self, rules: FirstRatingRules | None) -> FirstRatingRules | None:
         if rules and self.imaginary_opponent is not None:

@@ -45,7 +45,8 @@ def slices(
     tournament: Tournament, first_day: dt.date, last_day: dt.date, rulebook: Rulebook
 ) -> list[Slice]:
     """Each month's games are an event, and each game has its own closing date."""
-    if not is_sliced(tournament):
+    in_a_club = rulebook.at(Month.of(first_day)).club and any(g.date for g in tournament.games)
+    if not (is_sliced(tournament) or in_a_club):
         return [Slice(first_day, last_day, tournament.games)]
     groups = defaultdict(list)
     for game in tournament.games:
@@ -58,13 +59,14 @@ def slices(
     ]
 
 
-def length_notes(tournament: Tournament) -> Iterator[str]:
+def length_notes(tournament: Tournament, in_a_club: bool = False) -> Iterator[str]:
     if not length.is_long(tournament):
         return
     if not is_sliced(tournament):
         yield warning("{}", rule_notes.LONG_EVENT_UNDATED)
     elif not tournament.unnamed:
-        yield rule_notes.LONG_EVENT
+        if not in_a_club:
+            yield rule_notes.LONG_EVENT
         if not all(map(tournament.day_of, tournament.played)):
             yield assumption("Games without a date are assumed to be of its last day")
 

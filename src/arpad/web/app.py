@@ -14,7 +14,18 @@ from arpad.model.values import clean
 from arpad.web import wording
 from arpad.web.app_state import AppState
 from arpad.web.guard import Guard
-from arpad.web.routes import api, calculator, corrections, desk, follow, lists, report, strength
+from arpad.web.routes import (
+    api,
+    calculator,
+    club,
+    corrections,
+    desk,
+    follow,
+    lists,
+    report,
+    rules,
+    strength,
+)
 
 _NOT_FOUND = "There is no such page."
 
@@ -30,7 +41,7 @@ def create_app(app_state: AppState, hosts: Iterable[str] = ()) -> FastAPI:
         redoc_url=None,
     )
     app.state.app_state = app_state
-    for pages in (lists, follow, calculator, report, strength, desk, corrections):
+    for pages in (lists, follow, calculator, report, strength, desk, club, corrections, rules):
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

@@ -61,7 +61,8 @@ class AppState:
     @property
     def links(self) -> Links:
         book, list_name = self.snapshot_cache, self.lists.name if self.lists else None
-        return ServerLinks(self.title, book.exists, book.behind, bool(self.follower), list_name)
+        links = ServerLinks(self.title, book.exists, book.behind, bool(self.follower), list_name)
+        return links.of(book.latest) if book.latest else links
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
         return HTMLResponse(render(template, self.links, **context), status)

@@ -71,7 +71,9 @@ def _marks(career: Career, latest: Month) -> Iterator[_Mark]:
                 yield _Mark(at, mark.rating, at > now)
 
 
-def career_chart(career: Career, latest: Month) -> Chart | None:
+def career_chart(career: Career, latest: Month, by_month_of_play: bool = False) -> Chart | None:
+    """A list is dated the month after its games."""
+    earlier = int(by_month_of_play)
     marks = list(_marks(career, latest))
     rated = [(mark.at, mark.rating) for mark in marks if mark.rating]
     if len(rated) < 2:
@@ -83,9 +85,11 @@ def career_chart(career: Career, latest: Month) -> Chart | None:
     chart = Chart((first, last), (bottom, top))
     chart.rows = [(chart.y(rating), str(rating)) for rating in range(bottom, top + 1, step)]
     months = _step(last - first + 1, (1, 2, 3, 6, 12, 24, 60, 120, 600))
-    for at in range(-(-first // months) * months, last + 1, months):
+    for at in range(-(-(first - earlier) // months) * months, last + 1 - earlier, months):
         day = _ORIGIN.plus(at).first_day
-        chart.columns.append((chart.x(at), f"{day:%Y}" if months >= 12 else f"{day:%b ’%y}"))
+        chart.columns.append(
+            (chart.x(at + earlier), f"{day:%Y}" if months >= 12 else f"{day:%b ’%y}")
+        )
 
     for kind, pending in (("solid", False), ("dashed", True)):
         steps = (
@@ -99,7 +103,7 @@ def career_chart(career: Career, latest: Month) -> Chart | None:
         kind = "pending" if change.pending else "peak" if peak else "published"
         if change.rating and (last - first <= _MOST_DOTS or peak or change is career.changes[-1]):
             x, y = chart.x(change.month.since(_ORIGIN)), chart.y(change.rating)
-            chart.dots.append(Dot(x, y, kind, f"{change.month}: {change.rating}"))
+            chart.dots.append(Dot(x, y, kind, f"{change.month.plus(-earlier)}: {change.rating}"))
     return chart
 
 

@@ -82,8 +82,8 @@ START: Labels = {
     "type": "Type of its ratings",
     "federation": "Only this federation",
     "encoding": _READING["encoding"],
-    "rules": "Rules",
     "empty": "Start without a list",
+    "club": "Kind of list",
 }
 ADD: Labels = {
     **_READING,
@@ -111,8 +111,44 @@ PLAYER: Labels = REASON | {
     "type": "Type",
     "into": "The player to keep",
     "event": "Event",
+    "status": "Status",
+    "public": "On the public pages",
 }
-RULES: Labels = REASON | {"rules": "Rules", "month": "From the list of"}
+GAME: Labels = {
+    "white": "White",
+    "black": "Black",
+    "new_white": "White’s name",
+    "new_black": "Black’s name",
+    "result": "Result",
+    "date": "Day",
+    "event": "Event",
+    "again": "They played again",
+}
+RULES: Labels = REASON | {
+    "starting_rating": "Starting rating",
+    "k_newcomer": "K for a newcomer",
+    "newcomer_games": "Games as a newcomer",
+    "k_established": "K for everyone else",
+    "k_junior": "K for a junior",
+    "k_top": "K from a rating of 2400",
+    "minimum_games": "Games needed",
+    "inactive_after_months": "Months until inactive",
+    "season_starts": "A season begins in",
+    "one_list": "One list for all speeds",
+    "report_ratings": "Take new players’ ratings from files",
+    "floor": "Lowest rating",
+    "floor_holds": "Ratings stop at the lowest",
+    "cap": "Widest gap",
+    "k_times_games": "Most for K times games",
+    "minimum_minutes": "Minutes for a standard game",
+    "minimum_blitz_minutes": "Minutes for a blitz game",
+    "pool_months": "Months toward a first rating",
+    "imaginary_opponent": "Imaginary opponent",
+    "closing_days": "Days before a list closes",
+    "compression": "Raise ratings in March 2024",
+    "month": "From the list of",
+}
+"""In the order of the form."""
 
 
 class Link(NamedTuple):
@@ -122,6 +158,8 @@ class Link(NamedTuple):
 
 DESK = {
     "start": Link("Start a book", "/desk"),
+    "games": Link("Enter games", "/desk/games"),
+    "members": Link("Members", "/desk/members"),
     "add": Link("Add reports", "/desk"),
     "settle": Link("Settle names", "/desk#state"),
     "undo": Link("Undo", "/desk#undo"),

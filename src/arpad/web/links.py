@@ -3,10 +3,11 @@
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 from urllib.parse import urlencode
 
+from arpad.book.lists.season import Span
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
 from arpad.model import RatingType
@@ -34,6 +35,13 @@ class Links(ABC):
     follows: bool = False
     list_name: str | None = None
     """Of the rating list that the server was started with."""
+    club: bool = False
+    has_seasons: bool = False
+    hidden: frozenset[int] = frozenset()
+    """The players who have no page."""
+
+    def of(self, book: Snapshot) -> Self:
+        return replace(self, club=book.club, has_seasons=book.has_seasons, hidden=book.hidden)
 
     @abstractmethod
     def to(self, place: str, page: int = 1, search: str = "") -> str:
@@ -48,8 +56,13 @@ class Links(ABC):
     @abstractmethod
     def download(self, choice: Choice, suffix: str) -> str | None: ...
 
+    @abstractmethod
+    def season(self, kind: RatingType, span: Span) -> str: ...
+
     def player(self, number: int, kind: RatingType = RatingType.STANDARD) -> str | None:
         """The player's page, open at their history on this type of list."""
+        if number in self.hidden:
+            return None
         return self.to(f"players/{number}") + ("" if kind is RatingType.STANDARD else f"#{kind}")
 
 
@@ -64,7 +77,7 @@ class ServerLinks(Links):
     def to(self, place: str, page: int = 1, search: str = "") -> str:
         return _address(place, search=search, page=page > 1 and page)
 
-    def _of(self, path: str, choice: Choice, **more: object) -> str:
+    def _list(self, path: str, choice: Choice, **more: object) -> str:
         category = choice.request.category
         return _address(
             path,
@@ -79,13 +92,16 @@ class ServerLinks(Links):
         )
 
     def ranking(self, choice: Choice, page: int = 1, search: str = "") -> str:
-        return self._of("list", choice, search=search, page=page > 1 and page)
+        return self._list("list", choice, search=search, page=page > 1 and page)
 
     def federations(self, choice: Choice) -> str:
-        return self._of("federations", choice)
+        return self._list("federations", choice)
 
     def download(self, choice: Choice, suffix: str) -> str:
-        return self._of(f"download/list.{suffix}", choice)
+        return self._list(f"download/list.{suffix}", choice)
+
+    def season(self, kind: RatingType, span: Span) -> str:
+        return _address("season", type=kind, first=str(span.first), last=str(span.last))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,17 +132,21 @@ class SiteLinks(Links):
             view = federation if plain else hashlib.sha256(federation.encode()).hexdigest()[:16]
         if not view or choice.revision or not (view == "open" or self._is_current(choice)):
             return None
-        if federation and not self.snapshot.page(choice, limit=0).total:
+        optional = federation or (self.club and view != "open")
+        if optional and not self.snapshot.page(choice, limit=0).total:
             return None
         return self.to(f"{self._stem(choice)}-{view}", page)
 
     def federations(self, choice: Choice) -> str | None:
-        there = self._is_current(choice) and self.snapshot.federations
+        there = self._is_current(choice) and self.snapshot.federations and not self.club
         return self.to(f"{self._stem(choice)}-federations") if there else None
 
     def download(self, choice: Choice, suffix: str) -> str | None:
         there = suffix == "csv" and choice.request == VIEWS["open"]
         return self.to(f"{self._stem(choice)}.csv") if there else None
+
+    def season(self, kind: RatingType, span: Span) -> str:
+        return self.to(f"seasons/{kind}-{span.first}-to-{span.last}")
 
     def player(self, number: int, kind: RatingType = RatingType.STANDARD) -> str | None:
         person = self.snapshot.person(number)

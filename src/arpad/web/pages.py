@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arpad.book.lists.history import History
+from arpad.book.lists.season import Span
 from arpad.book.snapshot.event_results import EventResults
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide import editions, k_factor, tables, titles
@@ -23,6 +24,7 @@ from arpad.web.links import VIEWS, Links
 from arpad.web.rendering import render
 
 PAGE_SIZE = 50
+_CLUB_PAGE_SIZE = 200
 _BATCH = 2000
 
 
@@ -50,9 +52,15 @@ class Paging(NamedTuple):
         return items[self.offset : self.offset + self.size]
 
 
+def list_size(book: Snapshot) -> int:
+    """A club's list is whole on one page, so that it can be printed."""
+    return _CLUB_PAGE_SIZE if book.club else PAGE_SIZE
+
+
 def ranking(book: Snapshot, links: Links, choice: Choice, number: int = 1, search: str = "") -> str:
-    page = book.page(choice, Paging(number, 0).offset, PAGE_SIZE, search)
-    paging = Paging(number, page.total)
+    size = list_size(book)
+    page = book.page(choice, Paging(number, 0, size).offset, size, search)
+    paging = Paging(number, page.total, size)
     if number > paging.last:
         return ranking(book, links, choice, paging.last, search)
     wider = choice._replace(request=replace(choice.request, inactive=True))
@@ -66,6 +74,7 @@ def ranking(book: Snapshot, links: Links, choice: Choice, number: int = 1, searc
         search=search,
         views=VIEWS,
         wider=wider,
+        season=book.span(choice.type) if book.is_current(choice) else None,
         unranked=not page.total and book.page(wider, limit=0).total,
         junior_age=JUNIOR_AGE,
         menu_addresses=_menu_addresses(book, links, choice, search),
@@ -120,7 +129,7 @@ def player(book: Snapshot, links: Links, history: History) -> str:
     careers = [
         (
             career,
-            charts.career_chart(career, history.month),
+            charts.career_chart(career, history.month, by_month_of_play=book.club),
             book.rank(who.number, career.type, Category()),
             who.federation
             and len(book.federations) > 1
@@ -128,7 +137,22 @@ def player(book: Snapshot, links: Links, history: History) -> str:
         )
         for career in history.careers
     ]
-    return render("player.html", links, book=book, player=who, careers=careers)
+    return render(
+        "player.html", links, book=book, player=who, status=history.status, careers=careers
+    )
+
+
+def season(book: Snapshot, links: Links, kind: RatingType, span: Span) -> str:
+    whole = book.all_seasons(kind)
+    return render(
+        "season.html",
+        links,
+        book=book,
+        season=book.season(kind, span),
+        seasons=book.seasons(kind),
+        whole=whole,
+        months=[whole.first.plus(n) for n in range(whole.last.since(whole.first) + 1)],
+    )
 
 
 def events(book: Snapshot, links: Links, number: int = 1, search: str = "") -> str:
@@ -154,15 +178,18 @@ def explainer(book: Snapshot | None, links: Links) -> str:
     else:
         rules, edition = Rules(), editions.in_force(RatingType.STANDARD, today)
     k = k_factor.KFactor(edition.k.established, "")
-    games = Encounter(2000, Score.WIN), Encounter(1800, Score.DRAW), Encounter(1650, Score.LOSS)
+    own = (rules.club and rules.starting_rating) or 1800
+    gaps = (200, Score.WIN), (0, Score.DRAW), (-150, Score.LOSS)
+    games = tuple(Encounter(max(1, own + gap), score) for gap, score in gaps)
     return render(
-        "explainer.html",
+        "club_rules.html" if rules.club else "explainer.html",
         links,
+        book=book,
         rules=rules,
         edition=edition,
         chart=charts.expectation_chart(edition),
         table=[(low, high, tables.expected_score(low)) for low, high in tables.gaps()],
-        example=rate_period([Card(edition, today, 1800, k, games)]),
+        example=rate_period([Card(edition, today, own, k, games)]),
         titles=titles.RATINGS,
         k=k_factor,
     )

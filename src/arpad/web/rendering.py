@@ -14,6 +14,7 @@ from arpad.model import InputError, RatingType, values
 from arpad.model.messages import Message, sentence
 from arpad.output import (
     book,
+    club,
     forecast,
     live,
     need,
@@ -91,6 +92,7 @@ def _advice(setting: str, form: Fields | None = None) -> Advice | None:
 # `~` and `%` would keep only a message's Python wording, so the templates use neither on one.
 _TEMPLATES.filters.update(
     count=values.count,
+    day=lambda date: f"{date.day} {date:%B %Y}",
     figure=text.figure,
     hundredths=decimal,
     join=lambda items, separator: separator.join(map(_shown, items)),
@@ -108,7 +110,18 @@ _TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\
 _TEMPLATES.globals.update(
     say={
         module.__name__.rpartition(".")[2]: module
-        for module in (book, forecast, live, need, norms, rated_period, strength, timeline, working)
+        for module in (
+            book,
+            club,
+            forecast,
+            live,
+            need,
+            norms,
+            rated_period,
+            strength,
+            timeline,
+            working,
+        )
     },
     label_of=lambda setting: _page.get().wording.labels[setting],
     remedy_for=_advice,

@@ -37,19 +37,29 @@ def write_site(
 
 def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
     everyone = book.everyone()
-    top = SiteLinks(title, snapshot=book, players=frozenset(each.number for each in everyone))
+    top = SiteLinks(title, snapshot=book, players=frozenset(each.number for each in everyone)).of(
+        book
+    )
     below = replace(top, root="../")
-    for asset in ("arpad.css", "arpad.js", "icon.svg"):
+    for asset in ("arpad.css", "arpad.js", "season.js", "icon.svg"):
         yield f"static/{asset}", files(__package__).joinpath("static", asset).read_text("utf-8")
 
     main = Choice(book.main_type, book.latest)
     yield top.to("list"), pages.ranking(book, top, main)
-    yield top.to("live"), pages.ranking(book, top, main._replace(month=None))
-    yield top.to("federations"), pages.federations(book, top, main)
+    if not book.club:
+        yield top.to("live"), pages.ranking(book, top, main._replace(month=None))
+        yield top.to("federations"), pages.federations(book, top, main)
     yield top.to("how"), pages.explainer(book, top)
     for kind in book.types:
-        for month in (None, *book.months):
+        for month in book.months if book.club else (None, *book.months):
             yield from _of_list(book, top, below, Choice(kind, month))
+    if book.has_seasons:
+        yield top.to("season"), pages.season(book, top, main.type, book.span(main.type))
+        for kind in book.types:
+            for span in dict.fromkeys(
+                (book.span(kind), *book.seasons(kind), book.all_seasons(kind))
+            ):
+                yield top.season(kind, span), pages.season(book, below, kind, span)
     for number in _numbers(len(book.events)):
         yield top.to("events", number), pages.events(book, top, number)
     for event in book.events:
@@ -72,7 +82,7 @@ def _of_list(
         choice = whole._replace(request=request)
         if top.ranking(choice):
             size = book.page(choice, limit=0).total
-            for number in _numbers(size):
+            for number in _numbers(size, pages.list_size(book)):
                 yield top.ranking(choice, number) or "", pages.ranking(book, below, choice, number)
             if size and (name := top.download(choice, "csv")):
                 yield name, "".join(pages.csv(book, choice))

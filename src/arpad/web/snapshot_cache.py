@@ -36,6 +36,11 @@ class SnapshotCache:
         return bool(self._snapshot) or self.path.exists()
 
     @property
+    def latest(self) -> Snapshot | None:
+        """As it is, without waiting for a renewal."""
+        return self._snapshot
+
+    @property
     def behind(self) -> bool:
         return file.stamp(self.path) != (self._snapshot and self._snapshot.stamp)
 

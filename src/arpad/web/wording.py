@@ -21,6 +21,9 @@ from arpad.web.labels import ACTIONS, DESK, Labels, Link
 _AT_THE_DESK = {
     "Book.create": ("start",),
     "Book.add": ("add",),
+    "Book.game": ("games",),
+    "Book.games": ("games",),
+    "Book.members": ("members",),
     "Book.doubts": ("settle",),
     "Book.publish": ("publish", "month"),
     "Book.undo": ("undo",),
@@ -99,6 +102,7 @@ _PAGES = {
     "desk/publish.html": PageWording(labels.PUBLISH, at_desk=True),
     "desk/events.html": PageWording(labels.REASON, at_desk=True),
     "desk/player.html": PageWording(labels.PLAYER, at_desk=True),
+    "desk/games.html": PageWording(labels.GAME, at_desk=True),
     "desk/rules.html": PageWording(labels.RULES, at_desk=True),
 }
 
@@ -148,6 +152,8 @@ def _for_visitors(message: str, wording: Wording, fields: Container[str]) -> str
 
 
 def _desk_link(command: Command) -> Link:
+    if Setting("status", "member") in command.arguments:
+        command = Command("Book.members")
     place, *parameters = _AT_THE_DESK[command.name]
     label, address = DESK[place]
     given = [a for a in command.arguments if isinstance(a, str) and a not in _PLACEHOLDERS]

@@ -1,11 +1,12 @@
 """What the officer may want to do after a change. The log itself holds only facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arpad.book.rules import set_rules
 from arpad.book.storage.store import LogEntry, Store
 from arpad.model import RatingType
-from arpad.model.messages import Command, Message, assumption, warning
+from arpad.model.messages import Command, Message, Setting, assumption, warning
+from arpad.model.values import some
 
 # Facts that the first entry may record. Advice follows from finding them in its text.
 TYPE_ASSUMED = "The list does not name its type, and is assumed to be standard"
@@ -47,6 +48,18 @@ def _has_opening_under_floor(store: Store, entry: LogEntry) -> bool:
     )
     sql = "SELECT 1 FROM opening WHERE rating >= ? AND rating < ?"
     return floor_now < floor_then and bool(store.value(sql, floor_now, floor_then))
+
+
+def new_players(names: Sequence[str], as_guests: bool, most: int = 10) -> str:
+    role = (", as guests" if names[1:] else ", as a guest") if as_guests else ""
+    return f"New to the book{role}: {some(names, most)}"
+
+
+def how_to_admit(player: str = "NAME") -> Message:
+    command = Command("Book.edit", (player, Setting("status", "member")))
+    return Message(
+        "A guest's games count, but a guest is not ranked. To make a member, use {}", command
+    )
 
 
 def how_to_restore(event: int) -> Message:

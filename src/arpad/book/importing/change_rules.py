@@ -24,7 +24,7 @@ def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -
     since = first if first > store.opening else None
     store.insert("rules", [(store.next_entry, since, rules.toml, True)], 4)
     store.rules = store.rules_as_of(store.next_entry)
-    if any(each.rules.affects_list_assignment for each in store.rules.entries):
+    if store.club or any(each.rules.affects_list_assignment for each in store.rules.entries):
         _assign_lists_again(store)
     if month is None and store.opening_assumed:
         publishing.open_with(store)
@@ -34,7 +34,11 @@ def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -
     if later:
         changes += f". They replace the rules from {some(later)}"
     start = f"the list of {first}" if since else f"the opening list, of {first},"
-    return store.log("rules", f"Rules for {start} and all later lists: {changes}", reason)
+    scope = f"{start} and all later lists"
+    if store.club:
+        everything = first <= store.opening.plus(1)
+        scope = "all games" if everything else f"the games from {first.plus(-1).in_words} on"
+    return store.log("rules", f"Rules for {scope}: {changes}", reason)
 
 
 def _assign_lists_again(store: Store) -> None:

@@ -3,11 +3,13 @@
 import datetime as dt
 import re
 import sqlite3
+import statistics
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import islice
 from pathlib import PurePath
 
+from arpad.book import rules
 from arpad.book.importing import advice
 from arpad.book.lists import publishing
 from arpad.book.storage.players import COLUMNS, FROM_AN_AGE
@@ -35,10 +37,12 @@ def initialise(
     month: Month | None,
     kind: RatingType | None,
     federation: str | None,
-    rules: Rules,
+    given: rules.Given,
+    club: bool,
     encoding: str | None,
 ) -> list[str]:
     """Fill a new, empty book. Return the notes on reading the list that the log cannot hold."""
+    own = rules.read_rules(given, club)
     if federation and rating_list is None:
         cause = Message("{federation} chooses players from a list, but there is no list")
         raise InputError(cause, Message("Give {rating_list} too"))
@@ -55,22 +59,47 @@ def initialise(
             "INSERT INTO book VALUES (?, ?, ?, 0, ?, NULL, NULL, 0)",
             (first, named is None, bool(source and source.from_fide), federation),
         )
+        if club:
+            db.execute("INSERT INTO club VALUES (?)", [bool(reader)])
         store = Store(db, progress)
-        if rules.toml:
-            store.insert("rules", [(store.next_entry, None, rules.toml, True)], 4)
-        lines = [
-            f"Opened with the list of {first}"
-            if named
-            else "Opened, in the month of its earliest event"
-        ]
-        if reader:
-            size = _store_list(store, reader, kind)
-            lines[0] += f": {count(size, 'player')} from {PurePath(reader.list.source).name}"
+        size = _store_list(store, reader, kind) if reader else 0
+    if club:
+        if own.one_list:
+            _keep_one_list(store, kind)
+        own = rules.read_rules(given, club, _middle_rating(store, own))
+    if own.toml:
+        store.insert("rules", [(store.next_entry, None, own.toml, True)], 4)
     publishing.open_with(store)
+    lines = [_opened(store)]
     if reader:
+        lines[0] += f": {count(size, 'player')} from {PurePath(reader.list.source).name}"
         lines += _log_lines(store, reader, kind)
+    if club:
+        lines.append(f"A player without a rating starts at {own.starting_rating}")
     store.log("init", "\n".join(map(without_advice, lines)))
     return [line for line in lines if without_advice(line) != line]
+
+
+def _opened(store: Store) -> str:
+    if store.club:
+        return "Opened a club's book" + ("" if store.opening_assumed else f" in {store.opening}")
+    if store.opening_assumed:
+        return "Opened, in the month of its earliest event"
+    return f"Opened with the list of {store.opening}"
+
+
+def _keep_one_list(store: Store, chosen: RatingType | None) -> None:
+    """Of a list with several types of rating, the one chosen serves, or else the slowest."""
+    present = store.column("SELECT DISTINCT type FROM opening")
+    kept = next((kind for kind in (chosen, *RatingType) if kind in present), None)
+    store.db.execute("DELETE FROM opening WHERE type != ?", [kept])
+    store.db.execute("UPDATE opening SET type = ?", [RatingType.STANDARD])
+
+
+def _middle_rating(store: Store, own: Rules) -> int | None:
+    """A club's scale is that of its members, so its newcomers start among them."""
+    ratings = store.column("SELECT rating FROM opening")
+    return max(statistics.median_low(ratings), own.floor or 0) if ratings else None
 
 
 def _store_list(store: Store, reader: ListReader, kind: RatingType | None) -> int:
@@ -140,9 +169,13 @@ def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Ite
     rated = store.db.execute(
         "SELECT type, count(*) FROM standing WHERE rating GROUP BY type ORDER BY type DESC"
     )
-    yield f"Rated: {', '.join(f'{size:,} in {name}' for name, size in rated) or 'nobody'}"
+    if store.club:
+        size = store.value("SELECT count(DISTINCT player) FROM opening")
+        yield f"They are the members, and anyone else is a guest. {size or 'None'} had a rating"
+    else:
+        yield f"Rated: {', '.join(f'{size:,} in {name}' for name, size in rated) or 'nobody'}"
     yield from source.notes
-    if not (source.has_ratings or source.named_types):
+    if not (source.has_ratings or source.named_types or store.club):
         yield "The list has no column called rating"
     if twins := store.value("SELECT count(*) FROM doubt"):
         yield f"{advice.LISTED_TWICE}: {count(twins, 'player')}"
@@ -150,7 +183,7 @@ def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Ite
         "SELECT 1 FROM standing JOIN opening USING (player, type) WHERE standing.k != opening.k"
     ):
         yield "The book's own K values overrule some of the list's"
-    if source.has_ratings and not (kind or source.type):
+    if source.has_ratings and not (kind or source.type or store.club):
         yield advice.TYPE_ASSUMED
     if source.month and source.month != store.opening:
         yield f"The list is that of {source.month}, and is assumed to hold in {store.opening}"
@@ -158,7 +191,9 @@ def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Ite
         """SELECT count(*) FROM standing JOIN opening USING (player, type)
         WHERE standing.rating AND standing.total_games = 0 AND opening.total_games IS NULL"""
     ):
-        yield rule_notes.newcomers_games(few)
+        yield rule_notes.newcomers_games(
+            few, store.rules.edition(RatingType.STANDARD, store.opening)
+        )
     if under := store.value("SELECT count(*) FROM standing WHERE rating IS NULL"):
         yield f"{advice.UNDER_FLOOR}: {count(under, 'player')}"
 

@@ -49,7 +49,7 @@ def notes(store: Store, added: Sequence[AddedReport]) -> Iterator[str]:
             for note in chain(_of_event(store, each), _of_ratings(store, each, ratings, month)):
                 events[note].append(each.event.name)
     yield from (about(names, note) for note, names in events.items())
-    if added and store.value("SELECT 1 FROM opening"):
+    if added and views.has_opening_ratings(store):
         yield from views.assumptions(store)
 
 

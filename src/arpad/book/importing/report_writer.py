@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from arpad.book.importing import create, import_warnings, register_players
+from arpad.book.importing import advice, create, import_warnings, register_players
 from arpad.book.importing.comparison import Candidates, ReportComparison
 from arpad.book.importing.import_results import Added, Outcome, Receipt
 from arpad.book.importing.matching import Match, Register
@@ -24,9 +24,7 @@ class ReportWriter:
         self.stored = StoredEvents(store, batch, given)
         self._saved: dict[int, import_warnings.AddedReport] = {}
         self._first_player: int = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
-        self._events = itertools.count(
-            store.value("SELECT coalesce(max(event), 0) + 1 FROM report")
-        )
+        self._events = itertools.count(reports.next_event(store))
 
     def matched(self, tournament: Tournament) -> tuple[dict[Player, Match], Candidates]:
         """Who its players are in the book, and whom they may be if their names are misspelt."""
@@ -95,14 +93,17 @@ class ReportWriter:
         if changed := [each for each in receipts if each.is_change]:
             store.log(action, "\n".join(map(str, changed)), reason)
             create.settle_opening(store)
+        new = store.column("SELECT name FROM player WHERE number >= ?", self._first_player)
+        notes = list(import_warnings.notes(store, list(self._saved.values())))
+        if new and store.has_members:
+            notes.append(advice.how_to_admit())
         return Added(
             receipts=tuple(receipts),
-            new_players=tuple(
-                store.column("SELECT name FROM player WHERE number >= ?", self._first_player)
-            ),
+            new_players=tuple(new),
             doubts=possible_duplicates.open_doubts(store, self._first_player),
-            notes=tuple(import_warnings.notes(store, list(self._saved.values()))),
+            notes=tuple(notes),
             corrects=store.stale_from,
+            as_guests=store.has_members,
         )
 
 

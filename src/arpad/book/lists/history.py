@@ -1,5 +1,6 @@
 """One player's history, with the working behind every change."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,7 +10,8 @@ from typing import NamedTuple
 from arpad.book.lists import stored_cards, views
 from arpad.book.lists.stored import Lists
 from arpad.book.lists.stored_cards import StoredStanding
-from arpad.book.storage import catalogue, players
+from arpad.book.storage import catalogue, membership, players
+from arpad.book.storage.membership import Role
 from arpad.book.storage.players import Member
 from arpad.book.storage.store import Store, among
 from arpad.fide import k_factor, rule_notes
@@ -17,7 +19,7 @@ from arpad.fide import lists as list_rules
 from arpad.fide.eligibility import countable
 from arpad.fide.k_factor import KFactor
 from arpad.fide.working import Calculation, Card
-from arpad.model import Month, RatingType
+from arpad.model import Month, RatingType, Score
 from arpad.model.messages import by_importance
 from arpad.model.values import some
 from arpad.rating import next_list
@@ -61,6 +63,19 @@ class ListChange:
         return self.rating - self.previous if self.rating and self.previous else None
 
 
+class HeadToHead(NamedTuple):
+    """A player's results against one opponent."""
+
+    opponent: Member
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
 @dataclass(frozen=True)
 class Career:
     """A player on one of the three lists. The figures are those of the latest published list."""
@@ -74,6 +89,8 @@ class Career:
     peak_month: Month | None
     """None for a peak from before the book."""
     changes: tuple[ListChange, ...] = field(repr=False)
+    opponents: tuple[HeadToHead, ...] = field(default=(), repr=False)
+    """Over all the games in `changes`. Those who were met most often come first."""
 
     @property
     def live_rating(self) -> int | None:
@@ -89,6 +106,7 @@ class History:
     notes: tuple[str, ...] = field(repr=False)
     merged: tuple[Member, ...] = field(default=(), repr=False)
     """Those who turned out to be this player."""
+    status: Role = Role.MEMBER
 
     def career(self, type: RatingType | str = RatingType.STANDARD) -> Career | None:
         return next((each for each in self.careers if each.type == type), None)
@@ -122,9 +140,8 @@ def history(store: Store, player: Member, ahead: Lists | None = None) -> History
                 kind, draft.rows(kind, player.number), store.rules, pending=True
             )
         if changes:
-            careers.append(
-                _career(store, kind, [row.standing for row in rows], changes, published_rules)
-            )
+            career = _career(store, kind, [row.standing for row in rows], changes, published_rules)
+            careers.append(replace(career, opponents=reader.opponents(kind)))
     notes: list[str] = []
     if store.stale_from:
         notes.append(
@@ -134,7 +151,8 @@ def history(store: Store, player: Member, ahead: Lists | None = None) -> History
         )
     if merged := [players.member(store, number) for number in store.aliases(player.number)[1:]]:
         notes.append(f"These entries were merged into this player: {some(merged)}")
-    return History(player, store.latest, tuple(careers), by_importance(notes), tuple(merged))
+    role = membership.of(store, player.number).role
+    return History(player, store.latest, tuple(careers), by_importance(notes), tuple(merged), role)
 
 
 def _career(
@@ -188,17 +206,34 @@ class _Reader:
         self.store, self.number = store, number
         self._name = cache(lambda number: number and players.member(store, int(number)).name)
         self._event = cache(lambda number: catalogue.find(store, number))
+        self._scores: dict[RatingType, dict[int, Counter[Score]]] = defaultdict(
+            lambda: defaultdict(Counter)
+        )
+
+    def opponents(self, kind: RatingType) -> tuple[HeadToHead, ...]:
+        """From the rows that have been read."""
+        scores = self._scores[kind]
+        found = (
+            HeadToHead(member, own[Score.WIN], own[Score.DRAW], own[Score.LOSS])
+            for member, own in zip(
+                players.members(self.store, [*scores]), scores.values(), strict=True
+            )
+        )
+        return tuple(sorted(found, key=lambda each: (-each.games, each.opponent.name)))
 
     def changes(
         self, kind: RatingType, rows: Sequence[StoredStanding], rulebook: Rulebook, pending: bool
     ) -> Iterator[ListChange]:
-        standings = [row.standing for row in rows]
+        store, standings = self.store, [row.standing for row in rows]
         for position, standing in enumerate(standings):
             if (standing.month > self.store.latest) != pending:
                 continue
             before = standings[position - 1] if position else None
             rules = ListRules(rulebook, kind, standing.month)
             stored, pool = stored_cards.cards_behind(rows, position, rules)
+            for game in (game for each in stored for game in each.card.encounters):
+                if game.opponent and game.score is not None:
+                    self._scores[kind][store.person(int(game.opponent))][game.score] += 1
             named = [self._named(each, standings, rules) for each in pool]
             calculation = next_list.calculate(named, before, rules) if pool else None
             notes = (

@@ -12,6 +12,7 @@ from arpad.book.storage.reports import Part, ReportHeader
 from arpad.book.storage.store import Store
 from arpad.events import joining, length
 from arpad.fide import rule_notes
+from arpad.fide.editions import cited
 from arpad.fide.working import Exclusion
 from arpad.model import Month, Player, RatingType, Status
 from arpad.model.messages import Command, Message, warning
@@ -167,7 +168,7 @@ def notes(counts: GameCounts) -> Iterator[str]:
     for why, events in counts.left_out.items():
         games = f"{count(events.total(), 'game')} {'was' if events.total() == 1 else 'were'}"
         yield Message(
-            "{} left out of {}: {} (art. {})", games, some(events, 3), why.reason, why.article
+            "{} left out of {}: {}{}", games, some(events, 3), why.reason, cited(why.article)
         )
     for note, names in counts.notes.items():
         yield about(names, note)

@@ -47,6 +47,14 @@ class Publication:
     new_readings: bool | None = None
     """The officer's decision on that. None leaves those lists as they are, and asks again."""
 
+    club: bool = field(default=False, repr=False)
+
+    @property
+    def why_early(self) -> str:
+        if self.club:
+            return f"{self.early[0].plus(-1).in_words} is not over"
+        return f"the closing date for {self.early[0]} has not passed"
+
     @property
     def revised_from(self) -> Month | None:
         return min((mover.month for mover in self.movers), default=None)
@@ -66,7 +74,7 @@ class Publication:
         if self.doubts and self.lists:
             concerns.append("some players may be entered twice")
         if self.early:
-            concerns.append(f"the closing date for {self.early[0]} has not passed")
+            concerns.append(self.why_early)
         return ", and ".join(concerns)
 
 
@@ -79,11 +87,23 @@ def require_datable(month: Month) -> None:
 
 def open_with(store: Store) -> None:
     """Publish the opening list, in a book that has no later one."""
+    _publish_afresh(store, store.opening)
+
+
+def up_to_date(copy: Store) -> Store:
+    """Give a private copy of a club's book every list that its games make, as if published."""
+    _publish_afresh(copy, copy.last_with_news())
+    copy.log("publish", "")
+    return Store(copy.db, copy.progress)
+
+
+def _publish_afresh(store: Store, last: Month) -> None:
     store.db.execute("DELETE FROM standing")
     store.db.execute("DELETE FROM list")
-    recompute_lists(store, store.opening, store.opening)
+    recompute_lists(store, store.opening, last)
     _copy(store, "1")
-    store.insert("list", [(store.opening, store.next_entry)], 2)
+    months = (store.opening.plus(n) for n in range(last.since(store.opening) + 1))
+    store.insert("list", [(month, store.next_entry) for month in months], 2)
     store.db.execute("UPDATE book SET stale_from = NULL")
     store.stale_from = None
 
@@ -142,6 +162,7 @@ def publish(
         entry=store.next_entry - 1,
         reread=reread if store.old_readings or decision else (),
         new_readings=decision,
+        club=store.club,
     )
     if since > last and decision is None:
         return result

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from arpad.book.lists.stored_cards import StoredStanding
+from arpad.book.storage import membership
 from arpad.book.storage.store import Store, among, month_of
 from arpad.model import Month, RatingType
 from arpad.rating.standing import Standing
@@ -68,8 +69,8 @@ class Lists:
             AND active_until >= ?2 AND NOT provisional AND (month = ?2 OR NOT EXISTS (
                 SELECT 1 FROM standing WHERE player = own.player AND type = ?1
                 AND month > own.month AND month <= ?2 AND {self._valid}))
-            GROUP BY rating""",
-            (kind, month, lowest),
+            AND player NOT IN (SELECT value FROM json_each(?4)) GROUP BY rating""",
+            (kind, month, lowest, among(membership.unranked(self.store, month))),
         )
         return dict(rows)
 
@@ -101,6 +102,12 @@ class Lists:
             (player, kind, since or ""),
         )
         return [StoredStanding(_standing(row[:-1]), row[-1]) for row in rows]
+
+    def playing(self, kind: RatingType, first: Month, last: Month) -> set[int]:
+        """Those who have games on these lists."""
+        sql = f"""SELECT DISTINCT player FROM {self._table}
+            WHERE type = ? AND month BETWEEN ? AND ? AND working NOTNULL AND {self._valid}"""
+        return set(self.store.column(sql, kind, first, last))
 
     def born_in(self, year: int) -> set[int]:
         return set(self.store.column(f"SELECT player FROM {self._table} WHERE born = ?", year))
@@ -167,6 +174,10 @@ class Draft(Lists):
         published = self._published.rows(kind, player, since)
         kept = [row for row in published if row.standing.month < self.since]
         return kept + super().rows(kind, player, since)
+
+    def playing(self, kind: RatingType, first: Month, last: Month) -> set[int]:
+        published = self._published.playing(kind, first, min(last, self.since.plus(-1)))
+        return published | super().playing(kind, first, last)
 
     def born_in(self, year: int) -> set[int]:
         return self._published.born_in(year) | super().born_in(year)

@@ -1,5 +1,6 @@
 """The book's lists as rankings: published, as first published, and live."""
 
+import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,9 +11,9 @@ from arpad.book.lists import period, publishing
 from arpad.book.lists.period import GameCounts
 from arpad.book.lists.recompute import recompute_lists
 from arpad.book.lists.stored import Draft, Lists
-from arpad.book.storage import players
+from arpad.book.storage import membership, players
 from arpad.book.storage.players import PRESENT, Member
-from arpad.book.storage.store import Store, month_of
+from arpad.book.storage.store import Store
 from arpad.fide.ranking import Category, RankedPlayer
 from arpad.model import InputError, Month, RatingType
 from arpad.model.messages import Command, Message, Setting, assumption, by_importance, warning
@@ -35,8 +36,12 @@ class ListVersion(NamedTuple):
 
     @property
     def dated(self) -> Month:
-        """What ages and activity are reckoned by. Pending games make nobody older or inactive."""
-        return min(self.month, self.lists.store.latest)
+        """What ages and activity are reckoned by. Pending games make nobody older or inactive.
+
+        A club need never publish, so there the games' own months count.
+        """
+        store = self.lists.store
+        return min(self.month, Month.of(dt.date.today()) if store.club else store.latest)
 
     def entries(self, numbers: Sequence[int]) -> Iterator[RankedPlayer]:
         lists, kind, month = self
@@ -46,10 +51,11 @@ class ListVersion(NamedTuple):
             if isinstance(lists, Draft)
             else {number: s.games for number, s in standings.items() if s.month == month}
         )
+        unranked, dated = membership.unranked(lists.store, month), self.dated
         for player in players.members(lists.store, numbers):
             s = standings.get(player.number, blank)
             # By position: keywords would slow a list of a million players.
-            yield RankedPlayer(
+            entry = RankedPlayer(
                 player.name,
                 player.id,
                 player.title,
@@ -60,7 +66,7 @@ class ListVersion(NamedTuple):
                 s.rating,
                 s.k,
                 games.get(player.number, 0),
-                s.is_active(self.dated),
+                s.is_active(dated),
                 bool(s.provisional),
                 bool(s.rating_assumed),
                 bool(s.k_assumed),
@@ -68,6 +74,8 @@ class ListVersion(NamedTuple):
                 s.peak,
                 player.number,
             )
+            role = unranked.get(player.number)
+            yield entry._replace(status=role) if role else entry
 
     def as_previous(self, request: Request) -> Previous:
         return Previous(
@@ -165,14 +173,25 @@ def awaiting(correction: str) -> Message:
     return warning("{}. To apply it, use {}", correction, Command("Book.publish"))
 
 
+def has_opening_ratings(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM opening"))
+
+
 def assumptions(store: Store) -> Iterator[str]:
-    if store.opening_assumed:
+    if store.opening_assumed and store.club:
+        if has_opening_ratings(store):
+            note = "The ratings on the list of members are assumed to be those of the start of {}"
+            yield assumption(note, store.opening.in_words)
+    elif store.opening_assumed:
         yield assumption("The book was given no month, and is assumed to open in {}", store.opening)
 
 
 def _notes(store: Store, ranking: Ranking) -> Iterator[str]:
     yield from assumptions(store)
-    if not (ranking.players or ranking.federations):
+    if store.club and not store.value("SELECT 1 FROM report WHERE withdrawn IS NULL"):
+        add, game = Command("Book.add", ("FILE",)), Command("Book.game")
+        yield Message("There are no games yet. Add them with {} or {}", add, game)
+    elif not (ranking.players or ranking.federations):
         yield Message(
             "Nobody is shown. Give {} to include inactive players, {} to include unrated "
             "ones, or {type} for another list",
@@ -183,14 +202,7 @@ def _notes(store: Store, ranking: Ranking) -> Iterator[str]:
 
 def ahead(store: Store) -> tuple[Draft, Month, GameCounts]:
     """The lists as they would be with everything published, and the last month that has news."""
-    pending = store.value(
-        """SELECT max(month) FROM (
-            SELECT part.month FROM part JOIN report USING (report)
-            WHERE withdrawn IS NULL AND part.month > ?1
-            UNION ALL SELECT month FROM setting WHERE withdrawn IS NULL AND month > ?1)""",
-        store.latest,
-    )
-    last = month_of(pending) if pending else store.latest
+    last = store.last_with_news()
     draft, counts = recompute_lists(store, store.stale_from or store.latest.plus(1), last)
     return draft, last, counts
 
@@ -198,23 +210,24 @@ def ahead(store: Store) -> tuple[Draft, Month, GameCounts]:
 def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     """The latest list with all pending games in it. `games` counts those games."""
     draft, last, counts = ahead(store)
-    ranking = _ranked(
-        ListVersion(draft, kind, last), ListVersion(Lists(store), kind, store.latest), request
-    )
+    from_nothing = store.club and store.latest == store.opening and not has_opening_ratings(store)
+    before = None if from_nothing else ListVersion(Lists(store), kind, store.latest)
+    ranking = _ranked(ListVersion(draft, kind, last), before, request)
     notes = [*_notes(store, ranking), *period.notes(counts)]
-    if store.stale_from:
+    if store.stale_from and not store.club:
         notes.append(awaiting(CORRECTION_INCLUDED))
     if others := sorted(
         {k for (month, k) in +counts.events if k is not kind and month > store.latest}
     ):
         types = " and ".join(others)
         notes.append(Message("There are pending {} games too. To see them, give {type}", types))
-    return replace(ranking, month=store.latest, label="live", notes=by_importance(notes))
+    month, version = (last, "current") if store.club else (store.latest, "live")
+    return replace(ranking, month=month, label=version, notes=by_importance(notes))
 
 
 def require_rating(store: Store, player: Member, kind: RatingType, month: Month | None) -> None:
     """Only a rated player has a K. Pending games and corrections may yet give the rating."""
-    month, wanted = month or store.latest, [player.number]
+    month, wanted = month or store.in_force(), [player.number]
     if not any(Lists(store).ratings(kind, month, wanted).values()) and not any(
         ahead(store)[0].ratings(kind, month, wanted).values()
     ):

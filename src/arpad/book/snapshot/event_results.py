@@ -1,6 +1,6 @@
 """One event of the book: its games, and what they did for each player."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from arpad.book.storage import catalogue, players, reports
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
 from arpad.book.storage.reports import ReportHeader
+from arpad.events.cross_table import CrossTable, cross_table
 from arpad.fide.working import Calculation
 from arpad.model import Game, Month, Player
 from arpad.rating import next_list
@@ -48,8 +49,13 @@ class EventResults:
     time_control: str | None
     sections: tuple[Section, ...]
 
+    @property
+    def cross_table(self) -> CrossTable:
+        return cross_table([game for section in self.sections for game in section.games])
 
-def results(lists: Lists, header: ReportHeader) -> EventResults:
+
+def results(lists: Lists, header: ReportHeader, hidden: Container[int] = ()) -> EventResults:
+    """The `hidden` players get no line of figures."""
     store, control = lists.store, header.tournament.time_control
     members = players.members(store, reports.player_numbers(store, header.id))
     by_position = {position: Player(m.name, number=m.number) for position, m in enumerate(members)}
@@ -58,6 +64,7 @@ def results(lists: Lists, header: ReportHeader) -> EventResults:
         games = sorted(reports.games(store, part.id, by_position), key=lambda game: game.round or 0)
         playing = {side.number for game in games for side in (game.white, game.black) if side}
         present = list(dict.fromkeys(each for each in members if each.number in playing))
+        present = [each for each in present if each.number not in hidden]
         group = period.rated_together(store, header, part, part.month) if part.month else []
         lines = _lines(lists, group[0], part.month, present) if part.month else ()
         others = tuple(each.header.event for each in group if each.part != part)

@@ -1,6 +1,6 @@
 """The snapshot's index: arrays of all that decides a player's place on any list."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
@@ -53,7 +53,9 @@ def digits(month: Month) -> int:
 class Index:
     """Every player and standing as arrays, which one process can build and send to another."""
 
-    def __init__(self, store: Store, draft: Draft) -> None:
+    def __init__(self, store: Store, draft: Draft, hidden: Collection[int]) -> None:
+        self.hidden = np.array([*hidden], np.int32)
+        """Those who are on no list."""
         named = store.column("SELECT DISTINCT federation FROM player WHERE federation != ''")
         self.federations = {name: code for code, name in enumerate(sorted(named), 1)}
         self.players = self._players(store)

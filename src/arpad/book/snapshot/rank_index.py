@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from arpad.book.lists.stored import Draft
 from arpad.book.lists.views import ListVersion
 from arpad.book.snapshot.index import NOBODY, Index, Table, digits
+from arpad.book.storage import membership
 from arpad.fide.ranking import JUNIOR_AGE, TEAM_SIZE, Category, RankedPlayer
 from arpad.rating.rankings import Previous, Ranking, Request, rank
 
@@ -32,7 +33,9 @@ class RankIndex:
             pending = index.pending[version.kind]
             games[:] = 0
             games[index.row_of[list(pending)]] = list(pending.values())
-        rows = np.flatnonzero((standings["rating"] > 0) | players["present"])
+        listed = (standings["rating"] > 0) | players["present"]
+        listed[index.row_of[index.hidden]] = False
+        rows = np.flatnonzero(listed)
         rows = rows[np.lexsort((-games[rows], -standings["rating"][rows]))]
         standings, players = standings.take(rows), players.take(rows)
 
@@ -42,6 +45,8 @@ class RankIndex:
         self._negated = -standings["rating"]  # In rising order, as a binary search needs.
         active = standings["active_until"] >= digits(version.dated)
         self._ranked = (self._negated < 0) & active & ~standings["provisional"]
+        others = self._position_of[[*membership.unranked(version.lists.store, version.month)]]
+        self._ranked[others[others >= 0]] = False
         self._woman, self._federation = players["woman"].copy(), players["federation"].copy()
         self._born = np.where(standings["born"], standings["born"], players["born"])
         order = np.argsort(self._federation, kind="stable").astype(np.int32)

@@ -1,5 +1,6 @@
 """A copy of the whole book at one moment. Its readers never wait for a writer, or delay one."""
 
+import datetime as dt
 import shutil
 import sqlite3
 import threading
@@ -12,12 +13,15 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
-from arpad.book.lists import views
+from arpad.book.lists import publishing, season, views
 from arpad.book.lists.history import History, history
+from arpad.book.lists.season import Season, Span
 from arpad.book.lists.stored import Draft, Lists
 from arpad.book.lists.views import ListVersion
+from arpad.book.snapshot import privacy
 from arpad.book.snapshot.event_results import EventResults, results
 from arpad.book.snapshot.index import Index
 from arpad.book.snapshot.rank_index import RankIndexCache
@@ -26,13 +30,14 @@ from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import LISTED, Member
 from arpad.book.storage.store import Store
 from arpad.fide.ranking import Category
-from arpad.identity import names
 from arpad.model import Month, RatingType, values
 from arpad.model.messages import by_importance
 from arpad.progress import Progress, silent
 from arpad.rating.rankings import Ranking, Request
 
 _COPY = "book"
+MOST_FOR_SEASONS = 2000
+"""Beyond so many players, only a club's pages add up a season's games."""
 
 
 class Choice(NamedTuple):
@@ -61,6 +66,7 @@ class Prepared(NamedTuple):
     since: Month
     last: Month
     main_type: RatingType
+    withheld: privacy.Withheld
 
 
 def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
@@ -68,14 +74,20 @@ def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
     stamp = file.copy(path, folder / _COPY)
     with file.transaction(folder / _COPY, write=True) as db:
         store = Store(db, progress)
+        if store.club:
+            store = publishing.up_to_date(store)
         draft, last, _ = views.ahead(store)
         draft.keep()
+        withheld = privacy.withheld(store)
+        arrays = Index(store, draft, withheld.players)  # The juniors' list needs every year.
+        privacy.erase(store, withheld)
         return Prepared(
             stamp=stamp,
-            arrays=Index(store, draft),
+            arrays=arrays,
             since=draft.since,
             last=last,
             main_type=views.main_type(store),
+            withheld=withheld,
         )
 
 
@@ -83,7 +95,8 @@ class Snapshot:
     """A prepared copy of the book, which threads may share. It deletes the copy's folder."""
 
     def __init__(self, folder: Path, prepared: Prepared) -> None:
-        self.stamp, self._index, since, self._last, self.main_type = prepared
+        self.stamp, self._index, since, self._last, self.main_type, withheld = prepared
+        self.hidden, self._without_year = withheld
         uri = f"{(folder / _COPY).absolute().as_uri()}?immutable=1"
         db = sqlite3.connect(uri, uri=True, check_same_thread=False)
         self._store, self._lock = Store(db, silent), threading.RLock()
@@ -94,12 +107,14 @@ class Snapshot:
         store = self._store
         self._draft, self._published = Draft(store, since), Lists(store)
         self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
-        self.rules = store.rules
+        self.rules, self.club, self.has_members = store.rules, store.club, store.has_members
         self.federations: Sequence[str] = list(self._index.federations)
         self.size = len(self._index.players)
         standings = self._index.standings
         self.types = [kind for kind in RatingType if len(standings[kind]) or kind is self.main_type]
         self._rank_indexes = RankIndexCache(self._index)
+        self.has_seasons = self.club or self.size <= MOST_FOR_SEASONS
+        self._seasons: LRUCache[object, Season] = LRUCache(16)
 
     @classmethod
     def of(cls, path: Path, progress: Progress = silent) -> "Snapshot":
@@ -111,8 +126,16 @@ class Snapshot:
         """Those with a list, the latest first."""
         return [self.latest.plus(-n) for n in range(self.latest.since(self.opening) + 1)]
 
+    def is_current(self, choice: Choice) -> bool:
+        """Whether these are a club's current ratings. Their changes and games are the season's."""
+        return self.club and choice.month in (None, self.latest)
+
     def _versions(self, choice: Choice) -> tuple[ListVersion, ListVersion | None]:
         kind, month, _, revision = choice
+        if self.is_current(choice):
+            began = max(self.opening, self.span(kind).first)
+            before = ListVersion(self._published, kind, began) if began < self.latest else None
+            return ListVersion(self._published, kind, self.latest), before
         if month is None:
             return ListVersion(self._draft, kind, self._last), ListVersion(
                 self._published, kind, self.latest
@@ -140,8 +163,37 @@ class Snapshot:
                     strict=True,
                 )
             )
+            entries = tuple(
+                each._replace(born=None) if each.number in self._without_year else each
+                for each in entries
+            )
+            if self.is_current(choice):
+                lines = self.season(now.kind, self.span(now.kind)).players
+                games = {line.player.number: line.games for line in lines}
+                entries = tuple(e._replace(games=games.get(e.number or 0, 0)) for e in entries)
             ranking = Ranking(now.month, now.kind, category, entries, compared=bool(before))
             return self._paged(choice, ranking, len(positions))
+
+    def seasons(self, kind: RatingType) -> list[Span]:
+        with self._lock:
+            return season.seasons(self._store, kind)
+
+    def all_seasons(self, kind: RatingType) -> Span:
+        seasons = self.seasons(kind) or [self.span(kind)]
+        return Span(seasons[-1].first, seasons[0].last)
+
+    def span(self, kind: RatingType, first: Month | None = None, last: Month | None = None) -> Span:
+        """By default the latest season."""
+        with self._lock:
+            return season.span_of(self._store, kind, first, last)
+
+    def season(self, kind: RatingType, span: Span) -> Season:
+        with self._lock:
+            if (kind, span) not in self._seasons:
+                whole = season.season(self._draft, kind, span)
+                shown = (each for each in whole.players if each.player.number not in self.hidden)
+                self._seasons[kind, span] = replace(whole, players=tuple(shown))
+            return self._seasons[kind, span]
 
     def _found(self, text: str) -> NDArray[np.integer]:
         identified = players.identified(self._store, text)
@@ -182,14 +234,14 @@ class Snapshot:
                 AND ({LISTED} OR EXISTS (SELECT 1 FROM standing WHERE player = number))"""
             if not (0 < number < len(self._index.row_of) and store.value(sql, number)):
                 return None
+            if number in self.hidden:
+                return None
             return history(store, players.member(store, store.person(number)), self._draft)
 
     def everyone(self) -> list[Member]:
         """In alphabetical order."""
-        sql = f"SELECT {players.COLUMNS} FROM player WHERE merged_into IS NULL AND {LISTED}"
         with self._lock:
-            found = map(Member._make, self._store.db.execute(sql))
-            return sorted(found, key=lambda each: (names.words(each.name), each.number))
+            return [p for p in players.alphabetical(self._store) if p.number not in self.hidden]
 
     def person(self, number: int) -> int:
         """Who a player has become by merges."""
@@ -204,6 +256,11 @@ class Snapshot:
         return sorted(found, key=lambda event: (event.start, event.number), reverse=True)
 
     @cached_property
+    def last_day(self) -> dt.date | None:
+        """Of any event."""
+        return max((event.end for event in self.events if event.end), default=None)
+
+    @cached_property
     def pending(self) -> Mapping[RatingType, Sequence[BookEvent]]:
         """The events with games that no published list has yet, by type."""
         found: dict[RatingType, list[BookEvent]] = {}
@@ -216,7 +273,7 @@ class Snapshot:
         """With the figures that the facts give, which for a pending event are live."""
         with self._lock:
             found = reports.headers(self._store, "event = ? AND withdrawn IS NULL", number)
-            return results(self._draft, found[0]) if found else None
+            return results(self._draft, found[0], self.hidden) if found else None
 
 
 def _discard(db: sqlite3.Connection, folder: Path) -> None:

@@ -13,7 +13,7 @@ from arpad.book.storage import upgrading
 from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message
 
-FORMAT = 3
+FORMAT = 4
 APPLICATION_ID = int.from_bytes(saving.BOOK_MARK)
 WAIT_SECONDS = 30
 
@@ -95,10 +95,7 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
     with _begun(path, write) as (db, version), ExitStack() as stack:
         old = version < FORMAT
         if old and not write:
-            private = stack.enter_context(closing(sqlite3.connect("", isolation_level=None)))
-            db.backup(private)
-            db = private
-            db.execute("BEGIN")
+            db = stack.enter_context(private_copy(db))
         if old:
             upgrading.upgrade(db, version, _schema())
             db.execute(f"PRAGMA user_version = {FORMAT}")
@@ -107,6 +104,15 @@ def transaction(path: Path, write: bool) -> Iterator[sqlite3.Connection]:
         yield db
         if write:
             db.commit()
+
+
+@contextmanager
+def private_copy(db: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
+    """A transaction on a copy of the book, which is then thrown away."""
+    with closing(sqlite3.connect("", isolation_level=None)) as private:
+        db.backup(private)
+        private.execute("BEGIN")
+        yield private
 
 
 def stamp(path: Path) -> object:

@@ -23,6 +23,8 @@ _GROWTH = {
     "part": ("part", "last_part"),
     "game": ("part", "last_part"),
     "former_name": ("entry", "last_entry"),
+    "membership": ("entry", "last_entry"),
+    "column_mapping": ("entry", "last_entry"),
     "doubt": ("raised", "last_entry"),
     "rules": ("entry", "last_entry"),
     "setting": ("entry", "last_entry"),

@@ -32,13 +32,13 @@ def rated_as(tournament: Tournament, overrides: EventOverrides, rulebook: Rulebo
     start, _ = days(tournament)
     # The edition is the book's to choose, so any month in which all three types exist will do.
     any_rules = editions.earliest(RatingType.BLITZ)
-    event = rated_event(
-        tournament, Choices(overrides.type, None, any_rules, None, overrides.fast_classic)
-    )
-    minutes, control = rulebook.at(Month.of(start)).minimum_minutes, event.time_control
+    rules = rulebook.at(Month.of(start))
+    given = overrides.type or (RatingType.STANDARD if rules.one_list else None)
+    event = rated_event(tournament, Choices(given, None, any_rules, None, overrides.fast_classic))
+    minutes, control = rules.minimum_minutes, event.time_control
     slow_enough = minutes is not None and control and control.seconds >= 60 * minutes
     kind = RatingType.STANDARD if slow_enough and not overrides.type else event.type
-    if Month.of(start) < editions.earliest(kind):
+    if Month.of(start) < editions.earliest(kind) and not rules.club:
         raise InputError(
             f"{quote(tournament.name)} starts on {start}, before the earliest {kind} rules that "
             f"Arpad knows ({editions.earliest(kind)})",
@@ -55,7 +55,8 @@ def split(
     slices = schedule.slices(tournament, *days(tournament), store.rules)
     reported = [part for part in earlier if part.played]
     grown = len(tournament.played) > sum(part.played for part in reported)
-    still_open = store.latest.plus(1) if store.latest > store.opening else None
+    # No report is late in a club, where every game counts in its own month.
+    still_open = store.latest.plus(1) if store.latest > store.opening and not store.club else None
     parts = []
     for first, last, games in slices:
         # An earlier report stood for every day up to its last game.
@@ -126,7 +127,7 @@ def notes(
     store: Store, event: RatedEvent, overrides: EventOverrides, parts: Sequence[Part]
 ) -> Iterator[str]:
     """What the officer should know about where an event went."""
-    yield from schedule.length_notes(event.tournament)
+    yield from schedule.length_notes(event.tournament, store.club)
     for part in parts:
         yield from _of_part(store, part, month_given=overrides.month is not None)
 
@@ -155,7 +156,7 @@ def _of_part(store: Store, part: Part, month_given: bool) -> Iterator[str]:
         )
     elif part.month == on_time:
         yield from schedule.closing_notes(part.last_day, on_time, Setting("month"))
-    if lists.too_late(part.last_day, part.month):
+    if lists.too_late(part.last_day, part.month) and not store.club:
         yield f"{rule_notes.TOO_LATE}. The book rates it all the same"
     if store.opening <= began and store.rules.compressed_between(began, part.month):
         yield assumption("{}", rule_notes.RATINGS_BEFORE_COMPRESSION)

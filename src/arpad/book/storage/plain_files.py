@@ -9,6 +9,7 @@ from typing import Any
 
 from arpad import saving
 from arpad.book.storage import file, journal, upgrading
+from arpad.book.storage.membership import Public, Role
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
 from arpad.formats import files
@@ -38,6 +39,8 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "trace": lambda text: dict(json.loads(text)),
     "status": lambda text: Status[text.upper()],
     "kind": Likeness,
+    "role": Role,
+    "public": Public,
 }
 """Each raises an error for a text that its columns cannot hold."""
 _INCOMPLETE = """

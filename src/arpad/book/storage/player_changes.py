@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from arpad.book.storage import players, reported_details, reports
+from arpad.book.storage import membership, players, reported_details, reports
 from arpad.book.storage.co_appearances import CoAppearances
 from arpad.book.storage.players import DETAILS, PRESENT, Member
 from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
@@ -34,7 +34,9 @@ def edit(store: Store, player: Member, typed: Mapping[str, object], reason: str 
     if not typed:
         remedy = Message("Give a detail, such as {name} or {born}")
         raise InputError("there is nothing to change", remedy)
-    details = {field: _detail(field, values.clean(str(value))) for field, value in typed.items()}
+    texts = {field: values.clean(str(value)) for field, value in typed.items()}
+    role, public = texts.pop("status", None), texts.pop("public", None)
+    details = {field: _detail(field, text) for field, text in texts.items()}
     if other := players.other_bearer(store, player, details.get("id")):
         merging = Command("Book.merge", (player.handle, other.handle))
         remedy = Message("If they are one person, use {}", merging)
@@ -45,10 +47,11 @@ def edit(store: Store, player: Member, typed: Mapping[str, object], reason: str 
     if "born" in details:
         players.update(store, player.number, {"born_given": int(details["born"] is not None)})
         store.touch(_first_month(store, player.number))
-    changes = (
+    changes = [
         f"{field} {getattr(player, field) or 'none'} -> {value or 'none'}"
         for field, value in details.items()
-    )
+    ]
+    changes += membership.change(store, player.number, role, public)
     lines = [f"{player}: {'; '.join(changes)}"]
     if namesakes:
         lines.append(f"That is also the name of {some(namesakes)}")
@@ -108,6 +111,7 @@ def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> 
         store.touch(_first_month(store, kept.number))
     store.touch(_first_month(store, duplicate.number))
     players.update(store, kept.number, lent)
+    membership.merge(store, duplicate.number, kept.number)
     reported_details.lend(store, duplicate.number, kept.number, lent.keys() & DETAILS)
     players.update(
         store, duplicate.number, {"merged_into": kept.number, "lent": json.dumps(list(lent))}

@@ -4,9 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from arpad.book.storage import membership
+from arpad.book.storage.membership import Membership, Public, Role
 from arpad.book.storage.store import Store, among
 from arpad.formats import fields
-from arpad.identity import search
+from arpad.identity import names, search
 from arpad.model import InputError, Player, values
 from arpad.model.values import quote, some
 
@@ -60,6 +62,28 @@ def members(store: Store, numbers: Sequence[int]) -> list[Member]:
     return [found[number] for number in numbers]
 
 
+class Person(NamedTuple):
+    """A player, with their place in the club."""
+
+    player: Member
+    status: Role
+    public: Public
+    """How much the public pages show."""
+    public_chosen: bool
+    """The officer said so, and it is not just the default."""
+
+
+def person(store: Store, player: Member) -> Person:
+    own = membership.of(store, player.number)
+    return Person(player, own.role, membership.shown(store, own, player.born), bool(own.public))
+
+
+def alphabetical(store: Store) -> list[Member]:
+    sql = f"SELECT {COLUMNS} FROM player WHERE merged_into IS NULL AND {LISTED}"
+    found = map(Member._make, store.db.execute(sql))
+    return sorted(found, key=lambda each: (names.words(each.name), each.number))
+
+
 def present_names(store: Store) -> list[str]:
     return store.column(f"SELECT name FROM player WHERE {PRESENT}")
 
@@ -101,7 +125,10 @@ def create(store: Store, p: Player) -> Member:
         f"INSERT INTO player ({COLUMNS}, vouched, reported) VALUES (NULL{', ?' * 9})",
         (*details, int(bool(vouched)), _ALL_REPORTED),
     )
-    return Member(row.lastrowid or 0, *details)
+    number = row.lastrowid or 0
+    if store.has_members:
+        membership.save(store, number, Membership(Role.GUEST))
+    return Member(number, *details)
 
 
 def update(store: Store, number: int, details: Mapping[str, object]) -> None:

@@ -208,6 +208,10 @@ def load(store: Store, header: ReportHeader) -> StoredReport:
     return StoredReport(header, tournament, numbers, split)
 
 
+def next_event(store: Store) -> int:
+    return int(store.value("SELECT coalesce(max(event), 0) + 1 FROM report"))
+
+
 def save(
     store: Store,
     event: int,

@@ -1,4 +1,4 @@
--- Format version 3. Months are YYYY-MM, and days YYYY-MM-DD.
+-- Format version 4. Months are YYYY-MM, and days YYYY-MM-DD.
 -- A column named entry, published, withdrawn, raised, settled or undone points into the log.
 
 CREATE TABLE log (
@@ -20,6 +20,11 @@ CREATE TABLE book (
     stale_from TEXT,                  -- the first published list that a correction may change
     old_readings TEXT,                -- the last list that reads FIDE's rules as Arpad 0.3 did
     old_readings_kept INTEGER NOT NULL DEFAULT 0 -- the officer has declined to correct those lists
+);
+
+-- One row in a club's book, and none in any other.
+CREATE TABLE club (
+    has_members INTEGER NOT NULL -- it opened with a list of members, so a new player is a guest
 );
 
 -- Facts.
@@ -59,6 +64,21 @@ CREATE TABLE former_name (
     entry INTEGER NOT NULL REFERENCES log,
     PRIMARY KEY (player, name)
 ) WITHOUT ROWID;
+
+-- A player without a row is a member, and is shown by the book's default. See membership.py.
+CREATE TABLE membership (
+    player INTEGER PRIMARY KEY REFERENCES player,
+    role TEXT NOT NULL,
+    since TEXT, -- the first list without a member who has gone
+    public TEXT,
+    entry INTEGER NOT NULL REFERENCES log
+);
+
+-- What the officer said that a table's columns hold. Later tables with those columns are read so.
+CREATE TABLE column_mapping (
+    entry INTEGER PRIMARY KEY REFERENCES log,
+    columns TEXT NOT NULL
+);
 
 CREATE TABLE opening (
     player INTEGER NOT NULL REFERENCES player,

@@ -57,6 +57,8 @@ class Store:
         # A list that was withdrawn is made afresh.
         self.old_readings = min(month_of(old), self.latest) if old else None
         self.old_readings_kept = bool(kept)
+        club = self.row("SELECT has_members FROM club")
+        self.club, self.has_members = bool(club), bool(club and club[0])
 
     def row(self, sql: str, *parameters: object) -> Any:
         return self.db.execute(sql, parameters).fetchone()
@@ -71,6 +73,23 @@ class Store:
     def insert(self, table: str, rows: Iterable[Sequence[object]], width: int) -> None:
         self.db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)
 
+    def last_with_news(self) -> Month:
+        """The last list that pending games or set figures change, or else the latest."""
+        pending = self.value(
+            """SELECT max(month) FROM (
+                SELECT part.month FROM part JOIN report USING (report)
+                WHERE withdrawn IS NULL AND part.month > ?1
+                UNION ALL SELECT month FROM setting WHERE withdrawn IS NULL AND month > ?1)""",
+            self.latest,
+        )
+        return month_of(pending) if pending else self.latest
+
+    def in_force(self) -> Month:
+        """The list that new games are played on. A club's is in force without being published."""
+        if not self.club:
+            return self.latest
+        return max(self.latest, min(self.last_with_news(), Month.of(dt.date.today())))
+
     @cached_property
     def rules(self) -> Rulebook:
         return self.rules_as_of(self.next_entry)
@@ -81,7 +100,7 @@ class Store:
         )
         return Rulebook(
             [
-                DatedRules(since and month_of(since), parse_rules(toml), bool(by_list))
+                DatedRules(since and month_of(since), parse_rules(toml, self.club), bool(by_list))
                 for since, toml, by_list in rows
             ],
             old_readings=self.old_readings,

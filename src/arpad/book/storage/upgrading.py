@@ -59,10 +59,12 @@ _FORMAT_3 = Additions(
         WHERE name = 'book' """,
     ),
 )
+_FORMAT_4 = Additions(columns={}, tables=("club", "membership", "column_mapping"), filling=())
 
 
 def after(version: int) -> list[Additions]:
-    return [each for number, each in ((2, _FORMAT_2), (3, _FORMAT_3)) if number > version]
+    formats = enumerate((_FORMAT_2, _FORMAT_3, _FORMAT_4), 2)
+    return [each for number, each in formats if number > version]
 
 
 def upgrade(db: sqlite3.Connection, version: int, schema: str) -> None:

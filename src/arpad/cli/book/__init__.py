@@ -2,17 +2,28 @@
 
 import click
 
-from arpad.cli.book import cycle, reading, upkeep
+from arpad.cli.book import club, cycle, reading, upkeep
+
+_GROUPS = {
+    "Starting, adding and publishing": cycle.COMMANDS,
+    "For a club": club.COMMANDS,
+    "Looking things up": reading.COMMANDS,
+    "Players, rules, the site and copies": upkeep.COMMANDS,
+}
 
 
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+class _InGroups(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(each.name or "", each.get_short_help_str(65)) for each in commands]
+                )
 
 
 @click.group(
-    cls=_InOrder,
-    commands=[*cycle.COMMANDS, *reading.COMMANDS, *upkeep.COMMANDS],
+    cls=_InGroups,
+    commands=[each for commands in _GROUPS.values() for each in commands],
     short_help="Keep a rating list, month after month.",
 )
 def book() -> None:
@@ -21,7 +32,13 @@ def book() -> None:
     The book is --book FILE, else $ARPAD_BOOK, else ratings.arpad.
 
     \b
-    Examples:
+    A club:
+      arpad book init --club --list club.xlsx
+      arpad book add club.xlsx
+      arpad book site public
+
+    \b
+    A list under FIDE's rules:
       arpad book init --list members.xlsx --month 2026-03
       arpad book add open.trf
       arpad book publish 2026-04

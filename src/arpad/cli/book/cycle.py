@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 
 @common.command()
 @click.option(
+    "--club",
+    is_flag=True,
+    help="Rate everyone from their first game, at any time control. The list is of the members.",
+)
+@click.option(
     "--list",
     "rating_list",
     type=inputs.LIST,
@@ -39,7 +44,7 @@ if TYPE_CHECKING:
 @click.option(
     "--type", type=options.TYPES, help="The type of a list that names none, or which of FIDE's."
 )
-@click.option("--rules", metavar="FILE", help="A club's own rules, as TOML.")
+@click.option("--rules", metavar="FILE", help="Rules of your own, as TOML.")
 @options.encoding
 def init(path: str, format: str | None, output: Path | None, **choices: Any) -> None:
     """Start a book: empty, or from an opening list."""

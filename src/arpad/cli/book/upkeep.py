@@ -20,9 +20,11 @@ from arpad.output.options import for_terminal
 @click.option("--sex", metavar="F|M")
 @click.option("--federation", metavar="FED")
 @click.option("--title", metavar="TITLE")
+@click.option("--status", metavar="member|guest|gone", help="Only a member is ranked.")
+@click.option("--public", metavar="all|no-year|hidden", help="What the public pages show.")
 @common.reason
 def edit(player: str, path: str, format: str | None, output: Path | None, **details: Any) -> None:
-    """Change a player's details.
+    """Change a player's details, or their membership.
 
     An empty value, as in --title "", clears one.
     """
@@ -138,7 +140,7 @@ def import_(folder: str, path: str) -> None:
 def site(folder: Path, title: str | None, path: str) -> None:
     """Write the public pages as a static site.
 
-    Run it again after each list. Files that it did not write are never touched.
+    Run it again after each change. Files that it did not write are never touched.
     """
     from arpad.output.text import note
     from arpad.web.site import write_site

@@ -1,13 +1,14 @@
-"""The desk's routes for correcting events, players and the book's rules, and its log."""
+"""The desk's routes for correcting events and players, and its log."""
 
 from typing import Any, Literal
 
 from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse
 
+from arpad.book.lists.history import History
 from arpad.book.snapshot.snapshot import Choice
+from arpad.book.storage.players import Member
 from arpad.book.storage.store import LogEntry
-from arpad.formats.files import Upload
 from arpad.identity.search import all_fitting
 from arpad.model import InputError
 from arpad.web.forms import Asked, Fields
@@ -16,6 +17,7 @@ from arpad.web.routes.lists import page_and_search
 from arpad.web.routes.officer import Desk, Signed, TheDesk, changing, done, out_of_date
 
 _DETAILS = ("name", "id", "born", "sex", "federation", "title")
+_MEMBERSHIP = ("status", "public")
 
 router = APIRouter(prefix="/desk")
 
@@ -58,6 +60,15 @@ def change_event(desk: TheDesk, form: Signed, action: Literal["remove", "restore
     return done(book.log()[-1].entry)
 
 
+def _history(desk: Desk, player: Member | None) -> History | None:
+    """The pages' copy is quicker than the book, but it lacks the hidden players."""
+    if not (player and (copy := desk.app_state.snapshot_cache.get())):
+        return None
+    if player.number in copy.hidden:
+        return desk.do(desk.book.player, player.handle)
+    return copy.player(player.number)
+
+
 def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLResponse:
     book, player, into, candidates = desk.app_state.snapshot_cache.get(), None, None, None
     try:
@@ -68,9 +79,12 @@ def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLR
         found = page.ranking.players if page else ()
         candidates = [each for each in found if not player or each.number != player.number]
         context.setdefault("error", None if candidates else error)
-    history = book.player(player.number) if book and player else None
+    history = _history(desk, player)
     events = desk.book.events(player=player.handle) if player else ()
     shown = {name: str(getattr(player, name, None) or "") for name in _DETAILS}
+    if player:
+        person = desk.book.member(player.handle)
+        shown |= {"status": person.status, "public": person.public if person.public_chosen else ""}
     return desk.page(
         "player",
         form=form,
@@ -79,7 +93,7 @@ def _player(desk: Desk, form: Fields, action: str = "", **context: Any) -> HTMLR
         into=None if into == player else into,
         candidates=candidates,
         history=history,
-        into_history=book.player(into.number) if book and into else None,
+        into_history=_history(desk, into),
         events=[(each.number, f"{each.name}, {each.start}") for each in reversed(events)],
         main_type=book and book.main_type,
         details=Fields([*shown.items(), *((f"was_{name}", was) for name, was in shown.items())]),
@@ -96,7 +110,8 @@ def _changed(desk: Desk, form: Fields, action: str) -> LogEntry:
     book, who, reason = desk.book, form.get("who") or "", form.get("reason")
     if action == "edit":
         # Only what was typed over, since the rest may have changed while the form was open.
-        changed = {n: form.get(n) or "" for n in _DETAILS if form.get(n) != form.get(f"was_{n}")}
+        names = (n for n in (*_DETAILS, *_MEMBERSHIP) if form.get(n) != form.get(f"was_{n}"))
+        changed = {name: form.get(name) or "" for name in names}
         return desk.do(book.edit, who, reason=reason, **changed)
     if action == "set":
         figures = form.options("rating", "k", "month", "type")
@@ -117,30 +132,6 @@ def change_player(
         entry = _changed(desk, form, action)
     except InputError as error:
         return _player(desk, form, action, error=error)
-    return done(entry.entry)
-
-
-def _rules(desk: Desk, form: Fields | None = None, **context: Any) -> HTMLResponse:
-    book = desk.book
-    in_force, first = book.rules(), book.first_open_list
-    so_far = ["", *(toml for since, toml in in_force if not since or since <= first)]
-    form = form or Fields([("rules", so_far[-1])])
-    return desk.page("rules", form=form, in_force=in_force, first=first, **context)
-
-
-@router.get("/rules")
-def rules(desk: TheDesk) -> HTMLResponse:
-    return _rules(desk)
-
-
-@router.post("/rules")
-@changing
-def change_rules(desk: TheDesk, form: Signed) -> Response:
-    text = Upload("the rules", (form.get("rules") or "").encode())
-    try:
-        entry = desk.do(desk.book.set_rules, text, **form.options("month", "reason"))
-    except InputError as error:
-        return _rules(desk, form, error=error)
     return done(entry.entry)
 
 

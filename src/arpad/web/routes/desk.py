@@ -14,7 +14,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from arpad.book.book import Book
 from arpad.book.importing.consent import Answer, Conflict, ConsentError
 from arpad.book.storage.store import LogEntry
-from arpad.formats.files import Upload
 from arpad.model import InputError, Month, values
 from arpad.model.messages import Command, Message
 from arpad.web.app_state import TheAppState
@@ -64,7 +63,8 @@ async def enter(app_state: TheAppState, request: Request, form: Asked) -> Redire
     """Trade the link's secret for a cookie, and leave it out of the address bar."""
     if not fits(form.get("key"), app_state.keys.secret):
         raise HTTPException(403, LOCKED)
-    answer, secure = RedirectResponse("/desk", 303), request.url.scheme == "https"
+    answer = RedirectResponse("/desk/games" if app_state.links.club else "/desk", 303)
+    secure = request.url.scheme == "https"
     answer.set_cookie(
         cookie_name(request), app_state.keys.cookie, path="/desk", secure=secure, httponly=True
     )
@@ -81,11 +81,11 @@ def home(desk: TheDesk, form: Asked) -> HTMLResponse:
 @router.post("/start")
 @changing
 def start(desk: TheDesk, form: Signed) -> Response:
-    rules, path = form.get("rules"), desk.path
+    path = desk.path
     create = partial(
         Book.create,
         rating_list=next(iter(form.uploads("list")), None),
-        rules=Upload("the rules", rules.encode()) if rules else None,
+        club=form.ticked("club"),
         **form.options("month", "type", "federation", "encoding"),
     )
     try:

@@ -85,6 +85,19 @@ def federations(app_state: TheAppState, form: Asked) -> HTMLResponse:
     return HTMLResponse(pages.federations(book, app_state.links, chosen(book, form)))
 
 
+@router.get("/season")
+def season(app_state: TheAppState, form: Asked) -> HTMLResponse:
+    book = app_state.snapshot()
+    if not book.has_seasons:
+        raise HTTPException(404, "This book has too many players for a page on each season.")
+    kind = values.parse_type(form.get("type") or book.main_type)
+    first, last = (text and values.parse_month(text) for text in map(form.get, ("first", "last")))
+    if first and last and first > last:  # The two menus are changed one after the other.
+        first, last = last, first
+    span = book.span(kind, first or None, last or None)
+    return HTMLResponse(pages.season(book, app_state.links, kind, span))
+
+
 @router.get("/download/list.{suffix}")
 def download(app_state: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]) -> Response:
     book = app_state.snapshot()

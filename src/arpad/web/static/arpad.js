@@ -296,6 +296,8 @@ for (const sieve of all("[data-sieve]")) {
   });
 }
 
+addEventListener("click", ({ target }) => target.matches("[data-print]") && print());
+
 function reveal(hash) {
   const fold = document.getElementById(hash.slice(1))?.closest("details");
   if (fold) fold.open = true;

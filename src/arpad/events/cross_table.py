@@ -1,0 +1,78 @@
+"""An event's games as a cross-table, with a row for each player."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from arpad.model import Game, Player, Score, Status, points
+
+MOST_IN_A_GRID = 40
+
+_POINTS = {Score.WIN: "1", Score.DRAW: "½", Score.LOSS: "0"}
+_FORFEITED = {Score.WIN: "+", Score.DRAW: "=", Score.LOSS: "-"}
+
+
+class Row(NamedTuple):
+    player: Player
+    cells: tuple[str, ...]
+    points: Decimal
+    """With byes and forfeits."""
+
+
+class CrossTable(NamedTuple):
+    rows: tuple[Row, ...]
+    """By points."""
+    columns: int
+    is_grid: bool
+    """Each column is an opponent's. Otherwise a cell such as `4w1` names the opponent's row."""
+    by_round: bool
+    """Outside a grid: each column is a round, and not just the player's next game."""
+
+
+def cross_table(games: Sequence[Game]) -> CrossTable:
+    """A grid suits a small field that had no rounds, or in which most pairs met."""
+    own: dict[Player, list[Game]] = defaultdict(list)
+    for game in games:
+        for side in filter(None, (game.white, game.black)):
+            own[side].append(game)
+    totals = {player: sum(game.score_of(player) or 0 for game in own[player]) for player in own}
+    played = {player: sum(game.status is Status.PLAYED for game in own[player]) for player in own}
+    order = sorted(own, key=lambda player: (-totals[player], played[player], player.name))
+    numbers = {player: number for number, player in enumerate(order, 1)}
+
+    rounds = {game.round or 0 for game in games}
+    by_round = rounds == {*range(1, len(rounds) + 1)} and all(
+        len({game.round for game in its}) == len(its) for its in own.values()
+    )
+    pairs = {frozenset((game.white, game.black)) for game in games if game.black}
+    most_met = 4 * len(pairs) > len(order) * (len(order) - 1)
+    is_grid = len(order) <= MOST_IN_A_GRID and (most_met or not by_round)
+    columns = len(order) if is_grid else len(rounds) if by_round else max(map(len, own.values()))
+
+    def cells(player: Player) -> Iterator[str]:
+        found = defaultdict(list)
+        for position, game in enumerate(own[player], 1):
+            opponent = numbers.get(game.opponent_of(player) or player)
+            if not is_grid:
+                found[game.round if by_round else position].append(_named(game, player, opponent))
+            elif game.black:
+                found[opponent].append(_result(game, player))
+        return (" ".join(found[column]) for column in range(1, columns + 1))
+
+    rows = (Row(p, (*cells(p),), points(totals[p])) for p in order)
+    return CrossTable(tuple(rows), columns, is_grid, by_round)
+
+
+def _result(game: Game, player: Player) -> str:
+    score = game.score_of(player)
+    if score is None:
+        return "-" if game.status is Status.FORFEIT else "*"
+    return (_FORFEITED if game.status is Status.FORFEIT else _POINTS)[score]
+
+
+def _named(game: Game, player: Player, opponent: int | None) -> str:
+    if not game.black:
+        return f"bye {_POINTS[game.score]}" if game.score else ""
+    colour = ("w" if game.white == player else "b") if game.colours_known else ":"
+    return f"{opponent}{colour}{_result(game, player)}"
