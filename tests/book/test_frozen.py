@@ -5,6 +5,7 @@ removal that awaits publishing.
 """
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -35,7 +36,7 @@ def test_all_that_it_holds_is_there(book, request):
     assert [entry(book, saga, "2026-04", revision=n).rating for n in (1, 2)] == [1920, 1900]
     assert (entry(book, saga).rating, entry(book, "Silva, Duarte").rating) == (1945, 1500)
     # A win worth 0.08, on a newcomer's K until format 3 and on the standard K of 10 since.
-    varga = 2411 + (1 if "format-3" in request.node.name else 3)
+    varga = 2411 + (3 if re.search("format-[12]", request.node.name) else 1)
     assert ratings(book.list(type="rapid")) == {"Varga, Tibor": varga, "Ida Berg": 1753}
     events = [(event.name, event.games, event.removed) for event in book.events(all=True)]
     assert events == [

@@ -59,9 +59,9 @@ def attached(**fields):
 
 
 class Visitor(httpx.Client):
-    def __init__(self, address, app_state):
+    def __init__(self, address, app_state, verify=False):
         super().__init__(
-            base_url=address, follow_redirects=True, timeout=60, trust_env=False, verify=False
+            base_url=address, follow_redirects=True, timeout=60, trust_env=False, verify=verify
         )
         self.address, self.app_state = address, app_state
 

@@ -101,6 +101,7 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
     assert desk.url == f"{visitor.address}/desk"
     desk.get_by_label("Opening list").set_input_files(EXAMPLES / "book/members.csv")
     desk.get_by_label("In force in").fill("2026-03")
+    desk.get_by_label("A list under FIDE’s rules").check()
     press(desk, "Start the book")
     add(HARBOUR)
     desk.get_by_label("Reports").set_input_files(HARBOUR)
@@ -143,7 +144,7 @@ def test_an_officers_two_months_and_a_player_who_follows_them(tab, visitor):
     page.locator("summary", has_text="April 2026").click()
     expect(page.get_by_text("First published as 1920")).to_be_visible()
     follow(page, "Harbour Open")
-    expect(row(page, "Lindqvist")).to_contain_text("+26.40")
+    expect(row(page.get_by_label("Players"), "Lindqvist")).to_contain_text("+26.40")
     follow(page, "Officer’s desk")
     expect(page.get_by_role("alert")).to_contain_text("for the rating officer")
 
@@ -168,11 +169,13 @@ def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, sc
         *("list", "live", "federations", "events", "events/1", "players/4", "report", "strength"),
         *("calculator?rating=1800&opponent=2300&result=1", "convert?rating=1800", "how", "api"),
         *("desk", "desk/publish", "desk/events", "desk/player?who=@4", "desk/rules", "desk/log"),
+        *("season", "desk/games?date=2026-04-14", "desk/games?date=2026-04-14&replaces=1"),
+        "desk/members",
     ):
         assert page.goto(f"{visitor.address}/{path}").ok
         faults = page.evaluate(
             """() => [
-                [document.documentElement, ...document.querySelectorAll(".scroll")]
+                [...document.querySelectorAll("html, .scroll:not(:has(.cross))")]
                     .filter((box) => box.scrollWidth > box.clientWidth).length,
                 [...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
                     .filter((field) => !field.labels.length && !field.ariaLabel).length,

@@ -28,9 +28,9 @@ def test_starting_a_book(visitor):
     )
     assert tried.rows("Players")[0] == ["Varga, Tibor", "1988", "2412", "10"]
     assert tried.soup.select_one("[name=list]").has_attr("required")
-    page = officer.sign("start", {"list": members}, month="2026-03", rules="k = 32")
+    page = officer.sign("start", {"list": members}, month="2026-03")
     assert "8 players from members.csv" in page.text
-    assert visitor.page("/").rows("Ranking")[0][-2] == "32"
+    assert visitor.page("/").rows("Ranking")[0][-2:] == ["2412", "10"]
     assert "never overwritten" in officer.sign("start").problem
     assert len(Book(officer.app_state.snapshot_cache.path).list().players) == 6
 
@@ -96,6 +96,7 @@ def test_correcting_a_player(serve, club):
     page = officer.page("/desk/player", who="rao")
     details = {f["name"]: f["value"] for f in page.soup.select("[action$=edit] [name^=was_]")}
     details |= {n: page.value(n) for n in ("name", "id", "born", "sex", "federation", "title")}
+    details |= {n: page.value(n) for n in ("status", "public")}
     club.edit("Rao", federation="ENG")
     saved = officer.sign("player/edit", who="@5", **details | {"title": "CM"})
     assert ("): title none -> CM." in saved.text, club.awaiting) == (True, None)
@@ -114,34 +115,34 @@ def test_correcting_a_player(serve, club):
 
 def test_the_books_own_rules(serve, club):
     officer = serve(club).as_officer()
-    refused = officer.sign("rules", rules="flor = 1000")
-    assert ("Did you mean floor" in refused.problem, refused.value("rules")) == (
-        True,
-        "flor = 1000",
+    refused = officer.sign("rules", floor="low", cap=350)
+    assert "low" in refused.problem
+    assert (refused.value("cap"), refused.soup.select_one("[aria-invalid]")["name"]) == (
+        "350",
+        "floor",
     )
-    officer.sign("rules", rules="floor = 1000\r\nk = 32", month="2026-06")
-    assert club.rules() == ((Month(2026, 6), "floor = 1000\nk = 32"),)
+    officer.sign("rules", floor=1000, cap=0, compression=0, k_junior=32, month="2026-06")
+    toml = "floor = 1000\ncap = false\ncompression = false\n\n[k]\njunior = 32\n"
+    assert club.rules() == ((Month(2026, 6), toml),)
 
 
 def test_edited_rules_are_for_the_next_list_whatever_month_the_last_had(serve, club):
     officer = serve(club).as_officer()
-    officer.sign("rules", rules="k = 10", month="2026-04")
+    officer.sign("rules", k_top=12, month="2026-04")
     officer.publish("2026-05", confirm=1)
     form = officer.page("/desk/rules")
     assert (form.value("month"), "start with the list of June 2026" in form.text) == ("", True)
-    assert "Rules for the list of 2026-06" in officer.sign("rules", rules="k = 10\ncap = 350").text
+    assert "Rules for the list of 2026-06" in officer.sign("rules", k_top=12, cap=350).text
     assert club.awaiting is None
-    assert (
-        "They replace the rules from 2026-06"
-        in officer.sign("rules", rules="", month="2026-05").text
-    )
+    assert "They replace the rules from 2026-06" in officer.sign("rules", month="2026-05").text
 
 
 def test_the_form_holds_the_present_rules_and_not_those_to_come(serve, club):
     officer = serve(club).as_officer()
-    officer.sign("rules", rules="cap = 350")
-    officer.sign("rules", rules="k = 32", month="2026-09")
-    assert officer.page("/desk/rules").value("rules") == "cap = 350"
+    officer.sign("rules", cap=350)
+    officer.sign("rules", k_top=32, month="2026-09")
+    form = officer.page("/desk/rules")
+    assert (form.value("cap"), form.value("k_top")) == ("350", "")
 
 
 def test_a_book_without_a_list_is_started_only_on_purpose(visitor):

@@ -85,7 +85,8 @@ def test_a_change_leads_to_its_games_and_back(serve, club):
     assert ["Lindqvist, Saga", "1874", "40", "3", "2.0", "0.84", "+46.40", "2250"] in event.rows(
         "Players"
     )
-    assert event.soup.find("a", string="Lindqvist, Saga")["href"] == "/players/4#standard-2026-04"
+    links = [link["href"] for link in event.soup.find_all("a", string="Lindqvist, Saga")]
+    assert links == ["/players/4", "/players/4#standard-2026-04"]
     assert ["2", "Lindqvist, Saga", "½–½", "Varga, Tibor"] in event.rows("Games")
 
 

@@ -7,24 +7,36 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from arpad import Book
-from arpad.web.routes import corrections, desk
+from arpad.web.routes import club as club_desk
+from arpad.web.routes import corrections, desk, rules
 from arpad.web.site import write_site
 from tests.builders import trf, trf_line
 from tests.web.helpers import HOSTILE, Page
 
 DESK = [
     (method, route.path.replace("{action}", "remove" if "events" in route.path else "edit"))
-    for route in (*desk.router.routes, *corrections.router.routes)
+    for route in (
+        each for part in (desk, corrections, club_desk, rules) for each in part.router.routes
+    )
     for method in route.methods
 ]
 WRITES = [path for method, path in DESK if method == "POST"]
-PUBLIC = ["/list", "/live", "/federations", "/events", "/events/1", "/players/1", "/players/2"]
+PUBLIC = [
+    "/list",
+    "/live",
+    "/federations",
+    "/season",
+    "/events",
+    "/events/1",
+    "/players/1",
+    "/players/2",
+]
 
 
 def test_the_desk_is_shut_without_the_link(serve, club):
     visitor, before = serve(club), club.path.read_bytes()
     keys = visitor.app_state.keys
-    assert len(WRITES) == 8
+    assert len(WRITES) == 10
     for key in ("", "é", keys.token, keys.cookie):
         assert visitor.page("/desk/enter", key=key).status == 403
     for method, path in DESK:
@@ -130,7 +142,8 @@ def test_names_stay_text_everywhere(serve, tmp_path):
     assert HOSTILE[2] in officer.page("/players/4").soup.select_one("svg")["aria-label"]
     for page in pages:
         assert page.status in (200, 422)
-        assert [len(page.soup.select(each)) for each in ("script", "img", "[onerror]")] == [1, 1, 0]
+        scripts = "script:not([src$='static/season.js'])"
+        assert [len(page.soup.select(each)) for each in (scripts, "img", "[onerror]")] == [1, 1, 0]
     for text in (rated.download("csv").decode(), officer.get("/download/list.csv").text):
         assert f"'{HOSTILE[2]}" in text
     excel = CalamineWorkbook.from_filelike(io.BytesIO(officer.get("/download/list.xlsx").content))

@@ -169,7 +169,8 @@ def test_every_label_that_a_message_may_name_is_on_its_page(serve, club):
         ("/desk", labels.ADD),
         ("/desk/publish", labels.PUBLISH),
         ("/desk/player?who=@4", labels.PLAYER | labels.ACTIONS),
-        ("/desk/rules", labels.RULES),
+        ("/desk/rules", labels.RULES | {"one_list": "Rules"}),  # That rule is only a club's.
+        ("/desk/games", labels.GAME | {"again": "Enter"}),  # That box follows a repeated game.
     ]:
         text = officer.page(path).text + officer.page("/desk/events").text
         missing = {label for label in form.values() if label not in text}

@@ -54,12 +54,7 @@ def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
         for month in book.months if book.club else (None, *book.months):
             yield from _of_list(book, top, below, Choice(kind, month))
     if book.has_seasons:
-        yield top.to("season"), pages.season(book, top, main.type, book.span(main.type))
-        for kind in book.types:
-            for span in dict.fromkeys(
-                (book.span(kind), *book.seasons(kind), book.all_seasons(kind))
-            ):
-                yield top.season(kind, span), pages.season(book, below, kind, span)
+        yield from _of_seasons(book, top, below)
     for number in _numbers(len(book.events)):
         yield top.to("events", number), pages.events(book, top, number)
     for event in book.events:
@@ -72,6 +67,13 @@ def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:
     for member in everyone:
         if history := book.player(member.number):
             yield top.to(f"players/{member.number}"), pages.player(book, below, history)
+
+
+def _of_seasons(book: Snapshot, top: SiteLinks, below: SiteLinks) -> Iterator[tuple[str, str]]:
+    yield top.to("season"), pages.season(book, top, book.main_type, book.span(book.main_type))
+    for kind in book.types:
+        for span in dict.fromkeys((book.span(kind), *book.seasons(kind), book.all_seasons(kind))):
+            yield top.season(kind, span), pages.season(book, below, kind, span)
 
 
 def _of_list(

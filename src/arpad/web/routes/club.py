@@ -48,7 +48,7 @@ def _page(desk: Desk, name: str, form: Fields, **context: Any) -> HTMLResponse:
 
 
 def _back(name: str, **query: object) -> RedirectResponse:
-    return RedirectResponse(f"/desk/{name}?{urlencode(query)}", 303)
+    return RedirectResponse(f"/desk/{name}?{urlencode(query)}#enter", 303)
 
 
 def _games(desk: Desk, form: Fields, **context: Any) -> HTMLResponse:
@@ -92,7 +92,8 @@ def change_game(desk: TheDesk, form: Signed) -> Response:
             change = desk.do(book.delete_game, number, date=day)
         else:
             sides = _side(form, "white"), _side(form, "black")
-            choices = form.options("date", "replaces", "event") | {"again": form.ticked("again")}
+            choices = form.options("date", "replaces", "event")
+            choices["again"] = form.ticked("again")
             change = desk.do(book.game, *sides, form.get("result") or "", **choices)
     except InputError as error:
         return _games(desk, form, error=error)
