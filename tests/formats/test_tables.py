@@ -168,8 +168,8 @@ def test_only_a_blank_time_control_is_inherited(write):
 
 
 def test_a_column_that_looks_relevant_is_not_ignored_silently(write):
-    [tournament] = arpad.read(write("a.csv", "white,black,result,Elo of White\nA,B,1,1800\n"))
-    assert "Elo of White" in tournament.notes[0]
+    [tournament] = arpad.read(write("a.csv", "white,black,result,White DWZ\nA,B,1,1800\n"))
+    assert "White DWZ" in tournament.notes[0]
 
 
 def test_sheets_are_one_event_unless_their_names_give_other_types(write):

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from arpad.bulk import pools
 from arpad.bulk.fingerprints import Fingerprints, Hashes, fingerprints
-from arpad.bulk.spool import own_halves
+from arpad.bulk.spool import UNCOLOURED, own_halves
 from arpad.formats import fields, game_columns, game_records, marks, results, traces
+from arpad.formats.files import ReadOptions
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
 from arpad.formats.stream.times import Calendar
 from arpad.identity import names
@@ -34,11 +35,9 @@ _SIDES = "white", "black"
 
 
 @dataclass(frozen=True)
-class StreamOptions:
-    """What the user has said about the files."""
+class StreamOptions(ReadOptions):
+    """What the user has said about the files of a replay."""
 
-    encoding: str | None = None
-    date_order: str | None = None
     one_pool: bool = False
     no_shows: bool = False
     """Rate a game in which a player never moved, as Lichess does."""
@@ -124,13 +123,19 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
         people=people.texts,
         own_ids="white_fide_id" not in rows.cells and "black_fide_id" not in rows.cells,
         sides=people.codes.reshape(2, -1).T,
-        halves=halves,
+        halves=_marking_colours(rows, halves),
         seconds=seconds,
         lines=rows.cells["line"].to_numpy(),
         fingerprints=hashes,
         left_out=left_out,
         notes=(*notes, *_namesakes(rows, people.codes, hashes.round)),
     )
+
+
+def _marking_colours(rows: Rows, halves: NDArray[np.int8]) -> NDArray[np.int8]:
+    if "uncoloured" not in rows.cells:
+        return halves
+    return halves + UNCOLOURED * (rows.cells["uncoloured"] != "").to_numpy().astype(np.int8)
 
 
 def _checked(rows: Rows) -> list[str]:

@@ -10,14 +10,16 @@ from typing import Any
 from arpad.bulk import input_files
 from arpad.bulk.batches import Batch, StreamOptions
 from arpad.formats import archives
+from arpad.formats.column_map import ColumnsSeen
 from arpad.model import InputError
 from arpad.model.messages import Message
 
 WAIT_SECONDS = 30
 
 
-def _read(path: str, reading: StreamOptions) -> list[Batch]:
-    return list(input_files.batches(path, reading))
+def _read(path: str, reading: StreamOptions) -> list[Batch | ColumnsSeen]:
+    """The file's batches and, last, its columns, which a worker has noted only in its own copy."""
+    return [*input_files.batches(path, reading), reading.seen]
 
 
 def batches(address: str, paths: Sequence[str], reading: StreamOptions) -> Iterator[Batch]:
@@ -67,5 +69,6 @@ def _in_order(client: Any, paths: Sequence[str], reading: StreamOptions) -> Iter
             path = str(Path(waiting.popleft()).resolve())
             under_way.append(client.submit(_read, path, reading, pure=False))
         file = under_way.popleft()
-        for number in range(result(client.submit(len, file, pure=False))):
+        reading.seen.add(result(client.submit(operator.getitem, file, -1, pure=False)))
+        for number in range(result(client.submit(len, file, pure=False)) - 1):
             yield result(client.submit(operator.getitem, file, number, pure=False))

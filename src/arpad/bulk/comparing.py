@@ -12,6 +12,8 @@ from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.scoring import Scoreboard
 from arpad.bulk.systems import NAMES, Given, RatingSystem
+from arpad.events.reading import read_options
+from arpad.formats.column_map import Columns
 from arpad.formats.files import FilePath
 from arpad.model import InputError, values
 from arpad.model.messages import Message, Setting, by_importance
@@ -54,6 +56,7 @@ def compare(
     one_pool: bool = False,
     cluster: str | None = None,
     encoding: str | None = None,
+    columns: Columns | None = None,
     date_order: str | None = None,
     progress: Progress = silent,
     **parameters: Unpack[Given],
@@ -76,9 +79,8 @@ def compare(
             ),
         )
     sources = run.flattened(games)
-    with run.loaded(
-        sources, rating_list, one_pool, cluster, encoding, date_order, progress
-    ) as found:
+    options = read_options(encoding, date_order, columns=columns)
+    with run.loaded(sources, rating_list, one_pool, cluster, options, progress) as found:
         size, earlier = found.spool.size, int(share * found.spool.size)
         if tune and not earlier:
             raise InputError(

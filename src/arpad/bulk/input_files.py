@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from arpad.bulk.batches import Batch, StreamOptions, batches_of
 from arpad.events.reading import read
-from arpad.formats import archives, files, pages, reports, round_tables, sheets
+from arpad.formats import archives, files, pages, reports, sheets
 from arpad.formats.archives import HEAD_BYTES, UnpackedFile
 from arpad.formats.broadcast import Broadcast
 from arpad.formats.columns import TableKind
-from arpad.formats.files import ReadOptions, Upload
+from arpad.formats.files import Upload
 from arpad.formats.pgn import is_pgn
 from arpad.formats.start_list import StartList
 from arpad.formats.stream import tables
@@ -32,11 +32,13 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
     if head.startswith(sheets.PARQUET):
         on_disk = isinstance(member.rest, io.BufferedReader | io.BufferedRandom)
         yield from tables.from_parquet(
-            member.rest if on_disk else io.BytesIO(member.whole()), source
+            member.rest if on_disk else io.BytesIO(member.whole()), source, reading
         )
         return
     if sheets.is_binary_table(head):
-        yield from _of_sheets(sheets.from_bytes(member.whole(), source), source, reading, faults)
+        yield from _of_sheets(
+            sheets.from_bytes(member.whole(), source, reading), source, reading, faults
+        )
         return
     # This look at the start tells only the format, and whether a character takes two bytes.
     wide = b"\0" in head
@@ -50,34 +52,34 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
     in_rows = b"\n" in head and not (wide or is_trf(start) or pages.is_page(start))
     if len(head) == HEAD_BYTES and in_rows:
         size, decoder = tables.whole_rows(head), Decoder(source, reading.encoding)
-        found = sheets.from_text(decoder.decode(head[:size], 1), source, faults)
+        found = sheets.from_text(decoder.decode(head[:size], 1), source, reading, faults)
         faults.raise_any()
-        if found.sheets and found.sheets[0].layout.kind is TableKind.GAMES:
-            yield tables.from_sheet(found.sheets[0], found.notes)
-            yield from tables.after_the_head(member, size, found, decoder)
+        if found.sheets and tables.can_be_streamed(found.sheets[0].layout):
+            yield from tables.from_long_csv(member, size, found, decoder)
             return
     text = files.decode(member.whole(), source, reading.encoding)
-    if not is_trf(text.content) and (found := sheets.from_text(text, source, faults)).sheets:
+    if (
+        not is_trf(text.content)
+        and (found := sheets.from_text(text, source, reading, faults)).sheets
+    ):
         yield from _of_sheets(found, source, reading, faults)
     else:
-        options = ReadOptions(reading.encoding, reading.date_order)
-        yield from _of_reports(reports.parse_text(text, source, options, faults), faults)
+        yield from _of_reports(reports.parse_text(text, source, reading, faults), faults)
 
 
 def _of_sheets(
     found: sheets.Sheets, source: str, reading: StreamOptions, faults: Faults
 ) -> list[Rows]:
     """Tables of games are taken as rows, and anything else as `rate` reads it."""
+    found = reports.with_unread_games(found, source, reading)
     of_games = [sheet for sheet in found.sheets if sheet.layout.kind is TableKind.GAMES]
     others = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.GAMES]
     contents = []
     if not of_games or any(each.layout.kind is not TableKind.PLAYERS for each in others):
-        options = ReadOptions(reading.encoding, reading.date_order)
-        contents = reports.of_sheets(found._replace(sheets=others), source, options, faults)
-    rows = [
-        tables.from_sheet(round_tables.in_full_rows(sheet)[0], found.notes) for sheet in of_games
-    ]
-    return rows + _of_reports(contents, faults)
+        contents = reports.of_sheets(
+            found._replace(sheets=others, unread=()), source, reading, faults
+        )
+    return tables.from_sheets(of_games, found.notes, reading) + _of_reports(contents, faults)
 
 
 def _of_reports(contents: list[reports.Content | StartList], faults: Faults) -> list[Rows]:

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from arpad.bulk.spool import GameArrays
+from arpad.bulk.spool import UNCOLOURED, GameArrays
 from arpad.compiled import compiled, inlined
 from arpad.glicko import formulas
 from arpad.glicko.formulas import LICHESS, SCALE, Constants, State
@@ -32,14 +32,21 @@ for _, formula in inspect.getmembers(formulas, inspect.isfunction):
 @inlined
 def scores(halves: int) -> tuple[float, float]:
     """White's and Black's, from an item of `GameArrays.halves`."""
+    halves = halves & (UNCOLOURED - 1)
     if halves > 2:
         return 0.5 * (halves & 3), 0.5 * ((halves >> 2) - 1)
     return 0.5 * halves, 1 - 0.5 * halves
 
 
+@inlined
+def has_colours(halves: int) -> bool:
+    """Without them, nobody gets White's advantage."""
+    return halves < UNCOLOURED
+
+
 @compiled
 def all_add_up(halves: NDArray[np.int8]) -> bool:
-    """Whether no game has an arbiter's ½-0. It is quicker to ask once than for each game."""
+    """Whether every item is just White's score. It is quicker to ask once than for each game."""
     bits = np.int8(0)
     for n in range(len(halves)):
         bits = np.int8(bits | halves[n])
@@ -85,7 +92,8 @@ def elo(
     usual = all_add_up(games.halves)
     for n in range(len(games.white)):
         white, black = np.uint32(games.white[n]), np.uint32(games.black[n])
-        chance = 1 / (1 + math.exp((ratings[black] - ratings[white] - advantage) * (1 / SCALE)))
+        edge = advantage if usual or has_colours(games.halves[n]) else 0.0
+        chance = 1 / (1 + math.exp((ratings[black] - ratings[white] - edge) * (1 / SCALE)))
         change = k * (0.5 * games.halves[n] - chance)
         if usual:
             changes[white] += change
@@ -128,11 +136,8 @@ def glicko_games(
             now - state[black, STAMP],
             constants,
         )
-        lead = (
-            mine[MU]
-            - theirs[MU]
-            + constants.advantage * (traits[white, EDGE] if len(traits) else 1)
-        )
+        edge = constants.advantage if has_colours(games.halves[n]) else 0.0
+        lead = mine[MU] - theirs[MU] + edge * (traits[white, EDGE] if len(traits) else 1)
         if len(expected):
             expected[n] = formulas.prediction(lead, mine[PHI], theirs[PHI])
         information, surprise = formulas.evidence(lead, theirs[PHI], score)
@@ -172,7 +177,8 @@ def glicko_sums(
     """Add each game to both players' information and surprise for the period."""
     for n in range(len(games.white)):
         white, black, (score, their_score) = games.white[n], games.black[n], scores(games.halves[n])
-        lead = state[white, MU] - state[black, MU] + constants.advantage
+        edge = constants.advantage if has_colours(games.halves[n]) else 0.0
+        lead = state[white, MU] - state[black, MU] + edge
         if len(expected):
             expected[n] = formulas.prediction(lead, state[white, PHI], state[black, PHI])
         for player, other, ahead, scored in (

@@ -14,7 +14,7 @@ from arpad.bulk.copies import SeenGames, TwinFiles
 from arpad.bulk.fingerprints import Flags, mixed
 from arpad.bulk.roster import ABSENT, Roster
 from arpad.bulk.rounds import Rounds, meetings
-from arpad.bulk.spool import GameArrays, Spool
+from arpad.bulk.spool import UNCOLOURED, GameArrays, Spool
 from arpad.bulk.starting_list import Starter
 from arpad.events.copies import rematches_note
 from arpad.events.spellings import slips_note
@@ -65,7 +65,7 @@ def batches(
 def _in_memory(source: Upload | frames.Frame, reading: StreamOptions) -> Iterator[Batch]:
     if isinstance(source, Upload):
         return input_files.batches(source, reading)
-    return batches_of(tables.from_frame(frames.to_polars(source), "the frame"), reading)
+    return batches_of(tables.from_frame(frames.to_polars(source), "the frame", reading), reading)
 
 
 class LoadedGames:
@@ -220,7 +220,7 @@ class LoadedGames:
 
     def _look_over(self, batch: Batch, sides: NDArray[np.int32], kept: Flags) -> None:
         """Count the games that are rated, but that the user should hear of."""
-        odd = batch.lines[kept & (batch.halves > 2)]
+        odd = batch.lines[kept & (batch.halves & (UNCOLOURED - 1) > 2)]
         self._own_scores = self._own_scores.plus(Tally.at(batch.source, odd))
         if (hashes := batch.fingerprints.likeness) is not None:
             hashes = mixed(hashes, *sides.T) * (kept & (hashes > 0))

@@ -13,8 +13,10 @@ from arpad.bulk.history import HistoryRecorder
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.rater import Rater, day_of
 from arpad.bulk.systems import Given, RatingSystem
+from arpad.events.reading import read_options
 from arpad.fide.editions import FLOOR
 from arpad.fide.lists import COMPRESSION
+from arpad.formats.column_map import Columns
 from arpad.formats.files import FilePath
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import Month
@@ -50,6 +52,7 @@ def replay(
     history_file: FilePath | None = None,
     cluster: str | None = None,
     encoding: str | None = None,
+    columns: Columns | None = None,
     date_order: str | None = None,
     progress: Progress = silent,
     **parameters: Unpack[Given],
@@ -63,9 +66,8 @@ def replay(
     if path:
         require_writable(path)
     no_shows = chosen.name == "lichess"
-    with run.loaded(
-        sources, rating_list, one_pool, cluster, encoding, date_order, progress, no_shows
-    ) as found:
+    options = read_options(encoding, date_order, columns=columns)
+    with run.loaded(sources, rating_list, one_pool, cluster, options, progress, no_shows) as found:
         followed = history.chosen(
             found.roster, [follow] if isinstance(follow, str | int) else follow
         )

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 
@@ -14,7 +15,8 @@ from arpad.bulk.rater import Field, Rater, Recorder
 from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import RatingSystem
-from arpad.formats import archives, dates
+from arpad.formats import archives
+from arpad.formats.files import ReadOptions
 from arpad.formats.stream.times import EPOCH, UNDATED
 from arpad.model import InputError, Month
 from arpad.model.messages import Message, warning
@@ -58,31 +60,31 @@ def loaded(
     rating_list: Source | None,
     one_pool: bool,
     cluster: str | None,
-    encoding: str | None,
-    date_order: str | None,
+    options: ReadOptions,
     progress: Progress,
     no_shows: bool = False,
 ) -> Iterator[LoadedGames]:
-    found, order = LoadedGames(), dates.parse_order(date_order)
+    found, reading = LoadedGames(), StreamOptions(**vars(options))
     name = "The list" if frames.is_frame(rating_list) else str(rating_list)
     of_list: list[str] = []
     starters: Iterator[Starter] = iter(())
     if isinstance(rating_list, FideLists):
-        month = _first_month(games, StreamOptions(encoding, order, True, False), cluster, progress)
+        month = _first_month(games, replace(reading, one_pool=True), cluster, progress)
         starters = starting_list.fide_starters(rating_list, month, of_list)
     elif rating_list is not None:
-        starters = starting_list.starters(rating_list, encoding, of_list)
+        starters = starting_list.starters(rating_list, options, of_list)
     if first := next(starters, None):
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):
             starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
             found.note(warning("For the one pool, only the list's {} ratings are used", first.pool))
-    reading = StreamOptions(encoding, order, one_pool, no_shows)
+    reading = replace(reading, one_pool=one_pool, no_shows=no_shows)
     with closing(found), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,
             weighed(progress, batches, lambda batch: len(batch.halves), "Reading", "games"),
         )
+        options.require_columns_found()
         found.note(*(Message("{}: {}", name, note) for note in of_list))
         yield found
 

@@ -10,6 +10,7 @@ from arpad.bulk.scratch import ScratchFile
 from arpad.formats.stream.times import DAY
 
 WINDOW_GAMES = 2_000_000
+UNCOLOURED = 16
 _RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")])
 
 
@@ -17,7 +18,10 @@ class GameArrays(NamedTuple):
     white: NDArray[np.int32]
     black: NDArray[np.int32]
     halves: NDArray[np.int8]
-    """White's score in half points, 0 to 2. Black has the rest, unless `own_halves` made it."""
+    """White's score in half points, 0 to 2. Black has the rest, unless `own_halves` made it.
+
+    `UNCOLOURED` is added if it is not known who had White.
+    """
     seconds: NDArray[np.int64]
 
     def part(self, first: int, stop: int | None) -> "GameArrays":

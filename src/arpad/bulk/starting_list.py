@@ -8,8 +8,18 @@ from typing import NamedTuple
 import polars as pl
 
 from arpad.bulk import frames
-from arpad.formats import archives, columns, fields, files, player_table, rating_list, sheets
-from arpad.formats.stream.rows import as_text
+from arpad.formats import (
+    archives,
+    columns,
+    fields,
+    files,
+    grades,
+    player_table,
+    rating_list,
+    sheets,
+    unread_tables,
+)
+from arpad.formats.stream.rows import as_text, first_rows
 from arpad.model import InputError, Month, Place, Player, RatingType, values
 from arpad.model.errors import Faults
 from arpad.sources.fide_lists import FideLists
@@ -34,18 +44,18 @@ class Starter(NamedTuple):
 
 
 def starters(
-    source: files.FilePath | frames.Frame, encoding: str | None, notes: list[str]
+    source: files.FilePath | frames.Frame, options: files.ReadOptions, notes: list[str]
 ) -> Iterator[Starter]:
     """The lists are read as `rate` reads them, but a table's ratings may have decimals."""
     faults = Faults()
     if frames.library_of(source):
-        rows = _of_frame(frames.to_polars(source).lazy().collect(), "the list", notes)
+        rows = _of_frame(frames.to_polars(source).lazy().collect(), "the list", options, notes)
     else:
         with archives.only_member(source) as file:
-            if reader := rating_list.fide_list_in(file, encoding):
+            if reader := rating_list.fide_list_in(file, options.encoding):
                 yield from _of_fide_list(reader)
                 return
-            rows = _of_table(file.whole(_MAX_BYTES), file.source, encoding, notes, faults)
+            rows = _of_table(file.whole(_MAX_BYTES), file.source, options, notes, faults)
     for cells, place in rows:
         try:
             yield from _of_row(cells, place)
@@ -55,35 +65,40 @@ def starters(
 
 
 def fide_starters(asked: FideLists, month: Month, notes: list[str]) -> Iterator[Starter]:
-    with whole_list(asked, month, None, None, None) as reader:
+    with whole_list(asked, month, None, None, files.NO_OPTIONS) as reader:
         notes += (*reader.list.notes, f"The ratings are those of {reader.list.month}")
         yield from _of_fide_list(reader)
 
 
 def _of_table(
-    data: bytes, source: str, encoding: str | None, notes: list[str], faults: Faults
+    data: bytes, source: str, options: files.ReadOptions, notes: list[str], faults: Faults
 ) -> Iterator[_Row]:
     if data.startswith(sheets.PARQUET):  # An earlier run's output may be past a sheet's limits.
         try:
-            return _of_frame(pl.read_parquet(io.BytesIO(data)), source, notes)
+            return _of_frame(pl.read_parquet(io.BytesIO(data)), source, options, notes)
         except pl.exceptions.PolarsError:
             raise files.truncated("it is not a whole list of players", Place(source)) from None
-    sheet, of_file = rating_list.table_of_players(data, source, encoding, faults)
-    _with_ratings(sheet.layout, source)
+    sheet, of_file = rating_list.table_of_players(data, source, options, faults)
+    if not _has_ratings(sheet.layout):
+        raise unread_tables.no_players_in(sheet, "ratings")
     notes += of_file
     return player_table.rows_in(sheet, notes)
 
 
-def _with_ratings(layout: columns.Layout | None, source: str) -> columns.Layout:
-    if layout is None or layout.fields.keys().isdisjoint(["rating", *RatingType]):
-        raise InputError(
-            "no ratings were found", "Give a table with the columns name and rating", Place(source)
-        )
-    return layout
+def _has_ratings(layout: columns.Layout) -> bool:
+    return not layout.fields.keys().isdisjoint(["rating", *RatingType])
 
 
-def _of_frame(frame: pl.DataFrame, source: str, notes: list[str]) -> Iterator[_Row]:
-    layout = _with_ratings(columns.layout_of(frame.columns), source)
+def _of_frame(
+    frame: pl.DataFrame, source: str, options: files.ReadOptions, notes: list[str]
+) -> Iterator[_Row]:
+    header = frame.columns
+    layout = columns.attempted(header, options)
+    layout = grades.checked(layout, header, lambda at: as_text(frame[:, [at]], 2).to_series())
+    if not _has_ratings(layout):
+        what = "ratings" if "name" in layout.fields else "players"
+        raise unread_tables.no_players(header, layout, first_rows(frame), Place(source), what)
+    columns.record_use(header, layout, options)
     found = player_table.list_fields(layout, frame.columns, notes)
     notes += layout.notes
     cells = as_text(frame.select(pl.nth(at).alias(field) for field, at in found.items()), 2)

@@ -68,6 +68,7 @@ def _glicko(
 @options.rating_lists(
     "With this list, a name or an id may stand for any rating. The word fide downloads FIDE's."
 )
+@options.columns
 @_type
 @options.rules
 @options.floor

@@ -52,8 +52,10 @@ def named(
 ) -> Named:
     """Typed games, with listed players for names and ids. The list's options leave `choices`."""
     given = choices.pop("rating_list")
-    options = {name: choices.pop(name, None) for name in ("list_month", "encoding")}
+    options = {name: choices.pop(name, None) for name in ("list_month", "encoding", "columns")}
     if not given:
+        if options["columns"]:
+            raise click.UsageError("--columns needs a FILE or --list.")
         return Named(player, games, to_play, ())
     from arpad.rating.named_players import NamedPlayers
 

@@ -19,6 +19,7 @@ _DEFAULT_LIST = options.rating_lists(
 @click.option("--month", metavar="YYYY-MM", help="Which month's list.  [default: the latest]")
 @click.option("--limit", metavar="N", default="20", show_default=True, help="Show at most N.")
 @options.encoding
+@options.columns
 @options.output
 def lookup(words: tuple[str, ...], format: str | None, output: Path | None, **choices: Any) -> None:
     """Show a player's ratings, K, title, federation and ranks.
@@ -63,6 +64,7 @@ def lookup(words: tuple[str, ...], format: str | None, output: Path | None, **ch
 @click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30.")
 @options.floor
 @options.reading
+@options.columns
 @options.output
 def live(sources: tuple[Any, ...], format: str | None, output: Path | None, **choices: Any) -> None:
     """Rank the published list with the games that have been played since.
@@ -107,6 +109,7 @@ def live(sources: tuple[Any, ...], format: str | None, output: Path | None, **ch
 )
 @options.ranking
 @options.encoding
+@options.columns
 @options.output
 def top(named: Any, listed: Any, format: str | None, output: Path | None, **choices: Any) -> None:
     """Rank the active players of FIDE's list (TXT, XML or zip), or of a table of players.

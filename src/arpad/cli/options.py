@@ -104,6 +104,11 @@ def encoding(command: Decorated) -> Decorated:
     return click.option("--encoding", metavar="NAME", help=text)(command)
 
 
+def columns(command: Decorated) -> Decorated:
+    text = 'What the columns of a table hold, as in "white=Home,black=Away,result=Score".'
+    return click.option("--columns", metavar="TEXT", help=text)(command)
+
+
 def reading(command: Decorated) -> Decorated:
     order = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
     text = "The order of day, month and year in dates such as 03/04/2026."

@@ -37,6 +37,7 @@ from arpad.output import records
 @options.rules
 @options.floor
 @options.reading
+@options.columns
 @options.output
 def rate(
     files: tuple[Any, ...],

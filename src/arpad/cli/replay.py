@@ -56,6 +56,7 @@ _shared = options.bundle(
         "--cluster", metavar="ADDRESS", help="Read the files on this Dask scheduler's workers."
     ),
     options.reading,
+    options.columns,
 )
 _picture = click.Path(dir_okay=False, path_type=Path)
 

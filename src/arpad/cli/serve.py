@@ -50,6 +50,7 @@ from arpad.output.text import note
     help="Keep a page of live ratings from this broadcast, PGN address or file. May be repeated.",
 )
 @options.on_list
+@options.columns
 def serve(
     path: str,
     new: bool,

@@ -39,6 +39,7 @@ _event = options.bundle(
     click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
     click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
     options.reading,
+    options.columns,
 )
 _setting = options.bundle(
     click.option(

@@ -176,7 +176,8 @@ def _game(record: GameRecord, sides: list[Player]) -> Game:
     if len(sides) == 2:
         white, black = sides
         status, theirs, trace = record.status, record.black_score, record.trace
-        return Game(white, black, score, status, round, date, True, place, False, theirs, trace)
+        coloured = record.colours_known
+        return Game(white, black, score, status, round, date, coloured, place, False, theirs, trace)
     if score is not None and _stands_for(record.white, record):
         score = score.opposite if record.black_score is None else record.black_score
     status = _absence(record)

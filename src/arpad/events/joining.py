@@ -77,6 +77,7 @@ def _regathered(parts: list[Tournament], spellings: Spellings) -> Iterable[Tourn
             round=game.round,
             pace=Pace(part.time_control, part.stated_type),
             notes=part.notes,
+            colours_known=game.colours_known,
         )
         for part in parts
         for game in part.games

@@ -13,6 +13,7 @@ from arpad.events.gathering import gather
 from arpad.events.spellings import ListedNames, Spellings
 from arpad.formats import dates, results, time_control
 from arpad.formats.broadcast import Broadcast
+from arpad.formats.column_map import Columns
 from arpad.formats.files import Readable, ReadOptions, Upload
 from arpad.formats.game_records import GameRecord
 from arpad.formats.reports import Content, contents_of
@@ -31,23 +32,31 @@ def read(
     *,
     encoding: str | None = None,
     date_order: str | None = None,
+    columns: Columns | None = None,
     date: dt.date | str | None = None,
     by_month: bool = True,
 ) -> list[Tournament]:
     """The events in a TRF, PGN, CSV, Excel or Parquet file or a saved page, which may be packed.
 
     `date_order` is "dmy", "mdy" or "ymd". `date` stands in for dates that cannot be read. Games
-    too far apart for one event are taken `by_month`.
+    too far apart for one event are taken `by_month`. `columns` says what a table's columns hold,
+    as in "white=Home,black=Away" or {"white": "Home", "black": "Away"}.
     """
-    (events,) = Reports([path], read_options(encoding, date_order, date)).by_file(by_month=by_month)
+    options = read_options(encoding, date_order, date, columns)
+    (events,) = Reports([path], options).by_file(by_month=by_month)
     return events.tournaments
 
 
 def read_options(
-    encoding: str | None, date_order: str | None, date: dt.date | str | None = None
+    encoding: str | None,
+    date_order: str | None,
+    date: dt.date | str | None = None,
+    columns: Columns | None = None,
 ) -> ReadOptions:
     day = None if date is None else values.parse_date(date)
-    return ReadOptions(encoding, dates.parse_order(date_order), day)
+    return replace(
+        ReadOptions.of(encoding, columns), date_order=dates.parse_order(date_order), date=day
+    )
 
 
 def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
@@ -74,7 +83,7 @@ class Reports:
     """Files that have been read. All their faults are raised together, by `by_file`."""
 
     def __init__(self, reports: Iterable[Report], options: ReadOptions) -> None:
-        self._faults = Faults()
+        self.options, self._faults = options, Faults()
         read = [self._contents(each, options) for each in reports]
         self._files = [[c for c in file if not isinstance(c, StartList)] for file in read]
         self._start_lists = [c for file in read for c in file if isinstance(c, StartList)]
@@ -104,7 +113,19 @@ class Reports:
                 yield from {p for record in content for p in (record.white, record.black) if p}
 
     def by_file(self, listed: ListedNames = lambda: (), by_month: bool = True) -> list[Events]:
-        """Each file's events. `by_month` parts games that are too far apart for one event."""
+        """Each file's events. `by_month` parts games that are too far apart for one event.
+
+        Read the rating lists first, since `columns` may name their labels too.
+        """
+        found = self._events(listed, by_month)
+        self.options.require_columns_found()
+        return found
+
+    def require_sound(self) -> None:
+        """Raise the faults of these files, which may be only some of a command's."""
+        self._events(lambda: (), True)
+
+    def _events(self, listed: ListedNames, by_month: bool) -> list[Events]:
         spellings = Spellings([content for file in self._files for content in file], listed)
         found = [Events([], spellings) for _ in self._files]
         for file, (events, _) in zip(self._files, found, strict=True):

@@ -1,114 +1,31 @@
-"""What the labels of a header row mean."""
+"""What kind of table a header row begins, and which column holds what."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from arpad.identity.names import words
+from arpad.formats import header_words
+from arpad.formats.column_map import GIVEN, ColumnMap, Entry, unique_labels
+from arpad.formats.files import NO_OPTIONS, ReadOptions
+from arpad.formats.game_header import COLOURS, LOG, GameHeader, game_header
+from arpad.formats.header_words import BY_WORDS, Meaning
 from arpad.model import InputError, Place
-from arpad.model.messages import warning
+from arpad.model.messages import Message, warning
 from arpad.model.values import some
 
-
-def _aliases(spellings: dict[str, str]) -> dict[str, str]:
-    """Where a header has two spellings of one field, the one listed first is used."""
-    return {alias: field for field, aliases in spellings.items() for alias in aliases.split()}
-
-
-_PLAYER = _aliases(
-    {
-        "name": "name player playername fullname namn navn nome nombre nom naam spieler имя фио",
-        "surname": "surname lastname familyname",
-        "given": "firstname givenname forename",
-        "fide_id": "fideid idfide fideno fidenumber codefide",
-        "id": "idnumber playerid id",
-        "rating": "fiderating fideelo elofide rtgi eloi rating rtg elo elorating рейтинг рейт "
-        "currentrating clubrating",
-        "standard": "standard standardrating srtng std",
-        "rapid": "rapid rapidrating rrtng",
-        "blitz": "blitz blitzrating brtng",
-        "k": "k kfactor kfaktor",
-        "standard_k": "standardk sk",
-        "rapid_k": "rapidk",
-        "blitz_k": "blitzk bk",
-        "born": "born yearborn birthyear byear yearofbirth birthday bday birthdate dateofbirth dob "
-        "yob",
-        "age": "age",
-        "games": "totalgames games gms ratedgames gamesplayed",
-        "peak": "peak peakrating",
-        "sex": "sex gender",
-        "federation": "federation fed nation country land",
-        "title": "title tit",
-        "active": "active",
-        "flag": "flag",
-        "deviation": "deviation rd ratingdeviation",
-        "volatility": "volatility sigma vol",
-        "pool": "pool",
-        "resume": "resume",
-        "rank": "rk rank no nr snr sno pos place plac rg",
-    }
-)
-_GAME = _aliases(
-    {
-        "result": "result res score outcome resultado resultat ergebnis risultato результат",
-        "date": "date dateplayed gamedate datetime datum fecha data дата",
-        "utc_date": "utcdate",
-        "clock": "utctime starttime time",
-        "moment": "timestamp createdat playedat endtime",
-        "event": "event tournament eventname tournamentname competition turnier torneo tournoi "
-        "турнир league",
-        "event_date": "eventdate startdate",
-        "round": "round rd rnd runde ronda ronde тур",
-        "time_control": "timecontrol",
-        "type": "type ratingtype speed timeclass",
-        "site": "site",
-        "white_time_control": "whitetimecontrol",
-        "black_time_control": "blacktimecontrol",
-        "variant": "variant rules",
-        "fen": "initialsetup initialfen startfen startingfen",
-        "termination": "termination status victorystatus",
-        "forfeit": "forfeit forfeited default walkover",
-        "rated": "rated israted",
-        "casual": "casual unrated",
-        "mode": "mode",
-        "address": "gameid gameurl url link uuid",
-        "game": "game gameno gamenumber leg",
-        "moves": "moves pgn movetext",
-        "remark": "notes note comments comment remarks remark",
-    }
-)
-_SIDES = _aliases(
-    {
-        "white": "white weiss blancas blancs bianco brancas vit белые w",
-        "black": "black schwarz negras noirs nero pretas svart черные b",
-    }
-)
-_SIDED = {
-    label: f"{side}_{field}"
-    for word, side in _SIDES.items()
-    for alias, field in _PLAYER.items()
-    for label in (word + alias, alias + word)
-    if label not in _PLAYER or field == "k"  # BK is Black's K, or on FIDE's list the blitz K.
-} | {word: f"{side}_name" for word, side in _SIDES.items() if len(word) > 1}
-_PRECEDENCE = {label: rank for rank, label in enumerate([*_PLAYER, *_GAME, *_SIDED])}
 _LOOKS_RELEVANT = re.compile(
     r"rating|elo|rtg|fide|grade|date|born|birth|year|factor|games|junior|name|activ"
 )
 """Among the unknown labels of a table of players. In a table of games, any may matter."""
 _HARMLESS = re.compile(
-    r"(?:white|black|w|b)?(?:|bo|board|boardno|table|no|nr|sno|rank|team|club|pts|points|eco"
+    r"(?:white|black|w|b|home|away)?(?:|vs?|bo|board|boardno|boardnumber|table|no|nr|sno|rank|team|club|pts|points|eco"
     r"|opening\w*|variation|(?:rating)?(?:diff|change)|annotator|source"
     r"|plycount|turns|clocks|evals|accuracy|venue|location|unnamed[0-9]*|index)(?:white|black)?"
 )
 _FIDES_RATING = {"fiderating", "fideelo", "elofide", "rtgi", "eloi"}
 _ONE_COLUMN = "rating", "standard", "rapid", "blitz", "k", "born", "peak", "id", "fide_id"
-_OF_A_SIDE = {
-    *("name", "fide_id", "id", "rating", "k", "born", "games", "peak", "sex", "federation"),
-    *("title", "time_control"),
-}
-"""The fields that a table of games may give for each colour."""
 _ROUND = re.compile(r"([0-9]{1,2})(?:rd|r|ronda|тур)|(?:rd|rnd|r|round|ronda|тур)([0-9]{1,2})")
 
 
@@ -118,6 +35,8 @@ class TableKind(Enum):
     CARD = auto()
     """One player's games, with the opponent in each row."""
     PLAYERS = auto()
+    UNKNOWN = auto()
+    """It looks like a table, but lacks a column that is needed."""
 
 
 class Layout(NamedTuple):
@@ -136,109 +55,157 @@ class Layout(NamedTuple):
     """A table of games' free text, or else its last unlabelled column. No figure rests on it."""
     fide_ratings: bool = False
     """The label of the ratings says that they are FIDE's, as RtgI does."""
+    pair: tuple[str, str] = COLOURS
+    """What a table of games calls the sides that `fields` calls white and black."""
+    mapping: ColumnMap = ColumnMap(())
+    """What the user has said, now or earlier, about this table."""
+    given: Mapping[int, Entry] = {}
+    """The columns that `mapping` has settled."""
+    assumed: Sequence[str] = ()
 
     def require_single(self, header: Place) -> None:
         if self.repeated:
             cause = f"two columns hold the {self.repeated[0].replace('_', ' ')}"
-            raise InputError(cause, "Rename or delete one", header)
+            remedy = Message("Rename or delete one. You can also choose one with {columns}")
+            raise InputError(cause, remedy, header)
 
     @property
     def notes(self) -> list[str]:
-        return (
-            [warning("These columns were not used: {}", some(self.unused, 30))]
-            if self.unused
-            else []
-        )
+        note = "These columns were not used: {}"
+        return [*self.assumed, *([warning(note, some(self.unused, 30))] if self.unused else [])]
 
 
 def labels_of(header: Sequence[str]) -> list[str]:
-    # Without its signs, "rtg+/-" would pass for the rating.
-    texts = ("change" if cell.endswith("+/-") else cell[:40] for cell in header)
-    return [re.sub(r"[\W_]", "", "".join(words(text))) for text in texts]
+    return list(map(header_words.plain, header))
 
 
 def player_field(label: str) -> str | None:
-    return _PLAYER.get(labels_of([label])[0])
+    """Only for a label that is known whole, since a page's details have many others."""
+    meaning = header_words.in_players(label)
+    return meaning.field if meaning and meaning.rank < BY_WORDS else None
 
 
-def layout_of(header: Sequence[str]) -> Layout | None:
-    labels = labels_of(header)
-    layout = _layout(header, labels)
-    return layout and layout._replace(fide_ratings=not _FIDES_RATING.isdisjoint(labels))
+def layout_of(header: Sequence[str], options: ReadOptions = NO_OPTIONS) -> Layout | None:
+    """None unless the row is the header of a table that can be read."""
+    layout = attempted(header, options)
+    return None if layout.kind is TableKind.UNKNOWN else layout
 
 
-def _layout(header: Sequence[str], labels: list[str]) -> Layout | None:
+def attempted(header: Sequence[str], options: ReadOptions) -> Layout:
+    """By `columns` if that names one of its labels, or else by an earlier mapping that fits."""
+    mapping = options.columns or ColumnMap(())
+    if not mapping.found_in(header):
+        for earlier in (each for each in options.remembered if each.fits(header)):
+            layout = _mapped(header, earlier.plus(mapping))
+            if layout.given and layout.kind is not TableKind.UNKNOWN:
+                note = Message(
+                    "The columns are read as they were before: {}. To change that, give {columns}",
+                    ColumnMap(tuple(layout.given.values())),
+                )
+                return layout._replace(assumed=(note, *layout.assumed))
+    return _mapped(header, mapping)
+
+
+def _mapped(header: Sequence[str], mapping: ColumnMap) -> Layout:
+    """The entries for games count only where they make a table of games."""
+    labels, layout = labels_of(header), as_games(header, mapping)
+    given = layout.given
+    # With a column called White or Opponent, it is no table of players either.
+    telling = layout.fields.get({COLOURS: "white_name", LOG: "black_name"}.get(layout.pair, ""))
+    only_players = layout.kind is TableKind.UNKNOWN and (telling is None or telling in given)
+    if only_players or layout.pair != COLOURS:
+        own = {at: entry for at, entry in given.items() if entry.is_of_players or not entry.meaning}
+        players = _of_players(header, labels, own)
+        if players and (only_players or (players.rounds and not given)):
+            layout = players
+    return layout._replace(mapping=mapping, fide_ratings=not _FIDES_RATING.isdisjoint(labels))
+
+
+def as_games(header: Sequence[str], mapping: ColumnMap | None) -> Layout:
+    """As much of a table of games as the header has, whatever else it may be."""
+    mapping = mapping or ColumnMap(())
+    given = mapping.found_in(header) if mapping else {}
+    games = game_header(header, {at: entry.meaning for at, entry in given.items()})
+    return _of_games(games, header, given)._replace(mapping=mapping)
+
+
+def record_use(header: Sequence[str], layout: Layout, options: ReadOptions) -> None:
+    """For `ReadOptions.require_columns_found`."""
+    if options.columns:
+        options.seen.labels |= dict.fromkeys(unique_labels(header))
+        used = {*layout.fields.values(), layout.remarks}
+        options.seen.used |= {e for at, e in layout.given.items() if at in used or not e.meaning}
+
+
+def _of_games(games: GameHeader, header: Sequence[str], given: Mapping[int, Entry]) -> Layout:
+    fields, labels = dict(games.fields), labels_of(header)
+    taken = {*fields.values(), *(at for at, entry in given.items() if not entry.meaning)}
+    unlabelled = (at for at in reversed(range(len(labels))) if not (labels[at] or at in taken))
+    remarks = fields.pop("remark", next(unlabelled, None))
+    unknown = [at for at, x in enumerate(labels) if not (at in taken or _HARMLESS.fullmatch(x))]
+    return Layout(
+        TableKind.UNKNOWN if games.missing else TableKind.GAMES,
+        fields,
+        repeated=games.repeated,
+        unused=[header[at] for at in unknown],
+        unused_columns=unknown,
+        remarks=remarks,
+        pair=games.pair,
+        given=given,
+        assumed=games.notes,
+    )
+
+
+def _of_players(
+    header: Sequence[str], labels: list[str], given: Mapping[int, Entry]
+) -> Layout | None:
+    meanings = _player_meanings(header, labels, given)
     player: dict[str, list[int]] = defaultdict(list)
-    game: dict[str, list[int]] = defaultdict(list)
-    for column in sorted(range(len(labels)), key=lambda c: _PRECEDENCE.get(labels[c], 0)):
-        label = labels[column]
-        if label in _PLAYER:
-            player[_PLAYER[label]].append(column)
-        if field := _GAME.get(label) or _SIDED.get(label):
-            game[field].append(column)
-    if "result" in game and (layout := _games(game, player, labels)):
-        others = sorted(set(range(len(labels))) - {*layout.fields.values(), layout.remarks})
-        unknown = [at for at in others if not _HARMLESS.fullmatch(labels[at])]
-        return layout._replace(unused=[header[at] for at in unknown], unused_columns=unknown)
-    if "white_name" in game or not ("name" in player or "surname" in player):
+    for at in sorted(meanings, key=lambda at: meanings[at].rank):
+        player[meanings[at].field].append(at)
+    if not ("name" in player or "surname" in player):
         return None
 
     fields = {field: columns[0] for field, columns in player.items()}
     # A second column of ratings, say, is as unused as one that was not understood.
     second = {at for field in _ONE_COLUMN for at in player.get(field, [])[1:]}
     harmless = () if _FIDES_RATING.isdisjoint(labels) else ("rtg", "rtgn", "elon")
+    known = {*fields.values(), *given}
     unused = [
         header[at]
         for at, label in enumerate(labels)
-        if at in second or (label not in _PRECEDENCE and _LOOKS_RELEVANT.search(label))
-        if label not in harmless
+        if at not in known and label not in harmless
+        if at in second
+        or (_LOOKS_RELEVANT.search(label) and not header_words.is_whole_label(label))
     ]
     # chess-results puts titles in an unlabelled column beside the name.
     for column in (fields.get("name", 0) - 1, fields.get("name", 0) + 1):
-        if 0 <= column < len(labels) and not labels[column]:
+        if 0 <= column < len(labels) and not labels[column] and column not in given:
             fields.setdefault("title", column)
+    layout = Layout(TableKind.PLAYERS, fields, unused=unused, given=given)
+    labels = ["" if at in given else label for at, label in enumerate(labels)]
     if rounds := _numbered([(m[1] or m[2]) if (m := _ROUND.fullmatch(x)) else "" for x in labels]):
-        return Layout(TableKind.CROSS_TABLE, fields, rounds, unused=unused)
+        return layout._replace(kind=TableKind.CROSS_TABLE, rounds=rounds)
     if "1" in labels and "2" in labels:
-        return Layout(
-            TableKind.CROSS_TABLE, fields, _numbered(labels), unused=unused, may_be_grid=True
+        return layout._replace(
+            kind=TableKind.CROSS_TABLE, rounds=_numbered(labels), may_be_grid=True
         )
+    game = game_header(labels, {}).fields
     if "name" in fields and "round" in game and "result" in game and "score" not in labels:
         fields.pop("deviation", None)  # Rd is the round here.
-        fields |= {field: game[field][0] for field in ("round", "result")}
-        return Layout(TableKind.CARD, fields, unused=unused)
-    return Layout(TableKind.PLAYERS, fields, unused=unused)
+        fields |= {field: game[field] for field in ("round", "result")}
+        return layout._replace(kind=TableKind.CARD)
+    return layout
 
 
-def _games(
-    game: dict[str, list[int]], player: dict[str, list[int]], labels: list[str]
-) -> Layout | None:
-    # In a pairing list, a label that stands twice follows the order of the two names.
-    black_first = (
-        "white_name" in game and game.get("black_name", [len(labels)]) < game["white_name"]
-    )
-    for field, columns in player.items():
-        if len(columns) == 2 and labels[columns[0]] == labels[columns[1]]:
-            white, black = sorted(columns, reverse=black_first)
-            game.setdefault(f"white_{field}", [white])
-            game.setdefault(f"black_{field}", [black])
-    if "white_name" not in game or "black_name" not in game:
-        return None
-    # Where a player's label stands alone, K is that of both sides and an id is the game's.
-    alone = {"pool": ["pool"], "k": ["white_k", "black_k"], "id": ["address"]}
-    for field, meanings in alone.items():
-        if len(player.get(field, ())) == 1 and (field != "id" or labels[player[field][0]] == "id"):
-            game = dict.fromkeys(meanings, player[field]) | game
-    game = {
-        field: at
-        for field, at in game.items()
-        if field.partition("_")[0] not in _SIDES or field.partition("_")[2] in _OF_A_SIDE
-    }
-    unlabelled = (at for at, label in reversed(list(enumerate(labels))) if not label)
-    remarks = game.pop("remark", [next(unlabelled, None)])[0]
-    repeated = [f for f, at in game.items() if len(at) > 1 and labels[at[0]] == labels[at[1]]]
-    fields = {field: at[0] for field, at in game.items()}
-    return Layout(TableKind.GAMES, fields, repeated=repeated, remarks=remarks)
+def _player_meanings(
+    header: Sequence[str], labels: list[str], given: Mapping[int, Entry]
+) -> dict[int, Meaning]:
+    read = {at: header_words.in_players(label) for at, label in enumerate(header)}
+    if not {"first", "last"} <= set(labels):  # Alone, Last may be the last rating.
+        read |= {at: None for at, label in enumerate(labels) if label in ("first", "last")}
+    read |= {at: e.meaning and Meaning(e.meaning.field, "", GIVEN) for at, e in given.items()}
+    return {at: meaning for at, meaning in read.items() if meaning}
 
 
 def _numbered(labels: list[str]) -> list[int | None]:

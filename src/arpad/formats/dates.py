@@ -36,6 +36,7 @@ ABBREVIATIONS = tuple(names[:3] for names in _MONTHS)
 _CLOCK = re.compile(r"(?:t|,?\s+)\d{1,2}:\d\d.*")
 _PARTIAL = re.compile(r"[12][0-9]{3}(?:[./-](?:[0-9]{1,2}|\?+)[./-](?:\?+|00))?")
 _THREE_PARTS = re.compile(r"([0-9?]{1,4})[./-]([0-9?]{1,2})[./-]([0-9?]{1,4})")
+_DAY_AND_MONTH = re.compile(r"(?:[A-Za-z]{3,9},? )?[0-9]{1,2}(?:/[0-9]{1,2}|\.[0-9]{1,2}\.)")
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
@@ -49,7 +50,7 @@ def parse_order(order: str | None) -> str | None:
     return order
 
 
-def _months_named(text: str) -> set[int]:
+def months_named(text: str) -> set[int]:
     return {
         number
         for word in re.findall(r"[a-z]{3,}", " ".join(words(text)))
@@ -61,6 +62,27 @@ def _months_named(text: str) -> set[int]:
 def is_full(text: str) -> bool:
     """Whether the text claims to give a day, unlike `2026.03.??` or `0000/00/00`."""
     return bool(text.strip("?.0/- ")) and "?" not in text and not _PARTIAL.fullmatch(text)
+
+
+def lacks_year(text: str) -> bool:
+    """Whether it gives only a day and a month, as `14/09` and `Tue 7 Sep` do."""
+    numbers = re.findall("[0-9]+", text[:60])
+    if len(numbers) == 1:
+        return len(numbers[0]) <= 2 and len(months_named(text[:60])) == 1
+    return _DAY_AND_MONTH.fullmatch(text) is not None
+
+
+def with_year(text: str, year: int) -> str:
+    return f"{text.rstrip('.')} {year}" if "." not in text else f"{text.rstrip('.')}.{year}"
+
+
+def in_order(text: str, order: str) -> str:
+    """A date that several orders can read, written with its year first."""
+    found = readings(text)
+    if len(set(found.values())) < 2 or order not in found:
+        return text
+    clock = _CLOCK.search(text)
+    return f"{found[order]}{clock[0] if clock else ''}"
 
 
 def earliest(text: str) -> dt.date | None:
@@ -101,7 +123,7 @@ def readings(text: str) -> Mapping[str, dt.date]:
     if unix := re.fullmatch(UNIX_TIME, text):
         return dict.fromkeys(ORDERS, dt.datetime.fromtimestamp(int(unix[1]), dt.UTC).date())
     numbers = re.findall(r"[0-9]+", text)
-    months = _months_named(text)
+    months = months_named(text)
     plain = None
     if len(months) > 1 or any(len(number) > 8 for number in numbers):
         return {}

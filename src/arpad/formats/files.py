@@ -12,6 +12,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from arpad.formats.column_map import ColumnMap, Columns, ColumnsSeen
 from arpad.model import InputError, Place
 from arpad.model.messages import Message, assumption
 from arpad.model.values import quote
@@ -58,6 +59,24 @@ class ReadOptions:
     date_order: str | None = None
     date: dt.date | None = None
     """The first day of play, in place of dates that cannot be read."""
+    columns: ColumnMap | None = None
+    remembered: tuple[ColumnMap, ...] = ()
+    """Earlier `columns`, the newest first, for the tables that `columns` says nothing about."""
+    seen: ColumnsSeen = field(default_factory=ColumnsSeen, compare=False, repr=False)
+    """The readers fill it in, so all the files of one command must get the same options."""
+
+    @classmethod
+    def of(cls, encoding: str | None, columns: Columns | None) -> "ReadOptions":
+        """For a rating list, which has no dates."""
+        return cls(encoding, columns=None if columns is None else ColumnMap.parse(columns))
+
+    def require_columns_found(self) -> None:
+        """Once every table has been read, refuse a label in `columns` that none of them has."""
+        if self.columns:
+            self.seen.require_all_of(self.columns)
+
+
+NO_OPTIONS = ReadOptions()
 
 
 class Text(NamedTuple):

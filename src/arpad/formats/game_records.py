@@ -90,6 +90,7 @@ class GameRecord(NamedTuple):
     notes: tuple[str, ...] = ()
     details: Tournament | None = None
     """What the rows above a table of pairings say about the event."""
+    colours_known: bool = True
 
 
 def date_fields(present: Mapping[str, object]) -> list[str]:
@@ -180,4 +181,5 @@ def circumstances(
         pace=pace,
         site=site,
         notes=tuple(notes),
+        colours_known=not cell("uncoloured"),
     )

@@ -1,4 +1,4 @@
-"""Tables with one game in each row."""
+"""Tables with one game in each row, once `tidying` has made them plain."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache, partial
@@ -18,7 +18,7 @@ from arpad.model.values import count, some
 Value = TypeVar("Value")
 
 _CIRCUMSTANCES = {
-    *("result", "event", "event_date", "round", "variant", "fen"),
+    *("result", "event", "event_date", "round", "variant", "fen", "uncoloured"),
     *(*game_records.DAY_FIELDS, *game_records.PACE_FIELDS, *marks.FIELDS),
 }
 
@@ -28,7 +28,6 @@ def read_games(
 ) -> list[GameRecord]:
     """The sound games. What is wrong with the others goes to `faults`."""
     columns, notes = sheet.layout.fields, list(notes)
-    sheet.layout.require_single(sheet.header.place)
     rows = _rows_with_games(sheet)
     if skipped := len(sheet.rows) - len(rows):
         kept = set(map(id, rows))
@@ -95,9 +94,7 @@ def _with_moved(rows: Sequence[SheetRow], columns: Mapping[str, int]) -> dict[st
 
 
 def _rows_with_games(sheet: Sheet) -> list[SheetRow]:
-    columns, width = sheet.layout.fields, len(sheet.header.cells)
-    for row in sheet.rows:
-        row.cells.extend([""] * (width - len(row.cells)))
+    columns = sheet.layout.fields
     essentials = itemgetter(columns["white_name"], columns["black_name"], columns["result"])
     rows = [row for row in sheet.rows if essentials(row.cells).count("") < 2]
     if not rows:

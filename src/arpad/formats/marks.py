@@ -27,13 +27,13 @@ _ORTHODOX = re.compile(
 )
 _WINNER = re.compile(r"^.*(?= won )")
 _FIRST_POSITION = re.compile(r"([a-z]{8})/p{8}/8/8/8/8/P{8}/([A-Z]{8})(?: w.*)?")
-_ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
+ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "-"), False
 )
 _WORDS = {
-    "forfeit": _ANSWERS | dict.fromkeys(("forfeit", "ff", "default", "walkover", "w/o"), True),
-    "rated": _ANSWERS | {"rated": True, "fide": True, "unrated": False, "casual": False},
-    "casual": _ANSWERS | {"rated": False, "unrated": True, "casual": True},
+    "forfeit": ANSWERS | dict.fromkeys(("forfeit", "ff", "default", "walkover", "w/o"), True),
+    "rated": ANSWERS | {"rated": True, "fide": True, "unrated": False, "casual": False},
+    "casual": ANSWERS | {"rated": False, "unrated": True, "casual": True},
 }
 YES_OR_NO = tuple(_WORDS)
 

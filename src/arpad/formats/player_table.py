@@ -25,6 +25,7 @@ def list_fields(layout: Layout, header: Sequence[str], notes: list[str]) -> dict
     They are so beside a column of total games, and in a copy of one of FIDE's lists.
     """
     found, labels = dict(layout.fields), ["".join(words(cell[:40])) for cell in header]
+    labels = ["" if at in layout.given else label for at, label in enumerate(labels)]
     column = next((at for at, label in enumerate(labels) if label in ("games", "gms")), None)
     if column is None:
         return found
@@ -53,7 +54,7 @@ def named_rows(
     for row, place in rows:
         cells = {field: unguarded(cell) for field, cell in row.items()}
         if _is_player(cells):
-            cells["name"] = _whole_name(cells)
+            cells["name"] = whole_name(cells)
             if is_aged(cells):
                 with faults.caught():
                     age = values.bounded(
@@ -65,7 +66,7 @@ def named_rows(
             ):
                 age_groups[age_group] = None
             yield cells, place
-        elif not _whole_name(cells) and not values.is_blank(cells.get("rating", "")):
+        elif not whole_name(cells) and not values.is_blank(cells.get("rating", "")):
             nameless.append(place.line)
     faults.raise_any()
     if aged:
@@ -93,7 +94,7 @@ def _is_player(cells: Mapping[str, str]) -> bool:
     return bool(name and (not _FOOTER.fullmatch(name) or cells.get("resume")))
 
 
-def _whole_name(cells: Mapping[str, str]) -> str:
+def whole_name(cells: Mapping[str, str]) -> str:
     """Beside only one part of a name, the column `name` is the other part, or else all of it."""
     name, surname, given = cells.get("name", ""), cells.get("surname", ""), cells.get("given", "")
     if not (surname or given) or set(words(surname or given)) < set(words(name)):

@@ -7,10 +7,11 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple, TextIO
 
-from arpad.formats import archives, fide_list, fields, files, sheets, title_rows
+from arpad.formats import archives, fide_list, fields, files, sheets, title_rows, unread_tables
 from arpad.formats.archives import UnpackedFile
+from arpad.formats.column_map import Columns
 from arpad.formats.columns import TableKind
-from arpad.formats.files import Readable
+from arpad.formats.files import NO_OPTIONS, Readable, ReadOptions
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.player_table import is_aged, list_fields, players_in, rows_in
 from arpad.identity import names
@@ -122,12 +123,26 @@ def read_list(
     only: Collection[Player] | None = None,
     month: Month | str | None = None,
     encoding: str | None = None,
+    columns: Columns | None = None,
 ) -> RatingList:
     """Read FIDE's list (TXT or XML, zipped or not) or a table of players.
 
     Of FIDE's list, `only` keeps the entries that may be these players. `month` says when a list
-    that does not name its month was in force.
+    that does not name its month was in force. `columns` says what a table's columns hold.
     """
+    options = ReadOptions.of(encoding, columns)
+    found = list_in(path, options, only, month)
+    options.require_columns_found()
+    return found
+
+
+def list_in(
+    path: Readable,
+    options: ReadOptions,
+    only: Collection[Player] | None = None,
+    month: Month | str | None = None,
+) -> RatingList:
+    """As `read_list`, for one of a command's several files."""
     ids = {str(player.id) for player in only or ()}
     unnumbered = {player.name for player in only or () if player.fide_id is None}
     may_be_one = names.sieve(unnumbered)
@@ -135,7 +150,7 @@ def read_list(
     def wanted(id: str, name: str) -> bool:
         return only is None or id in ids or (bool(unnumbered) and may_be_one(name))
 
-    with open_list(path, month=month, encoding=encoding, wanted=wanted) as reader:
+    with open_list(path, month=month, options=options, wanted=wanted) as reader:
         return replace(reader.list, entries=tuple(reader.entries), size=reader.size)
 
 
@@ -164,17 +179,17 @@ def open_list(
     path: Readable,
     *,
     month: Month | str | None = None,
-    encoding: str | None = None,
+    options: ReadOptions = NO_OPTIONS,
     wanted: fide_list.Wanted = lambda id, name: True,
     federation: str | None = None,
 ) -> Iterator[ListReader]:
     """Stream a list's entries. `wanted` and `federation` spare the reading of FIDE's others."""
     month = None if month is None else values.parse_month(month)
     with archives.only_member(path) as file:
-        if reader := fide_list_in(file, encoding, month, wanted, federation):
+        if reader := fide_list_in(file, options.encoding, month, wanted, federation):
             yield reader
             return
-        table = _table(file.whole(), file.source, month, encoding)
+        table = _table(file.whole(), file.source, month, options)
     entries = (each for each in table.entries if federation in (None, each.player.federation))
     yield ListReader(table, entries, table.size)
 
@@ -295,19 +310,21 @@ def _is_active(text: str) -> bool:
 
 
 def table_of_players(
-    data: bytes, source: str, encoding: str | None, faults: Faults
+    data: bytes, source: str, options: ReadOptions, faults: Faults
 ) -> tuple[sheets.Sheet, list[str]]:
     """The file's table of players, and the notes on it. Of several, the fullest is taken."""
     if sheets.is_binary_table(data):
-        found = sheets.from_bytes(data, source)
-    elif (text := files.decode(data, source, encoding)).content.lstrip().startswith("{"):
-        found = sheets.from_json(text, source)
+        found = sheets.from_bytes(data, source, options)
+    elif (text := files.decode(data, source, options.encoding)).content.lstrip().startswith("{"):
+        found = sheets.from_json(text, source, options)
     else:
-        found = sheets.from_text(text, source, faults)
+        found = sheets.from_text(text, source, options, faults)
     candidates = [sheet for sheet in found.sheets if sheet.layout.kind in _LISTS]
     sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
     if not (sheet and next(rows_in(sheet, []), None)):
         faults.raise_any()
+        if found.unread and not sheet:
+            raise unread_tables.no_players_in(found.unread[0], "players")
         raise InputError(
             "no players were found",
             "Give FIDE's list of 2012 or later, or a table with the column name and rows below it",
@@ -320,9 +337,9 @@ def table_of_players(
     return sheet, notes
 
 
-def _table(data: bytes, source: str, month: Month | None, encoding: str | None) -> RatingList:
+def _table(data: bytes, source: str, month: Month | None, options: ReadOptions) -> RatingList:
     faults = Faults()
-    sheet, notes = table_of_players(data, source, encoding, faults)
+    sheet, notes = table_of_players(data, source, options, faults)
     columns = list_fields(sheet.layout, sheet.header.cells, [])
     rows, entries = list(players_in(sheet, notes, faults, month)), []
     with faults.caught():

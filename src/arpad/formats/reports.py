@@ -1,6 +1,6 @@
 """Any file of games. The format is told from the content, not the name."""
 
-from arpad.formats import archives, files, pages, round_tables, sheets
+from arpad.formats import archives, files, pages, sheets, unread_tables
 from arpad.formats.columns import TableKind
 from arpad.formats.crosstable import read_crosstable
 from arpad.formats.fide_list import is_fide_list
@@ -10,6 +10,7 @@ from arpad.formats.game_table import read_games
 from arpad.formats.pgn import is_pgn, read_pgn
 from arpad.formats.player_card import read_card
 from arpad.formats.start_list import StartList, read_start_list
+from arpad.formats.tidying.rewriting import PlainTable, plain_tables
 from arpad.formats.trf import is_trf, read_trf
 from arpad.model import InputError, Place, Tournament
 from arpad.model.errors import Faults
@@ -48,7 +49,7 @@ def parse(
     data: bytes, source: str, options: ReadOptions, faults: Faults
 ) -> list[Content | StartList]:
     if sheets.is_binary_table(data):
-        return of_sheets(sheets.from_bytes(data, source), source, options, faults)
+        return of_sheets(sheets.from_bytes(data, source, options), source, options, faults)
     return parse_text(files.decode(data, source, options.encoding), source, options, faults)
 
 
@@ -65,7 +66,7 @@ def parse_text(
         elif is_trf(text.content):
             found.append(read_trf(text, source, options, own))
         else:
-            found += of_sheets(sheets.from_text(text, source, own), source, options, own)
+            found += of_sheets(sheets.from_text(text, source, options, own), source, options, own)
     try:
         own.raise_any()
     except InputError as error:
@@ -79,8 +80,7 @@ def parse_text(
 def of_sheets(
     found: sheets.Sheets, source: str, options: ReadOptions, faults: Faults
 ) -> list[Content | StartList]:
-    if not found.sheets:
-        raise _no_table(source, found.from_page)
+    found = with_unread_games(found, source, options)
     notes = list(found.notes)
     with_games = [sheet for sheet in found.sheets if sheet.layout.kind is not TableKind.PLAYERS]
     if not with_games:
@@ -88,24 +88,38 @@ def of_sheets(
     if len(with_games) < len(found.sheets):
         note = "The {} also has a table of players. To use it, give the file as {rating_list}"
         notes.append(Message(note, "page" if found.from_page else "workbook"))
+    of_games = [sheet for sheet in with_games if sheet.layout.kind is TableKind.GAMES]
+    tables = {id(t.sheet.header.place): t for t in plain_tables(of_games, options, faults)}
     contents: list[Content | StartList] = []
     for sheet in with_games:
         with faults.caught():
-            if sheet.layout.kind is TableKind.GAMES:
-                contents.append(_games(sheet, notes, options, faults))
-            elif sheet.layout.kind is TableKind.CARD:
+            if sheet.layout.kind is TableKind.CARD:
                 contents.append(read_card(sheet, notes, faults))
-            else:
+            elif sheet.layout.kind is TableKind.CROSS_TABLE:
                 contents.append(read_crosstable(sheet, notes, faults))
+            elif table := tables.get(id(sheet.header.place)):
+                contents.append(_games(table, notes, options, faults))
     return contents
 
 
+def with_unread_games(found: sheets.Sheets, source: str, options: ReadOptions) -> sheets.Sheets:
+    """Refuse a file whose tables of games all lack a column, and note any single one that does."""
+    found = unread_tables.without_false_lists(found, options)
+    lost = list(filter(unread_tables.looks_like_games, found.unread))
+    if any(sheet.layout.kind is not TableKind.PLAYERS for sheet in found.sheets):
+        return found._replace(notes=(*found.notes, *map(unread_tables.skipped_note, lost)))
+    if lost or (found.unread and not found.sheets):
+        raise unread_tables.no_games_in((lost or found.unread)[0])
+    if not found.sheets:
+        raise _no_table(source, found.from_page)
+    return found
+
+
 def _games(
-    sheet: sheets.Sheet, notes: list[str], options: ReadOptions, faults: Faults
+    table: PlainTable, notes: list[str], options: ReadOptions, faults: Faults
 ) -> list[GameRecord]:
-    sheets.require_game_values(sheet, sheet.layout.fields.values())
-    sheet, event = round_tables.in_full_rows(sheet)
-    records = read_games(sheet, [*notes, *(event.notes if event else ())], options, faults)
+    sheet, event, own = table
+    records = read_games(sheet, [*notes, *own, *(event.notes if event else ())], options, faults)
     return [record._replace(details=event) for record in records] if event else records
 
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from arpad.formats import columns, title_rows
+from arpad.formats import title_rows
 from arpad.formats.sheets import Sheet, SheetRow
 from arpad.formats.title_rows import RoundHeading, round_heading
 from arpad.model import Tournament
@@ -50,7 +50,12 @@ def in_full_rows(sheet: Sheet) -> tuple[Sheet, Tournament | None]:
         for n, (row, _) in enumerate(games)
     ]
     header = sheet.header._replace(cells=[*_with_titles(sheet), *added])
-    layout = columns.layout_of(header.cells) or sheet.layout
+    new_fields = {label: n for n, label in enumerate(header.cells) if label != sheet.header.cell(n)}
+    unused = [n for n in sheet.layout.unused_columns if n not in new_fields.values()]
+    remarks = None if sheet.layout.remarks in new_fields.values() else sheet.layout.remarks
+    layout = sheet.layout._replace(
+        fields=fields | new_fields, unused_columns=unused, remarks=remarks
+    )
     if title_rows.PAGE_ROWS in Counter(at for _, at in games).values():
         note = warning(
             "A round has exactly {} boards, so the page may show only its first part. {}",
@@ -58,7 +63,7 @@ def in_full_rows(sheet: Sheet) -> tuple[Sheet, Tournament | None]:
             title_rows.COMPLETE_LIST,
         )
         event = replace(event, notes=(*event.notes, note))
-    return Sheet(sheet.titles, header, rows, layout), event
+    return sheet._replace(header=header, rows=rows, layout=layout), event
 
 
 def _is_footer(row: SheetRow) -> bool:
@@ -69,7 +74,8 @@ def _with_titles(sheet: Sheet) -> list[str]:
     """The labels. Each side's title stands in an unlabelled column before the name."""
     labels = list(sheet.header.cells)
     for side in ("white", "black"):
-        before = sheet.layout.fields[f"{side}_name"] - 1
-        if before >= 0 and not labels[before] and f"{side}_title" not in sheet.layout.fields:
+        before = sheet.layout.fields.get(f"{side}_name", 0) - 1
+        free = before >= 0 and not labels[before] and before not in sheet.layout.given
+        if free and f"{side}_title" not in sheet.layout.fields:
             labels[before] = f"{side}_title"
     return labels

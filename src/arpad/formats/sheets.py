@@ -9,8 +9,9 @@ from functools import lru_cache
 from itertools import groupby, islice, starmap
 from typing import NamedTuple
 
-from arpad.formats import columns, files, pages, pasted, us_crosstable
-from arpad.formats.files import MB, Text, too_large, truncated
+from arpad.formats import columns, files, grades, pages, pasted, results, us_crosstable
+from arpad.formats.columns import TableKind
+from arpad.formats.files import MB, NO_OPTIONS, ReadOptions, Text, too_large, truncated
 from arpad.formats.workbook_survey import ERRORS, UNCOMPUTED, cell_name
 from arpad.model import InputError, Place
 from arpad.model.errors import Faults
@@ -21,6 +22,7 @@ ZIP, _OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 GUARDED = ("'=", "'+", "'-", "'@")
 """In CSV, an apostrophe keeps a spreadsheet from running a text as a formula."""
 _ROWS_ABOVE_HEADER = 50
+_NAMES = "white_name", "black_name"
 
 
 class SheetRow(NamedTuple):
@@ -38,6 +40,8 @@ class Sheet(NamedTuple):
     header: SheetRow
     rows: list[SheetRow]
     layout: columns.Layout
+    name: str = ""
+    """In its workbook."""
 
 
 class Sheets(NamedTuple):
@@ -45,55 +49,68 @@ class Sheets(NamedTuple):
     notes: tuple[str, ...]
     separator: str = ""
     from_page: bool = False
+    unread: Sequence[Sheet] = ()
+    """What looks like a table, but has no header that is understood."""
 
 
 def is_binary_table(data: bytes) -> bool:
     return data.startswith((ZIP, _OLD_EXCEL, PARQUET))
 
 
-def from_bytes(data: bytes, source: str) -> Sheets:
+def from_bytes(data: bytes, source: str, options: ReadOptions = NO_OPTIONS) -> Sheets:
     from arpad.formats import workbooks
 
     if data.startswith(PARQUET):
         grids = {"": list(enumerate(_parquet(data, source), 1))}
     else:
         grids = {clean(name): grid for name, grid in workbooks.grids(data, source).items()}
-    found = {
-        name: _sheet(_lines(grid, f"{source} [{name}]" if len(grids) > 1 else source))
-        for name, grid in grids.items()
-    }
-    note = "The sheet {} holds no table that could be read"
-    notes = [warning(note, repr(name)) for name in found if not found[name]]
-    sheets = [sheet for sheet in found.values() if sheet]
-    return Sheets(sheets, (*notes, *(note for sheet in sheets for note in sheet.layout.notes)))
+    sheets, unread, notes = [], [], list[str]()
+    for name, grid in grids.items():
+        lines = _lines(grid, f"{source} [{name}]" if len(grids) > 1 else source)
+        if sheet := _sheet(lines, options):
+            sheets.append(sheet._replace(name=name))
+            notes += sheet.layout.notes
+            continue
+        if sheet := _unread(lines, options):
+            unread.append(sheet._replace(name=name))
+        notes.append(warning("The sheet {} holds no table that could be read", repr(name)))
+    return Sheets(sheets, tuple(notes), unread=unread)
 
 
-def from_text(text: Text, source: str, faults: Faults) -> Sheets:
+def from_text(text: Text, source: str, options: ReadOptions, faults: Faults) -> Sheets:
     """A web page, or CSV. The separator is the one that makes a header of some early row."""
     if pages.is_page(text.content):
-        return _from_page(text, source)
+        return _from_page(text, source, options)
     if pasted.is_whole_page(text.content):
-        sheet = _of_rows(pasted.without_menus(csv_rows(text.content, "\t", source)), "\t", source)
+        sheet = _of_rows(
+            pasted.without_menus(csv_rows(text.content, "\t", source)), "\t", source, options
+        )
         notes = (*text.notes, *(sheet.layout.notes if sheet else ()))
         return Sheets([sheet] if sheet else [], notes, "\t", from_page=True)
     head = text.content[:100_000].split("\n")[:_ROWS_ABOVE_HEADER]
+    unread: list[Sheet] = []
     for separator in ",;\t|":
         rows = csv.reader(head, delimiter=separator, skipinitialspace=True)
-        if _sheet(_lines(enumerate(rows), source)):
-            sheet = _of_rows(csv_rows(text.content, separator, source), separator, source)
+        if not _sheet(lines := _lines(enumerate(rows, 1), source), options):
+            unread += filter(None, [_unread(lines, options)])
+        else:
+            sheet = _of_rows(csv_rows(text.content, separator, source), separator, source, options)
             if sheet:
                 drop_broken_rows(sheet, text.content.endswith("\n"), faults)
                 return Sheets([sheet], (*text.notes, *sheet.layout.notes), separator)
-    return Sheets([], ())
+    unread.sort(key=lambda sheet: len(sheet.header.cells))
+    return Sheets([], (), unread=unread[-1:])
 
 
-def _of_rows(rows: Iterable[pasted.Line], separator: str, source: str) -> Sheet | None:
+def _of_rows(
+    rows: Iterable[pasted.Line], separator: str, source: str, options: ReadOptions
+) -> Sheet | None:
     if separator == "\t":
         rows = pasted.in_whole_rows(rows, _ROWS_ABOVE_HEADER)
-    return _sheet(_lines(rows, source))
+    return _sheet(_lines(rows, source), options)
 
 
-def _from_page(text: Text, source: str) -> Sheets:
+def _from_page(text: Text, source: str, options: ReadOptions) -> Sheets:
     """Each table with a header, under the headings and the labelled values that precede it."""
     found: list[Sheet] = []
     above: list[SheetRow] = []
@@ -103,7 +120,7 @@ def _from_page(text: Text, source: str) -> Sheets:
         lines = _lines(((row.line, row.cells) for row in group), source)
         if lines and heading in ("h1", "h2") and not (named or found):
             above, named = [], True  # Menus and notices come before the event's name.
-        sheet = _sheet(lines) if table else None
+        sheet = _sheet(lines, options) if table else None
         if sheet is None or (_is_bare(sheet.layout) and len(sheet.header.cells) <= 2):
             above += [line for line in lines if heading or len(line.cells) == 2]
             continue
@@ -118,13 +135,13 @@ def _from_page(text: Text, source: str) -> Sheets:
     return Sheets(found, (*text.notes, *notes), from_page=True)
 
 
-def from_json(text: Text, source: str) -> Sheets:
+def from_json(text: Text, source: str, options: ReadOptions) -> Sheets:
     """The players in the JSON that Arpad's commands write."""
     try:
         rows = json.loads(text.content)["players"]
         header = [name for name, cell in rows[0].items() if not isinstance(cell, list | dict)]
         grid = [header, *([row.get(name) for name in header] for row in rows)]
-        sheet = _sheet(_lines(enumerate(grid), source))
+        sheet = _sheet(_lines(enumerate(grid), source), options)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise truncated("it is not a whole list of players", Place(source)) from None
     return Sheets([sheet] if sheet else [], text.notes)
@@ -204,7 +221,8 @@ def require_values(
 
 def require_game_values(sheet: Sheet, used: Collection[int]) -> None:
     """The same for a table of games. Rows that only wait for their players may hold errors."""
-    names = [sheet.layout.fields[f"{side}_name"] for side in ("white", "black")]
+    names = [at for field, at in sheet.layout.fields.items() if field.endswith(("name", "_id"))]
+    names = [at for at in names if at in map(sheet.layout.fields.get, _NAMES)] or names
     require_values(sheet.rows, used, lambda row: any(map(row.cell, names)))
 
 
@@ -233,23 +251,66 @@ def _text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _sheet(lines: list[SheetRow]) -> Sheet | None:
+def _sheet(lines: list[SheetRow], options: ReadOptions) -> Sheet | None:
     """The table under the first header. A row with "name" and nothing else known comes last."""
     for at, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
         if us_crosstable.is_header(line.cells):
             lines = [*lines[:at], *starmap(SheetRow, us_crosstable.in_single_rows(lines[at:]))]
             break
-    layouts = [columns.layout_of(line.cells) for line in islice(lines, _ROWS_ABOVE_HEADER)]
+    lines = _with_a_header(lines, options)
+    layouts = [columns.layout_of(line.cells, options) for line in islice(lines, _ROWS_ABOVE_HEADER)]
     found = [(index, layout) for index, layout in enumerate(layouts) if layout]
     if not found:
         return None
     index, layout = min(found, key=lambda each: _is_bare(each[1]))
-    rows = [row for row in lines[index + 1 :] if row.cells != lines[index].cells]
+    if layout.kind is TableKind.PLAYERS:  # A log may have "Player, Ann, Rating, 1800" above it.
+        games = (each for each in found if each[1].kind is TableKind.GAMES)
+        index, layout = next((e for e in games if e[0] <= index + 3), (index, layout))
+    header = lines[index].cells
+    columns.record_use(header, layout, options)
+    rows = [row for row in lines[index + 1 :] if row.cells != header]
+    layout = grades.checked(layout, header, lambda at: (row.cell(at) for row in rows))
+    for at in grades.grade_columns(layout, header).values():
+        for row in (row for row in rows if row.cell(at)):
+            row.cells[at] = grades.without_category(row.cells[at])
     return Sheet(lines[:index], lines[index], rows, layout)
 
 
+def _with_a_header(lines: list[SheetRow], options: ReadOptions) -> list[SheetRow]:
+    """A table that begins with a game gets a header without labels, for `columns` to number."""
+    mappings = filter(None, (options.columns, *options.remembered))
+    by_number = any(entry.label.startswith("#") for each in mappings for entry in each.entries)
+    header = _likely_header(lines) if by_number else None
+    if header is None or not _is_a_game(lines[header]):
+        return lines
+    blank = SheetRow([""] * max(len(line.cells) for line in lines), lines[header].place)
+    return [*lines[:header], blank, *lines[header:]]
+
+
+def _is_a_game(line: SheetRow) -> bool:
+    return any(results.gives_both_scores(cell) and results.is_result(cell) for cell in line.cells)
+
+
+def _likely_header(lines: list[SheetRow]) -> int | None:
+    """The first row that is nearly as full as any. Titles have fewer cells."""
+    sizes = [len(line.cells) - line.cells.count("") for line in lines[:_ROWS_ABOVE_HEADER]]
+    enough = max(2, 0.7 * max(sizes, default=0))
+    return next((at for at, size in enumerate(sizes) if size >= enough), None)
+
+
+def _unread(lines: list[SheetRow], options: ReadOptions) -> Sheet | None:
+    """The table under the row that is most like a header, for a message or a preview to show."""
+    if (at := _likely_header(lines)) is None:
+        return None
+    header, rows = lines[at], lines[at + 1 :]
+    if _is_a_game(header):
+        header, rows = SheetRow([""] * len(header.cells), header.place), lines[at:]
+    layout = columns.as_games(header.cells, options.columns)
+    return Sheet(lines[:at], header, rows, layout) if rows else None
+
+
 def _is_bare(layout: columns.Layout) -> bool:
-    return set(layout.fields) <= {"name", "title"} and not layout.rounds
+    return set(layout.fields) <= {"name", "title"} and not (layout.rounds or layout.given)
 
 
 def _parquet(data: bytes, source: str) -> Sequence[Sequence[object]]:

@@ -34,7 +34,7 @@ PARAMETERS = {
 }
 
 _NOTHING = {"", "-", "--", "?", "n/a", "na", "none", "null"}
-_UNRATED = _NOTHING | {"unrated", "unr", "unr.", "ur", "nr"}
+_UNRATED = _NOTHING | {"unrated", "unr", "unr.", "ur", "nr", "ungraded", "ug"}
 _SCORES = {
     **dict.fromkeys(["1", "1.0", "1,0", "w", "win", "won"], Score.WIN),
     **dict.fromkeys(["0.5", "0,5", ".5", "0.50", "1/2", "½", "=", "d", "draw"], Score.DRAW),

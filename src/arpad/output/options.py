@@ -36,8 +36,13 @@ def as_typed(part: Setting | Command) -> str:
         return _OPTIONS[part]
     option = _OPTIONS.get(Setting(part.name)) or f"--{part.name.replace('_', '-')}"
     if isinstance(part.value, str):
-        return f"{option} {part.value}"
+        return f"{option} {_quoted(part.value) if part.name == 'columns' else part.value}"
     return option.replace("--", "--no-") if part.value is False else option
+
+
+def _quoted(text: str) -> str:
+    """In double quotes, which every shell takes, unless a shell would change the text there."""
+    return shlex.quote(text) if set(text) & set('"$`!\\') else f'"{text}"'
 
 
 def for_terminal(text: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from arpad.events.reading import Reports
 from arpad.events.spellings import ListedNames
 from arpad.fide.titles import is_woman
-from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList, read_list
+from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListedRating, RatingList, list_in
 from arpad.identity import names, similar
 from arpad.identity.names import NameIndex
 from arpad.identity.people import could_be
@@ -28,7 +28,6 @@ def lists_for(
     reports: Reports,
     given: ListSource | IndexedList | Sequence[ListSource | IndexedList] | None,
     month: Month | str | None,
-    encoding: str | None,
 ) -> list[GivenList]:
     """The lists, with as much of FIDE's as the reports need."""
     if given is None:
@@ -49,7 +48,7 @@ def lists_for(
             return replace(source, month=source.month or stated)
         if isinstance(source, FideLists):
             return source
-        return read_list(source, only=players, month=month, encoding=encoding)
+        return list_in(source, reports.options, players, month)
 
     return list(map(read, lists))
 

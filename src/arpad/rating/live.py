@@ -11,6 +11,7 @@ from arpad.events.reading import Report, Reports, at_rate_of_play, flattened, re
 from arpad.fide import ranking
 from arpad.fide.ranking import Category, RankedPlayer, Ranks
 from arpad.formats.broadcast import Broadcast
+from arpad.formats.column_map import Columns
 from arpad.formats.files import ReadOptions
 from arpad.formats.rating_list import RatingList
 from arpad.model import Month, RatingType, Tournament
@@ -52,6 +53,7 @@ def live(
     time_control: str | None = None,
     floor: bool = True,
     encoding: str | None = None,
+    columns: Columns | None = None,
     date_order: str | None = None,
     progress: Progress = silent,
     **shown: Unpack[Shown],
@@ -60,11 +62,11 @@ def live(
 
     With `played`, only those who have such a game are shown. The options are the command's.
     """
-    request, reading = Request.for_top(**shown), read_options(encoding, date_order, date)
+    request, reading = Request.for_top(**shown), read_options(encoding, date_order, date, columns)
     choices = Choices.of(type=type, on_list=on_list, date=date, floor=floor)
     reports = list(map(fetched, flattened(sources)))
     given = rating_list or FideLists(progress=progress)
-    games = LiveGames.of(reports, Published(given, list_month, encoding, progress), reading)
+    games = LiveGames.of(reports, Published(given, list_month, reading, progress), reading)
     games = games._replace(tournaments=at_rate_of_play(games.tournaments, time_control))
     return LiveList.of(games, choices.type or games.types[0], choices).ranking(request, played)
 
@@ -88,7 +90,7 @@ class LiveGames(NamedTuple):
             else:
                 begun.append(report)
         files = Reports(begun, options)
-        lists = lists_for(files, published.sources, None, options.encoding)
+        lists = lists_for(files, published.sources, None)
         found, more = files.together(names_on(lists)) if begun else ([], [])
         if online := [each.name for each in found if each.site]:
             notes.append(warning("Left out, since a server rates them itself: {}", some(online)))

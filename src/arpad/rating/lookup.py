@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from arpad.fide.ranking import Category, Ranks, counts_as_woman
 from arpad.formats import fields
+from arpad.formats.column_map import Columns
+from arpad.formats.files import ReadOptions
 from arpad.formats.rating_list import ListedPlayer, joined
 from arpad.identity import names, search
 from arpad.model import InputError, Month, Player, RatingType, values
@@ -57,6 +59,7 @@ def lookup(
     month: Month | str | None = None,
     limit: int = SHOWN,
     encoding: str | None = None,
+    columns: Columns | None = None,
     progress: Progress = silent,
 ) -> Lookup:
     """Search FIDE's lists, which are downloaded if need be, or else `rating_list`.
@@ -64,7 +67,9 @@ def lookup(
     A name may be cut short, in any order and spelling. The options are the `lookup` command's.
     """
     text, most = searched(name_or_id), values.bounded(limit, "limit", 1, MOST_SHOWN)
-    published = Published(rating_list or FideLists(progress=progress), month, encoding, progress)
+    options = ReadOptions.of(encoding, columns)
+    published = Published(rating_list or FideLists(progress=progress), month, options, progress)
+    options.require_columns_found()
     return Register.of(published).lookup(text, most)
 
 

@@ -10,6 +10,8 @@ from arpad.fide import lists as fide_lists
 from arpad.fide import rule_notes
 from arpad.fide.editions import in_force
 from arpad.fide.k_factor import standing_in, starting
+from arpad.formats.column_map import Columns
+from arpad.formats.files import ReadOptions
 from arpad.model import Month, Player, RatingType, values
 from arpad.model.messages import Message, assumption, warning
 from arpad.rating.calculator import Rating
@@ -33,8 +35,9 @@ class NamedPlayers:
         date: dt.date | str | None = None,
         list_month: Month | str | None = None,
         encoding: str | None = None,
+        columns: Columns | None = None,
     ) -> None:
-        self._given, self._encoding = rating_list, encoding
+        self._given, self._options = rating_list, ReadOptions.of(encoding, columns)
         self._type, self._day = values.parse_type(type), values.parse_date(date or dt.date.today())
         self._list_month = list_month
         self.notes: list[str] = []
@@ -43,7 +46,8 @@ class NamedPlayers:
     def _register(self) -> Register:
         """No list is read, or fetched, until a name needs it."""
         month = Month.of(self._day)
-        published = Published(self._given or (), self._list_month, self._encoding, in_force=month)
+        published = Published(self._given or (), self._list_month, self._options, in_force=month)
+        self._options.require_columns_found()
         lists: dict[RatingType, IndexedList] = {}
         for kind in filter(None, (self._type, fide_lists.stand_in(self._type))):
             if found := published.find(kind, self._type):
@@ -91,3 +95,9 @@ class NamedPlayers:
             say = Message if sure else assumption
             self.notes.append(say("{}: {}{}", player.name, note, doubt))
         return player, kind
+
+
+def sharing(options: ReadOptions, listed: NamedPlayers) -> NamedPlayers:
+    """For a command that has read reports too, whose labels `options.columns` may name."""
+    listed._options = options
+    return listed

@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 
 from arpad.events.reading import Report, Reports, at_rate_of_play, flattened, read_options
+from arpad.formats.column_map import Columns
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, by_importance
 from arpad.rating.field import Field, Outcome
@@ -38,6 +39,7 @@ def rate(
     cap: bool = True,
     floor: bool = True,
     encoding: str | None = None,
+    columns: Columns | None = None,
     date_order: str | None = None,
 ) -> RatedPeriod:
     """Rate reports, given as files or as `Tournament`s, on the monthly lists that they go on.
@@ -61,8 +63,8 @@ def rate(
     facts = PlayerFacts.of(k, born, games_played, peak)
     if match_games is not None:
         match_games = values.parse_match_length(match_games)
-    files = Reports(given, read_options(encoding, date_order, date))
-    lists = lists_for(files, rating_list, list_month, encoding)
+    files = Reports(given, read_options(encoding, date_order, date, columns))
+    lists = lists_for(files, rating_list, list_month)
     tournaments, notes = files.together(names_on(lists))
     selection = select(at_rate_of_play(tournaments, time_control), choices, months_of(lists))
     field = Field(selection, indexed(lists, selection.events), match_games)

@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Unpack
 
 from arpad.fide.ranking import RankedPlayer
+from arpad.formats.column_map import Columns
+from arpad.formats.files import ReadOptions
 from arpad.formats.rating_list import RatingList
 from arpad.model import InputError, Month, Place, Player, RatingType, values
 from arpad.model.messages import Message, assumption, by_importance
@@ -24,6 +26,7 @@ def top(
     type: RatingType | str | None = None,
     month: Month | str | None = None,
     encoding: str | None = None,
+    columns: Columns | None = None,
     progress: Progress = silent,
     **shown: Unpack[Shown],
 ) -> Ranking:
@@ -33,7 +36,8 @@ def top(
     `FideLists` stands for the list of `month` or the latest, and as `previous` for the one before.
     """
     request, kind = Request.for_top(**shown), None if type is None else values.parse_type(type)
-    published = Published(path, month, encoding, progress)
+    options = ReadOptions.of(encoding, columns)
+    published = Published(path, month, options, progress)
     kind = kind or next((each.list.type for each in published.files), None) or RatingType.STANDARD
     listed = published.of(kind)
     source, before = listed.list, None
@@ -44,7 +48,7 @@ def top(
     if request.category.juniors and source.month is None:
         notes.append(assumption("To count ages in another year, give {month}"))
     if previous:
-        earlier = _before(source, previous, kind, encoding, progress)
+        earlier = _before(source, previous, kind, options, progress)
         year = (earlier.list.month or source.month or dt.date.today()).year
         before = Previous(
             rankings.entries(earlier, kind, replace(request, inactive=True)),
@@ -52,6 +56,7 @@ def top(
             lambda players: _entries_of(earlier, kind, players),
             lambda _: earlier.tally(kind, request.category, year),
         )
+    options.require_columns_found()
     found = rankings.rank(
         source.month, kind, request, rankings.entries(listed, kind, request), before
     )
@@ -71,14 +76,14 @@ def _before(
     source: RatingList,
     previous: ListSource,
     kind: RatingType,
-    encoding: str | None,
+    options: ReadOptions,
     progress: Progress,
 ) -> IndexedList:
     if isinstance(previous, FideLists) and not source.month:
         cause = "the list does not name its month, so the one before it is not known"
         raise InputError(cause, Message("Give {month}"), Place(source.source))
     month = source.month and source.month.plus(-1)
-    found = Published(previous, None, encoding, progress, in_force=month).of(kind)
+    found = Published(previous, None, options, progress, in_force=month).of(kind)
     if found.list.month and source.month and found.list.month >= source.month:
         cause = f"the list of {found.list.month} is not before that of {source.month}"
         remedy = Message("Give the older list as {previous}")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arpad import saving
-from arpad.formats.files import MB, Readable
+from arpad.formats.files import MB, NO_OPTIONS, Readable, ReadOptions
 from arpad.formats.rating_list import ListReader, RatingList, open_list
 from arpad.model import InputError, Month, Place
 from arpad.progress import Progress, silent
@@ -24,24 +24,24 @@ MOST_FILES = 6
 def indexed(
     source: Readable | RatingList,
     month: Month | None = None,
-    encoding: str | None = None,
+    options: ReadOptions = NO_OPTIONS,
     progress: Progress = silent,
 ) -> IndexedList:
     """`month` says when a list that does not name its month was in force."""
     if isinstance(source, RatingList):
         found = _for_this_run(ListReader(source, source.entries, source.size), progress)
     else:
-        found = _from_the_cache(source, encoding, progress) or _read(
-            source, month, encoding, progress
+        found = _from_the_cache(source, options, progress) or _read(
+            source, month, options, progress
         )
     found.list = replace(found.list, month=found.list.month or month)
     return found
 
 
 def _read(
-    path: Readable, month: Month | None, encoding: str | None, progress: Progress
+    path: Readable, month: Month | None, options: ReadOptions, progress: Progress
 ) -> IndexedList:
-    with open_list(path, month=month, encoding=encoding) as reader:
+    with open_list(path, month=month, options=options) as reader:
         return _for_this_run(reader, progress)
 
 
@@ -57,7 +57,7 @@ def _for_this_run(reader: ListReader, progress: Progress) -> IndexedList:
     return found
 
 
-def _from_the_cache(path: Readable, encoding: str | None, progress: Progress) -> IndexedList | None:
+def _from_the_cache(path: Readable, options: ReadOptions, progress: Progress) -> IndexedList | None:
     """None unless it is a large file in FIDE's layout, and the cache can be written."""
     if not (isinstance(path, str | os.PathLike) and os.path.isfile(path)):  # noqa: PTH113
         return None
@@ -65,7 +65,8 @@ def _from_the_cache(path: Readable, encoding: str | None, progress: Progress) ->
     facts = file.stat()
     if facts.st_size < LARGE_BYTES:
         return None
-    origin = str((facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, Path(path).name, encoding))
+    stamps = facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+    origin = str((*stamps, Path(path).name, options.encoding))
     target = cache.own_file(hashlib.sha256(bytes(file)).hexdigest())
 
     def kept() -> IndexedList | None:
@@ -77,7 +78,7 @@ def _from_the_cache(path: Readable, encoding: str | None, progress: Progress) ->
 
     if (found := kept()) or not cache.can_write():
         return found
-    with open_list(path, encoding=encoding) as reader:
+    with open_list(path, options=options) as reader:
         if not reader.list.from_fide:
             return None
         store(reader, target, origin, progress)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from heapq import merge
 from itertools import groupby, repeat
 
-from arpad.formats.files import Readable
+from arpad.formats.files import NO_OPTIONS, Readable, ReadOptions
 from arpad.formats.rating_list import ListedPlayer, ListReader, joined, open_list
 from arpad.model import InputError, Month, Place, RatingType, values
 from arpad.model.messages import Message
@@ -29,7 +29,7 @@ class Published:
         self,
         given: Source | Sequence[Source],
         month: Month | str | None = None,
-        encoding: str | None = None,
+        options: ReadOptions = NO_OPTIONS,
         progress: Progress = silent,
         in_force: Month | None = None,
     ) -> None:
@@ -41,7 +41,7 @@ class Published:
         self.files = [
             each
             if isinstance(each, IndexedList)
-            else list_cache.indexed(each, month, encoding, progress)
+            else list_cache.indexed(each, month, options, progress)
             for each in several
             if not isinstance(each, FideLists)
         ]
@@ -80,13 +80,15 @@ def whole_list(
     month: Month | None,
     kind: RatingType | None,
     federation: str | None,
-    encoding: str | None,
+    options: ReadOptions,
 ) -> Iterator[ListReader]:
     """Every entry of a list. FIDE's lists of one month are read as one, or just that of `kind`."""
     if not isinstance(source, FideLists):
-        with open_list(source, month=month, encoding=encoding, federation=federation) as reader:
+        with open_list(source, month=month, options=options, federation=federation) as reader:
+            options.require_columns_found()
             yield reader
         return
+    options.require_columns_found()
     downloads = Downloads(source)
     first = downloads.list(kind or RatingType.STANDARD, month)
     kinds = [kind] if kind else [*RatingType]

@@ -11,7 +11,7 @@ from arpad.model.messages import Message, assumption, by_importance, warning
 from arpad.rating.event_parts import EventPart
 from arpad.rating.field import Field
 from arpad.rating.list_lookup import ListIndex, indexed, months_of
-from arpad.rating.named_players import NamedPlayers
+from arpad.rating.named_players import NamedPlayers, sharing
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.rated_event import RatedEvent
@@ -74,9 +74,8 @@ def need_in(
         type=part.event.type,
         date=part.event.start,
         list_month=reading.get("list_month"),
-        encoding=reading.get("encoding"),
     )
-    typed = parse_opponents(opponents, listed.opponent)
+    typed = parse_opponents(opponents, sharing(loaded.options, listed).opponent)
     paired = [
         replace(settled.entrants[each].player, rating=outcome.starts[part][each].rating)
         for each in settled.to_play(me, settled.cycles_under(system))

@@ -108,7 +108,8 @@ def norms_by_event(
     # Rating takes a long event month by month, and norms need it whole.
     if not (named := {event.name for event in rated if has_norms(event)}):
         return
-    events, reading["rating_list"] = tournaments_in(reports, reading)
+    events, reading["rating_list"], _ = tournaments_in(reports, reading)
+    reading.pop("columns", None)  # No table remains to be read.
     for event in (each for each in events if each.name in named):
         try:
             yield event.name, norms(event, kind=kind, host=host, system=system, **reading)

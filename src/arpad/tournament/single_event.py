@@ -11,6 +11,8 @@ from arpad.events import pairing, types
 from arpad.events.reading import Report, Reports, at_rate_of_play, read_options
 from arpad.fide import titles
 from arpad.fide.working import Card
+from arpad.formats.column_map import Columns
+from arpad.formats.files import NO_OPTIONS, ReadOptions
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
 from arpad.model.messages import Message, by_importance
 from arpad.rating.cards import build_cards
@@ -35,6 +37,7 @@ class EventOptions(TypedDict, total=False):
     floor: bool
     encoding: str | None
     date_order: str | None
+    columns: Columns | None
 
 
 class Loaded(NamedTuple):
@@ -42,6 +45,7 @@ class Loaded(NamedTuple):
 
     tournaments: list[Tournament]
     lists: list[GivenList]
+    options: ReadOptions = NO_OPTIONS
 
 
 @dataclass(frozen=True)
@@ -123,14 +127,27 @@ def is_pending(game: Game) -> bool:
     return game.status is Status.UNFINISHED and game.black is not None
 
 
-def tournaments_in(reports: Sequence[Report], reading: EventOptions) -> Loaded:
+def options_in(reading: EventOptions) -> ReadOptions:
     if unknown := reading.keys() - EventOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-    encoding = reading.get("encoding")
-    files = Reports(reports, read_options(encoding, reading.get("date_order"), reading.get("date")))
-    lists = lists_for(files, reading.get("rating_list"), reading.get("list_month"), encoding)
+    return read_options(
+        reading.get("encoding"),
+        reading.get("date_order"),
+        reading.get("date"),
+        reading.get("columns"),
+    )
+
+
+def tournaments_in(
+    reports: Sequence[Report], reading: EventOptions, options: ReadOptions | None = None
+) -> Loaded:
+    """`options` are those of `reading`, if some file has been read by them already."""
+    files = Reports(reports, options or options_in(reading))
+    lists = lists_for(files, reading.get("rating_list"), reading.get("list_month"))
     found, notes = files.together(names_on(lists), by_month=False)
-    return Loaded([replace(each, notes=(*each.notes, *notes)) for each in found], lists)
+    return Loaded(
+        [replace(each, notes=(*each.notes, *notes)) for each in found], lists, files.options
+    )
 
 
 def choices_in(

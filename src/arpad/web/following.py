@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arpad.events.reading import read
+from arpad.events.reading import Reports
 from arpad.formats import files
 from arpad.formats.broadcast import Broadcast
-from arpad.formats.files import MAX_REPORT_BYTES, MB, FilePath, ReadOptions, Upload
+from arpad.formats.files import MAX_REPORT_BYTES, MB, NO_OPTIONS, FilePath, ReadOptions, Upload
 from arpad.model import InputError, RatingType
 from arpad.rating.live import LiveGames, LiveList
 from arpad.rating.rated_event import Choices, rated_event
@@ -76,6 +76,7 @@ class Follower:
         sources: Sequence[FilePath | Address],
         lists: Callable[[], Published],
         choices: Choices,
+        options: ReadOptions = NO_OPTIONS,
     ) -> None:
         given = list(dict.fromkeys(sources))
         if len(given) > MAX_SOURCES:
@@ -91,7 +92,7 @@ class Follower:
         self.state: State | None = None
         self.error: InputError | None = None
         """Why the state is older than the sources' last good answers."""
-        self._lists, self._choices = lists, choices
+        self._lists, self._choices, self._options = lists, choices, options
         self._compute_at = 0.0
         self._stopped = threading.Event()
 
@@ -117,7 +118,7 @@ class Follower:
                 self._ask(each)
         if self._compute_at <= time.monotonic():
             reports = [each.report for each in self.sources if each.report]
-            work = partial(_state_of, reports, self._lists, self._choices)
+            work = partial(_state_of, reports, self._lists, self._choices, self._options)
             try:
                 self.state, self.error = worker.run(work, _MAX_SECONDS), None
             except InputError as error:
@@ -136,7 +137,9 @@ class Follower:
             else:
                 return
             if report != each.report:
-                worker.run(partial(_require_games, report, each.report), _MAX_SECONDS)
+                worker.run(
+                    partial(_require_games, report, each.report, self._options), _MAX_SECONDS
+                )
                 each.report, self._compute_at = report, 0
             each.heard, each.error = dt.datetime.now(dt.UTC), None
         except InputError as error:
@@ -163,16 +166,21 @@ def _contents(path: FilePath, name: str) -> Upload:
     return Upload(name, data)
 
 
-def _require_games(report: Upload, before: Upload | None) -> None:
+def _require_games(report: Upload, before: Upload | None, options: ReadOptions) -> None:
     """A broadcast may have none at first, but does not lose them all."""
     if not (isinstance(report, Broadcast) and not report.has_games):
-        read(report)
+        Reports([report], options).require_sound()
     elif isinstance(before, Broadcast) and before.has_games:
         raise InputError("the broadcast has lost all its games", "Check it in your browser")
 
 
-def _state_of(reports: Sequence[Upload], lists: Callable[[], Published], choices: Choices) -> State:
-    games = LiveGames.of(reports, lists(), ReadOptions())
+def _state_of(
+    reports: Sequence[Upload],
+    lists: Callable[[], Published],
+    choices: Choices,
+    options: ReadOptions,
+) -> State:
+    games = LiveGames.of(reports, lists(), options)
     usable, events, unusable = [], list[Overview](), []
     for each in games.tournaments:
         try:

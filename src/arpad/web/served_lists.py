@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
+from arpad.formats.files import NO_OPTIONS, ReadOptions
 from arpad.model import InputError, Month
 from arpad.progress import Progress, silent
 from arpad.rating.lookup import Register
@@ -28,8 +29,9 @@ class ServedLists:
         given: Sequence[ListSource],
         month: Month | str | None = None,
         progress: Progress = silent,
+        options: ReadOptions = NO_OPTIONS,
     ) -> None:
-        published = Published(given, month, None, progress)
+        published = Published(given, month, options, progress)
         self._folder = TemporaryDirectory(prefix="arpad-", ignore_cleanup_errors=True)
         for n, each in enumerate(published.files):
             # Visitors see its name, and should not see its folder.

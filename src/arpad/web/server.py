@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
-from arpad.formats.files import FilePath
+from arpad.formats.files import FilePath, ReadOptions
 from arpad.model import InputError, Place
 from arpad.model.messages import Message, Setting
 from arpad.progress import Progress, silent
@@ -58,6 +58,7 @@ def opened(
     list_month: str | None = None,
     follow: Sequence[FilePath | Address] = (),
     on_list: str | None = None,
+    columns: str | None = None,
 ) -> AppState:
     """A book that is not `required` may be started later, at the desk."""
     snapshot_cache = SnapshotCache(book)
@@ -69,15 +70,18 @@ def opened(
         )
         raise InputError("there is no such book", remedy, Place(str(book)))
     choices = Choices.of(on_list=on_list)
-    lists = ServedLists(rating_list, list_month, progress) if rating_list else None
+    options = ReadOptions.of(None, columns)
+    lists = ServedLists(rating_list, list_month, progress, options) if rating_list else None
     follower = (
-        Follower(follow, lists.published if lists else partial(Published, ()), choices)
+        Follower(follow, lists.published if lists else partial(Published, ()), choices, options)
         if follow
         else None
     )
     if follower:
         worker.allow()
         follower.poll()
+    else:
+        options.require_columns_found()
     return AppState(snapshot_cache, title, lists, follower)
 
 

@@ -14,7 +14,7 @@ from arpad.book.storage.players import COLUMNS, FROM_AN_AGE
 from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
 from arpad.book.storage.store import Store
 from arpad.fide import rule_notes
-from arpad.formats.files import Readable
+from arpad.formats.files import Readable, ReadOptions
 from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader
 from arpad.model import InputError, Month, Place, Player, RatingType
@@ -43,7 +43,7 @@ def initialise(
         cause = Message("{federation} chooses players from a list, but there is no list")
         raise InputError(cause, Message("Give {rating_list} too"))
     with (
-        whole_list(rating_list, month, kind, federation, encoding)
+        whole_list(rating_list, month, kind, federation, ReadOptions(encoding))
         if rating_list is not None
         else nullcontext() as reader
     ):

@@ -115,6 +115,14 @@ def as_text(frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
     )
 
 
+def first_rows(frame: pl.DataFrame | pl.LazyFrame, most: int | None = 50) -> list[list[str]]:
+    """As text, in the order of the frame's columns."""
+    names = frame.collect_schema().names()
+    numbered = frame.lazy().select(pl.nth(at).alias(str(at)) for at in range(len(names)))
+    cells = as_text(numbered.slice(0, most).collect(), 2).drop("line")
+    return list(map(list, cells.iter_rows()))
+
+
 def ahead(items: Iterator[Item]) -> Iterator[Item]:
     """Make the next item in another thread while this one is used."""
     with ThreadPoolExecutor(1) as thread:

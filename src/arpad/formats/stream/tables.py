@@ -9,79 +9,135 @@ from typing import IO
 
 import polars as pl
 
-from arpad.formats import columns, files, marks, sheets, traces
+from arpad.formats import columns, files, marks, sheets, traces, unread_tables
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.columns import Layout, TableKind
+from arpad.formats.game_header import LOG, RESULT_FIELDS
 from arpad.formats.game_records import DAY_FIELDS, PACE_FIELDS
 from arpad.formats.results import SCORE_TEXTS
 from arpad.formats.stream.decoding import Decoder
-from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text
+from arpad.formats.stream.frame_cells import FrameCells
+from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text, first_rows
+from arpad.formats.tidying.repeats import FIRST_COLUMN
+from arpad.formats.tidying.rewriting import Rewriter, plain_tables
 from arpad.formats.workbook_survey import ERRORS
 from arpad.model import Game, InputError, Place, Player, Score, Status, TimeControl, Tournament
 from arpad.model.errors import Faults
+from arpad.model.values import clean
 
 CHUNK_BYTES = 16 * files.MB
 _MAX_ROW_BYTES = files.MB
 
-_DETAILS = "name", "id", "fide_id", "title", "born", "federation"
+_DETAILS = (
+    *("name", "given", "surname", "id", "fide_id", "title", "born", "federation"),
+    *("score", "colour"),
+)
 _USED = {
     *(f"{side}_{field}" for side in ("white", "black") for field in _DETAILS),
-    *("result", "round", "site", "pool", "variant", "event_date"),
+    *(*RESULT_FIELDS, "has_white", "uncoloured"),
+    *("round", "site", "pool", "variant", "event_date"),
     *(*DAY_FIELDS, *PACE_FIELDS, *marks.FIELDS, *traces.FIELDS),
 }
 _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
 
 
-def fields_of(layout: Layout | None, place: Place) -> dict[str, int]:
-    if layout is None or layout.kind is not TableKind.GAMES:
-        remedy = "A table of games needs the columns white, black and result"
-        raise InputError("no games were found", remedy, place)
-    layout.require_single(place)
+def _fields_of(layout: Layout) -> dict[str, int]:
     used = {field: at for field, at in layout.fields.items() if field in _USED}
     used |= {f"other_{n}": at for n, at in enumerate(layout.unused_columns) if "round" in used}
     return used if layout.remarks is None else used | {"remark": layout.remarks}
 
 
-def from_frame(frame: pl.DataFrame | pl.LazyFrame, source: str) -> Iterator[Rows]:
-    names = frame.collect_schema().names()
-    fields = fields_of(layout := columns.layout_of(names), Place(source))
-    notes = tuple(layout.notes if layout else ())
-    chosen = frame.lazy().select(pl.nth(at).alias(field) for field, at in fields.items())
+def can_be_streamed(layout: Layout) -> bool:
+    """A log cannot, since the two accounts of a game may stand anywhere in it."""
+    return layout.kind is TableKind.GAMES and layout.pair != LOG
+
+
+class _Stream:
+    """A table that is made plain a batch at a time."""
+
+    def __init__(self, sheet: sheets.Sheet) -> None:
+        layout = sheet.layout
+        layout.require_single(sheet.header.place)
+        self.fields = _fields_of(layout)
+        if 0 not in self.fields.values() and layout.fields.keys().isdisjoint(DAY_FIELDS):
+            self.fields[FIRST_COLUMN] = 0
+        self._source = sheet.header.place.file
+        self._rewriter = Rewriter(layout, sheet.header.cells, sheet.titles)
+
+    def rows(self, frame: pl.DataFrame, notes: Sequence[str]) -> Rows:
+        _refuse_errors(Rows(frame, self._source))
+        cells = FrameCells(frame, self._source)
+        notes = [*notes, *self._rewriter.rewrite(cells)]
+        return Rows(cells.frame, self._source, "prose", tuple(notes))
+
+
+def from_frame(
+    frame: pl.DataFrame | pl.LazyFrame, source: str, options: files.ReadOptions
+) -> Iterator[Rows]:
+    names = list(map(clean, frame.collect_schema().names()))
+    layout = columns.attempted(names, options)
+    if layout.kind is not TableKind.GAMES:
+        layout = columns.as_games(names, options.columns)
+        raise unread_tables.no_games(names, layout, first_rows(frame), Place(source))
+    columns.record_use(names, layout, options)
+    sheet = sheets.Sheet([], sheets.SheetRow(names, Place(source)), [], layout)
+    if not can_be_streamed(layout):
+        lines = enumerate(first_rows(frame, None), 2)
+        sheet.rows.extend(sheets.SheetRow(cells, Place(source, line)) for line, cells in lines)
+        yield from from_sheets([sheet], layout.notes, options)
+        return
+    stream = _Stream(sheet)
+    chosen = frame.lazy().select(pl.nth(at).alias(field) for field, at in stream.fields.items())
     size = chosen.select(pl.len()).collect().item()
     for first in range(0, size, BATCH_GAMES):
         cells = as_text(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
-        yield _without_errors(Rows(cells, source, "prose", notes))
+        yield stream.rows(cells, layout.notes)
 
 
-def _without_errors(rows: Rows) -> Rows:
+def _refuse_errors(rows: Rows) -> None:
     """A spreadsheet's errors survive its export, and all who have the id #N/A would be one."""
-    for column in rows.cells.select(pl.col(pl.String).exclude("remark", "^other_.*$")):
+    for column in rows.cells.select(
+        pl.col(pl.String).exclude("remark", FIRST_COLUMN, "^other_.*$")
+    ):
         if (wrong := column.str.starts_with("#")).any() and (wrong := column.is_in(ERRORS)).any():
             row = wrong.arg_true()[0]
             cause = f"the {column.name.replace('_', ' ')} is the error {column[row]}"
             raise InputError(cause, "Put the value there, or empty the cell", rows.place(row))
-    return rows
 
 
-def from_parquet(file: IO[bytes], source: str) -> Iterator[Rows]:
+def from_parquet(file: IO[bytes], source: str, options: files.ReadOptions) -> Iterator[Rows]:
     file.seek(0)
     try:
-        yield from from_frame(pl.scan_parquet(file), source)
+        yield from from_frame(pl.scan_parquet(file), source, options)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         raise files.truncated("it is not a whole Parquet table", Place(source)) from None
 
 
-def from_sheet(sheet: sheets.Sheet, notes: Sequence[str]) -> Rows:
-    fields = fields_of(sheet.layout, sheet.header.place)
-    sheets.require_game_values(sheet, [at for f, at in fields.items() if f in _USED])
+def from_sheets(
+    tables: Sequence[sheets.Sheet], notes: Sequence[str], options: files.ReadOptions
+) -> list[Rows]:
+    """All the tables of games of one file."""
+    faults = Faults()
+    plain = plain_tables(tables, options, faults, only=_USED)
+    faults.raise_any()
+    return [
+        Rows(
+            _frame_of(sheet, _fields_of(sheet.layout)),
+            sheet.header.place.file,
+            "prose",
+            (*notes, *own),
+        )
+        for sheet, _, own in plain
+    ]
+
+
+def _frame_of(sheet: sheets.Sheet, fields: dict[str, int]) -> pl.DataFrame:
     cells = {
         field: pl.Series([row.cell(at) for row in sheet.rows], dtype=pl.String)
         for field, at in fields.items()
     }
     lines = pl.Series([row.place.line for row in sheet.rows], dtype=pl.Int64)
-    return Rows(
-        pl.DataFrame(cells | {"line": lines}), sheet.header.place.file, "prose", tuple(notes)
-    )
+    return pl.DataFrame(cells | {"line": lines})
 
 
 def whole_rows(data: bytes) -> int:
@@ -95,12 +151,16 @@ def whole_rows(data: bytes) -> int:
     return data.rfind(b"\n") + 1  # A lone quotation mark stands inside some name.
 
 
-def after_the_head(
+def from_long_csv(
     member: UnpackedFile, read: int, found: sheets.Sheets, decoder: Decoder
 ) -> Iterator[Rows]:
-    """The rest of a CSV file, whose first `read` bytes gave the table `found`."""
+    """A CSV file whose first `read` bytes gave the table `found`."""
     sheet, source = found.sheets[0], member.source
-    fields, width = fields_of(sheet.layout, sheet.header.place), len(sheet.header.cells)
+    stream, width = _Stream(sheet), len(sheet.header.cells)
+    fields = stream.fields
+    sheets.require_game_values(sheet, [at for field, at in fields.items() if field in _USED])
+    yield stream.rows(_frame_of(sheet, fields), found.notes)
+    telling = next((field for field in RESULT_FIELDS if field in fields), next(iter(fields)))
     line, rest = member.head.count(b"\n", 0, read) + 1, member.head[read:]
     for chunk in chain(member.chunks(CHUNK_BYTES), [b""]):
         data = rest + chunk
@@ -118,8 +178,13 @@ def after_the_head(
                 sheets.drop_broken_rows(sheet._replace(rows=rows), False, faults)
                 faults.raise_any()
             cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
-            header = pl.col("result") == sheet.header.cells[fields["result"]]
-            yield _without_errors(Rows(cells.filter(~header), source, "prose", text.notes))
+            if label := sheet.header.cells[fields[telling]]:  # The header may stand again.
+                is_header = pl.col(telling) == label
+                if telling != "result":  # "Draw" may stand under Draw.
+                    others = (pl.col(f) == sheet.header.cells[at] for f, at in fields.items())
+                    is_header = pl.all_horizontal(others)
+                cells = cells.filter(~is_header)
+            yield stream.rows(cells, text.notes)
         line += data.count(b"\n")
 
 
@@ -157,6 +222,7 @@ def from_tournament(tournament: Tournament) -> Rows:
             **side("white", game.white),
             **side("black", game.black),
             "result": _result(game),
+            "uncoloured": None if game.colours_known else "yes",
             "moved": "yes",
             "event": "" if tournament.unnamed else tournament.name,
             "round": game.round,

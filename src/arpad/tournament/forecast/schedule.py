@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arpad.events import pairing
 from arpad.events.reading import Report
 from arpad.formats.files import Upload
-from arpad.formats.rating_list import read_list
+from arpad.formats.rating_list import list_in
 from arpad.formats.reports import OnlyPlayersError
 from arpad.model import (
     EventFormat,
@@ -28,6 +28,7 @@ from arpad.tournament.single_event import (
     SingleEvent,
     is_pending,
     lacks_a_side,
+    options_in,
     tournaments_in,
 )
 
@@ -44,13 +45,11 @@ class Pairing(NamedTuple):
 
 def events_in(source: Report, reading: EventOptions) -> Loaded:
     """A table of players is an event that has not begun."""
-    source = fetched(source)
+    source, options = fetched(source), options_in(reading)
     try:
-        return tournaments_in([source], reading)
+        return tournaments_in([source], reading, options)
     except OnlyPlayersError:
-        listed = read_list(
-            source if isinstance(source, Upload) else str(source), encoding=reading.get("encoding")
-        )
+        listed = list_in(source if isinstance(source, Upload) else str(source), options)
         players = tuple(entry.player for entry in listed.entries)
         if twice := [player for player, rows in Counter(players).items() if rows > 1]:
             raise InputError(
@@ -60,7 +59,7 @@ def events_in(source: Report, reading: EventOptions) -> Loaded:
         event = Tournament(
             name_from(file), players, (), stated_format=round_robin, source=file, notes=listed.notes
         )
-        return tournaments_in([event], reading)
+        return tournaments_in([event], reading, options)
 
 
 def cycles_of(settled: SingleEvent, given: int | None) -> tuple[int, bool]:

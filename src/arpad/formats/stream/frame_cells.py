@@ -1,0 +1,77 @@
+"""A batch of rows, in the form that `tidying` rewrites."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import polars as pl
+
+from arpad.formats.stream.rows import APART
+from arpad.formats.tidying.cells import SAMPLE_ROWS
+from arpad.model import Place
+
+
+class FrameCells:
+    """See `tidying.cells.Cells`."""
+
+    def __init__(self, frame: pl.DataFrame, source: str) -> None:
+        self.frame, self._source = frame, source
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __contains__(self, field: str) -> bool:
+        return field in self.frame
+
+    def __getitem__(self, field: str) -> list[str]:
+        return self.frame[field].to_list() if field in self else [""] * len(self)
+
+    def __setitem__(self, field: str, texts: Sequence[str]) -> None:
+        self.frame = self.frame.with_columns(pl.Series(field, texts, pl.String))
+
+    def drop(self, *fields: str) -> None:
+        self.frame = self.frame.drop(fields, strict=False)
+
+    def keep(self, rows: Sequence[bool]) -> None:
+        self.frame = self.frame.filter(pl.Series(rows, dtype=pl.Boolean))
+
+    def copy(self, field: str, target: str) -> None:
+        self.frame = self.frame.with_columns(pl.col(field).alias(target))
+
+    def place(self, row: int) -> Place:
+        return Place(self._source, self.frame["line"][row])
+
+    def sample(self, field: str) -> list[str]:
+        return self.frame[field].head(SAMPLE_ROWS).to_list() if field in self else []
+
+    def last(self, field: str) -> str:
+        if not (field in self and len(self)):
+            return ""
+        column = self.frame[field]
+        return str(column[-1] or column.filter(column != "").last() or "")
+
+    def among(self, field: str, texts: Collection[str]) -> set[str]:
+        if not (field in self and texts):
+            return set()
+        # Lengths are far quicker to compare than texts.
+        column, sizes = self.frame[field], [len(text.encode()) for text in texts]
+        short = column.filter(column.str.len_bytes() <= max(sizes))
+        return set(short.filter(short.is_in(list(texts))).unique())
+
+    def distinct(self, fields: Sequence[str]) -> list[tuple[str, ...]]:
+        if not fields:
+            return [()]
+        texts = self.frame.select(_joined(fields).unique(maintain_order=True)).to_series()
+        return [tuple(text.split(APART)) for text in texts]
+
+    def translate(
+        self, fields: Sequence[str], target: str, texts: Mapping[tuple[str, ...], str]
+    ) -> None:
+        if fields:
+            joined = {APART.join(cells): text for cells, text in texts.items()}
+            new = _joined(fields).replace_strict(joined, default="", return_dtype=pl.String)
+        else:
+            new = pl.lit(texts[()], pl.String)
+        self.frame = self.frame.with_columns(new.alias(target))
+
+
+def _joined(fields: Sequence[str]) -> pl.Expr:
+    return pl.concat_str(fields, separator=APART) if fields[1:] else pl.col(fields[0])
