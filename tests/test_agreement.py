@@ -14,6 +14,7 @@ import arpad
 from arpad import Book, InputError
 from tests.builders import pgn_game, trf, trf_line
 from tests.formats.invented_pages import page
+from tests.formats.layouts import LAYOUTS, Layout, Played
 
 RATINGS = {"WhiteElo": 1800, "BlackElo": 1800}
 HEADER = "event,date,round,white,black,result,white_rating,black_rating"
@@ -61,6 +62,16 @@ def by_norms(path, members):
 
 
 TWO = game("Ash", "Bay") + game("Cole", "Dunn")
+NIGHT = [
+    Played("2026-03-07", "Ann Ash", "Bob Bay", 2),
+    Played("2026-03-07", "Cy Cole", "Ann Ash", 1, white_first=False),
+]
+# Each layout with a rating on both sides, under a label that stands twice.
+RATED_LAYOUTS = {
+    name: Layout(f"{header},Elo,Elo", lambda g, r=rows: [[*row, 1800, 1800] for row in r(g)], True)
+    for name, (header, rows, _) in LAYOUTS.items()
+    if name not in ("split names", "ratings in brackets")
+} | {"ratings in brackets": LAYOUTS["ratings in brackets"]}
 EVERYONE = {"Ash": 1, "Bay": 1, "Cole": 1, "Dunn": 1}
 CASES = {
     "accents": (
@@ -161,6 +172,15 @@ CASES = {
             [["Rd.", "Name", "Rtg", "Res."], [1, "Bay", 1800, "w 1"], [2, "Cole", 1800, "s 0"]],
         ),
         {"Ash": 2, "Bay": 1, "Cole": 1},
+    ),
+    **{
+        f"a table: {name}": (layout.text(NIGHT), {"Ann Ash": 2, "Bob Bay": 1, "Cy Cole": 1})
+        for name, layout in RATED_LAYOUTS.items()
+    },
+    "a date for each night": (
+        "Board,Home,Elo,Away,Elo,Winner\n7 March 2026\n1,Ash,1800,Bay,1800,Bay\n"
+        "2,Cole,1800,Dunn,1800,draw\n",
+        EVERYONE,
     ),
     "gzip": (gzip.compress(TWO.encode()), EVERYONE),
     "zip": (zipped(TWO), EVERYONE),

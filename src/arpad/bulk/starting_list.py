@@ -96,7 +96,7 @@ def _of_frame(
     layout = columns.attempted(header, options)
     layout = grades.checked(layout, header, lambda at: as_text(frame[:, [at]], 2).to_series())
     if not _has_ratings(layout):
-        what = "ratings" if "name" in layout.fields else "players"
+        what = "players" if layout.fields.keys().isdisjoint(["name", "surname"]) else "ratings"
         raise unread_tables.no_players(header, layout, first_rows(frame), Place(source), what)
     columns.record_use(header, layout, options)
     found = player_table.list_fields(layout, frame.columns, notes)

@@ -22,7 +22,7 @@ _LOOKS_RELEVANT = re.compile(
 _HARMLESS = re.compile(
     r"(?:white|black|w|b|home|away)?(?:|vs?|bo|board|boardno|boardnumber|table|no|nr|sno|rank|team|club|pts|points|eco"
     r"|opening\w*|variation|(?:rating)?(?:diff|change)|annotator|source"
-    r"|plycount|turns|clocks|evals|accuracy|venue|location|unnamed[0-9]*|index)(?:white|black)?"
+    r"|plycount|turns|lastmoveat|clocks|evals|accuracy|venue|location|unnamed[0-9]*|index)(?:white|black)?"
 )
 _FIDES_RATING = {"fiderating", "fideelo", "elofide", "rtgi", "eloi"}
 _ONE_COLUMN = "rating", "standard", "rapid", "blitz", "k", "born", "peak", "id", "fide_id"

@@ -18,7 +18,8 @@ COLOURS, NUMBERED, _, WINNER_AND_LOSER, LOG = PAIRS
 SIDES = COLOURS
 """The prefixes of the fields."""
 RESULT_FIELDS = "result", "winner", "white_score", "black_score", "draw"
-_NAMING = "name", "surname", "given", "fide_id", "id"
+_PARTNERS = {one: other for pair in PAIRS for one, other in (pair, pair[::-1])}
+NAMING = "name", "surname", "given", "fide_id", "id"
 
 Found = dict[tuple[str, str], list[int]]
 """The columns of each side and field, the best first."""
@@ -36,7 +37,7 @@ class GameHeader(NamedTuple):
         lacking = [
             side
             for side, prefix in zip(self.pair, SIDES, strict=True)
-            if side != "player" and not any(f"{prefix}_{field}" in self.fields for field in _NAMING)
+            if side != "player" and not any(f"{prefix}_{field}" in self.fields for field in NAMING)
         ]
         decided = self.pair == WINNER_AND_LOSER or not self.fields.keys().isdisjoint(
             RESULT_FIELDS[:-1]
@@ -88,12 +89,13 @@ def _meanings(labels: Sequence[str], given: Mapping[int, Meaning | None]) -> dic
     lettered = any(meaning.side == "a" for meaning in read.values())
     letters = {"a": "player1", "b": "player2" if lettered else "black"}
     read = {at: m._replace(side=letters.get(m.side, m.side)) for at, m in read.items()}
-    # With white=Home, the column "Home rating" is White's too.
+    # With white=Home, the column "Home rating" is White's too, and Away is Black.
     renamed = {
         read[at].side: meaning.side
         for at, meaning in given.items()
         if meaning and meaning.side and meaning.field == "name" and at in read and read[at].side
     }
+    renamed = {_PARTNERS[old]: _PARTNERS[new] for old, new in renamed.items()} | renamed
     own = {at: m._replace(side=renamed.get(m.side, m.side)) for at, m in read.items()}
     return {at: meaning for at, meaning in {**own, **given}.items() if meaning}
 
@@ -102,14 +104,14 @@ def _pair(found: Found, labels: Sequence[str], chosen: set[int]) -> tuple[str, s
     """The pair that the header has most of. A pair that the user named comes first."""
 
     def fitness(pair: tuple[str, str]) -> tuple[bool, int, int]:
-        naming = [[at for f in _NAMING for at in found.get((side, f), ())] for side in pair]
+        naming = [[at for f in NAMING for at in found.get((side, f), ())] for side in pair]
         given = sum(not chosen.isdisjoint(columns) for columns in naming)
         # A log need not name its player, and a lone Winner is a result.
         sides = sum(map(bool, naming)) if pair != LOG else 2 * bool(naming[1]) or given
         return sides == 2, given, sides - (pair == WINNER_AND_LOSER)
 
     best = max(PAIRS, key=fitness)
-    twins = next(filter(None, (_twins(found, field, labels) for field in _NAMING[:2])), None)
+    twins = next(filter(None, (_twins(found, field, labels) for field in NAMING[:2])), None)
     if twins and not any(fitness(best)):
         # A pairing list has White first, but two columns called Player say nothing of colours.
         return COLOURS if plain(labels[twins[0]]) not in ("player", "surname") else NUMBERED
@@ -156,7 +158,8 @@ def _give_to_the_player(found: Found, labels: Sequence[str], chosen: set[int]) -
             found["opponent", "rating"] = found.pop(("", "rating"))
         note = "The column {} is assumed to hold the {}'s rating. If it does not, give {columns}"
         whose = "player" if ("", "rating") in found else "opponent"
-        notes.append(assumption(note, quote(labels[rating]), whose))
+        if whose == "opponent" or [rating - 1] != found.get(("", "name")):
+            notes.append(assumption(note, quote(labels[rating]), whose))
     for field in OF_A_SIDE:
         columns = found.get(("", field), [])
         of_the_game = field == "time_control" or (columns and plain(labels[columns[0]]) == "id")
@@ -203,7 +206,7 @@ def _settle_result(
     columns: dict[str, list[int]], found: Found, pair: tuple[str, str], chosen: set[int]
 ) -> None:
     """What the user named is used alone. Otherwise two scores serve only if nothing else does."""
-    winners = (found.get(("winner", field)) for field in (*_NAMING, "colour"))
+    winners = (found.get(("winner", field)) for field in (*NAMING, "colour"))
     if pair != WINNER_AND_LOSER and (winner := next(filter(None, winners), None)):
         columns["winner"] = winner
     present = [field for field in RESULT_FIELDS[:-1] if field in columns]

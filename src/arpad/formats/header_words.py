@@ -224,7 +224,7 @@ def _of_words(found: list[str]) -> Meaning | None:
         if "winner" not in found:
             return None
         sides.append("winner")
-    if len(sides) == 2:  # As in "Player 1 (White)".
+    if len(sides) == 2 and not set(sides) <= set(_COLOURS.values()):  # As in "Player 1 (White)".
         sides = [side for side in sides if side in ("white", "black")] or sides
     if len(sides) > 1 or (
         sides and len(found) == 1 and len(found[0]) < 4 and found[0] not in _SHORT

@@ -107,7 +107,7 @@ def with_unread_games(found: sheets.Sheets, source: str, options: ReadOptions) -
     found = unread_tables.without_false_lists(found, options)
     lost = list(filter(unread_tables.looks_like_games, found.unread))
     if any(sheet.layout.kind is not TableKind.PLAYERS for sheet in found.sheets):
-        return found._replace(notes=(*found.notes, *map(unread_tables.skipped_note, lost)))
+        return found._replace(notes=unread_tables.with_notes_on(lost, found.notes))
     if lost or (found.unread and not found.sheets):
         raise unread_tables.no_games_in((lost or found.unread)[0])
     if not found.sheets:

@@ -73,8 +73,12 @@ def from_bytes(data: bytes, source: str, options: ReadOptions = NO_OPTIONS) -> S
             continue
         if sheet := _unread(lines, options):
             unread.append(sheet._replace(name=name))
-        notes.append(warning("The sheet {} holds no table that could be read", repr(name)))
+        notes.append(unreadable_note(name))
     return Sheets(sheets, tuple(notes), unread=unread)
+
+
+def unreadable_note(name: str) -> str:
+    return warning("The sheet {} holds no table that could be read", repr(name))
 
 
 def from_text(text: Text, source: str, options: ReadOptions, faults: Faults) -> Sheets:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from arpad.formats import columns, results
+from arpad.formats import columns, dates, results
 from arpad.formats.column_map import ColumnMap, Entry, unique_labels
 from arpad.formats.columns import Layout, TableKind
 from arpad.formats.files import ReadOptions
 from arpad.formats.game_header import COLOURS, NUMBERED, SIDES, GameHeader
-from arpad.formats.sheets import Sheet, Sheets
+from arpad.formats.game_records import DAY_FIELDS
+from arpad.formats.sheets import Sheet, Sheets, unreadable_note
 from arpad.model import InputError, Place, values
-from arpad.model.messages import Message, Setting, warning
+from arpad.model.messages import Message, Setting, joined, warning
 from arpad.model.values import quote, some
 
 SAMPLE_ROWS = 50
@@ -64,8 +65,13 @@ def without_false_lists(found: Sheets, options: ReadOptions) -> Sheets:
     return found._replace(sheets=sheets, unread=unread)
 
 
-def skipped_note(sheet: Sheet) -> Message:
-    """For a sheet that `looks_like_games`, in a workbook whose other sheets were read."""
+def with_notes_on(lost: Sequence[Sheet], notes: Sequence[str]) -> tuple[str, ...]:
+    """For sheets that `looks_like_games`, in a workbook whose other sheets were read."""
+    vaguer = {unreadable_note(sheet.name) for sheet in lost}
+    return (*(note for note in notes if note not in vaguer), *map(_skipped_note, lost))
+
+
+def _skipped_note(sheet: Sheet) -> Message:
     note = warning("The games of the sheet {} are left out", repr(sheet.name))
     missing, mapping = _proposal(sheet.header.cells, sheet.layout, _sample(sheet))
     found = _found(sheet.header.cells, sheet.layout)
@@ -83,13 +89,12 @@ def no_players(
         "name": [at for at, texts in cells.items() if _mostly(texts, _is_a_name)],
         "rating": [at for at, texts in cells.items() if _mostly(texts, _is_a_rating)],
     }
-    missing = [role for role in guesses if role not in layout.fields or what == "players"]
+    missing = list(guesses) if what == "players" else ["rating"]
     entries = (Entry(r, labels[guesses[r][0]] if guesses[r] else _UNKNOWN) for r in missing)
     needed = "the name" if what == "players" else "the rating"
     cause = f"no {what} were found. {_found(header, layout)} None is known to hold {needed}"
-    remedy = Message(
-        "A table of players has the columns name and rating. {}", _advice(_with(layout, entries))
-    )
+    needs = "A table of players has the columns name and rating"
+    remedy = joined(". ", (needs, _advice(_with(layout, entries)), *layout.assumed))
     return InputError(cause, remedy, place)
 
 
@@ -105,7 +110,8 @@ def _found(header: Sequence[str], layout: Layout) -> str:
     found = set(layout.mapping.found_in(header).values())
     absent = [e.label for e in layout.mapping.entries if e.names_a_column and e not in found]
     lacking = f" There is no {' or '.join(map(quote, absent[:5]))}." if absent else ""
-    return f"The columns are: {some((label[:60] for label in unique_labels(header)), _SHOWN)}.{lacking}"
+    labels = (label[:60] for label in unique_labels(header))
+    return f"The columns are: {some(labels, _SHOWN)}.{lacking}"
 
 
 def _listed(missing: Sequence[str]) -> str:
@@ -156,6 +162,9 @@ def _proposal(header: Sequence[str], layout: Layout, rows: Rows) -> tuple[list[s
         if not scored and (winners := [at for at in shared if at not in guesses.values()]):
             del guesses["result"]
             guesses["winner"] = winners[0]
+    dated = (at for at, texts in free.items() if _mostly(texts, _is_a_date))
+    if known.keys().isdisjoint(DAY_FIELDS) and (day := next(dated, None)) is not None:
+        guesses["date"] = day
     labels = unique_labels(header)
     entries = (Entry(role, _UNKNOWN if at is None else labels[at]) for role, at in guesses.items())
     return missing, _with(layout, entries)
@@ -170,7 +179,13 @@ def _mostly(texts: Sequence[str], is_such: Callable[[str], bool]) -> bool:
 
 
 def _is_a_name(text: str) -> bool:
-    return text[:1].isalpha() and len(text) < 80 and not results.is_result(text)
+    return (
+        text[:1].isalpha() and len(text) < 80 and not (results.is_result(text) or _is_a_date(text))
+    )
+
+
+def _is_a_date(text: str) -> bool:
+    return not text.isdigit() and bool(dates.readings(text))
 
 
 def _is_a_rating(text: str) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from arpad.formats import fields
-from arpad.formats.column_map import BRACKETS, ColumnMap
+from arpad.formats.column_map import BRACKETS
+from arpad.formats.columns import Layout
 from arpad.formats.game_header import SIDES
 from arpad.formats.player_table import whole_name
 from arpad.formats.tidying.cells import Cells
@@ -20,8 +21,9 @@ _BRACKETED = re.compile(r"(?i)(.{1,200}?) ?[(\[]([1-9][0-9]{2,3}|unr\.?|unrated|
 class Names:
     """Rewrites one table's names. Its first rows decide what the brackets hold."""
 
-    def __init__(self, mapping: ColumnMap) -> None:
-        self._brackets = mapping.answer(BRACKETS)
+    def __init__(self, layout: Layout) -> None:
+        has_ratings = all(f"{side}_rating" in layout.fields for side in SIDES)
+        self._brackets = layout.mapping.answer(BRACKETS) or ("name" if has_ratings else "")
 
     def complete(self, cells: Cells) -> Iterator[str]:
         """It yields the notes."""
@@ -37,12 +39,10 @@ class Names:
 
     def _judge_brackets(self, cells: Cells) -> Iterator[str]:
         """A few may be years of birth that tell namesakes apart, or the versions of engines."""
-        names = [name for side in SIDES for name in cells.sample(f"{side}_name") if name]
-        split = [(name, name_and_rating(name)) for name in names if name.endswith((")", "]"))]
-        rated = [name for name, (bare, rating) in split if rating and not is_account(bare)]
-        self._brackets = "name"
-        # A log may give only the opponents' ratings.
-        if rated and 2 * len(rated) >= min(len(names), len(cells.sample("black_name"))) + 1:
+        columns = [list(filter(None, cells.sample(f"{side}_name"))) for side in SIDES]
+        found = [list(filter(_may_have_a_rating, names)) for names in columns]
+        self._brackets, rated = "name", [*found[0], *found[1]]
+        if any(2 * len(some) > len(names) for some, names in zip(found, columns, strict=True)):
             self._brackets = "rating"
             note = (
                 "The number in a name such as {} is assumed to be a rating. If it is not, give {}"
@@ -51,6 +51,11 @@ class Names:
         elif rated:
             note = "The number in {} is taken to be part of the name. If it is a rating, give {}"
             yield warning(note, quote(rated[0]), Setting("columns", f"{BRACKETS}=rating"))
+
+
+def _may_have_a_rating(text: str) -> bool:
+    name, rating = name_and_rating(text)
+    return bool(rating) and not is_account(name)
 
 
 def name_and_rating(text: str) -> tuple[str, str]:

@@ -59,6 +59,9 @@ class Outcomes:
         keys = cells.distinct(fields)
         is_plain = self._pair == COLOURS and fields == ["result"]
         if is_plain and all(results.is_result(text) for (text,) in keys):
+            # In one player's record of games, such a word may be about that player.
+            if any(text.lower() in ("win", "won", "loss", "lost", "l") for (text,) in keys):
+                yield assumption("A result such as 'win' or 'loss' is assumed to be White's")
             return
         said = {key: dict(zip(fields, key, strict=True)) for key in keys}
         found = {key: self._outcome(row, ()) for key, row in said.items()}
@@ -153,6 +156,11 @@ class Outcomes:
                 "A result such as 1-0 is assumed to start with the player under {}, even as Black"
             )
             self._notes[assumption(note, first)] = None
+        elif self._pair == LOG and results.gives_both_scores(text) and not sides.first_colour:
+            note = (
+                "Without a colour, a result such as 1-0 is assumed to start with the log's player"
+            )
+            self._notes[assumption(note)] = None
         elif text == "2":
             note = "Under {}, 1 is assumed to mean that the first player won, and 2 the second"
             self._notes[assumption(note, label)] = None
@@ -207,6 +215,8 @@ class Outcomes:
         remedy = (
             "Write 1, 1/2 or 0 for each player's score, or the name of one player as the winner"
         )
+        if {"result", "winner"} <= said.keys():
+            remedy = "Make the result and the winner agree"
         if self._pair == WINNER_AND_LOSER:
             remedy = "Write yes for a draw, and no or nothing for a win"
         cause = f"{told} {'give' if len(said) > 1 else 'gives'} an unknown result"

@@ -7,7 +7,7 @@ from arpad.formats import header_words, results, round_tables, sheets
 from arpad.formats.column_map import OF_A_SIDE
 from arpad.formats.columns import Layout
 from arpad.formats.files import ReadOptions
-from arpad.formats.game_header import COLOURS, LOG, SIDES, WINNER_AND_LOSER
+from arpad.formats.game_header import COLOURS, LOG, NAMING, SIDES, WINNER_AND_LOSER
 from arpad.formats.sheets import Sheet, SheetRow
 from arpad.formats.tidying import logs, seasons
 from arpad.formats.tidying.cells import Cells, SheetCells, rows_of
@@ -42,7 +42,7 @@ class Rewriter:
     ) -> None:
         self.faults: list[InputError] = []
         self._pair, self._owner = layout.pair, owner
-        self._repeats, self._names = Repeats(titles), Names(layout.mapping)
+        self._repeats, self._names = Repeats(titles), Names(layout)
         self._outcomes = Outcomes(layout, header, unread, self.faults)
 
     def rewrite(self, cells: Cells) -> list[str]:
@@ -173,5 +173,4 @@ def plain_tables(
 
 
 def _is_ownerless(sheet: Sheet) -> bool:
-    naming = ("name", "surname", "given", "id", "fide_id")
-    return not any(f"white_{field}" in sheet.layout.fields for field in naming)
+    return not any(f"white_{field}" in sheet.layout.fields for field in NAMING)
