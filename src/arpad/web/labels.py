@@ -48,6 +48,7 @@ REPORT: Labels = {
     **_READING,
     **_OTHER_RULES,
     "rating_list": "Rating list",
+    "columns": "Columns",
     "month": "Events that end in",
     "on_list": CALCULATOR["on_list"],
     "undated": "I do not know the date",

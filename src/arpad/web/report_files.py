@@ -35,17 +35,17 @@ class Sent(NamedTuple):
             {field: list(map(_from_text, form.every(f"held_{field}"))) for field in _FIELDS},
         )
 
-    def sorted(self, encoding: str | None) -> Files:
+    def sorted(self, encoding: str | None, columns: str | None) -> Files:
         """A list counts as one wherever it was put. New files replace the held ones."""
-        strays = [each for each in self.chosen["reports"] if _is_a_list(each, encoding)]
+        strays = [each for each in self.chosen["reports"] if _is_a_list(each, encoding, columns)]
         reports = [each for each in self.chosen["reports"] if each not in strays]
         lists = [*self.chosen["lists"], *strays]
         return {"reports": reports or self.held["reports"], "lists": lists or self.held["lists"]}
 
 
-def _is_a_list(file: Upload, encoding: str | None) -> bool:
+def _is_a_list(file: Upload, encoding: str | None, columns: str | None) -> bool:
     try:
-        read(file, encoding=encoding)
+        read(file, encoding=encoding, columns=columns)
     except InputError as error:
         return isinstance(error, OnlyPlayersError)
     return False

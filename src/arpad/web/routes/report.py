@@ -19,7 +19,7 @@ from arpad.rating.period import rate
 from arpad.rating.results import RatedPeriod
 from arpad.sources.published import Source
 from arpad.tournament.norms import Norms, norms_by_event
-from arpad.web import carry_over, downloads, labels, report_files, worker
+from arpad.web import carry_over, downloads, labels, report_files, table_preview, worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.links import Links
@@ -41,6 +41,7 @@ def _page(links: Links, form: Fields, status: int = 200, /, **shown: Any) -> tup
         "undated": (),
         "cleared": {},
         "held": {},
+        "preview": None,
     }
     menus = {"kinds": list(EventKind), "systems": list(SYSTEMS)}
     return render("report.html", links, form=form, **(blank | menus | shown)), status
@@ -56,7 +57,7 @@ def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
     try:
         fetched = app_state.broadcasts.get(form.get("broadcast"))
         with app_state.turn():
-            texts = form.texts().without("held_reports", "held_lists")
+            texts = table_preview.with_menus(form.texts().without("held_reports", "held_lists"))
             served = app_state.lists.sources if app_state.lists else ()
             work = partial(_answer, app_state.links, texts, Sent.of(form), fetched, served)
             return HTMLResponse(*worker.run(work, MAX_SECONDS, MAX_MEMORY))
@@ -67,7 +68,7 @@ def answer(app_state: TheAppState, form: Posted) -> HTMLResponse:
 def _answer(
     links: Links, typed: Fields, sent: Sent, fetched: Sequence[Upload], served: Sequence[Source]
 ) -> tuple[str, int]:
-    files = sent.sorted(typed.get("encoding"))
+    files = sent.sorted(typed.get("encoding"), typed.get("columns"))
     held = {field: report_files.to_hold(files[field]) for field in files if typed.ticked("hold")}
     files["reports"] = [*files["reports"], *fetched]
     if pasted := typed.raw("pasted"):
@@ -75,7 +76,8 @@ def _answer(
     if files["lists"] and not files["reports"]:
         return _page(links, typed, only_lists=True, held=held)
     form, cleared = carry_over.renewed(typed, files)
-    shown = {"cleared": cleared, "held": held, **files}
+    preview = table_preview.preview([*files["reports"], *files["lists"]], form)
+    shown = {"cleared": cleared, "held": held, "preview": preview, **files}
     try:
         return _page(
             links, form, **shown, **_rated(form, files["reports"], files["lists"] or served)
@@ -87,6 +89,7 @@ def _answer(
 def _rated(form: Fields, reports: list[Upload], lists: Sequence[Source]) -> dict[str, Any]:
     reading: dict[str, Any] = {"rating_list": lists, "floor": not form.ticked("no_floor")}
     reading |= form.options("list_month", "type", "date", "time_control", "encoding", "date_order")
+    reading |= form.options("columns")
     period = rate(
         reports,
         fast_classic=form.ticked("fast_classic"),

@@ -322,3 +322,21 @@ if (document.querySelector(".officer")) {
   if (document.querySelector(".officer[aria-current]")) sessionStorage.officer = 1;
   document.body.classList.toggle("at-work", "officer" in sessionStorage);
 }
+
+// The preview of an uploaded table. A menu's choice reads the files again, and the menu keeps the focus.
+addEventListener("change", ({ target }) => {
+  const button = target.closest(".table-preview")?.querySelector("button");
+  if (!button) return;
+  button.setAttribute("formaction", `${button.getAttribute("formaction").split("#")[0]}#${target.id}`);
+  target.form.requestSubmit(button);
+});
+// The form is never swapped, so it is told what the menus have added up to.
+if (answer) {
+  new MutationObserver((changes) => {
+    const added = changes.flatMap((change) => [...change.addedNodes]);
+    const preview = answer.querySelector(".table-preview");
+    if (!added.some((node) => node.contains(preview))) return;
+    const field = document.getElementById(preview.dataset.of).elements.columns;
+    if (field) field.value = preview.dataset.columns;
+  }).observe(answer, { childList: true });
+}
