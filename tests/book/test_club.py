@@ -273,10 +273,10 @@ def test_typed_games_equal_a_file_of_them_and_undo_leaves_no_trace(start, seed):
 
 
 def test_a_season_and_any_other_months(club):
-    first = "2025-08-31,Ann,Bob,0-1", "2025-09-01,Ann,Bob,1-0", "2026-08-31,Cy,Di,1-0"
+    first = "2025-07-31,Ann,Bob,0-1", "2025-08-01,Ann,Bob,1-0", "2026-07-31,Cy,Di,1-0"
     club.add(table(*first, "2026-01-06,Cy,Eve,1-0", "2026-01-06,Eve,Di,+/-"))
     season = club.season()
-    assert (season.span.name, season.span.in_words) == ("2025/26", "September 2025 to August 2026")
+    assert (season.span.name, season.span.in_words) == ("2025/26", "August 2025 to July 2026")
     assert {line.player.name: line.games for line in season.players} == {
         **dict.fromkeys(["Ann", "Bob", "Di", "Eve"], 1),
         "Cy": 2,
@@ -284,8 +284,8 @@ def test_a_season_and_any_other_months(club):
     # Cy gained more, 30 and 28, but as a newcomer.
     assert [(e.player.name, e.change) for e in season.most_improved] == [("Ann", 35), ("Cy", 58)]
     assert season.most_active[0].player.name == "Cy"
-    assert [line.change for line in club.season(last="2025-08").players] == [30, -30]
-    assert club.season("2026-02", "2026-07").players == ()
+    assert [line.change for line in club.season(last="2025-07").players] == [30, -30]
+    assert club.season("2026-02", "2026-06").players == ()
     with pytest.raises(InputError, match="2026-07 is after 2026-02"):
         club.season("2026-07", "2026-02")
     club.set_rules({"season_starts": 1})

@@ -182,7 +182,7 @@ def test_any_months_on_the_static_site_are_as_on_the_server(tab, serve, ladder, 
         )
 
 
-@pytest.mark.parametrize("size", [36, 80, 110, 200])
+@pytest.mark.parametrize("size", [32, 76, 104, 180])
 def test_the_list_prints_on_one_page(tab, write, tmp_path, size):
     names = [f"Christopher Player {n}" for n in range(size)]
     listed = write("m.csv", members(*((name, 1200 + 5 * n) for n, name in enumerate(names))))

@@ -14,6 +14,7 @@ from arpad.book.importing import (
     change_rules,
     create,
     import_warnings,
+    member_lists,
     preparing,
     removing,
     single_games,
@@ -30,6 +31,7 @@ from arpad.book.lists.season import Season
 from arpad.book.rules import Given, read_rules
 from arpad.book.storage import (
     catalogue,
+    column_mappings,
     file,
     journal,
     officer_figures,
@@ -43,8 +45,9 @@ from arpad.book.storage.players import Member, Person
 from arpad.book.storage.possible_duplicates import Doubt
 from arpad.book.storage.reports import EventOverrides
 from arpad.book.storage.store import LogEntry, Store
-from arpad.events.reading import Report, flattened
-from arpad.formats.files import FilePath, Readable
+from arpad.events.reading import Report, flattened, read_options
+from arpad.formats.column_map import ColumnMap, Columns
+from arpad.formats.files import FilePath, Readable, ReadOptions
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
@@ -100,7 +103,7 @@ class Book:
     def _current(self, if_unpublished: bool = False) -> Iterator[Store]:
         """For reading. A club's lists follow from its games, without being published."""
         with self._open() as store:
-            if not store.club or (if_unpublished and store.latest > store.opening):
+            if not (store.unpublished if if_unpublished else store.club):
                 yield store
                 return
             with file.private_copy(store.db) as db:
@@ -118,6 +121,7 @@ class Book:
         rules: Given | None = None,
         club: bool = False,
         encoding: str | None = None,
+        columns: Columns | None = None,
         progress: Progress = silent,
     ) -> "Book":
         """Start a book, with `rating_list` in force in `month`. No file is ever overwritten.
@@ -127,7 +131,13 @@ class Book:
         choices = _month(month), _type(type), values.parse_federation(federation)
         with file.creation(Path(path)) as db:
             notes = create.initialise(
-                db, progress, rating_list, *choices, rules or {}, club, encoding
+                db,
+                progress,
+                rating_list,
+                *choices,
+                rules or {},
+                club,
+                ReadOptions.of(encoding, columns),
             )
         book = cls(path, progress=progress)
         book._reading_advice = notes
@@ -162,25 +172,48 @@ class Book:
         reason: str | None = None,
         encoding: str | None = None,
         date_order: str | None = None,
+        columns: Columns | None = None,
         dry_run: bool = False,
     ) -> Added:
         """Add reports, all or none. A `dry_run` gives the same result, and changes nothing.
 
         A report that would drop, change or repeat stored games needs an answer: from `replaces`,
-        from `new`, or else from `ask`. Without one, `ConsentError` is raised.
+        from `new`, or else from `ask`. Without one, `ConsentError` is raised. The book
+        remembers `columns`, and reads a later table with those labels in the same way.
         """
         overrides = EventOverrides(_type(type), _chosen_list(month), fast_classic)
-        reading = preparing.ImportOptions.of(date, time_control, match_games, encoding, date_order)
+        options = read_options(encoding, date_order, date, columns)
+        options = replace(options, remembered=self.column_mappings())
+        reading = preparing.ImportOptions.of(time_control, match_games, options)
         given = self._progress(flattened(reports), "Reading", "files")
         files, notes = zip(*reading.read(given, self._names), strict=True)
         with self._open(write=True) as store:
             named = [replaces] if isinstance(replaces, Who) else replaces or ()
             events = dict.fromkeys(catalogue.find(store, each) for each in named)
             added = adding.add(store, files, overrides, Consent(list(events), new, ask), reason)
+            column_mappings.remember(store, options.columns)
             if dry_run:
                 added = replace(added, steps=import_warnings.live_changes(store))
                 store.db.rollback()
         return replace(added, notes=by_importance(chain(*notes, added.notes)))
+
+    def column_mappings(self) -> tuple[ColumnMap, ...]:
+        """The `columns` that the book remembers, the newest first."""
+        with self._open() as store:
+            return column_mappings.remembered(store)
+
+    def add_members(
+        self,
+        table: Readable,
+        *,
+        encoding: str | None = None,
+        columns: Columns | None = None,
+        reason: str | None = None,
+    ) -> LogEntry:
+        """Make everyone in a table of players a member of the club."""
+        options = replace(ReadOptions.of(encoding, columns), remembered=self.column_mappings())
+        with self._open(write=True) as store:
+            return member_lists.add(store, table, options, reason)
 
     def game(
         self,
@@ -320,7 +353,7 @@ class Book:
         """
         revision = None if revision is None else values.bounded(revision, "revision", 1, 1_000_000)
         with self._open() as store:
-            if store.club and store.latest == store.opening and not (month or revision):
+            if store.unpublished and not (month or revision):
                 return views.live(store, _type(type) or views.main_type(store), Request.of(**shown))
         with self._current(if_unpublished=True) as store:
             return views.published(
@@ -540,4 +573,4 @@ class Book:
     def awaiting(self) -> Month | None:
         """The first published list that a correction may change at the next `publish`."""
         with self._open() as store:
-            return store.stale_from
+            return store.awaiting

@@ -11,6 +11,7 @@ from arpad.formats import files
 from arpad.model import InputError, Month, Place, values
 from arpad.model.errors import Faults
 from arpad.model.messages import Command, Setting
+from arpad.model.months import SEASON_STARTS
 from arpad.rating.rulebook import Rules
 
 MAX_BYTES = 20_000
@@ -45,7 +46,7 @@ CLUB_DEFAULTS: Mapping[str, Any] = {
     "floor": 0,
     "minimum_games": 1,
     "inactive_after_months": 12,
-    "season_starts": 9,
+    "season_starts": SEASON_STARTS,
     "one_list": True,
     "report_ratings": True,
     "k": {"newcomer": 60, "established": 32},

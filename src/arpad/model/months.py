@@ -3,6 +3,9 @@
 import datetime as dt
 from typing import NamedTuple
 
+SEASON_STARTS = 8
+"""Unless a club says otherwise, a season such as 2021-22 runs from August to July."""
+
 
 class Month(NamedTuple):
     """A calendar month, which is FIDE's rating period."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from arpad.book.importing import advice
 from arpad.book.importing.consent import Conflict
 from arpad.book.importing.import_results import MOST_CHANGES, Added
+from arpad.book.importing.single_games import SOURCE
 from arpad.book.lists.audit import Check, CorrectedPlayer, ListFigures
 from arpad.book.lists.publishing import Publication, span
 from arpad.book.lists.rating_changes import RatingChange
@@ -52,19 +53,24 @@ def _lists(event: BookEvent) -> str:
     return " to ".join(map(str, (*first, *last)))
 
 
-def events_text(events: Sequence[BookEvent], outcomes: Sequence[str] = ()) -> str:
+def events_text(
+    events: Sequence[BookEvent], outcomes: Sequence[str] = (), club: bool = False
+) -> str:
+    """A club thinks in days of play, and not in lists."""
     if not events:
         add = Command("Book.add", ("FILE",))
         return paragraph(Message("There are no events. To add one, run {}.", add))
     outcomes = outcomes or ["removed" if event.removed else "" for event in events]
-    bearers = Counter(event.name[:_NAME_WIDTH] for event in events)
+    bearers = Counter(e.name if club else e.name[:_NAME_WIDTH] for e in events)
     rows = []
     for e, outcome in zip(events, outcomes, strict=True):
-        rows.append([str(e.number), e.name, str(e.start), e.type, str(e.games), _lists(e), outcome])
-        if bearers[e.name[:_NAME_WIDTH]] > 1:
+        facts = [str(e.end), str(e.games)] if club else [e.type, str(e.games), _lists(e)]
+        rows.append([str(e.number), e.name, str(e.start), *facts, outcome])
+        if bearers[e.name if club else e.name[:_NAME_WIDTH]] > 1 and e.source != SOURCE:
             rows.append(["", f"({e.source})"])
+    labels = ["Last day", "Games"] if club else ["Type", "Games", "List"]
     return table(
-        ["No.", "Event", "First day", "Type", "Games", "List", ""], rows, "><<<><<", name=1
+        ["No.", "Event", "First day", *labels, ""], rows, "><<<><" + "<" * (not club), name=1
     )
 
 
@@ -82,7 +88,9 @@ def added_text(added: Added) -> str:
     )
     return _blocks(
         [
-            events_text([each.event for each in receipts], [each.outcome for each in receipts]),
+            events_text(
+                [each.event for each in receipts], [each.outcome for each in receipts], added.club
+            ),
             "\n".join(changes),
             paragraph(f"{advice.new_players(new, added.as_guests)}.") if new else "",
             doubts_text(added.doubts) if added.doubts else "",

@@ -23,6 +23,7 @@ _COMMANDS = {
     "calculate": "calc",
     "clear_cache": "cache clear",
     "estimate_strength": "strength",
+    "Book.add_members": "book members",
     "Book.create": "book init",
     "Book.from_export": "book import",
     "Book.set_rules": "book rules",

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from arpad.fide import editions, lists
 from arpad.fide.editions import Edition, FirstRatingRules, KValues
 from arpad.model import Month, RatingType, values
+from arpad.model.months import SEASON_STARTS
 
 _NEVER = 12 * 1000
 
@@ -33,7 +34,7 @@ class Rules:
     compression: bool | None = None
     report_ratings: bool = True
     newcomer_games: int | None = None
-    season_starts: int = 9
+    season_starts: int = SEASON_STARTS
     """The month of the year."""
     one_list: bool = False
     """Rapid and blitz games go on the standard list too."""

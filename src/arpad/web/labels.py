@@ -85,6 +85,7 @@ START: Labels = {
     "encoding": _READING["encoding"],
     "empty": "Start without a list",
     "club": "Kind of list",
+    "columns": REPORT["columns"],
 }
 ADD: Labels = {
     **_READING,
@@ -92,7 +93,9 @@ ADD: Labels = {
     "month": "Rate on the list of",
     "replaces": "Replaces event number",
     "new": "This is a new event",
+    "columns": REPORT["columns"],
 }
+MEMBERS: Labels = {"table": "List of members", **{n: START[n] for n in ("encoding", "columns")}}
 PUBLISH: Labels = REASON | {
     "month": "Every list up to",
     "confirm": "Go ahead",

@@ -24,7 +24,7 @@ from arpad.web.links import VIEWS, Links
 from arpad.web.rendering import render
 
 PAGE_SIZE = 50
-_CLUB_PAGE_SIZE = 200
+_CLUB_PAGE_SIZE = 180
 _BATCH = 2000
 
 

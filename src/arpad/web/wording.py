@@ -24,6 +24,7 @@ _AT_THE_DESK = {
     "Book.game": ("games",),
     "Book.games": ("games",),
     "Book.members": ("members",),
+    "Book.add_members": ("members",),
     "Book.doubts": ("settle",),
     "Book.publish": ("publish", "month"),
     "Book.undo": ("undo",),
@@ -103,6 +104,7 @@ _PAGES = {
     "desk/events.html": PageWording(labels.REASON, at_desk=True),
     "desk/player.html": PageWording(labels.PLAYER, at_desk=True),
     "desk/games.html": PageWording(labels.GAME, at_desk=True),
+    "desk/members.html": PageWording(labels.MEMBERS, at_desk=True),
     "desk/rules.html": PageWording(labels.RULES, at_desk=True),
 }
 

@@ -12,6 +12,7 @@ from pathlib import PurePath
 from arpad.book import rules
 from arpad.book.importing import advice
 from arpad.book.lists import publishing
+from arpad.book.storage import column_mappings
 from arpad.book.storage.players import COLUMNS, FROM_AN_AGE
 from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
 from arpad.book.storage.store import Store
@@ -39,7 +40,7 @@ def initialise(
     federation: str | None,
     given: rules.Given,
     club: bool,
-    encoding: str | None,
+    reading: ReadOptions,
 ) -> list[str]:
     """Fill a new, empty book. Return the notes on reading the list that the log cannot hold."""
     own = rules.read_rules(given, club)
@@ -47,7 +48,7 @@ def initialise(
         cause = Message("{federation} chooses players from a list, but there is no list")
         raise InputError(cause, Message("Give {rating_list} too"))
     with (
-        whole_list(rating_list, month, kind, federation, ReadOptions(encoding))
+        whole_list(rating_list, month, kind, federation, reading)
         if rating_list is not None
         else nullcontext() as reader
     ):
@@ -60,9 +61,11 @@ def initialise(
             (first, named is None, bool(source and source.from_fide), federation),
         )
         if club:
-            db.execute("INSERT INTO club VALUES (?)", [bool(reader)])
+            db.execute("INSERT INTO club VALUES (1, ?)", [bool(reader)])
         store = Store(db, progress)
         size = _store_list(store, reader, kind) if reader else 0
+    reading.require_columns_found()
+    column_mappings.remember(store, reading.columns)
     if club:
         if own.one_list:
             _keep_one_list(store, kind)

@@ -49,5 +49,6 @@ class Added:
     """The first published list that awaits correction."""
     steps: tuple[RatingChange, ...] = field(default=(), repr=False, compare=False)
     """Only in a dry run: the live ratings of these reports' players."""
+    club: bool = field(default=False, repr=False)
     as_guests: bool = False
     """The new players are guests, since the club has a list of members."""

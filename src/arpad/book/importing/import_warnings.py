@@ -16,7 +16,7 @@ from arpad.book.storage.reports import EventOverrides, Part
 from arpad.book.storage.store import Store, among
 from arpad.fide import eligibility, lists
 from arpad.model import Month, Player, RatingType
-from arpad.model.messages import assumption, warning
+from arpad.model.messages import Command, Message, Setting, assumption, warning, without_advice
 from arpad.model.values import about, some
 from arpad.rating.rated_event import RatedEvent
 
@@ -77,9 +77,20 @@ def _ratings(
     }
 
 
+def _of_the_reader(store: Store, note: str) -> str | None:
+    """A reader may advise giving a workbook's players as a list, which `add` does not take."""
+    if Setting("rating_list") not in getattr(note, "parts", ()):
+        return note
+    if not store.club:
+        return without_advice(note)
+    advice = "{}. To take the members from it, use {}"
+    members = Command("Book.add_members", ("FILE",))
+    return None if store.has_members else Message(advice, without_advice(note), members)
+
+
 def _of_event(store: Store, added: AddedReport) -> Iterator[str]:
     event = added.event
-    yield from event.tournament.notes
+    yield from filter(None, (_of_the_reader(store, note) for note in event.tournament.notes))
     if event.type_assumed:
         yield assumption(
             "It is rated as {} ({}). If that is wrong, give {type} or {time_control}",

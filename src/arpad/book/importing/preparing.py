@@ -10,9 +10,10 @@ from typing import NamedTuple
 from arpad.book.storage import list_assignment
 from arpad.book.storage.reports import EventOverrides, ReportHeader
 from arpad.events import length
-from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined, read_options
+from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined
 from arpad.events.spellings import ListedNames
 from arpad.fide.lists import LONG_EVENT
+from arpad.formats.files import ReadOptions
 from arpad.model import InputError, Place, Tournament, Trace, values
 from arpad.model.messages import Message
 from arpad.model.values import quote
@@ -24,27 +25,20 @@ class ImportOptions(NamedTuple):
     day: dt.date | None
     time_control: str | None
     match_games: int | None
-    encoding: str | None
-    date_order: str | None
+    reading: ReadOptions
 
     @classmethod
     def of(
-        cls,
-        date: dt.date | str | None,
-        time_control: str | None,
-        match_games: int | None,
-        encoding: str | None,
-        date_order: str | None,
+        cls, time_control: str | None, match_games: int | None, reading: ReadOptions
     ) -> "ImportOptions":
-        day = None if date is None else values.parse_date(date)
         length = None if match_games is None else values.parse_match_length(match_games)
-        return cls(day, time_control, length, encoding, date_order)
+        return cls(reading.date, time_control, length, reading)
 
     def read(
         self, reports: Iterable[Report], listed: ListedNames
     ) -> list[tuple[list[Tournament], list[str]]]:
         """Each file's events, with long ones still whole, and notes on what its sheets repeat."""
-        files = Reports(reports, read_options(self.encoding, self.date_order, self.day))
+        files = Reports(reports, self.reading)
         return [self._events(file) for file in files.by_file(listed, by_month=False)]
 
     def _events(self, file: Events) -> tuple[list[Tournament], list[str]]:

@@ -102,7 +102,8 @@ class ReportWriter:
             new_players=tuple(new),
             doubts=possible_duplicates.open_doubts(store, self._first_player),
             notes=tuple(notes),
-            corrects=store.stale_from,
+            corrects=store.awaiting,
+            club=store.club,
             as_guests=store.has_members,
         )
 

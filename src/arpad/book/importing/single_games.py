@@ -26,7 +26,6 @@ from arpad.model import (
     Game,
     InputError,
     Month,
-    Place,
     Player,
     RatingType,
     Status,
@@ -40,6 +39,7 @@ SOURCE = "entered one by one"
 """What stands in place of a file's name."""
 _NIGHT = "Club night"
 _LONGEST_NAME = 100
+_DECIDED = Status.PLAYED, Status.FORFEIT
 
 
 class DayGame(NamedTuple):
@@ -92,10 +92,8 @@ def _of_day(store: Store, day: dt.date) -> list[_Found]:
 
 
 def _result(game: Game) -> str:
-    if game.status is Status.FORFEIT:
-        return "/".join("+" if score else "-" for score in game.scores)
-    if game.status is Status.PLAYED:
-        return "-".join(results.SCORE_TEXTS[each] for each in game.scores if each is not None)
+    if game.status in _DECIDED:
+        return results.text_of(results.Outcome(game.status, game.score, game.black_score))
     return game.status.name.lower().replace("_", " ")
 
 
@@ -177,8 +175,8 @@ def delete(store: Store, day: dt.date, number: int | str, reason: str | None) ->
 
 def _outcome(result: str) -> results.Outcome:
     text = values.clean(str(result))
-    found = results.parse_result(text, Place(SOURCE)) if results.is_result(text) else None
-    if not found or found.status not in (Status.PLAYED, Status.FORFEIT):
+    found = results.outcome_of(text)
+    if not found or found.status not in _DECIDED:
         remedy = "Write 1-0 if White won, 0-1 if Black won, 1/2 for a draw, or +/- for a forfeit"
         raise InputError(f"{quote(text)} is not a result", remedy)
     return found

@@ -180,8 +180,7 @@ def has_opening_ratings(store: Store) -> bool:
 def assumptions(store: Store) -> Iterator[str]:
     if store.opening_assumed and store.club:
         if has_opening_ratings(store):
-            note = "The ratings on the list of members are assumed to be those of the start of {}"
-            yield assumption(note, store.opening.in_words)
+            yield assumption("The ratings on the list of members are taken as starting ratings")
     elif store.opening_assumed:
         yield assumption("The book was given no month, and is assumed to open in {}", store.opening)
 
@@ -210,7 +209,7 @@ def ahead(store: Store) -> tuple[Draft, Month, GameCounts]:
 def live(store: Store, kind: RatingType, request: Request) -> Ranking:
     """The latest list with all pending games in it. `games` counts those games."""
     draft, last, counts = ahead(store)
-    from_nothing = store.club and store.latest == store.opening and not has_opening_ratings(store)
+    from_nothing = store.unpublished and not has_opening_ratings(store)
     before = None if from_nothing else ListVersion(Lists(store), kind, store.latest)
     ranking = _ranked(ListVersion(draft, kind, last), before, request)
     notes = [*_notes(store, ranking), *period.notes(counts)]

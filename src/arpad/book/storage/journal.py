@@ -18,11 +18,13 @@ MOST_CHANGES = 50
 # For each table: its column that only ever grows, and the mark that new rows are above.
 _GROWTH = {
     "player": ("number", "last_player"),
+    "opening": ("player", "last_player"),
     "report": ("report", "last_report"),
     "entrant": ("report", "last_report"),
     "part": ("part", "last_part"),
     "game": ("part", "last_part"),
     "former_name": ("entry", "last_entry"),
+    "club": ("entry", "last_entry"),
     "membership": ("entry", "last_entry"),
     "column_mapping": ("entry", "last_entry"),
     "doubt": ("raised", "last_entry"),

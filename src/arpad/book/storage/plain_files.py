@@ -13,6 +13,7 @@ from arpad.book.storage.membership import Public, Role
 from arpad.book.storage.possible_duplicates import Likeness
 from arpad.book.storage.store import Store
 from arpad.formats import files
+from arpad.formats.column_map import ColumnMap
 from arpad.model import InputError, Place, RatingType, Status
 from arpad.model.values import quote
 from arpad.progress import Progress
@@ -39,6 +40,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "trace": lambda text: dict(json.loads(text)),
     "status": lambda text: Status[text.upper()],
     "kind": Likeness,
+    "columns": ColumnMap.parse,
     "role": Role,
     "public": Public,
 }

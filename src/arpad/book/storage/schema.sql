@@ -22,9 +22,10 @@ CREATE TABLE book (
     old_readings_kept INTEGER NOT NULL DEFAULT 0 -- the officer has declined to correct those lists
 );
 
--- One row in a club's book, and none in any other.
+-- Only a club's book has rows here. The latest holds.
 CREATE TABLE club (
-    has_members INTEGER NOT NULL -- it opened with a list of members, so a new player is a guest
+    entry INTEGER PRIMARY KEY REFERENCES log,
+    has_members INTEGER NOT NULL -- it was given a list of members, so a new player is a guest
 );
 
 -- Facts.

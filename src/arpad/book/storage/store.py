@@ -57,7 +57,7 @@ class Store:
         # A list that was withdrawn is made afresh.
         self.old_readings = min(month_of(old), self.latest) if old else None
         self.old_readings_kept = bool(kept)
-        club = self.row("SELECT has_members FROM club")
+        club = self.row("SELECT has_members FROM club ORDER BY entry DESC")
         self.club, self.has_members = bool(club), bool(club and club[0])
 
     def row(self, sql: str, *parameters: object) -> Any:
@@ -83,6 +83,15 @@ class Store:
             self.latest,
         )
         return month_of(pending) if pending else self.latest
+
+    @property
+    def unpublished(self) -> bool:
+        """Whether it is a club's that has never published, and so has nothing to correct."""
+        return self.club and self.latest == self.opening
+
+    @property
+    def awaiting(self) -> Month | None:
+        return None if self.unpublished else self.stale_from
 
     def in_force(self) -> Month:
         """The list that new games are played on. A club's is in force without being published."""

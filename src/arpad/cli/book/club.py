@@ -94,14 +94,24 @@ def season(path: str, format: str | None, output: Path | None, **choices: Any) -
 
 
 @common.command()
-def members(path: str, format: str | None, output: Path | None) -> None:
-    """Show who is a member, a guest or gone.
+@click.argument("file", required=False)
+@options.encoding
+@options.columns
+@common.reason
+def members(
+    file: str | None, path: str, format: str | None, output: Path | None, **choices: Any
+) -> None:
+    """Show the members and guests, or take members from a file.
 
-    To change that, use `edit` with --status or --public.
+    Everyone in the file's table of players becomes a member. To change one player, use `edit` with
+    --status or --public.
     """
     from arpad.output import club as club_output
 
-    book, out = common.opened(path, format, output)
+    book, out = common.opened(path, format, output, file or path)
+    if file:
+        common.write_entry(out, book, book.add_members(file, **choices))
+        return
     found = book.members()
     rows = list(map(club_output.member_record, found))
     out.write_rows(lambda: club_output.members_text(found), "players", rows)

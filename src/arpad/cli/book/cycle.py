@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 )
 @click.option("--rules", metavar="FILE", help="Rules of your own, as TOML.")
 @options.encoding
+@options.columns
 def init(path: str, format: str | None, output: Path | None, **choices: Any) -> None:
     """Start a book: empty, or from an opening list."""
     from arpad.book.book import Book
@@ -119,6 +120,7 @@ def _write_added(out: Output, added: "Added") -> None:
 @click.option("--dry-run", is_flag=True, help="Only show what would happen.")
 @common.reason
 @options.reading
+@options.columns
 def add(
     files: tuple[str, ...], path: str, format: str | None, output: Path | None, **choices: Any
 ) -> None:

@@ -132,7 +132,7 @@ def events(all: bool, path: str, format: str | None, output: Path | None) -> Non
     book, out = common.opened(path, format, output)
     found = book.events(all=all)
     out.write_rows(
-        lambda: book_output.events_text(found),
+        lambda: book_output.events_text(found, club=book.club),
         "events",
         [book_output.event_record(e) for e in found],
     )

@@ -116,3 +116,18 @@ def change_status(desk: TheDesk, form: Signed) -> Response:
     except InputError as error:
         return _page(desk, "members", form, error=error)
     return _back("members", done=entry.entry)
+
+
+@router.post("/members/add")
+@changing
+def add_members(desk: TheDesk, form: Signed) -> Response:
+    files, error = form.uploads("table"), None
+    try:
+        if not files:
+            raise InputError("no file is chosen", Message("Choose {table}"))
+        if not form.ticked("preview"):
+            entry = desk.do(desk.book.add_members, files[0], **form.options("encoding", "columns"))
+            return _back("members", done=entry.entry)
+    except InputError as fault:
+        error = fault
+    return _page(desk, "members", form, error=error, tables=desk.preview(files, form))

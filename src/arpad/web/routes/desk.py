@@ -86,7 +86,7 @@ def start(desk: TheDesk, form: Signed) -> Response:
         Book.create,
         rating_list=next(iter(form.uploads("list")), None),
         club=form.ticked("club"),
-        **form.options("month", "type", "federation", "encoding"),
+        **form.options("month", "type", "federation", "encoding", "columns"),
     )
     try:
         if path.exists():
@@ -95,14 +95,20 @@ def start(desk: TheDesk, form: Signed) -> Response:
         if not (form.uploads("list") or form.ticked("empty")):
             cause = "no opening list is chosen, and one cannot be given later"
             raise InputError(cause, Message("Choose {rating_list}, or tick {empty}"))
-        if not form.ticked("dry_run"):
+        if not _is_a_trial(form):
             return done(desk.do(create, path).log()[0].entry)
         with TemporaryDirectory(prefix="arpad-") as folder:
             book = desk.do(create, Path(folder, "book"))
             first = desk.do(book.list, all=True, unrated=True, limit=_MOST_PREVIEWED).players
-            return _home(desk, form=form, done=book.log()[0], players=first[:_MOST_PREVIEWED])
+            shown: dict[str, Any] = {"done": book.log()[0], "players": first[:_MOST_PREVIEWED]}
     except InputError as error:
-        return _home(desk, form=form, error=error)
+        shown = {"error": error}
+    return _home(desk, form=form, tables=desk.preview(form.uploads("list"), form), **shown)
+
+
+def _is_a_trial(form: Fields) -> bool:
+    """A change in the menu over a column only reads the files again."""
+    return form.ticked("dry_run") or form.ticked("preview")
 
 
 def _key(conflict: Conflict) -> str:
@@ -118,13 +124,14 @@ def _answered(answers: Mapping[str, Answer], conflict: Conflict) -> Answer | Non
 @changing
 def add(desk: TheDesk, form: Signed) -> HTMLResponse:
     options = form.options("type", "month", "date", "time_control", "match_games", "replaces")
-    options |= form.options("reason", "encoding", "date_order")
-    options |= {name: form.ticked(name) for name in ("fast_classic", "new", "dry_run")}
+    options |= form.options("reason", "encoding", "date_order", "columns")
+    options |= {name: form.ticked(name) for name in ("fast_classic", "new")}
+    options["dry_run"] = tried = _is_a_trial(form)
     given = (
         each.partition(" ") for n in range(_MOST_QUESTIONS) for each in form.every(f"answer{n}")
     )
     answers = {key: Answer(answer) for key, _, answer in given if answer in list(Answer)}
-    shown = {"form": form, "answers": answers}
+    shown: dict[str, Any] = {"form": form, "answers": answers}
     try:
         ask = partial(_answered, answers)
         reports = [*form.uploads("reports"), *desk.app_state.broadcasts.get(form.get("broadcast"))]
@@ -135,8 +142,9 @@ def add(desk: TheDesk, form: Signed) -> HTMLResponse:
             return _home(desk, form=form, error=InputError(cause, "Add fewer files at a time"))
         return _home(desk, questions={_key(each): each for each in error.conflicts}, **shown)
     except InputError as error:
-        return _home(desk, error=error, **shown)
-    tried = options["dry_run"]
+        return _home(desk, error=error, tables=desk.preview(form.uploads("reports"), form), **shown)
+    if tried:
+        shown["tables"] = desk.preview(form.uploads("reports"), form)
     return _home(desk, added=added, notes=added.notes, tried=tried, **(shown if tried else {}))
 
 

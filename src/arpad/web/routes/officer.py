@@ -1,7 +1,7 @@
 """Access to the officer's desk, and the helpers that its routes share."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar
@@ -10,9 +10,9 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.book.book import Book
-from arpad.formats.files import MB
+from arpad.formats.files import MB, Upload
 from arpad.model import InputError
-from arpad.web import worker
+from arpad.web import table_preview, worker
 from arpad.web.app_state import AppState, TheAppState
 from arpad.web.forms import Fields, Posted
 from arpad.web.keys import fits
@@ -66,10 +66,15 @@ class Desk:
         self.app_state.snapshot_cache.get()
         return result
 
+    def preview(self, files: Sequence[Upload], form: Fields) -> table_preview.Preview | None:
+        """How uploaded tables are read, with the columns that the book remembers."""
+        remembered = self.book.column_mappings() if self.path.exists() else ()
+        return self.do(table_preview.preview, files, form.texts(), remembered) if files else None
+
     def page(self, name: str, **context: Any) -> HTMLResponse:
         # The serial number tells a form sent twice from one that was loaded and sent again.
         signature = {"token": self.app_state.keys.token, "serial": secrets.token_hex(8)}
-        shown = {"signature": signature, "form": Fields(), "done": None} | context
+        shown = {"signature": signature, "form": Fields(), "done": None, "tables": None} | context
         status = 422 if context.get("error") else 200
         return self.app_state.page(f"desk/{name}.html", status, **shown)
 
@@ -88,7 +93,7 @@ async def _signed(desk: TheDesk, form: Posted) -> Fields:
         raise HTTPException(
             403, "This form is out of date, or did not come from the desk. Load it again."
         )
-    return form
+    return table_preview.with_menus(form)
 
 
 Signed = Annotated[Fields, Depends(_signed)]
