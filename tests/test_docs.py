@@ -45,7 +45,7 @@ def test_every_command_is_found():
 
 def test_the_guide_shows_the_rules_that_it_uses():
     rules = (ROOT / "examples/book/club.toml").read_text("utf-8")
-    assert f"```toml\n{rules}```" in (ROOT / "docs/officer.md").read_text("utf-8")
+    assert f"```toml\n{rules}```" in (ROOT / "docs/club-rules.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES_WITH_PYTHON, ids=lambda page: page.name)

@@ -296,3 +296,45 @@ def test_an_export_keeps_the_club(with_members, tmp_path):
     with_members.game("Ann", "Vic", "1-0", date=DAY)
     with_members.export(tmp_path / "out")
     assert tables(Book.from_export(tmp_path / "out", tmp_path / "copy")) == tables(with_members)
+
+
+def upload(text):
+    return arpad.Upload("file.csv", text.encode())
+
+
+def test_a_clubs_first_list_of_members_makes_the_others_guests(club):
+    club.add(table(f"{DAY},Ann Ash,Vic,1-0"))
+    before = tables(club, but=["log"])
+    listed = upload("Surname,First name,Born,Grade\nAsh,Ann,1990,1900\nBay,Bob,1980,1700\n")
+    assert "so guests: Vic" in club.add_members(listed).text
+    assert [(e.name, e.born, e.rating) for e in club.list().players] == [("Ann Ash", 1990, 1530)]
+    club.game("Bob Bay", "Zed", "1/2", date="2026-04-07")  # A gap of 200 expects 0.76.
+    assert (entry(club, "Bay, Bob").rating, entry(club, "Zed").status) == (1700 - 8, "guest")
+    assert (club.find("Bob").born, club.awaiting) == (1980, None)
+    club.undo()
+    club.undo()
+    assert tables(club, but=["log"]) == before
+
+
+def test_a_later_list_admits_guests_and_makes_nobody_leave(with_members):
+    book = with_members
+    book.game("Vic", "Ann Ash", "1-0", date=DAY)
+    book.edit("Cy", status="gone")
+    assert book.add_members(upload("name\nVic\nAnn Ash\nCy Cole\n")).text.splitlines()[1:] == [
+        "New members: Vic",
+        "On this list, but still marked as gone: Cy Cole",
+        "Not on this list, but still members: Bob Bay",
+    ]
+
+
+def test_the_book_remembers_what_the_columns_hold(club):
+    march = f"When,Us,Them,How it went\n{DAY},Ann,Bob,1-0\n"
+    with pytest.raises(InputError, match="columns"):
+        club.add(upload(march))
+    club.add(upload(march), columns="date=When,white=Us,black=Them,result=How it went")
+    grown = club.add(upload(f"{march}2026-04-07,Cy,Di,0-1\n"))
+    assert (grown.receipts[0].outcome, ratings(club.list())["Di"]) == ("extended", 1530)
+    club.add(table("2026-05-05,Eve,Fay,1-0"))  # Another layout is read by its own header.
+    while club.undoable:
+        club.undo()
+    assert club.column_mappings() == ()

@@ -95,6 +95,23 @@ def test_the_stored_copies_of_format_2_still_undo_its_changes(tmp_path):
     assert entry(book, "Lindqvist, Saga").rating == 1874
 
 
+@pytest.mark.parametrize("name", ["format-4-club.arpad", "format-4-club"])
+def test_a_clubs_book_is_whole(name, tmp_path):
+    """Ann and Bob are its members, and Bob is hidden. In March, Ann beat Bob and drew with Vic."""
+    stored, path = FROZEN / name, tmp_path / "book"
+    book = Book.from_export(stored, path) if stored.is_dir() else Book(shutil.copy(stored, path))
+    assert ratings(book.list(all=True)) == {"Ann": 1530, "Vic": 1500, "Bob": 1470}
+    assert [each[1:3] for each in book.members()] == [
+        ("member", "all"),
+        ("member", "hidden"),
+        ("guest", "all"),
+    ]
+    assert list(map(str, book.column_mappings())) == ["white=Us,black=Them"]
+    while book.undoable:
+        book.undo()
+    assert ([each.public for each in book.members()], book.events()) == (["all", "all"], ())
+
+
 @pytest.fixture
 def mistakes(tmp_path):
     """Made by Arpad 0.3.0, with Ann, Bob and Cy at 1800 in 2026-03.

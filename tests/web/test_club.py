@@ -196,3 +196,27 @@ def test_the_list_prints_on_one_page(tab, write, tmp_path, size):
             format=paper, margin=dict.fromkeys(("top", "bottom", "left", "right"), "1cm")
         )
         assert len(re.findall(rb"/Type\s*/Page\b", pdf)) == 1, paper
+
+
+def test_the_menus_over_the_columns_settle_a_file_at_the_desk(tab, serve, ladder, write):
+    visitor = serve(ladder)
+    page = tab(visitor.address + visitor.app_state.keys.link, **PHONE)
+    follow(page, "Add a file")
+    odd = write("odd.csv", "Date,Us,Them,Result\n2026-03-03,Bob Bay,Ann Ash,1-0\n")
+    page.get_by_label("Reports").set_input_files(odd)
+    press(page, "Add to the book")
+    for label, role in (("Us", "White"), ("Them", "Black")):
+        page.get_by_label(f"What the column {label} holds").select_option(label=role)
+        expect(page.locator("[name=columns]")).to_have_value(re.compile(label))
+    expect(page.locator(".understood")).to_contain_text("Bob Bay")
+    assert len(ladder.events()) == 1
+    press(page, "Add to the book")
+    expect(page.get_by_text("Done.")).to_be_visible()
+    assert (len(ladder.events()), str(ladder.column_mappings()[0])) == (2, "white=Us,black=Them")
+
+
+def test_members_come_from_a_file_at_the_desk(serve, ladder):
+    officer, listed = serve(ladder).as_officer(), {"table": ("m.csv", b"Name\nVic Visitor\n")}
+    assert "How your table is read" in officer.sign("members/add", listed, preview=1).text
+    assert ladder.member("Vic").status == "guest"
+    assert "New members: Vic Visitor" in officer.sign("members/add", listed).text

@@ -542,7 +542,8 @@ class Book:
     ) -> LogEntry:
         """Take new rules from a TOML file or a mapping, from the list of `month` or the next."""
         with self._open(write=True) as store:
-            rules = read_rules(path, store.club)
+            start = store.rules.at(store.latest.plus(1)).starting_rating
+            rules = read_rules(path, store.club, start)
             return change_rules.amend(store, rules, _chosen_list(month), reason)
 
     @property
