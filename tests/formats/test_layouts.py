@@ -167,6 +167,11 @@ def test_all_the_results_that_are_not_plain_are_reported_together(write):
         ("white,black,winner,status|Ann,Bob,,stalemate", [("Ann", "Bob", 0.5)]),
         ("White,Black,white_result,black_result|Ann,Bob,timeout,win", [("Ann", "Bob", 0)]),
         ("Winner,Loser,Score|Ann,Bob,0-1|Ann,Cy,½-½", [("Ann", "Bob", 1), ("Ann", "Cy", 0.5)]),
+        ("First player,Second player,Result|Ann,Bob,0-1", [("Ann", "Bob", 0)]),
+        ("Host,Visitor,Winner|Ann,Bob,visitor", [("Ann", "Bob", 0)]),
+        ("Me,Against,Who won|Ann,Bob,me", [("Ann", "Bob", 1)]),
+        ("Tie,White,Black,Result|1,Ann,Bob,0-1", [("Ann", "Bob", 0)]),
+        ("Player,Ann,Rating,1800|Opponent,Colour,Result|Bob,W,L", [("Ann", "Bob", 0)]),
         ("Winner,Loser,Winner colour|Ann,Bob,black", [("Bob", "Ann", 0)]),
         ("Player 1,Player 2,Colour,Winner|Ann,Bob,B,White", [("Bob", "Ann", 1)]),
         ("Player A,Player B,Result|Ann,Bob,B", [("Ann", "Bob", 0)]),
@@ -210,6 +215,7 @@ def test_what_could_be_misread_is_refused(write, text, cause):
     [
         ("Player 1,Player 2,Result|Ann,Bob,2", "and 2 the second"),
         ("Home,Away,Result|Ann,Bob,won", "the player under 'Home'"),
+        ("Away,Home,Result|Ann,Bob,1-0", "start with the player under 'Home'"),
         ("White,Black,Result|Ann,Bob,lost", "assumed to be White's"),
         ("Home,Away,Colour,Result|Ann,Bob,W,1-0", "colour of the player under 'Home'"),
         ("Player,Opponent,Colour,Result|Ann,Bob,B,1-0", "White's score first"),
@@ -274,6 +280,11 @@ def test_a_lists_labels(write, header, kind):
 def test_a_label_with_other_words_is_not_used(write, label):
     [entry] = arpad.read_list(table(write, f"Name,{label}|Ann,1800")).entries
     assert (entry.player.name, entry.player.rating) == ("Ann", None)
+
+
+def test_standings_with_numbered_games_stay_a_list(write):
+    path = table(write, "Name,Rating,Game 1,Game 2,Score|Ann,1800,1,0,1")
+    assert arpad.read_list(path).entries[0].player.rating == 1800
 
 
 def test_old_grades_and_years_at_school_are_no_ratings(write):
@@ -355,6 +366,7 @@ def test_a_workbook_with_a_sheet_for_each_season(write):
         "2022-23": [header, ["14/09/2022", *game], [], ["", "Bob Bay", "Ann Ash", "draw", "Late"]],
         "Season 23-24": [header, ["03/10/2023", *game], ["04/02", *game]],
         "2024-25": [header[1:], game],
+        "2025-26": [header],
     }
     path = write("club.xlsx", xlsx(**sheets))
     assert days_in(path) == [

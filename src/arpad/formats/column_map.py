@@ -107,7 +107,7 @@ class ColumnMap:
 
     def answer(self, role: str) -> str:
         """What was given as `whose` or `brackets`."""
-        return next((entry.label for entry in self.entries if entry.role == role), "")
+        return next((entry.label for entry in self.entries[::-1] if entry.role == role), "")
 
     def plus(self, other: "ColumnMap") -> "ColumnMap":
         """With the other's entries, which replace those for the same columns."""

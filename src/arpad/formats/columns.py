@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from arpad.formats import header_words
-from arpad.formats.column_map import GIVEN, ColumnMap, Entry, unique_labels
+from arpad.formats.column_map import GIVEN, WHOSE, ColumnMap, Entry, unique_labels
 from arpad.formats.files import NO_OPTIONS, ReadOptions
 from arpad.formats.game_header import COLOURS, LOG, GameHeader, game_header
 from arpad.formats.header_words import BY_WORDS, Meaning
@@ -96,7 +96,9 @@ def attempted(header: Sequence[str], options: ReadOptions) -> Layout:
     mapping = options.columns or ColumnMap(())
     if not mapping.found_in(header):
         for earlier in (each for each in options.remembered if each.fits(header)):
-            layout = _mapped(header, earlier.plus(mapping))
+            # Another log with this header may be another player's.
+            lasting = ColumnMap(tuple(entry for entry in earlier.entries if entry.role != WHOSE))
+            layout = _mapped(header, lasting.plus(mapping))
             if layout.given and layout.kind is not TableKind.UNKNOWN:
                 note = Message(
                     "The columns are read as they were before: {}. To change that, give {columns}",

@@ -217,5 +217,8 @@ def _settle_result(
     else:
         kept = set() if pair == WINNER_AND_LOSER else set(scores)
         kept = set(present) - set(scores) or kept
+    # Beside a result, Tie is more likely a cup's tie.
+    if "result" in kept and pair != WINNER_AND_LOSER and chosen.isdisjoint(columns.get("draw", ())):
+        columns.pop("draw", None)
     for field in set(present) - kept:
         del columns[field]

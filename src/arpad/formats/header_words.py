@@ -114,7 +114,6 @@ _OTHER_WORDS = _aliases(
         "given": "first given christianname vorname prenom",
         "surname": "last secondname nachname",
         "id": "pin",
-        "date": "night evening",
         "score": "points pts",
     }
 )
@@ -190,6 +189,7 @@ def _unglued(word: str) -> list[str]:
     return [part for half in filter(None, match.groups()) for part in _unglued(half)]
 
 
+@lru_cache(maxsize=1 << 16)
 def side_named(text: str) -> str | None:
     """The side that a cell such as "Home", "model_a" or "Player 2" names."""
     sides, rest = _sides_among(words_of(text))
@@ -232,6 +232,8 @@ def _of_words(found: list[str]) -> Meaning | None:
         return None
     side = sides[0] if sides else ""
     field = _field([word for word in rest if word not in _FILLERS], bool(side))
+    if field == "name" and not {"game", "match", "final"}.isdisjoint(rest):
+        return None  # "Game 1" and "Game name" are no players.
     if side and field == "result":
         field = "score"
     return Meaning(field, side) if field else None

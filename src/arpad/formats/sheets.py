@@ -256,20 +256,15 @@ def _text(cell: object) -> str:
 
 
 def _sheet(lines: list[SheetRow], options: ReadOptions) -> Sheet | None:
-    """The table under the first header. A row with "name" and nothing else known comes last."""
+    """The table under the first header."""
     for at, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
         if us_crosstable.is_header(line.cells):
             lines = [*lines[:at], *starmap(SheetRow, us_crosstable.in_single_rows(lines[at:]))]
             break
     lines = _with_a_header(lines, options)
-    layouts = [columns.layout_of(line.cells, options) for line in islice(lines, _ROWS_ABOVE_HEADER)]
-    found = [(index, layout) for index, layout in enumerate(layouts) if layout]
-    if not found:
+    if not (found := _first_header(lines[:_ROWS_ABOVE_HEADER], options)):
         return None
-    index, layout = min(found, key=lambda each: _is_bare(each[1]))
-    if layout.kind is TableKind.PLAYERS:  # A log may have "Player, Ann, Rating, 1800" above it.
-        games = (each for each in found if each[1].kind is TableKind.GAMES)
-        index, layout = next((e for e in games if e[0] <= index + 3), (index, layout))
+    index, layout = found
     header = lines[index].cells
     columns.record_use(header, layout, options)
     rows = [row for row in lines[index + 1 :] if row.cells != header]
@@ -278,6 +273,23 @@ def _sheet(lines: list[SheetRow], options: ReadOptions) -> Sheet | None:
         for row in (row for row in rows if row.cell(at)):
             row.cells[at] = grades.without_category(row.cells[at])
     return Sheet(lines[:index], lines[index], rows, layout)
+
+
+def _first_header(lines: list[SheetRow], options: ReadOptions) -> tuple[int, columns.Layout] | None:
+    """A row with "name" and nothing else known comes last."""
+    layouts = (columns.layout_of(line.cells, options) for line in lines)
+    bare = None
+    for index, layout in enumerate(layouts):
+        if layout and _is_bare(layout):
+            bare = bare or (index, layout)
+        elif layout:
+            # A log may have "Player, Ann, Rating, 1800" just above it.
+            below = islice(layouts, 3 if layout.kind is TableKind.PLAYERS else 0)
+            games = (
+                (n, e) for n, e in enumerate(below, index + 1) if e and e.kind is TableKind.GAMES
+            )
+            return next(games, (index, layout))
+    return bare
 
 
 def _with_a_header(lines: list[SheetRow], options: ReadOptions) -> list[SheetRow]:

@@ -175,7 +175,7 @@ def _columns(header: Sequence[str], rows: Rows) -> dict[int, list[str]]:
 
 
 def _mostly(texts: Sequence[str], is_such: Callable[[str], bool]) -> bool:
-    return 3 * sum(map(is_such, texts)) > 2 * len(texts)
+    return 2 * sum(map(is_such, texts)) > len(texts)
 
 
 def _is_a_name(text: str) -> bool:

@@ -42,6 +42,8 @@ class Outcomes:
         self._only_wins = "draw" not in self._labels and bool(
             re.search("(?i)w[io]n", "".join(scores))
         )
+        first, second = (layout.fields.get(f"{side}_name", 0) for side in SIDES)
+        self._is_turned = self._pair not in (COLOURS, LOG) and second < first
         self._seen: set[str] = set()
         self._notes: dict[str, None] = {}
 
@@ -56,6 +58,8 @@ class Outcomes:
         """It yields the notes."""
         fields = [field for field in (*RESULT_FIELDS, FIRST_COLOUR) if field in cells]
         fields += ["termination"] * ("winner" in cells and "termination" in cells)
+        if "winner" in cells and not ("result" in cells or "draw" in cells):
+            _settle_exact_winners(cells)
         keys = cells.distinct(fields)
         is_plain = self._pair == COLOURS and fields == ["result"]
         if is_plain and all(results.is_result(text) for (text,) in keys):
@@ -161,6 +165,9 @@ class Outcomes:
                 "Without a colour, a result such as 1-0 is assumed to start with the log's player"
             )
             self._notes[assumption(note)] = None
+        elif self._is_turned and results.gives_both_scores(text):
+            note = "A result such as 1-0 is assumed to start with the player under {}"
+            self._notes[assumption(note, first)] = None
         elif text == "2":
             note = "Under {}, 1 is assumed to mean that the first player won, and 2 the second"
             self._notes[assumption(note, label)] = None
@@ -221,6 +228,17 @@ class Outcomes:
             remedy = "Write yes for a draw, and no or nothing for a win"
         cause = f"{told} {'give' if len(said) > 1 else 'gives'} an unknown result"
         return InputError(cause, remedy, cells.place(at))
+
+
+def _settle_exact_winners(cells: Cells) -> None:
+    """Only for speed: most winners are spelt just as one of their row's players is."""
+    winners = {text for (text,) in cells.distinct(["winner"]) if text}
+    named = cells.among("white_name", winners) | cells.among("black_name", winners)
+    if plain := {text for text in named if text.isdigit() or not header_words.side_named(text)}:
+        cells["winner"] = [
+            ("1-0" if text == one else "0-1" if text == other else text) if text in plain else text
+            for text, one, other in rows_of(cells, ("winner", "white_name", "black_name"))
+        ]
 
 
 def _of_the_winner(text: str, sides: Sides, drawn: bool) -> Outcome | None:

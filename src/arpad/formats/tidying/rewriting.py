@@ -162,14 +162,15 @@ def plain_tables(
                 faults.add(fault)
             done.append((PlainTable(sheet, event, notes), cells))
     dated = [(table.sheet, cells) for table, cells in done]
-    for number, note in seasons.complete_dates(dated, options.date_order):
+    for number, note in seasons.complete_dates(dated, options):
         done[number][0].notes.append(note)
     logged = [(table, cells) for table, cells in done if table.sheet.layout.pair == LOG]
     if logged and (once := logs.count_once(logged[0][0].sheet, [c for _, c in logged], faults)):
         for log, _ in logged:
             log.notes.append(once)
-    # The other sheets may hold all the games of a player's own.
-    return [t._replace(sheet=cells.sheet) for t, cells in done if len(cells) or len(done) == 1]
+    # A new season's sheet may be empty, and a player's games may all be on the others' sheets.
+    filled = [(each, cells) for each, cells in done if len(cells)] or done[:1]
+    return [each._replace(sheet=cells.sheet) for each, cells in filled]
 
 
 def _is_ownerless(sheet: Sheet) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arpad.formats import dates, title_rows
+from arpad.formats.files import ReadOptions
 from arpad.formats.game_records import DAY_FIELDS
 from arpad.formats.sheets import Sheet
 from arpad.formats.tidying.cells import Cells
@@ -35,7 +36,9 @@ def season_of(sheet: Sheet) -> Season | None:
     for text in (sheet.name, *(title_rows.text_of(row)[:200] for row in sheet.titles)):
         match = _SEASON.search(text)
         first = match and dates.day_of(match[1], FIRST_MONTH, "1")
-        if match and first and (int(match[2]) - int(match[1])) % 100 == 1:
+        # "Rounds 10-11" is no season.
+        is_plain = match and (len(match[1]) == 4 or text == match[0] or "season" in text.lower())
+        if match and first and is_plain and (int(match[2]) - int(match[1])) % 100 == 1:
             return Season(match[0], first.year, FIRST_MONTH)
         if match := _YEAR.fullmatch(text):
             return Season(match[1], int(match[1]), 1)
@@ -43,13 +46,14 @@ def season_of(sheet: Sheet) -> Season | None:
 
 
 def complete_dates(
-    tables: Sequence[tuple[Sheet, Cells]], order: str | None
+    tables: Sequence[tuple[Sheet, Cells]], options: ReadOptions
 ) -> Iterator[tuple[int, str]]:
     """It yields the notes, each with the number of its table."""
     seasons = [season_of(sheet) for sheet, _ in tables]
     if len(tables) < 2 and not any(seasons):
         return
     texts = [{text for (text,) in cells.distinct(["date"])} - {""} for _, cells in tables]
+    order = options.date_order
     orders = [order] if order else _fitting_orders({text for each in texts for text in each})
     by_name = {
         s.year for s, (sheet, _) in zip(seasons, tables, strict=True) if s and s.name in sheet.name
@@ -69,7 +73,7 @@ def complete_dates(
         if any(new != old for old, new in whole.items()):
             cells.translate(["date"], "date", {(old,): new for old, new in whole.items()})
         undated = not any(cells.last(field) for field in (*DAY_FIELDS, "event_date"))
-        if season and undated and len(by_name) > 1:
+        if season and undated and len(by_name) > 1 and not options.date:
             day = f"{season.year}-{season.first_month:02}-01"
             cells.translate([], "date", {(): day})
             note = "The sheet of {} has no dates, so all its games are assumed to be of {}"
