@@ -68,6 +68,7 @@ from arpad.fide.working import EventWorking as EventWorking
 from arpad.fide.working import Exclusion as Exclusion
 from arpad.fide.working import FirstRating as FirstRating
 from arpad.fide.working import GameWorking as GameWorking
+from arpad.formats.column_map import ColumnMap as ColumnMap
 from arpad.formats.files import Upload as Upload
 from arpad.formats.rating_list import ListedPlayer as ListedPlayer
 from arpad.formats.rating_list import ListedRating as ListedRating

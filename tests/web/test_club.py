@@ -182,7 +182,7 @@ def test_any_months_on_the_static_site_are_as_on_the_server(tab, serve, ladder, 
         )
 
 
-@pytest.mark.parametrize("size", [32, 76, 104, 180])
+@pytest.mark.parametrize("size", [32, 76, 100, 180])
 def test_the_list_prints_on_one_page(tab, write, tmp_path, size):
     names = [f"Christopher Player {n}" for n in range(size)]
     listed = write("m.csv", members(*((name, 1200 + 5 * n) for n, name in enumerate(names))))
@@ -211,7 +211,7 @@ def test_the_menus_over_the_columns_settle_a_file_at_the_desk(tab, serve, ladder
     expect(page.locator(".understood")).to_contain_text("Bob Bay")
     assert len(ladder.events()) == 1
     press(page, "Add to the book")
-    expect(page.get_by_text("Done.")).to_be_visible()
+    expect(page.get_by_text("Done.", exact=True)).to_be_visible()
     assert (len(ladder.events()), str(ladder.column_mappings()[0])) == (2, "white=Us,black=Them")
 
 

@@ -74,7 +74,7 @@ class Desk:
     def page(self, name: str, **context: Any) -> HTMLResponse:
         # The serial number tells a form sent twice from one that was loaded and sent again.
         signature = {"token": self.app_state.keys.token, "serial": secrets.token_hex(8)}
-        shown = {"signature": signature, "form": Fields(), "done": None, "tables": None} | context
+        shown = {"signature": signature, "form": Fields(), "done": None} | context
         status = 422 if context.get("error") else 200
         return self.app_state.page(f"desk/{name}.html", status, **shown)
 
