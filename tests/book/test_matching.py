@@ -119,8 +119,8 @@ def test_a_members_sheet_loses_nothing_in_silence(write, tmp_path):
     assert [(d.player.number, d.other.number, d.other_rating) for d in book.doubts()] == [
         (2, 1, 1800)
     ]
-    with pytest.raises(InputError, match="'ECF rating' is not understood"):
-        Book.create(tmp_path / "other", write("ecf.csv", "name,ECF rating\nAnn,1800\n"))
+    with pytest.raises(InputError, match="'DWZ rating' is not understood"):
+        Book.create(tmp_path / "other", write("ecf.csv", "name,DWZ rating\nAnn,1800\n"))
 
 
 def test_an_id_with_a_quite_different_name_is_in_doubt_until_merged(start):

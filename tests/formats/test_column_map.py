@@ -134,9 +134,10 @@ def test_ignored_repeated_and_unlabelled_columns(write):
         GAMES.partition("\n")[2],
         GAMES.replace("Tag,Eins,Zwei,Ort,Pkt", 'Date,White,Black,Venue,"How it ""ended"", $"'),
         GAMES.replace("Eins,Zwei", "Name,Vs"),
+        GAMES.replace("Tag,Eins,Zwei,Ort,Pkt", "Date,Player,Vs,Rating,Result").replace("Hall", ""),
         xlsx(Spiele=[line.split(",") for line in GAMES.splitlines()]),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 @pytest.mark.parametrize("command", ["rate", "replay"])
 def test_a_refusal_proposes_columns_that_work(write, run, run_json, command, content):

@@ -215,6 +215,10 @@ def test_what_could_be_misread_is_refused(write, text, cause):
     [
         ("Player 1,Player 2,Result|Ann,Bob,2", "and 2 the second"),
         ("Home,Away,Result|Ann,Bob,won", "the player under 'Home'"),
+        (
+            "Player,Opponent,Result|Ann,Bob,W|Bob,Ann,L|Ann,Bbo,D|Bob,Ann,D",
+            "two players has logged 1 game",
+        ),
         ("Away,Home,Result|Ann,Bob,1-0", "start with the player under 'Home'"),
         ("White,Black,Result|Ann,Bob,lost", "assumed to be White's"),
         ("Home,Away,Colour,Result|Ann,Bob,W,1-0", "colour of the player under 'Home'"),

@@ -12,7 +12,7 @@ from arpad.formats.player_card import read_card
 from arpad.formats.start_list import StartList, read_start_list
 from arpad.formats.tidying.rewriting import PlainTable, plain_tables
 from arpad.formats.trf import is_trf, read_trf
-from arpad.model import InputError, Place, Tournament
+from arpad.model import InputError, Place, RatingType, Tournament
 from arpad.model.errors import Faults
 from arpad.model.messages import Message, joined
 
@@ -126,6 +126,10 @@ def _games(
 def _start_list(found: sheets.Sheets, source: str, faults: Faults) -> StartList:
     """Only a table with start numbers may be one."""
     unwanted = _only_players("a table of players", source, found.from_page)
+    known = found.sheets[0].layout.fields.keys()
+    if not found.from_page and known.isdisjoint(("rank", "rating", *RatingType)):
+        remedy = joined(". ", (unwanted.remedy, unread_tables.if_it_holds_games(found.sheets[0])))
+        raise OnlyPlayersError(unwanted.cause, remedy, unwanted.place)
     if len(found.sheets) > 1 or "rank" not in found.sheets[0].layout.fields:
         raise unwanted
     own = Faults()

@@ -53,12 +53,12 @@ def without_false_lists(found: Sheets, options: ReadOptions) -> Sheets:
     """A table such as "Name, Vs, Pts" passes for a list by its header, but holds games."""
     sheets, unread = [], list(found.unread)
     for sheet in found.sheets:
-        is_bare = (
-            sheet.layout.kind is TableKind.PLAYERS and sheet.layout.fields.keys() <= _OF_NO_LIST
-        )
-        if is_bare and not found.from_page:
+        if sheet.layout.kind is TableKind.PLAYERS and not found.from_page:
             games = sheet._replace(layout=columns.as_games(sheet.header.cells, options.columns))
-            if looks_like_games(games):
+            is_bare = sheet.layout.fields.keys() <= _OF_NO_LIST
+            if (is_bare or {"date", "result"} <= games.layout.fields.keys()) and looks_like_games(
+                games
+            ):
                 unread.append(games)
                 continue
         sheets.append(sheet)
@@ -80,6 +80,12 @@ def _skipped_note(sheet: Sheet) -> Message:
     )
 
 
+def if_it_holds_games(sheet: Sheet) -> Message:
+    """For a table that was taken for one of players."""
+    found = _found(sheet.header.cells, sheet.layout)
+    return Message("{} If they hold games, name both players and the result in {columns}", found)
+
+
 def no_players(
     header: Sequence[str], layout: Layout, rows: Rows, place: Place, what: str
 ) -> InputError:
@@ -99,7 +105,9 @@ def no_players(
 
 
 def no_players_in(sheet: Sheet, what: str) -> InputError:
-    return no_players(sheet.header.cells, sheet.layout, _sample(sheet), sheet.header.place, what)
+    return no_players(
+        sheet.header.cells, sheet.layout, _sample(sheet), Place(sheet.header.place.file), what
+    )
 
 
 def _sample(sheet: Sheet) -> Rows:

@@ -13,8 +13,8 @@ from arpad.formats.tidying.cells import Cells, rows_of
 from arpad.identity import names
 from arpad.model import InputError, name_from
 from arpad.model.errors import Faults
-from arpad.model.messages import Message, Setting, assumption
-from arpad.model.values import count, quote
+from arpad.model.messages import Message, Setting, assumption, warning
+from arpad.model.values import count, quote, some
 
 LOGGED_BY = "logged_by"
 """A field with the name of the player whose account the row is."""
@@ -52,25 +52,28 @@ class _Account(NamedTuple):
     """The result, and the name of whoever had White if that is known."""
 
 
-def count_once(first: Sheet, tables: Sequence[Cells], faults: Faults) -> str | None:
-    """Of a game that both players have logged, keep the first row. It returns the note.
+def count_once(first: Sheet, tables: Sequence[Cells], faults: Faults) -> list[str]:
+    """Of a game that both players have logged, keep the first row. It returns the notes.
 
     The two rows have the same date, event and round, and agree on the result and the colours.
     """
-    meetings: dict[object, list[_Account]] = defaultdict(list)
+    meetings: dict[tuple[object, ...], list[_Account]] = defaultdict(list)
     for number, cells in enumerate(tables):
         for meeting, account in _accounts(cells, number):
             meetings[meeting].append(account)
     twins: list[tuple[_Account, _Account]] = []
     odd: list[tuple[_Account, _Account]] = []
-    for accounts in meetings.values():
+    loggers = {account.by for accounts in meetings.values() for account in accounts}
+    single: list[_Account] = []
+    for (one_side, other_side, *_), accounts in meetings.items():
         alone = _without_twins(accounts, twins)
+        single += alone if one_side in loggers and other_side in loggers else ()
         if other := next((each for each in alone if each.by != alone[0].by), None):
             odd.append((alone[0], other))
     for cells in tables:
         cells.drop(LOGGED_BY)
     if not twins:  # Then two rows that disagree are two games.
-        return None
+        return []
     advice = _how_to_count_all(first)
     for one, other in odd:
         place = tables[one.table].place(one.row)
@@ -79,9 +82,17 @@ def count_once(first: Sheet, tables: Sequence[Cells], faults: Faults) -> str | N
         )
         remedy = Message("Correct one of the two{}", advice)
         faults.add(InputError(cause, remedy, tables[other.table].place(other.row)))
-    _merge(tables, twins)
     note = "A game that both players have logged counts once. That applies to {}{}"
-    return assumption(note, count(len(twins), "game"), advice)
+    notes: list[str] = [assumption(note, count(len(twins), "game"), advice)]
+    if single:
+        note = (
+            "Only one of the two players has logged {} ({}). If the other's row has a mistyped "
+            "name or date, the game counts twice"
+        )
+        places = some((tables[each.table].place(each.row) for each in sorted(single)), 3)
+        notes.append(warning(note, count(len(single), "game"), places))
+    _merge(tables, twins)
+    return notes
 
 
 def _how_to_count_all(sheet: Sheet) -> str:
@@ -95,7 +106,7 @@ def _how_to_count_all(sheet: Sheet) -> str:
     return Message(". If every row is a game of its own, give {}", setting)
 
 
-def _accounts(cells: Cells, table: int) -> Iterator[tuple[object, _Account]]:
+def _accounts(cells: Cells, table: int) -> Iterator[tuple[tuple[object, ...], _Account]]:
     fields = "white_name", "black_name", LOGGED_BY, "result", "uncoloured", "date", "event", "round"
     for row, texts in enumerate(rows_of(cells, fields)):
         white, black, by = map(person, texts[:3])

@@ -167,7 +167,7 @@ def plain_tables(
     logged = [(table, cells) for table, cells in done if table.sheet.layout.pair == LOG]
     if logged and (once := logs.count_once(logged[0][0].sheet, [c for _, c in logged], faults)):
         for log, _ in logged:
-            log.notes.append(once)
+            log.notes.extend(once)
     # A new season's sheet may be empty, and a player's games may all be on the others' sheets.
     filled = [(each, cells) for each, cells in done if len(cells)] or done[:1]
     return [each._replace(sheet=cells.sheet) for each, cells in filled]
