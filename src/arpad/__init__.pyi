@@ -68,8 +68,11 @@ from arpad.fide.working import EventWorking as EventWorking
 from arpad.fide.working import Exclusion as Exclusion
 from arpad.fide.working import FirstRating as FirstRating
 from arpad.fide.working import GameWorking as GameWorking
-from arpad.formats.column_map import ColumnMap as ColumnMap
 from arpad.formats.files import Upload as Upload
+from arpad.formats.preview import PreviewColumn as PreviewColumn
+from arpad.formats.preview import PreviewGame as PreviewGame
+from arpad.formats.preview import TablePreview as TablePreview
+from arpad.formats.preview import preview_tables as preview_tables
 from arpad.formats.rating_list import ListedPlayer as ListedPlayer
 from arpad.formats.rating_list import ListedRating as ListedRating
 from arpad.formats.rating_list import RatingList as RatingList

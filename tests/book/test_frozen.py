@@ -106,7 +106,7 @@ def test_a_clubs_book_is_whole(name, tmp_path):
         ("member", "hidden"),
         ("guest", "all"),
     ]
-    assert list(map(str, book.column_mappings())) == ["white=Us,black=Them"]
+    assert book.column_mappings() == ("white=Us,black=Them",)
     while book.undoable:
         book.undo()
     assert ([each.public for each in book.members()], book.events()) == (["all", "all"], ())

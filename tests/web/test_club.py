@@ -212,7 +212,7 @@ def test_the_menus_over_the_columns_settle_a_file_at_the_desk(tab, serve, ladder
     assert len(ladder.events()) == 1
     press(page, "Add to the book")
     expect(page.get_by_text("Done.", exact=True)).to_be_visible()
-    assert (len(ladder.events()), str(ladder.column_mappings()[0])) == (2, "white=Us,black=Them")
+    assert (len(ladder.events()), ladder.column_mappings()[0]) == (2, "white=Us,black=Them")
 
 
 def test_members_come_from_a_file_at_the_desk(serve, ladder):

@@ -182,8 +182,7 @@ class Book:
         remembers `columns`, and reads a later table with those labels in the same way.
         """
         overrides = EventOverrides(_type(type), _chosen_list(month), fast_classic)
-        options = read_options(encoding, date_order, date, columns)
-        options = replace(options, remembered=self.column_mappings())
+        options = self._remembering(read_options(encoding, date_order, date, columns))
         reading = preparing.ImportOptions.of(time_control, match_games, options)
         given = self._progress(flattened(reports), "Reading", "files")
         files, notes = zip(*reading.read(given, self._names), strict=True)
@@ -197,10 +196,13 @@ class Book:
                 store.db.rollback()
         return replace(added, notes=by_importance(chain(*notes, added.notes)))
 
-    def column_mappings(self) -> tuple[ColumnMap, ...]:
+    def column_mappings(self) -> tuple[str, ...]:
         """The `columns` that the book remembers, the newest first."""
         with self._open() as store:
             return column_mappings.remembered(store)
+
+    def _remembering(self, options: ReadOptions) -> ReadOptions:
+        return replace(options, remembered=tuple(map(ColumnMap.parse, self.column_mappings())))
 
     def add_members(
         self,
@@ -211,7 +213,7 @@ class Book:
         reason: str | None = None,
     ) -> LogEntry:
         """Make everyone in a table of players a member of the club."""
-        options = replace(ReadOptions.of(encoding, columns), remembered=self.column_mappings())
+        options = self._remembering(ReadOptions.of(encoding, columns))
         with self._open(write=True) as store:
             return member_lists.add(store, table, options, reason)
 

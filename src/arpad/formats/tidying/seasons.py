@@ -11,10 +11,8 @@ from arpad.formats.sheets import Sheet
 from arpad.formats.tidying.cells import Cells
 from arpad.model import InputError
 from arpad.model.messages import Message, assumption
+from arpad.model.months import SEASON_STARTS
 from arpad.model.values import quote
-
-FIRST_MONTH = 8
-"""A season such as 2021-22 runs from August to July."""
 
 _SEASON = re.compile(r"(?<![0-9./-])((?:19|20)?[0-9]{2}) ?[-/_–] ?((?:19|20)?[0-9]{2})(?![0-9./-])")
 _YEAR = re.compile(
@@ -35,11 +33,11 @@ def season_of(sheet: Sheet) -> Season | None:
     """From the sheet's name, or else from a row above its header."""
     for text in (sheet.name, *(title_rows.text_of(row)[:200] for row in sheet.titles)):
         match = _SEASON.search(text)
-        first = match and dates.day_of(match[1], FIRST_MONTH, "1")
+        first = match and dates.day_of(match[1], SEASON_STARTS, "1")
         # "Rounds 10-11" is no season.
         is_plain = match and (len(match[1]) == 4 or text == match[0] or "season" in text.lower())
         if match and first and is_plain and (int(match[2]) - int(match[1])) % 100 == 1:
-            return Season(match[0], first.year, FIRST_MONTH)
+            return Season(match[0], first.year, SEASON_STARTS)
         if match := _YEAR.fullmatch(text):
             return Season(match[1], int(match[1]), 1)
     return None

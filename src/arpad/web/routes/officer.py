@@ -10,6 +10,7 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from arpad.book.book import Book
+from arpad.formats.column_map import ColumnMap
 from arpad.formats.files import MB, Upload
 from arpad.model import InputError
 from arpad.web import table_preview, worker
@@ -68,7 +69,8 @@ class Desk:
 
     def preview(self, files: Sequence[Upload], form: Fields) -> table_preview.Preview | None:
         """How uploaded tables are read, with the columns that the book remembers."""
-        remembered = self.book.column_mappings() if self.path.exists() else ()
+        texts = self.book.column_mappings() if self.path.exists() else ()
+        remembered = list(map(ColumnMap.parse, texts))
         return self.do(table_preview.preview, files, form.texts(), remembered) if files else None
 
     def page(self, name: str, **context: Any) -> HTMLResponse:
