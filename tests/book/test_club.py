@@ -9,6 +9,7 @@ import re
 from collections import Counter
 
 import pytest
+import xlsxwriter
 
 import arpad
 from arpad import Book, InputError, Month
@@ -338,3 +339,111 @@ def test_the_book_remembers_what_the_columns_hold(club):
     while club.undoable:
         club.undo()
     assert club.column_mappings() == ()
+
+
+def test_a_remembered_mapping_does_not_overrule_white_and_black(club):
+    club.add(upload(f"Date,Home,Away,Result\n{DAY},Ann,Bob,1-0\n"), columns="white=Home")
+    club.add(upload("Date,Home,Away,White,Black,Result\n2026-04-07,Lions,Tigers,Cy,Di,1-0\n"))
+    assert [str(game) for game in club.games("2026-04-07")] == ["Cy - Di 1-0"]
+
+
+def test_a_hidden_member_stays_hidden_when_their_only_game_is_moved(with_members):
+    book = with_members
+    book.game("Zed", "Ann", "1-0", date=DAY)
+    book.edit("Zed", status="member", public="hidden")
+    book.delete_game(1, date=DAY)
+    book.game("Zed", "Ann", "1-0", date="2026-03-10")
+    assert book.member("Zed")[1:3] == ("member", "hidden")
+
+
+def test_a_files_game_without_colours_or_a_day_is_not_entered_again(club):
+    club.add(upload(f"Date,Winner,Loser\n{DAY},Dev,Ann\n"), HARBOUR)
+    assert club.game("Ann", "Dev", "0-1", date=DAY).entry is None
+    assert club.game("Lindqvist", "Varga", "1/2", date="2026-03-07").entry is None
+
+
+def test_a_deleted_game_does_not_return_unasked_with_its_file(club):
+    games = table(f"{DAY},Ann,Bob,1-0", f"{DAY},Cy,Di,1-0")
+    club.add(games)
+    club.delete_game(1, date=DAY)
+    with pytest.raises(arpad.ConsentError):
+        club.add(games)
+    assert len(club.games(DAY)) == 1
+
+
+def test_a_first_list_of_members_sets_the_scale_and_makes_no_twins(club):
+    listed = upload("Name,Born,Rating\nAnn,1970,800\nAnn,2015,900\nZed,,850\nZed,,850\n")
+    for _ in range(2):
+        club.add_members(listed)
+    assert [each.rating for each in club.list().players] == [900, 850, 800]
+    assert club.game("Zed", "Vic", "1/2", date=DAY).ratings[1].rating == 850
+    assert "Left out" in club.add_members(upload("Name\nAnn\n")).text
+
+
+def test_separating_a_member_from_a_guest_leaves_the_guest_a_guest(with_members):
+    with_members.game("Vic", "Bob", "1-0", date=DAY)
+    with_members.merge("Ann Ash", "Vic")
+    with_members.separate("@1")
+    assert [with_members.member(name).status for name in ("Ann Ash", "Vic")] == ["member", "guest"]
+
+
+def test_a_workbook_takes_over_only_the_typed_games_that_it_has(club):
+    old = "2026-02-03,Eve,Fay,1-0"
+    club.add(table(old))
+    for game in (("Ann", "Bob", "1-0"), ("Cy", "Di", "1-0"), ("Eve", "Gil", "1-0")):
+        club.game(*game, date=DAY)
+    club.add(table(old, f"{DAY},Ann,Bob,1-0"))
+    assert sorted(map(str, club.games(DAY))) == ["Ann - Bob 1-0", "Cy - Di 1-0", "Eve - Gil 1-0"]
+    other_result = table(old, f"{DAY},Ann,Bob,1-0", f"{DAY},Cy,Di,0-1")
+    with pytest.raises(arpad.ConsentError) as asked:
+        club.add(other_result)
+    assert asked.value.conflicts[0].changes == ("Cy - Di 1-0 is now 0-1",)
+    club.add(other_result, ask=lambda _: arpad.Answer.NEW)
+    assert len(club.games(DAY)) == 4
+    club.undo()
+    club.add(other_result, replaces=2)
+    assert sorted(map(str, club.games(DAY))) == ["Ann - Bob 1-0", "Cy - Di 0-1", "Eve - Gil 1-0"]
+
+
+def test_a_typed_rematch_outlasts_the_file_being_added_again(club):
+    club.add(table(f"{DAY},Ann,Bob,1-0"))
+    club.game("Ann", "Bob", "1-0", date=DAY, again=True)
+    club.add(table(f"{DAY},Ann,Bob,1-0", "2026-03-10,Cy,Di,1-0"))
+    assert len(club.games(DAY)) == 2
+
+
+def test_a_result_in_a_mistyped_year_is_refused_with_its_line(club):
+    with pytest.raises(InputError, match="line 3: 2062-03-03 is still to come"):
+        club.add(table(f"{DAY},Ann,Bob,1-0", "2062-03-03,Cy,Di,1-0"))
+
+
+def test_a_sheet_of_members_as_clubs_keep_it(tmp_path):
+    rows = [
+        ["First name", "Surname", "DOB", "Status", "Left"],
+        ["Ann", "Mean", "03/04/15", "Paid", "no"],
+        ["Bob", "Bay", "unknown", "Left", ""],
+        ["Cy", "Cole", "", "", "2024-05-01"],
+        ["Di", "Dunn", "", "Guest", ""],
+        ["Former members"],
+        ["Eve", "East"],
+        ["Total", "5"],
+    ]
+    standings = [["Pos", "Name", "Games", "Rating", "Born", "Sex"], [1, "Ann Mean", 2, 1900]]
+    season = [["Date", "White", "Black", "Result"], ["2016-10-04", "Ann", "B. Bay", "1-0"]]
+    with xlsxwriter.Workbook(path := tmp_path / "club.xlsx") as workbook:
+        for name, grid in (("Standings", standings), ("Members", rows), ("2025-26", season)):
+            sheet = workbook.add_worksheet(name)
+            for n, row in enumerate(grid):
+                sheet.write_row(n, 0, row)
+    book = Book.create(tmp_path / "book", path, club=True)
+    assert [(p.name, p.born, status) for p, status, *_ in book.members()] == [
+        ("Bay, Bob", None, "gone"),
+        ("Cole, Cy", None, "gone"),
+        ("Dunn, Di", None, "guest"),
+        ("East, Eve", None, "gone"),
+        ("Mean, Ann", 2015, "member"),
+    ]
+    assert "on line 2 is far outside 2025-26" in notes(book.add(path))
+    book.merge_doubts()
+    assert (ratings(book.list()), book.doubts()) == ({"Mean, Ann": 1530}, ())
+    assert book.member("Bay").status == "gone"

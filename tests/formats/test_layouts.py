@@ -8,6 +8,7 @@ from itertools import pairwise
 import pandas as pd
 import polars as pl
 import pytest
+import xlsxwriter
 
 import arpad
 from arpad import InputError, Status
@@ -403,3 +404,56 @@ def test_kaggles_lichess_set(write):
         assert list(players["name"]) == ["quayfox", "reedowl"]
         assert list(players["rating"]) == pytest.approx([1509.4, 1490.6], abs=0.05)
         assert set(players["pool"]) == {"rapid"}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        [
+            ["Name", "Played", "Won", "Drawn", "Lost", "For", "Against", "Points"],
+            ["Ann", *"3210215"],
+        ],
+        [["Date", "Home", "Away", "Result"], ["2026-01-05", "Lions", "Tigers", "3-1"]],
+        [["Date", "Home", "Away", "Score"], ["2027-01-05", "Lions", "Tigers", ""]],
+        [["Round", "Winner", "Loser"], ["Final", "Ann", "Bob"]],
+        [["Player", "Opponent", "Games", "Score"], ["Ann", "Bob", "1", "1"]],
+    ],
+)
+def test_a_workbooks_other_sheets_are_not_taken_for_games(tmp_path, other):
+    games = [["Date", "White", "Black", "Result"], ["2026-01-05", "Ann", "Bob", "1-0"]]
+    with xlsxwriter.Workbook(path := tmp_path / "club.xlsx") as workbook:
+        for name, rows in (("Games", games), ("Other", other)):
+            sheet = workbook.add_worksheet(name)
+            for n, row in enumerate(rows):
+                sheet.write_row(n, 0, row)
+    (event,) = arpad.read(path)
+    assert (len(event.games), bool(event.notes)) == (1, True)
+    assert arpad.replay(path).players["games"].to_list() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("Winner,Loser,Winner score,Loser score\nAnn,Bob,0.5,0.5", 0.5),
+        ("Winner,Loser,Winner score,Loser score\nAnn,Bob,3,1", 1),
+        ("Winner,Loser,Points\nAnn,Bob,0.5", 0.5),
+        ("Winner,Loser,Status\nAnn,Bob,draw", 0.5),
+        ("Winner,Loser,Notes\nAnn,Bob,drawn", 0.5),
+        ("Winner,Loser,Notes\nAnn,Bob,draw declined", 1),
+        ("White,Black,Match result,Game result\nAnn,Bob,0-1,1-0", 1),
+        ("Home,Away,Home player,Away player,Result\nLions,Tigers,Ann,Bob,1-0", 1),
+        ("White,Black,Result,White first,Black first\nAnn,Bob,1-0,e4,e5", 1),
+        ("White,Black,Result,Winner\nAnn,Bob,1,Lions", 1),
+        ("White,Black,Result,White final Elo,Black final Elo\nAnn,Bob,1-0,1510,1490", 1),
+    ],
+)
+def test_a_column_that_resembles_another_does_not_change_the_game(write, text, score):
+    path = write("games.csv", text + "\n")
+    (game,) = arpad.read(path)[0].games
+    assert (game.white, game.black.name, game.score / 100) == (
+        arpad.Player("Ann", number=game.white.number),
+        "Bob",
+        score,
+    )
+    replayed = arpad.replay(path).players
+    assert dict(zip(replayed["name"], replayed["rating"], strict=True))["Ann"] == 1490 + 20 * score

@@ -1,7 +1,9 @@
 """A club's pages, and its desk."""
 
 import datetime as dt
+import io
 import re
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
@@ -104,6 +106,7 @@ def test_a_childs_year_of_birth_is_on_no_public_page_unless_the_club_says_so(
 def test_a_hidden_member_is_on_no_public_page_and_still_counts(serve, ladder, tmp_path):
     ladder.game("H. Hydee", "Ann Ash", "1-0", date="2025-11-11")
     ladder.merge("Hydee", "Hugo Hyde")
+    ladder.game("Hugo Hyde", "Bob Bay", "1-0", date="2025-11-18", event="Hugo Hyde’s games")
     assert "77665544" in everything_public(serve, ladder, tmp_path / "site")
     ladder.edit("Hugo", public="hidden")
     text = everything_public(serve, ladder, tmp_path / "site")
@@ -220,3 +223,18 @@ def test_members_come_from_a_file_at_the_desk(serve, ladder):
     assert "How your table is read" in officer.sign("members/add", listed, preview=1).text
     assert ladder.member("Vic").status == "guest"
     assert "New members: Vic Visitor" in officer.sign("members/add", listed).text
+
+
+def test_a_misspelling_of_a_hidden_name_is_hidden_until_it_is_settled(serve, ladder, tmp_path):
+    ladder.edit("Hugo", public="hidden")
+    ladder.game("Hugo Hide", "Anne Ash", "1-0", date="2025-11-11")
+    assert "Hugo" not in everything_public(serve, ladder, tmp_path / "site")
+    officer = serve(ladder).as_officer()
+    assert "has changed" in officer.sign("settle/all", doubts=3).problem
+    assert "is merged into Ann Ash" in officer.sign("settle/all", doubts=2).text
+    assert not ladder.doubts()
+
+
+def test_the_desk_gives_the_static_site(serve, ladder, site):
+    with ZipFile(io.BytesIO(serve(ladder).as_officer().get("/desk/site.zip").content)) as archive:
+        assert archive.read("index.html").decode() == site("index.html").html

@@ -36,7 +36,7 @@ PUBLIC = [
 def test_the_desk_is_shut_without_the_link(serve, club):
     visitor, before = serve(club), club.path.read_bytes()
     keys = visitor.app_state.keys
-    assert len(WRITES) == 11
+    assert len(WRITES) == 12
     for key in ("", "é", keys.token, keys.cookie):
         assert visitor.page("/desk/enter", key=key).status == 403
     for method, path in DESK:

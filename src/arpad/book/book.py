@@ -481,6 +481,11 @@ class Book:
                 store, players.find(store, duplicate), players.find(store, into), reason
             )
 
+    def merge_doubts(self, *, reason: str | None = None) -> LogEntry:
+        """Merge every player in doubt who resembles just one other player."""
+        with self._open(write=True) as store:
+            return player_changes.merge_doubts(store, reason)
+
     def separate(
         self,
         player: Who,

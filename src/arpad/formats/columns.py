@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arpad.formats import header_words
 from arpad.formats.column_map import GIVEN, WHOSE, ColumnMap, Entry, unique_labels
 from arpad.formats.files import NO_OPTIONS, ReadOptions
-from arpad.formats.game_header import COLOURS, LOG, GameHeader, game_header
+from arpad.formats.game_header import COLOURS, LOG, WINNER_AND_LOSER, GameHeader, game_header
 from arpad.formats.header_words import BY_WORDS, Meaning
 from arpad.model import InputError, Place
 from arpad.model.messages import Message, warning
@@ -95,7 +95,8 @@ def attempted(header: Sequence[str], options: ReadOptions) -> Layout:
     """By `columns` if that names one of its labels, or else by an earlier mapping that fits."""
     mapping = options.columns or ColumnMap(())
     if not mapping.found_in(header):
-        for earlier in (each for each in options.remembered if each.fits(header)):
+        fitting = (each for each in options.remembered if each.fits(header))
+        for earlier in (each for each in fitting if not _overrules_colours(header, each)):
             # Another log with this header may be another player's.
             lasting = ColumnMap(tuple(entry for entry in earlier.entries if entry.role != WHOSE))
             layout = _mapped(header, lasting.plus(mapping))
@@ -106,6 +107,16 @@ def attempted(header: Sequence[str], options: ReadOptions) -> Layout:
                 )
                 return layout._replace(assumed=(note, *layout.assumed))
     return _mapped(header, mapping)
+
+
+def _overrules_colours(header: Sequence[str], mapping: ColumnMap) -> bool:
+    """Whether it would put other players in place of a header's plain White and Black."""
+    plain, given = as_games(header, None), mapping.found_in(header)
+    own = {plain.fields.get(f"{side}_name") for side in COLOURS}
+    names = any(e.meaning and e.meaning.side and e.meaning.field == "name" for e in given.values())
+    return (
+        plain.kind is TableKind.GAMES and plain.pair == COLOURS and names and own.isdisjoint(given)
+    )
 
 
 def _mapped(header: Sequence[str], mapping: ColumnMap) -> Layout:
@@ -144,6 +155,8 @@ def _of_games(games: GameHeader, header: Sequence[str], given: Mapping[int, Entr
     taken = {*fields.values(), *(at for at, entry in given.items() if not entry.meaning)}
     unlabelled = (at for at in reversed(range(len(labels))) if not (labels[at] or at in taken))
     remarks = fields.pop("remark", next(unlabelled, None))
+    if games.pair == WINNER_AND_LOSER and remarks is not None:
+        fields["draw_remark"] = remarks
     unknown = [at for at, x in enumerate(labels) if not (at in taken or _HARMLESS.fullmatch(x))]
     return Layout(
         TableKind.UNKNOWN if games.missing else TableKind.GAMES,

@@ -91,9 +91,11 @@ def year_in(text: str) -> int | None:
 
 
 def birth_year(text: str, place: Place) -> int | None:
-    if values.is_blank(text) or not text.strip("0?/.- "):
+    if values.is_blank(text) or text.lower().strip("0?/.- ") in ("", "unknown", "not known"):
         return None
-    years = {date.year for date in dates.readings(text).values()}
+    # Nobody writes a day of birth such as 03/04/15 with its year first.
+    found = dates.readings(text)
+    years = {day.year for order, day in found.items() if order != "ymd" or len(found) == 1}
     year = year_in(text) or (years.pop() if len(years) == 1 else text)
     return values.parse_birth_year(year, place)
 

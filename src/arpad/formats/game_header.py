@@ -21,6 +21,9 @@ RESULT_FIELDS = "result", "winner", "white_score", "black_score", "draw"
 _PARTNERS = {one: other for pair in PAIRS for one, other in (pair, pair[::-1])}
 NAMING = "name", "surname", "given", "fide_id", "id"
 
+_OF_A_SUMMARY = {"games"}, {"for", "against"}, {"won", "lost"}, {"wins", "losses"}
+"""Beside these labels, Against or Opponent is a column of standings, and no side of a game."""
+
 Found = dict[tuple[str, str], list[int]]
 """The columns of each side and field, the best first."""
 
@@ -86,6 +89,13 @@ def _without_copy_numbers(header: Sequence[str]) -> list[str]:
 
 def _meanings(labels: Sequence[str], given: Mapping[int, Meaning | None]) -> dict[int, Meaning]:
     read = {at: m for at, label in enumerate(labels) if (m := header_words.in_games(label))}
+    if any(each <= set(map(plain, labels)) for each in _OF_A_SUMMARY):
+        read = {at: meaning for at, meaning in read.items() if meaning.side != "opponent"}
+    named = {meaning.side for meaning in read.values() if meaning.field == "name"}
+    # Beside White, "White first" is a first move or the like.
+    read = {
+        at: m for at, m in read.items() if not (m.side in named - {""} and _is_bare(labels[at]))
+    }
     lettered = any(meaning.side == "a" for meaning in read.values())
     letters = {"a": "player1", "b": "player2" if lettered else "black"}
     read = {at: m._replace(side=letters.get(m.side, m.side)) for at, m in read.items()}
@@ -98,6 +108,11 @@ def _meanings(labels: Sequence[str], given: Mapping[int, Meaning | None]) -> dic
     renamed = {_PARTNERS[old]: _PARTNERS[new] for old, new in renamed.items()} | renamed
     own = {at: m._replace(side=renamed.get(m.side, m.side)) for at, m in read.items()}
     return {at: meaning for at, meaning in {**own, **given}.items() if meaning}
+
+
+def _is_bare(label: str) -> bool:
+    found = header_words.words_of(label)
+    return not {"first", "last"}.isdisjoint(found) and {"name", "player"}.isdisjoint(found)
 
 
 def _pair(found: Found, labels: Sequence[str], chosen: set[int]) -> tuple[str, str]:
@@ -209,14 +224,17 @@ def _settle_result(
     winners = (found.get(("winner", field)) for field in (*NAMING, "colour"))
     if pair != WINNER_AND_LOSER and (winner := next(filter(None, winners), None)):
         columns["winner"] = winner
+    if pair == WINNER_AND_LOSER and ("", "score") in found:
+        columns.setdefault("white_score", found["", "score"])
     present = [field for field in RESULT_FIELDS[:-1] if field in columns]
     named = [field for field in present if columns[field][0] in chosen]
     scores = [field for field in present if field.endswith("score")]
     if named:
         kept = {*named, *(scores if not set(named).isdisjoint(scores) else ())}
+    elif pair == WINNER_AND_LOSER:  # Any of them may show a draw.
+        kept = set(present)
     else:
-        kept = set() if pair == WINNER_AND_LOSER else set(scores)
-        kept = set(present) - set(scores) or kept
+        kept = set(present) - set(scores) or set(scores)
     # Beside a result, Tie is more likely a cup's tie.
     if "result" in kept and pair != WINNER_AND_LOSER and chosen.isdisjoint(columns.get("draw", ())):
         columns.pop("draw", None)

@@ -234,9 +234,13 @@ def _of_words(found: list[str]) -> Meaning | None:
     field = _field([word for word in rest if word not in _FILLERS], bool(side))
     if field == "name" and not {"game", "match", "final"}.isdisjoint(rest):
         return None  # "Game 1" and "Game name" are no players.
+    if "final" in rest and field in ("rating", *_TYPES.values()):
+        return None  # It is the rating after the game.
     if side and field == "result":
         field = "score"
-    return Meaning(field, side) if field else None
+    # Beside "Game result" and "Home player", "Match result" and "Home" are the teams'.
+    of_teams = "match" in rest or (side in ("home", "away") and not rest)
+    return Meaning(field, side, BY_WORDS + of_teams) if field else None
 
 
 def _field(found: list[str], of_a_side: bool) -> str | None:

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from arpad.formats import fields
+from arpad.formats import fields, member_status
 from arpad.formats.columns import Layout
 from arpad.formats.sheets import Sheet, SheetRow, require_values, unguarded
 from arpad.identity.names import words
@@ -90,8 +90,12 @@ def is_aged(cells: Mapping[str, str]) -> bool:
 
 def _is_player(cells: Mapping[str, str]) -> bool:
     name = cells.get("name") or cells.get("surname") or cells.get("given", "")
+    parts = (cells.get(field, "") for field in ("name", "surname", "given"))
+    # Beside Total there is only a figure, whereas Ann Mean has a first name.
+    text = " ".join(part for part in parts if any(map(str.isalpha, part)))
+    is_other = _FOOTER.fullmatch(text) or member_status.HEADING.fullmatch(text)
     # A row of an earlier replay is a player, even if their account is called Total.
-    return bool(name and (not _FOOTER.fullmatch(name) or cells.get("resume")))
+    return bool(name and (not is_other or cells.get("resume")))
 
 
 def whole_name(cells: Mapping[str, str]) -> str:

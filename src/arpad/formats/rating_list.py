@@ -1,5 +1,6 @@
 """A list of players with their ratings and K: FIDE's own, or any table of players."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, MutableSequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,16 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple, TextIO
 
-from arpad.formats import archives, fide_list, fields, files, sheets, title_rows, unread_tables
+from arpad.formats import (
+    archives,
+    fide_list,
+    fields,
+    files,
+    member_status,
+    sheets,
+    title_rows,
+    unread_tables,
+)
 from arpad.formats.archives import UnpackedFile
 from arpad.formats.column_map import Columns
 from arpad.formats.columns import TableKind
@@ -29,6 +39,7 @@ _ACTIVE = {
     **dict.fromkeys(("true", "yes", "y", "1", "x", "active"), True),
     **dict.fromkeys(("false", "no", "n", "0", "inactive"), False),
 }
+_OF_MEMBERS = re.compile(r"(?i)^(?:club |current )?(?:members|membership|roster|mitglieder)")
 WHOLE_LIST = 100_000
 """FIDE's whole standard list is far longer. Absence from an extract proves nothing."""
 
@@ -56,6 +67,8 @@ class ListedPlayer(NamedTuple):
     """The birth year is worked out from an age, and may be one too late."""
     inactive_in: tuple[RatingType, ...] = ()
     """Where single lists were joined, those that flag the player as inactive."""
+    status: str = "member"
+    """A club's sheet may say that the player is a "guest", or has "gone"."""
 
     def is_active(self, kind: RatingType) -> bool:
         return self.active and kind not in self.inactive_in
@@ -312,7 +325,10 @@ def _is_active(text: str) -> bool:
 def table_of_players(
     data: bytes, source: str, options: ReadOptions, faults: Faults
 ) -> tuple[sheets.Sheet, list[str]]:
-    """The file's table of players, and the notes on it. Of several, the fullest is taken."""
+    """The file's table of players, and the notes on it.
+
+    Of several, that on a sheet called Members is taken, or else the fullest.
+    """
     if sheets.is_binary_table(data):
         found = sheets.from_bytes(data, source, options)
     elif (text := files.decode(data, source, options.encoding)).content.lstrip().startswith("{"):
@@ -320,7 +336,11 @@ def table_of_players(
     else:
         found = sheets.from_text(text, source, options, faults)
     candidates = [sheet for sheet in found.sheets if sheet.layout.kind in _LISTS]
-    sheet = max(candidates, key=lambda sheet: len(sheet.layout.fields), default=None)
+    sheet = max(
+        candidates,
+        key=lambda s: (bool(_OF_MEMBERS.search(s.name)), len(s.layout.fields)),
+        default=None,
+    )
     if not (sheet and next(rows_in(sheet, []), None)):
         faults.raise_any()
         if found.unread and not sheet:
@@ -332,7 +352,7 @@ def table_of_players(
         )
     notes = [*found.notes, *title_rows.national_ratings(sheet)]
     if len(candidates) > 1:
-        note = "Of {} tables of players, only {} is used"
+        note = "Of {} tables of players, only {} is used. To use another, call its sheet Members"
         notes.append(warning(note, len(candidates), sheet.header.place.file))
     return sheet, notes
 
@@ -344,10 +364,13 @@ def _table(data: bytes, source: str, month: Month | None, options: ReadOptions) 
     rows, entries = list(players_in(sheet, notes, faults, month)), []
     with faults.caught():
         require_distinct_ids((player, row.place) for player, row in rows)
+    statuses = dict(zip(map(id, sheet.rows), member_status.statuses(sheet), strict=True))
     for player, row in rows:
         try:
             cells = {field: row.cell(at) for field, at in columns.items()}
-            entries.append(_table_entry(player, cells, row.place))
+            entries.append(
+                _table_entry(player, cells, row.place)._replace(status=statuses[id(row)])
+            )
         except InputError as error:
             faults.add(InputError(error.cause, error.remedy, row.place))
     kinds = tuple(kind for kind in _TYPES if kind in columns)

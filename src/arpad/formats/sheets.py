@@ -263,6 +263,9 @@ def _sheet(lines: list[SheetRow], options: ReadOptions) -> Sheet | None:
             break
     lines = _with_a_header(lines, options)
     if not (found := _first_header(lines[:_ROWS_ABOVE_HEADER], options)):
+        for line in lines[:_ROWS_ABOVE_HEADER] if options.columns else ():
+            if (layout := columns.attempted(line.cells, options)).given:  # As when all is ignored.
+                columns.record_use(line.cells, layout, options)
         return None
     index, layout = found
     header = lines[index].cells

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from arpad.book.importing import advice
 from arpad.book.importing.consent import Conflict
 from arpad.book.importing.import_results import MOST_CHANGES, Added
-from arpad.book.importing.single_games import SOURCE
 from arpad.book.lists.audit import Check, CorrectedPlayer, ListFigures
 from arpad.book.lists.publishing import Publication, span
 from arpad.book.lists.rating_changes import RatingChange
@@ -14,6 +13,7 @@ from arpad.book.lists.readings import WHAT_CHANGED
 from arpad.book.storage.catalogue import BookEvent
 from arpad.book.storage.players import Member
 from arpad.book.storage.possible_duplicates import Doubt, Likeness
+from arpad.book.storage.reports import BY_HAND
 from arpad.book.storage.store import LogEntry
 from arpad.model import Month, RatingType
 from arpad.model.messages import Command, Message, sentence, warning
@@ -24,6 +24,7 @@ from arpad.output.text import paragraph, table
 # The part of a name that the table of events is sure to show.
 _NAME_WIDTH = 12
 _PUBLISH = Command("Book.publish")
+_MERGE_ALL = Command("Book.merge_doubts")
 LIKENESS = {
     Likeness.NAMESAKE: "has the name of",
     Likeness.NEAR: "may be",
@@ -66,7 +67,7 @@ def events_text(
     for e, outcome in zip(events, outcomes, strict=True):
         facts = [str(e.end), str(e.games)] if club else [e.type, str(e.games), _lists(e)]
         rows.append([str(e.number), e.name, str(e.start), *facts, outcome])
-        if bearers[e.name if club else e.name[:_NAME_WIDTH]] > 1 and e.source != SOURCE:
+        if bearers[e.name if club else e.name[:_NAME_WIDTH]] > 1 and e.source != BY_HAND:
             rows.append(["", f"({e.source})"])
     labels = ["Last day", "Games"] if club else ["Type", "Games", "List"]
     return table(
@@ -137,6 +138,8 @@ def doubts_text(doubts: Sequence[Doubt]) -> str:
             *(paragraph(_doubt(doubt), "- ", "  ") for doubt in doubts),
             paragraph(Message("If they are one person, run {}.", merge)),
             paragraph(Message("If the first is a new player, run {}.", separate)),
+            *[paragraph(Message("To merge all the plain cases, run {}.", _MERGE_ALL))]
+            * bool(doubts[1:]),
         ]
     )
 

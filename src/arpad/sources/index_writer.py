@@ -69,7 +69,8 @@ def write(db: sqlite3.Connection, reader: ListReader, progress: Progress, origin
 def _rows(
     entries: Iterable[ListedPlayer], kinds: Sequence[RatingType]
 ) -> Iterator[Sequence[object]]:
-    for number, (p, named, games, active, women_title, line, born_assumed, _) in enumerate(entries):
+    for number, listed in enumerate(entries):
+        p, named, games, active, women_title, line, born_assumed = listed[:7]
         figures, best = list[object](), p.rating
         for kind in kinds:
             figures += (own := named.get(kind, _NO_FIGURES))

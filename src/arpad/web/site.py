@@ -1,9 +1,11 @@
 """The book's public pages as a static site."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.fide.ranking import Category
@@ -27,12 +29,24 @@ def write_site(
 ) -> Written:
     """Write the site into `folder`. Without a `title`, that of the last run holds."""
     title = recorded(folder).title if title is None else title
+    made = progress(_files(_snapshot(book, progress), title), "Writing", "pages")
+    return keep_in_step(folder, made, title)
+
+
+def zipped_site(book: Path, title: str | None) -> bytes:
+    with ZipFile(data := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in _files(_snapshot(book, silent), title):
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def _snapshot(book: Path, progress: Progress) -> Snapshot:
     snapshot = Snapshot.of(book, progress)
     if snapshot.size > MAX_PLAYERS:
         cause = f"a static site holds at most {MAX_PLAYERS:,} players"
         remedy = Message("Show the book with {} instead", Command("serve"))
         raise InputError(cause, remedy, Place(str(book)))
-    return keep_in_step(folder, progress(_files(snapshot, title), "Writing", "pages"), title)
+    return snapshot
 
 
 def _files(book: Snapshot, title: str | None) -> Iterator[tuple[str, str]]:

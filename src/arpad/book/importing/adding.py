@@ -1,7 +1,8 @@
 """Deciding what each added report is: a new event, or a version of one that the book holds.
 
 A report with an event's games changes nothing, and one that only adds to them extends the event.
-Any other report that may be of a stored event needs the officer's consent.
+Any other report that may be of a stored event needs the officer's consent. A report takes over the
+games that it shares with an event that was entered by hand, and leaves that event's other games.
 """
 
 from collections.abc import Sequence
@@ -14,10 +15,11 @@ from arpad.book.importing.import_results import Added, Outcome, Receipt
 from arpad.book.importing.preparing import inheriting, prepared
 from arpad.book.importing.report_writer import ReportWriter
 from arpad.book.storage import catalogue, list_assignment
-from arpad.book.storage.reports import EventOverrides, ReportHeader
+from arpad.book.storage.reports import BY_HAND, EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store
-from arpad.model import InputError, Tournament
+from arpad.model import Game, InputError, Tournament
 from arpad.model.messages import Message
+from arpad.model.values import count
 
 
 class _Report(NamedTuple):
@@ -72,20 +74,49 @@ class _Batch:
         new, stored = report.tournament, self._writer.stored
         matches, candidates = self._writer.matched(new)
         found = [b for b in stored.like(new, candidates) if not self._is_anothers(b, report)]
+        by_hand = [b for b in found if _is_by_hand(b.old.header) and not b.old.header.withdrawn]
+        found = [both for both in found if not _is_by_hand(both.old.header)]
         for both in found:
             if self._has_its_report(both.old.header) and both.is_an_earlier_stage():
                 self._leave(report, both.old.header)
                 return
-        named = self._consent.replaces if self._alone else ()
+        named = [h for h in self._consent.replaces if self._alone and not _is_by_hand(h)]
         olds = self._replaced(found, [stored.compared(h, new, candidates) for h in named], may_ask)
-        if olds is None:
+        if olds is None or (taken := self._taken_over(by_hand, olds, may_ask)) is None:
             return
         if len(olds) == 1 and self._changes_nothing(olds[0], named=bool(named)):
             self._leave(report, olds[0].old.header)
             return
-        receipt = self._receipts[report.position] = self._writer.save(new, matches, olds)
+        receipt = self._writer.save(new, matches, olds)
         for event in (receipt.event.number, *(both.old.header.event for both in olds)):
             self._file_of[event] = report.file
+        for old, games in taken:
+            self._writer.take_out(old, games)
+            self._file_of[old.header.event] = ()
+        if number := sum(len(games) for _, games in taken):
+            change = f"it takes the place of {count(number, 'game')} that had been entered by hand"
+            receipt = receipt._replace(changes=(*receipt.changes, change))
+        self._receipts[report.position] = receipt
+
+    def _taken_over(
+        self, by_hand: Sequence[ReportComparison], olds: Sequence[ReportComparison], may_ask: bool
+    ) -> list[tuple[StoredReport, list[Game]]] | None:
+        """The hand-entered games that a report holds, by event, or None for want of an answer."""
+        claimed, taken = frozenset[int]().union(*(both.shared for both in olds)), []
+        for each in by_hand:
+            both = replace(each, claimed=claimed)
+            pairs, altered = both.games.pairs, list(both.altered_games())
+            if altered:
+                if not may_ask:
+                    return None
+                conflict = self._conflict(both)._replace(changes=tuple(d.text for d in altered))
+                if (answer := self._consent.answer(conflict)) is None:
+                    self._unanswered.append(conflict)
+                    return None
+                pairs = pairs if answer is Answer.REPLACES else both.equal_pairs
+            claimed |= {id(game) for _, game in pairs}
+            taken += [(both.old, [was for was, _ in pairs])] if pairs else []
+        return taken
 
     def _replaced(
         self, found: Sequence[ReportComparison], named: Sequence[ReportComparison], may_ask: bool
@@ -165,6 +196,10 @@ class _Batch:
         )
 
 
+def _is_by_hand(header: ReportHeader) -> bool:
+    return header.tournament.source == BY_HAND
+
+
 def _remaining(
     found: Sequence[ReportComparison], taken: ReportComparison
 ) -> list[ReportComparison]:
@@ -181,5 +216,5 @@ def _remaining(
 
 def _distance(both: ReportComparison) -> tuple[object, ...]:
     """The likeliest event comes first. Of equals, it is the one from that file, or the latest."""
-    likeness = bool(both.differences), -both.equal_games, both.needs_consent
+    likeness = bool(both.differences), -len(both.equal_pairs), both.needs_consent
     return *likeness, both.old.tournament.source != both.new.source, -both.old.header.event

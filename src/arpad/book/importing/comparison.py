@@ -43,6 +43,8 @@ class ReportComparison:
     candidates: Candidates
     claimed: frozenset[int] = frozenset()
     """The `id` of each new game that another stored event accounts for."""
+    edited: bool = False
+    """The officer has changed a game of the old report, so an added game may be a deleted one."""
 
     @cached_property
     def was(self) -> dict[Player, Player]:
@@ -102,8 +104,8 @@ class ReportComparison:
         return are_near(old, new) and 2 * _finished(games.pairs) >= min(size(old), size(new)) > 0
 
     @cached_property
-    def equal_games(self) -> int:
-        return sum(not self._altered(was, game) for was, game in self.games.pairs)
+    def equal_pairs(self) -> list[tuple[Game, Game]]:
+        return [pair for pair in self.games.pairs if not self._altered(*pair)]
 
     @cached_property
     def has_grown(self) -> bool:
@@ -160,7 +162,8 @@ class ReportComparison:
         pairs = self.games.pairs
         return [(was, now) for was, now in pairs if was.date and now.date and was.date != now.date]
 
-    def _of_games(self) -> Iterator[Difference]:
+    def altered_games(self) -> Iterator[Difference]:
+        """Of the games that both reports have."""
         games, redated = self.games, self._redated
         for was, game in games.pairs:
             same_round = None in (was.round, game.round) or was.round == game.round
@@ -174,10 +177,15 @@ class ReportComparison:
             moves = some(dict.fromkeys(f"{was.date} to {now.date}" for was, now in redated), 3)
             decided = _finished(redated) > 0
             yield Difference(f"{count(len(redated), 'game')} moved ({moves})", decided)
+
+    def _of_games(self) -> Iterator[Difference]:
+        games = self.games
+        yield from self.altered_games()
         for verb, extra in (("dropped", games.dropped), ("added", games.added)):
             if extra:
                 text = f"{count(len(extra), 'game')} {verb} ({_listed(extra)})"
-                yield Difference(text, verb == "dropped" and any(map(_is_finished, extra)))
+                lost = any(map(_is_finished, extra)) if verb == "dropped" else self.edited
+                yield Difference(text, lost)
 
     def _of_event(self) -> Iterator[Difference]:
         old, new = self.old.tournament, self.new

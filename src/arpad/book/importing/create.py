@@ -4,7 +4,7 @@ import datetime as dt
 import re
 import sqlite3
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import islice
 from pathlib import PurePath
@@ -12,7 +12,8 @@ from pathlib import PurePath
 from arpad.book import rules
 from arpad.book.importing import advice
 from arpad.book.lists import publishing
-from arpad.book.storage import column_mappings
+from arpad.book.storage import column_mappings, membership, players
+from arpad.book.storage.membership import Membership, Role
 from arpad.book.storage.players import COLUMNS, FROM_AN_AGE
 from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
 from arpad.book.storage.store import Store
@@ -22,7 +23,7 @@ from arpad.formats.pairings import require_distinct_ids
 from arpad.formats.rating_list import WHOLE_LIST, ListedPlayer, ListReader
 from arpad.model import InputError, Month, Place, Player, RatingType
 from arpad.model.messages import Message, without_advice
-from arpad.model.values import count, quote
+from arpad.model.values import count, quote, some
 from arpad.progress import Progress
 from arpad.rating.rulebook import Rules
 from arpad.sources.fide_lists import FideLists
@@ -69,7 +70,9 @@ def initialise(
     if club:
         if own.one_list:
             _keep_one_list(store, kind)
-        own = rules.read_rules(given, club, _middle_rating(store, own))
+        own = rules.read_rules(
+            given, club, middle_rating(store.column("SELECT rating FROM opening"), own)
+        )
     if own.toml:
         store.insert("rules", [(store.next_entry, None, own.toml, True)], 4)
     publishing.open_with(store)
@@ -99,9 +102,8 @@ def _keep_one_list(store: Store, chosen: RatingType | None) -> None:
     store.db.execute("UPDATE opening SET type = ?", [RatingType.STANDARD])
 
 
-def _middle_rating(store: Store, own: Rules) -> int | None:
+def middle_rating(ratings: Sequence[int], own: Rules) -> int | None:
     """A club's scale is that of its members, so its newcomers start among them."""
-    ratings = store.column("SELECT rating FROM opening")
     return max(statistics.median_low(ratings), own.floor or 0) if ratings else None
 
 
@@ -119,8 +121,11 @@ def _store_list(store: Store, reader: ListReader, kind: RatingType | None) -> in
     lines: list[int | None] = []
     while batch := list(islice(numbered, _BATCH)):
         lines += (listed.line for _, listed in batch)
-        players = (_player(number, listed, vouched) for number, listed in batch)
-        store.insert(f"player ({COLUMNS}, born_given, member, vouched)", players, 11)
+        rows = (_player(number, listed, vouched) for number, listed in batch)
+        store.insert(f"player ({COLUMNS}, born_given, member, vouched)", rows, 11)
+        for number, listed in batch if store.club else ():
+            if listed.status != Role.MEMBER:
+                membership.save(store, number, Membership(Role(listed.status)))
         store.insert("opening", (row for each in batch for row in _figures(*each, unnamed)), 9)
     if not lines:
         cause = f"the list has no players of {store.federation}"
@@ -175,6 +180,9 @@ def _log_lines(store: Store, reader: ListReader, kind: RatingType | None) -> Ite
     if store.club:
         size = store.value("SELECT count(DISTINCT player) FROM opening")
         yield f"They are the members, and anyone else is a guest. {size or 'None'} had a rating"
+        if others := membership.everyone(store):
+            named = players.members(store, list(others))
+            yield f"The list says that these have left or are guests: {some(p.name for p in named)}"
     else:
         yield f"Rated: {', '.join(f'{size:,} in {name}' for name, size in rated) or 'nobody'}"
     yield from source.notes

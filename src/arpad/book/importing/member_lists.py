@@ -1,10 +1,10 @@
 """Taking in a club's list of members after the book has been opened."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePath
 
-from arpad.book.importing import register_players
+from arpad.book import rules
+from arpad.book.importing import create, register_players
 from arpad.book.importing.matching import Register
 from arpad.book.storage import column_mappings, membership, players, reported_details
 from arpad.book.storage.membership import Role
@@ -25,12 +25,18 @@ def add(store: Store, table: Readable, options: ReadOptions, reason: str | None)
         remedy = Message("Start one with {}", Command("Book.create", (Setting("club", True),)))
         raise InputError("only a club's book has a list of members", remedy)
     listed, notes = _read(table, options)
-    first_new = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
+    first_new = players.next_number(store)
     register = Register(store, listed.keys())
     matches = register.match(Tournament("", tuple(listed), ()))
+    unclear = [p for p, match in matches.items() if match.like and not match.number]
+    if unclear:
+        who = some((player.name for player in unclear), _NAMED)
+        notes.insert(0, f"Left out, since other players have their names or ids: {who}")
+    matches = {player: match for player, match in matches.items() if player not in unclear}
     numbers = register_players.resolve(store, register, matches, [])
     people = {store.person(number): listed[player] for player, number in numbers.items()}
 
+    notes += _start_among_them(store, people.values())
     changed: dict[str, list[Member]] = {}
     for what, member in _admit(store, people, first_new):
         changed.setdefault(what, []).append(member)
@@ -47,9 +53,29 @@ def _read(table: Readable, options: ReadOptions) -> tuple[dict[Player, ListedPla
         if reader.list.from_fide:
             cause = "this is FIDE's list, and not the club's members"
             raise InputError(cause, "Give a table of the members", Place(str(table)))
-        listed = {replace(each.player, number=n): each for n, each in enumerate(reader.entries)}
+        listed = {each.player: each for each in reader.entries}
     options.require_columns_found()
     return listed, list(map(without_advice, reader.list.notes))
+
+
+def _has_games(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM report WHERE withdrawn IS NULL"))
+
+
+def _start_among_them(store: Store, people: Iterable[ListedPlayer]) -> Iterator[str]:
+    """A first list that comes before any game sets the starting rating, as an opening list does."""
+    own, ratings = store.rules.at(store.opening), list(filter(None, map(_rating, people)))
+    chosen = own.starting_rating != rules.CLUB_DEFAULTS["starting_rating"]
+    if ratings and store.unpublished and not (chosen or store.has_members or _has_games(store)):
+        start = create.middle_rating(ratings, own)
+        toml = rules.read_rules(rules.settings_of(own) | {"starting_rating": start}, True).toml
+        store.insert("rules", [(store.next_entry, None, toml, True)], 4)
+        yield f"A player without a rating starts at {start}"
+
+
+def _rating(listed: ListedPlayer) -> int | None:
+    figures = (listed.standing(kind, RatingType.STANDARD) for kind in RatingType)
+    return next((each.rating for each in figures if each and each.rating), None)
 
 
 def _admit(
@@ -59,7 +85,12 @@ def _admit(
     for member in players.members(store, list(people)):
         own, is_new = membership.of(store, member.number), member.number >= first_new
         _keep_details(store, member, people[member.number], is_new)
-        if own.role is Role.GONE:
+        if (said := Role(people[member.number].status)) is not Role.MEMBER:
+            if said is not own.role:
+                since = store.in_force() if said is Role.GONE else None
+                membership.save(store, member.number, own._replace(role=said, since=since))
+                yield f"Marked as {said}", member
+        elif own.role is Role.GONE:
             yield "On this list, but still marked as gone", member
         elif is_new or own.role is Role.GUEST:
             membership.save(store, member.number, own._replace(role=Role.MEMBER))
@@ -83,10 +114,9 @@ def _keep_details(store: Store, member: Member, listed: ListedPlayer, is_new: bo
     given = [field for field in reported_details.of(store, number) if getattr(theirs, field)]
     reported_details.mark(store, number, given, reported=False)
     players.update(store, number, {"member": 1} | ({"born_given": 1} if "born" in given else {}))
-    figures = (listed.standing(kind, RatingType.STANDARD) for kind in RatingType)
-    rating = next((each.rating for each in figures if each and each.rating and is_new), None)
-    if rating:  # As inactive, so that the player is on no list from before their first game.
-        row = number, RatingType.STANDARD, rating, None, 0, None, None, None, False
+    rating = _rating(listed) if is_new else None
+    if rating:  # Someone who joins later is inactive, and so on no list, until their first game.
+        row = number, RatingType.STANDARD, rating, None, 0, None, None, None, not _has_games(store)
         store.insert("opening", [row], len(row))
     if rating or "born" in given:
         store.touch(store.opening)

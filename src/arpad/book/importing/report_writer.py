@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from arpad.book.importing import advice, create, import_warnings, register_players
+from arpad.book.importing import advice, create, editing, import_warnings, register_players
 from arpad.book.importing.comparison import Candidates, ReportComparison
 from arpad.book.importing.import_results import Added, Outcome, Receipt
 from arpad.book.importing.matching import Match, Register
 from arpad.book.importing.preparing import inheriting
 from arpad.book.importing.stored_events import StoredEvents
-from arpad.book.storage import catalogue, list_assignment, possible_duplicates, reports
+from arpad.book.storage import catalogue, list_assignment, players, possible_duplicates, reports
 from arpad.book.storage.reports import EventOverrides, StoredReport
 from arpad.book.storage.store import Store
-from arpad.model import Player, Tournament
+from arpad.model import Game, Player, Tournament
 
 
 class ReportWriter:
@@ -23,7 +23,7 @@ class ReportWriter:
         self._register = Register(store, [player for t in batch for player in t.players])
         self.stored = StoredEvents(store, batch, given)
         self._saved: dict[int, import_warnings.AddedReport] = {}
-        self._first_player: int = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
+        self._first_player = players.next_number(store)
         self._events = itertools.count(reports.next_event(store))
 
     def matched(self, tournament: Tournament) -> tuple[dict[Player, Match], Candidates]:
@@ -52,6 +52,8 @@ class ReportWriter:
         previous = olds[0].old.header if olds else None
         if previous and not restoring:
             tournament, overrides = inheriting(tournament, overrides, previous)
+        if store.club:
+            list_assignment.require_past(tournament.played)
         outcome, earlier = _outcome(olds, restoring)
 
         earlier_parts = [part for each in olds for part in each.old.parts]
@@ -87,6 +89,14 @@ class ReportWriter:
         )
         changes = tuple(_changes(olds, overrides)) if olds else ()
         return Receipt(outcome, catalogue.described(store, header), changes)
+
+    def take_out(self, old: StoredReport, games: Sequence[Game]) -> None:
+        """Take games that a report now holds out of an event that was entered by hand."""
+        taken = set(map(id, games))
+        left = [game for game in old.tournament.games if id(game) not in taken]
+        self.stored.take(old.header)
+        if new := editing.with_games(self._store, old, old.tournament, old.numbers, left):
+            self.stored.put(new.header, map(self._store.person, new.numbers.values()))
 
     def finish(self, action: str, receipts: Sequence[Receipt], reason: str | None) -> Added:
         store = self._store

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpad.book.importing import advice, create, register_players
+from arpad.book.importing import advice, create, editing, register_players
 from arpad.book.importing.matching import Register
 from arpad.book.lists import period, season, views
 from arpad.book.lists.rating_changes import RatingChange
@@ -34,9 +34,8 @@ from arpad.model import (
 )
 from arpad.model.messages import Command, Message, Setting, assumption, by_importance
 from arpad.model.values import count, quote, some
+from arpad.rating import schedule
 
-SOURCE = "entered one by one"
-"""What stands in place of a file's name."""
 _NIGHT = "Club night"
 _LONGEST_NAME = 100
 _DECIDED = Status.PLAYED, Status.FORFEIT
@@ -83,12 +82,18 @@ def _of_day(store: Store, day: dt.date) -> list[_Found]:
         report = reports.load(store, header)
         event = report.tournament
         for game in event.games:
-            if game.black and (game.date == day or (not game.date and event.start == event.end)):
+            if game.black and game.date in (day, None):
                 sides = (store.person(report.numbers[p]) for p in (game.white, game.black))
                 white, black = players.members(store, list(sides))
                 shown = DayGame(len(found) + 1, day, event.name, white, black, _result(game))
                 found.append(_Found(shown, report, game))
     return found
+
+
+def _is_same(found: _Found, white: Member, black: Member, result: str) -> bool:
+    """A game without colours is the same either way round."""
+    turned = () if found.game.colours_known else (black, white, results.reversed_text(result))
+    return found.shown[3:] in ((white, black, result), turned)
 
 
 def _result(game: Game) -> str:
@@ -98,7 +103,7 @@ def _result(game: Game) -> str:
 
 
 def games(store: Store, day: dt.date) -> tuple[DayGame, ...]:
-    """The games of one day, whether they came from a file or not."""
+    """One day's games, from files too. A game without a date is of each of its event's days."""
     return tuple(each.shown for each in _of_day(store, day))
 
 
@@ -123,13 +128,14 @@ def enter(
     reason: str | None,
 ) -> GameChange:
     outcome = _outcome(result)
-    if day > dt.date.today() + dt.timedelta(1):  # The server's day may be behind the club's.
-        raise InputError(f"{day} is still to come", Message("Check {date}"))
+    if schedule.due(store.rules, day) <= store.opening and not store.opening_assumed:
+        cause = f"{day} is before the book opens, with the list of {store.opening}"
+        raise InputError(cause, Message("Check {date}"))
     old = None if replaces is None else _numbered(store, day, replaces)
     if old and event:
         cause = "a corrected game stays in its event"
         raise InputError(cause, Message("Leave out {event}, or delete the game and enter it anew"))
-    first_new = store.value("SELECT coalesce(max(number), 0) + 1 FROM player")
+    first_new = players.next_number(store)
     notes: list[str] = []
     people = _people(store, sides, notes)
     report = old.report if old else _event_for(store, day, event)
@@ -138,8 +144,9 @@ def enter(
     game = Game(
         white, black, outcome.score, outcome.status, date=day, black_score=outcome.black_score
     )
-    wanted = *people, _result(game)
-    twin = next((each for each in games(store, day) if each[3:] == wanted), None)
+    list_assignment.require_past([game])
+    wanted = people[0], people[1], _result(game)
+    twin = next((each.shown for each in _of_day(store, day) if _is_same(each, *wanted)), None)
     if twin and (twin == old.shown if old else not again):
         note = "If they played again with the same colours and result, give {}"
         return GameChange(twin, None, notes=() if old else (Message(note, Setting("again", True)),))
@@ -227,7 +234,7 @@ def _entrant(store: Store, numbers: dict[Player, int], member: Member) -> Player
 
 def _event_for(store: Store, day: dt.date, name: str | None) -> StoredReport | None:
     """A night's games are one event. A named event goes on through the season."""
-    for header in reports.headers(store, "withdrawn IS NULL AND source = ?", SOURCE):
+    for header in reports.headers(store, "withdrawn IS NULL AND source = ?", reports.BY_HAND):
         event = header.tournament
         if name and not event.unnamed and names.words(name) == names.words(event.name):
             span = season.season_of(store, Month.of(list_assignment.days(event)[0]))
@@ -240,7 +247,7 @@ def _event_for(store: Store, day: dt.date, name: str | None) -> StoredReport | N
 
 def _new_event(name: str | None) -> Tournament:
     title = (name or _NIGHT)[:_LONGEST_NAME]
-    return Tournament(title, (), (), by_game=True, source=SOURCE, unnamed=not name)
+    return Tournament(title, (), (), by_game=True, source=reports.BY_HAND, unnamed=not name)
 
 
 def _save(
@@ -252,35 +259,16 @@ def _save(
     moved: Sequence[Member],
     notes: list[str],
 ) -> tuple[RatingChange, ...]:
-    """Store the event with these games in place of its own. An event without any is removed."""
+    """Store the event with these games, and return how the live ratings of `moved` change."""
     overrides = old.header.overrides if old else EventOverrides()
-    sides = {side for game in played for side in (game.white, game.black)}
-    kept = tuple(p for p in numbers if p in sides or not tournament.by_game)
-    tournament = replace(tournament, players=kept, games=tuple(played))
-    if tournament.by_game and (days := [game.date for game in played if game.date]):
-        tournament = replace(tournament, start=min(days), end=max(days))
+    dated = editing.dated_by(tournament, played)
     kind = list_assignment.rated_as(
-        tournament, overrides, store.rules.on_list(store.latest.plus(1))
+        dated, overrides, store.rules.on_list(store.latest.plus(1))
     ).type
     before, _ = _live(store, kind, moved)
-
-    new = None
-    if old:
-        reports.withdraw(store, old.header.id)
-    if played:
-        split = list_assignment.split(store, tournament, overrides, old.parts if old else ())
-        event = old.header.event if old else reports.next_event(store)
-        header = reports.save(
-            store, event, tournament, overrides, numbers, old.header.earlier if old else None
-        )
-        reports.save_games(store, header.id, kept, split)
-        new = StoredReport(header, tournament, {p: numbers[p] for p in kept}, split)
-    reports.touch_changes(store, [old] if old else [], new)
-    if old and new:
-        reports.delete(store, old.header.id)
+    editing.with_games(store, old, tournament, numbers, played)
     reported_details.refresh(store, [each.number for each in moved])
     create.settle_opening(store)
-
     after, counts = _live(store, kind, moved)
     if tournament.name in counts.nobody_rated:
         notes.append(period.nobody_rated())

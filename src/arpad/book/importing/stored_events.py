@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
 
@@ -42,7 +42,7 @@ class StoredEvents:
     def __bool__(self) -> bool:
         return bool(self._headers)
 
-    def put(self, header: ReportHeader, players: Collection[int]) -> None:
+    def put(self, header: ReportHeader, players: Iterable[int]) -> None:
         self._headers[header.id] = header
         for number in set(players):
             self._by_player[number].append(header.id)
@@ -75,7 +75,9 @@ class StoredEvents:
         rules = store.rules.on_list(old.parts[-1].month)
         kind = list_assignment.rated_as(*inheriting(new, self._given, header), rules).type
         people = {player: store.person(number) for player, number in old.numbers.items()}
-        return ReportComparison(old, new, kind, people, candidates)
+        action = store.value("SELECT action FROM log WHERE entry = ?", header.entry)
+        edited = action == "game" and header.tournament.source != reports.BY_HAND
+        return ReportComparison(old, new, kind, people, candidates, edited=edited)
 
     def _read(self, header: ReportHeader) -> tuple[StoredReport, Pairings]:
         report = reports.load(self._store, header)

@@ -190,6 +190,9 @@ def _notes(store: Store, ranking: Ranking) -> Iterator[str]:
     if store.club and not store.value("SELECT 1 FROM report WHERE withdrawn IS NULL"):
         add, game = Command("Book.add", ("FILE",)), Command("Book.game")
         yield Message("There are no games yet. Add them with {} or {}", add, game)
+    elif store.club and not ranking.players:
+        note = "No member is shown. To see guests and inactive players too, give {}"
+        yield Message(note, Setting("all", True))
     elif not (ranking.players or ranking.federations):
         yield Message(
             "Nobody is shown. Give {} to include inactive players, {} to include unrated "

@@ -76,6 +76,11 @@ def prepare(path: Path, folder: Path, progress: Progress = silent) -> Prepared:
         store = Store(db, progress)
         if store.club:
             store = publishing.up_to_date(store)
+            # Members know a season's sheet by its own name, and not by its workbook's.
+            db.execute(
+                """UPDATE report SET name = rtrim(substr(name, instr(name, ' [') + 2), ']')
+                WHERE unnamed AND name LIKE '% [%]'"""
+            )
         draft, last, _ = views.ahead(store)
         draft.keep()
         withheld = privacy.withheld(store)

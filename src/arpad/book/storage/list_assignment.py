@@ -1,7 +1,7 @@
 """Assigning an event's games to the book's monthly lists."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from arpad.book.storage.reports import EventOverrides, Part
@@ -20,6 +20,13 @@ def days(tournament: Tournament) -> tuple[dt.date, dt.date]:
         cause = f"{quote(tournament.name)} has no date, so it belongs to no list"
         raise InputError(cause, Message("Give its first day with {date}"), Place(tournament.source))
     return tournament.start, max(tournament.start, tournament.end or tournament.start)
+
+
+def require_past(played: Iterable[Game]) -> None:
+    """A club's ratings are current, so one mistyped year would move all its pages to that year."""
+    latest = dt.date.today() + dt.timedelta(1)  # The server's day may be behind the club's.
+    if game := next((game for game in played if game.date and game.date > latest), None):
+        raise InputError(f"{game.date} is still to come", "Correct the game's date", game.place)
 
 
 def overlap(one: Tournament, other: Tournament, days_apart: int = 0) -> bool:

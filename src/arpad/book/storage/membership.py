@@ -30,7 +30,7 @@ class Public(StrEnum):
 class Membership(NamedTuple):
     role: Role = Role.MEMBER
     since: Month | None = None
-    """The first list without a member who has gone."""
+    """The first list without a member who has gone, if that is known."""
     public: Public | None = None
     """None for the book's default."""
 
@@ -97,11 +97,15 @@ def _word(kind: type[Word], text: str) -> Word:
         raise InputError(f"{quote(text)} is not understood", remedy) from None
 
 
-def merge(store: Store, duplicate: int, kept: int) -> None:
-    """A merge makes no member a guest, and shows no more of anyone than was shown before."""
+def merge(store: Store, duplicate: int, kept: int) -> bool:
+    """A merge makes no member a guest, and shows no more of anyone than was shown before.
+
+    It returns whether the player who is kept has ceased to be a guest.
+    """
     theirs, own = of(store, duplicate), of(store, kept)
     joined = theirs if own.role is Role.GUEST and store.has_members else own
     chosen = [each.public for each in (theirs, own) if each.public]
     joined = joined._replace(public=max(chosen, key=list(Public).index, default=None))
     if joined != own:
         save(store, kept, joined)
+    return joined.role is not own.role

@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from arpad.book.storage import membership, players, reported_details, reports
 from arpad.book.storage.co_appearances import CoAppearances
+from arpad.book.storage.membership import Role
 from arpad.book.storage.players import DETAILS, PRESENT, Member
-from arpad.book.storage.possible_duplicates import Likeness, raise_doubts
+from arpad.book.storage.possible_duplicates import Likeness, open_doubts, raise_doubts
 from arpad.book.storage.reports import ReportHeader
 from arpad.book.storage.store import LogEntry, Store, among, month_of
 from arpad.formats import fields
@@ -15,6 +17,9 @@ from arpad.identity import names
 from arpad.model import InputError, Month, values
 from arpad.model.messages import Command, Message
 from arpad.model.values import quote, some
+
+_STATUS = "status"
+"""Among the details that a merge has lent: the player who was kept had been a guest."""
 
 
 def _first_month(store: Store, number: int) -> Month | None:
@@ -51,6 +56,8 @@ def edit(store: Store, player: Member, typed: Mapping[str, object], reason: str 
         f"{field} {getattr(player, field) or 'none'} -> {value or 'none'}"
         for field, value in details.items()
     ]
+    if (role, public) != (None, None):  # That must outlast the player's last game.
+        players.update(store, player.number, {"member": 1})
     changes += membership.change(store, player.number, role, public)
     lines = [f"{player}: {'; '.join(changes)}"]
     if namesakes:
@@ -94,6 +101,21 @@ def _detail(field: str, text: str) -> object:
 
 def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> LogEntry:
     """`duplicate` was `kept` all along, who gains the details that they lacked."""
+    return store.log("merge", _merge(store, duplicate, kept), reason)
+
+
+def merge_doubts(store: Store, reason: str | None) -> LogEntry:
+    """Merge each player in doubt who resembles only one other, and is the only one to do so."""
+    doubts = open_doubts(store)
+    named = Counter(each.number for doubt in doubts for each in (doubt.player, doubt.other))
+    plain = [d for d in doubts if named[d.player.number] == named[d.other.number] == 1]
+    if not plain:
+        remedy = Message("To see who is in doubt, use {}", Command("Book.doubts"))
+        raise InputError("no player in doubt resembles just one other", remedy)
+    return store.log("merge", "\n".join(_merge(store, d.player, d.other) for d in plain), reason)
+
+
+def _merge(store: Store, duplicate: Member, kept: Member) -> str:
     if duplicate.number == kept.number:
         raise InputError(f"both names refer to {kept}", "Name two different players")
     if event := CoAppearances(store).against(duplicate.number, kept.number):
@@ -111,13 +133,15 @@ def merge(store: Store, duplicate: Member, kept: Member, reason: str | None) -> 
         store.touch(_first_month(store, kept.number))
     store.touch(_first_month(store, duplicate.number))
     players.update(store, kept.number, lent)
-    membership.merge(store, duplicate.number, kept.number)
+    taken_over = [_STATUS] * membership.merge(store, duplicate.number, kept.number)
     reported_details.lend(store, duplicate.number, kept.number, lent.keys() & DETAILS)
     players.update(
-        store, duplicate.number, {"merged_into": kept.number, "lent": json.dumps(list(lent))}
+        store,
+        duplicate.number,
+        {"merged_into": kept.number, "lent": json.dumps([*lent, *taken_over])},
     )
     text = f"{_rated(store, duplicate)} is merged into {_rated(store, kept)}"
-    return store.log("merge", text.removesuffix(","), reason)
+    return text.removesuffix(",")
 
 
 def _rated(store: Store, player: Member) -> str:
@@ -135,6 +159,9 @@ def _unmerge(store: Store, duplicate: Member, reason: str | None) -> LogEntry:
         returned["born_given"] = 0
     store.touch(_first_month(store, store.person(kept.number)))
     players.update(store, kept.number, returned)
+    if _STATUS in lent:
+        own = membership.of(store, kept.number)
+        membership.save(store, kept.number, own._replace(role=Role.GUEST, since=None))
     players.update(store, duplicate.number, {"merged_into": None, "lent": None})
     del store.merged[duplicate.number]
     reported_details.refresh(store, (kept.number, duplicate.number))

@@ -84,6 +84,10 @@ def alphabetical(store: Store) -> list[Member]:
     return sorted(found, key=lambda each: (names.words(each.name), each.number))
 
 
+def next_number(store: Store) -> int:
+    return int(store.value("SELECT coalesce(max(number), 0) + 1 FROM player"))
+
+
 def present_names(store: Store) -> list[str]:
     return store.column(f"SELECT name FROM player WHERE {PRESENT}")
 

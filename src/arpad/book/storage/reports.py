@@ -28,6 +28,9 @@ LATEST = """report = (SELECT report FROM report AS version WHERE version.event =
     ORDER BY withdrawn NOTNULL, withdrawn DESC LIMIT 1)"""
 """The version of each event that stands, or else the last to be withdrawn."""
 
+BY_HAND = "entered one by one"
+"""The source of an event that came from no file."""
+
 _STATUSES = {status.name.lower(): status for status in Status}
 _STATUS_NAMES = {status: name for name, status in _STATUSES.items()}
 _SCORES: dict[int | None, Score | None] = {None: None} | {each.value: each for each in Score}

@@ -33,20 +33,29 @@ def edit(player: str, path: str, format: str | None, output: Path | None, **deta
 
 
 @common.command()
-@click.argument("duplicate")
-@click.argument("into")
+@click.argument("duplicate", required=False)
+@click.argument("into", required=False)
+@click.option(
+    "--doubts", is_flag=True, help="Merge everyone in doubt who resembles just one other."
+)
 @common.reason
 def merge(
-    duplicate: str,
-    into: str,
+    duplicate: str | None,
+    into: str | None,
+    doubts: bool,
     reason: str | None,
     path: str,
     format: str | None,
     output: Path | None,
 ) -> None:
     """Make two players one; the second is kept."""
+    if duplicate if doubts else not into:
+        raise click.UsageError("Give the two players, or else --doubts.")
     book, out = common.opened(path, format, output)
-    common.write_entry(out, book, book.merge(duplicate, into, reason=reason))
+    if duplicate and into:
+        common.write_entry(out, book, book.merge(duplicate, into, reason=reason))
+    else:
+        common.write_entry(out, book, book.merge_doubts(reason=reason))
 
 
 @common.command()
@@ -142,6 +151,7 @@ def site(folder: Path, title: str | None, path: str) -> None:
 
     Run it again after each change. Files that it did not write are never touched.
     """
+    from arpad.book.book import Book
     from arpad.output.text import note
     from arpad.web.site import write_site
 
@@ -151,6 +161,9 @@ def site(folder: Path, title: str | None, path: str) -> None:
         f"{done.deleted:,} deleted.\nIt starts at {folder / 'index.html'}",
         err=True,
     )
+    if doubts := len(Book(path).doubts()):
+        text = "{} may be in the book twice, and so on the site. To see them, use {}"
+        click.echo(note(Message(text, count(doubts, "player"), Command("Book.doubts"))), err=True)
     if done.spared:
         kept = "These files are no longer needed, but were kept because someone edited them"
         click.echo(note(f"{kept}: {some(done.spared)}"), err=True)

@@ -56,8 +56,11 @@ class Outcomes:
 
     def settle(self, cells: Cells) -> Iterator[str]:
         """It yields the notes."""
-        fields = [field for field in (*RESULT_FIELDS, FIRST_COLOUR) if field in cells]
-        fields += ["termination"] * ("winner" in cells and "termination" in cells)
+        fields = [
+            field for field in (*RESULT_FIELDS, FIRST_COLOUR, "draw_remark") if field in cells
+        ]
+        has_winner = "winner" in cells or self._pair == WINNER_AND_LOSER
+        fields += ["termination"] * (has_winner and "termination" in cells)
         if "winner" in cells and not ("result" in cells or "draw" in cells):
             _settle_exact_winners(cells)
         keys = cells.distinct(fields)
@@ -116,10 +119,11 @@ class Outcomes:
         self, row: Mapping[str, str], players: Sequence[tuple[str, str]]
     ) -> Outcome | None:
         sides, drawn = self._sides(row, players), _says_yes(row.get("draw", ""))
-        if "white_score" in row or "black_score" in row:
-            found = self._of_scores(row, sides, bool(drawn))
-        elif self._pair == WINNER_AND_LOSER:
+        if self._pair == WINNER_AND_LOSER:
+            drawn = _shows_a_draw(row) or drawn
             found = _of_the_winner(row.get("result", ""), sides, bool(drawn))
+        elif "white_score" in row or "black_score" in row:
+            found = self._of_scores(row, sides, bool(drawn))
         else:
             found = self._of_result_and_winner(row, sides)
         if drawn:
@@ -135,7 +139,8 @@ class Outcomes:
         result = self._of_result(text, sides)
         if winner in (None, UNFINISHED):
             # "Win" beside a winner who is not understood must not pass for the first side's.
-            return None if name and not winner and names_nobody(text) else result
+            whites = self._pair == COLOURS and text[0].isdigit()
+            return None if name and not winner and names_nobody(text) and not whites else result
         if names_nobody(text) or result is None:
             unplayed = marks.UNPLAYED.search(text) and "time" not in text.lower()
             return winner and (winner._replace(status=Status.FORFEIT) if unplayed else winner)
@@ -239,6 +244,15 @@ def _settle_exact_winners(cells: Cells) -> None:
             ("1-0" if text == one else "0-1" if text == other else text) if text in plain else text
             for text, one, other in rows_of(cells, ("winner", "white_name", "black_name"))
         ]
+
+
+def _shows_a_draw(row: Mapping[str, str]) -> bool:
+    """Whether a winner and a loser have equal scores or half a point, or a remark says so."""
+    one, other = (row.get(f"{side}_score", "") for side in SIDES)
+    halves = Score.DRAW in (score_of(one), score_of(other)) and not (one and other)
+    level = bool(one) and _as_a_score(one) == _as_a_score(other)
+    remarked = result_words.of_winner(row.get("draw_remark", ""), NOBODY) == DRAW
+    return halves or level or remarked or bool(_DRAWN_ENDING.search(row.get("termination", "")))
 
 
 def _of_the_winner(text: str, sides: Sides, drawn: bool) -> Outcome | None:

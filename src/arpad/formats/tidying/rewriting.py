@@ -1,6 +1,6 @@
 """The steps from a table as it was kept to the plain one, in their order."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from arpad.formats import header_words, results, round_tables, sheets
@@ -8,6 +8,7 @@ from arpad.formats.column_map import OF_A_SIDE
 from arpad.formats.columns import Layout
 from arpad.formats.files import ReadOptions
 from arpad.formats.game_header import COLOURS, LOG, NAMING, SIDES, WINNER_AND_LOSER
+from arpad.formats.game_records import DAY_FIELDS
 from arpad.formats.sheets import Sheet, SheetRow
 from arpad.formats.tidying import logs, seasons
 from arpad.formats.tidying.cells import Cells, SheetCells, rows_of
@@ -17,6 +18,7 @@ from arpad.formats.tidying.repeats import FIRST_COLUMN, Repeats
 from arpad.identity import names
 from arpad.model import Colour, InputError, Tournament
 from arpad.model.errors import MAX_FAULTS, Faults
+from arpad.model.messages import warning
 from arpad.model.values import is_blank, quote
 
 UNREAD = "unknown"
@@ -145,6 +147,7 @@ def plain_tables(
     """
     strict = only is None
     done: list[tuple[PlainTable, SheetCells]] = []
+    unread: dict[int, list[InputError]] = {}
     ownerless = sum(map(_is_ownerless, tables))
     for table in tables:
         with faults.caught():
@@ -155,15 +158,17 @@ def plain_tables(
             owner, notes = logs.owner_of(sheet, ownerless > 1) if _is_ownerless(sheet) else ("", [])
             fields = sheet.layout.fields | {FIRST_COLUMN: 0}
             cells = SheetCells(sheet._replace(layout=sheet.layout._replace(fields=fields)))
-            unread = "*" if strict else UNREAD
-            rewriter = Rewriter(sheet.layout, sheet.header.cells, sheet.titles, unread, owner)
+            stand_in = "*" if strict else UNREAD
+            rewriter = Rewriter(sheet.layout, sheet.header.cells, sheet.titles, stand_in, owner)
             notes += rewriter.rewrite(cells)
-            for fault in rewriter.faults if strict else ():
-                faults.add(fault)
+            unread[id(cells)] = rewriter.faults
             done.append((PlainTable(sheet, event, notes), cells))
     dated = [(table.sheet, cells) for table, cells in done]
     for number, note in seasons.complete_dates(dated, options):
         done[number][0].notes.append(note)
+    done = _without_other_sheets(done, unread)
+    for fault in (each for _, cells in done if strict for each in unread[id(cells)]):
+        faults.add(fault)
     logged = [(table, cells) for table, cells in done if table.sheet.layout.pair == LOG]
     if logged and (once := logs.count_once(logged[0][0].sheet, [c for _, c in logged], faults)):
         for log, _ in logged:
@@ -171,6 +176,34 @@ def plain_tables(
     # A new season's sheet may be empty, and a player's games may all be on the others' sheets.
     filled = [(each, cells) for each, cells in done if len(cells)] or done[:1]
     return [each._replace(sheet=cells.sheet) for each, cells in filled]
+
+
+def _without_other_sheets(
+    done: list[tuple[PlainTable, SheetCells]], unread: Mapping[int, Sequence[InputError]]
+) -> list[tuple[PlainTable, SheetCells]]:
+    """Beside its games, a workbook may hold team matches, or a summary of those same games."""
+
+    def doubt(layout: Layout, cells: SheetCells) -> str | None:
+        if layout.pair == COLOURS or layout.given or not len(cells):
+            return None
+        decided = sum(text not in ("", "*", UNREAD) for text in cells["result"])
+        if layout.pair == ("home", "away") and decided <= len(unread[id(cells)]):
+            return "its results are not those of single games"
+        dated = any(cells.last(field) for field in (*DAY_FIELDS, "event_date"))
+        return None if dated else "it has neither dates nor colours, and may repeat other games"
+
+    if not done[1:]:
+        return done
+    doubts = [doubt(table.sheet.layout, cells) for table, cells in done]
+    kept = [each for each, why in zip(done, doubts, strict=True) if not why]
+    if not (firm := [table for table, cells in kept if len(cells)]):
+        return done
+    note = (
+        "The sheet {} is not rated, since {}. To rate it, name its players' columns with {columns}"
+    )
+    for (table, _), why in zip(done, doubts, strict=True):
+        firm[0].notes.extend([warning(note, quote(table.sheet.name), why)] if why else [])
+    return kept
 
 
 def _is_ownerless(sheet: Sheet) -> bool:

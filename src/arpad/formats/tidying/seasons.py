@@ -9,10 +9,13 @@ from arpad.formats.files import ReadOptions
 from arpad.formats.game_records import DAY_FIELDS
 from arpad.formats.sheets import Sheet
 from arpad.formats.tidying.cells import Cells
-from arpad.model import InputError
-from arpad.model.messages import Message, assumption
+from arpad.model import InputError, Month
+from arpad.model.messages import Message, assumption, warning
 from arpad.model.months import SEASON_STARTS
 from arpad.model.values import quote
+
+_MARGIN = 3
+"""The months by which a season may begin early or end late."""
 
 _SEASON = re.compile(r"(?<![0-9./-])((?:19|20)?[0-9]{2}) ?[-/_–] ?((?:19|20)?[0-9]{2})(?![0-9./-])")
 _YEAR = re.compile(
@@ -70,12 +73,30 @@ def complete_dates(
             )
         if any(new != old for old, new in whole.items()):
             cells.translate(["date"], "date", {(old,): new for old, new in whole.items()})
+        if season and (stray := _outside(season, cells)):
+            yield number, stray
         undated = not any(cells.last(field) for field in (*DAY_FIELDS, "event_date"))
         if season and undated and len(by_name) > 1 and not options.date:
             day = f"{season.year}-{season.first_month:02}-01"
             cells.translate([], "date", {(): day})
             note = "The sheet of {} has no dates, so all its games are assumed to be of {}"
             yield number, assumption(note, season.name, day)
+
+
+def _outside(season: Season, cells: Cells) -> Message | None:
+    """A note on the first date that is months away from its season, as a mistyped year is."""
+    began = Month(season.year, season.first_month)
+    for (text,) in cells.distinct(["date"]):
+        months = [Month.of(day).since(began) for day in dates.readings(text).values()]
+        if months and not any(-_MARGIN <= each < 12 + _MARGIN for each in months):
+            line = cells.place(cells["date"].index(text)).line
+            return warning(
+                "The date {} on line {} is far outside {}. Check its year",
+                quote(text),
+                line,
+                season.name,
+            )
+    return None
 
 
 def _fitting_orders(texts: set[str]) -> list[str]:

@@ -29,6 +29,7 @@ from arpad.web.routes.officer import (
     done,
     out_of_date,
 )
+from arpad.web.site import zipped_site
 
 _MOST_SHOWN = 300
 _MOST_QUESTIONS = 50  # Each is a field, and a form may have only so many.
@@ -179,6 +180,24 @@ def settle(desk: TheDesk, form: Signed) -> Response:
     except InputError as error:
         return _home(desk, error=error)
     return done(entry.entry)
+
+
+@router.post("/settle/all")
+@changing
+def settle_all(desk: TheDesk, form: Signed) -> Response:
+    try:
+        if form.get("doubts") != str(len(desk.book.doubts())):
+            raise out_of_date()
+        return done(desk.do(desk.book.merge_doubts).entry)
+    except InputError as error:
+        return _home(desk, error=error)
+
+
+@router.get("/site.zip")
+def site(desk: TheDesk) -> Response:
+    packed = desk.do(zipped_site, desk.book.path, desk.app_state.title)
+    headers = {"Content-Disposition": 'attachment; filename="site.zip"'}
+    return Response(packed, 200, headers, "application/zip")
 
 
 def _preview(desk: Desk, form: Fields, error: InputError | None = None) -> HTMLResponse:
