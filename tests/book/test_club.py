@@ -444,6 +444,6 @@ def test_a_sheet_of_members_as_clubs_keep_it(tmp_path):
         ("Mean, Ann", 2015, "member"),
     ]
     assert "on line 2 is far outside 2025-26" in notes(book.add(path))
-    book.merge_doubts()
+    book.merge(doubts=True)
     assert (ratings(book.list()), book.doubts()) == ({"Mean, Ann": 1530}, ())
     assert book.member("Bay").status == "gone"

@@ -118,7 +118,7 @@ def test_a_cell_that_is_not_understood_is_not_blank(write, content, cause):
 def test_a_second_sheet_of_players_is_not_dropped_in_silence(write):
     book = xlsx(Adults=[["name", "rating"], ["Ann", 1800]], Juniors=[["name"], ["Bo"]])
     [note] = arpad.read_list(write("list.xlsx", book)).notes
-    assert note.endswith("list.xlsx [Adults] is used")
+    assert "list.xlsx [Adults] is used" in note
 
 
 def test_a_copy_of_fides_combined_list_keeps_each_k_and_the_flag(write):

@@ -474,17 +474,28 @@ class Book:
         with self._open(write=True) as store:
             return player_changes.edit(store, players.find(store, player), typed, reason)
 
-    def merge(self, duplicate: Who, into: Who, *, reason: str | None = None) -> LogEntry:
-        """Make two players one, from the start of the book."""
+    def merge(
+        self,
+        duplicate: Who | None = None,
+        into: Who | None = None,
+        *,
+        doubts: bool = False,
+        reason: str | None = None,
+    ) -> LogEntry:
+        """Make two players one, from the start of the book.
+
+        With `doubts`, do so for every player in doubt who resembles just one other.
+        """
         with self._open(write=True) as store:
+            if doubts and duplicate is None and into is None:
+                return player_changes.merge_doubts(store, reason)
+            if doubts or duplicate is None or into is None:
+                raise InputError(
+                    "a merge takes two players", Message("Name both, or give only {doubts}")
+                )
             return player_changes.merge(
                 store, players.find(store, duplicate), players.find(store, into), reason
             )
-
-    def merge_doubts(self, *, reason: str | None = None) -> LogEntry:
-        """Merge every player in doubt who resembles just one other player."""
-        with self._open(write=True) as store:
-            return player_changes.merge_doubts(store, reason)
 
     def separate(
         self,

@@ -16,7 +16,7 @@ from arpad.book.storage.possible_duplicates import Doubt, Likeness
 from arpad.book.storage.reports import BY_HAND
 from arpad.book.storage.store import LogEntry
 from arpad.model import Month, RatingType
-from arpad.model.messages import Command, Message, sentence, warning
+from arpad.model.messages import Command, Message, Setting, sentence, warning
 from arpad.model.values import count, some
 from arpad.output.records import Record
 from arpad.output.text import paragraph, table
@@ -24,7 +24,7 @@ from arpad.output.text import paragraph, table
 # The part of a name that the table of events is sure to show.
 _NAME_WIDTH = 12
 _PUBLISH = Command("Book.publish")
-_MERGE_ALL = Command("Book.merge_doubts")
+_MERGE_ALL = Command("Book.merge", (Setting("doubts", True),))
 LIKENESS = {
     Likeness.NAMESAKE: "has the name of",
     Likeness.NEAR: "may be",

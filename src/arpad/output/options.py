@@ -24,7 +24,6 @@ _COMMANDS = {
     "clear_cache": "cache clear",
     "estimate_strength": "strength",
     "Book.add_members": "book members",
-    "Book.merge_doubts": "book merge --doubts",
     "Book.create": "book init",
     "Book.from_export": "book import",
     "Book.set_rules": "book rules",

@@ -26,7 +26,6 @@ _AT_THE_DESK = {
     "Book.members": ("members",),
     "Book.add_members": ("members",),
     "Book.doubts": ("settle",),
-    "Book.merge_doubts": ("settle",),
     "Book.publish": ("publish", "month"),
     "Book.undo": ("undo",),
     "Book.events": ("events",),

@@ -39,23 +39,10 @@ def edit(player: str, path: str, format: str | None, output: Path | None, **deta
     "--doubts", is_flag=True, help="Merge everyone in doubt who resembles just one other."
 )
 @common.reason
-def merge(
-    duplicate: str | None,
-    into: str | None,
-    doubts: bool,
-    reason: str | None,
-    path: str,
-    format: str | None,
-    output: Path | None,
-) -> None:
+def merge(path: str, format: str | None, output: Path | None, **choices: Any) -> None:
     """Make two players one; the second is kept."""
-    if duplicate if doubts else not into:
-        raise click.UsageError("Give the two players, or else --doubts.")
     book, out = common.opened(path, format, output)
-    if duplicate and into:
-        common.write_entry(out, book, book.merge(duplicate, into, reason=reason))
-    else:
-        common.write_entry(out, book, book.merge_doubts(reason=reason))
+    common.write_entry(out, book, book.merge(**choices))
 
 
 @common.command()

@@ -188,7 +188,7 @@ def settle_all(desk: TheDesk, form: Signed) -> Response:
     try:
         if form.get("doubts") != str(len(desk.book.doubts())):
             raise out_of_date()
-        return done(desk.do(desk.book.merge_doubts).entry)
+        return done(desk.do(desk.book.merge, doubts=True).entry)
     except InputError as error:
         return _home(desk, error=error)
 
