@@ -15,7 +15,7 @@ from arpad.formats.files import MB, NO_OPTIONS, ReadOptions, Text, too_large, tr
 from arpad.formats.workbook_survey import ERRORS, UNCOMPUTED, cell_name
 from arpad.model import InputError, Place
 from arpad.model.errors import Faults
-from arpad.model.messages import warning
+from arpad.model.messages import Message, warning
 from arpad.model.values import clean
 
 ZIP, _OLD_EXCEL, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
@@ -69,7 +69,8 @@ def from_bytes(data: bytes, source: str, options: ReadOptions = NO_OPTIONS) -> S
         lines = _lines(grid, f"{source} [{name}]" if len(grids) > 1 else source)
         if sheet := _sheet(lines, options):
             sheets.append(sheet._replace(name=name))
-            notes += sheet.layout.notes
+            where = f" (on the sheet {name!r})" if len(grids) > 1 else ""
+            notes += (Message("{}{}", note, where) for note in sheet.layout.notes)
             continue
         if sheet := _unread(lines, options):
             unread.append(sheet._replace(name=name))
