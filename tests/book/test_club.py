@@ -447,3 +447,8 @@ def test_a_sheet_of_members_as_clubs_keep_it(tmp_path):
     book.merge(doubts=True)
     assert (ratings(book.list()), book.doubts()) == ({"Mean, Ann": 1530}, ())
     assert book.member("Bay").status == "gone"
+
+
+def test_a_new_member_with_a_near_name_is_pointed_out(with_members):
+    added = with_members.add_members(upload("name\nAnne Ash\n"))
+    assert "near another's" in with_members.advice(added)[0]

@@ -30,8 +30,13 @@ def after(store: Store, entry: LogEntry) -> Iterator[Message]:
             "floor = 100, and apply them from the opening list with {}",
             set_rules(store.opening),
         )
-    if entry.action == "edit" and store.value("SELECT 1 FROM doubt WHERE raised = ?", entry.entry):
+    raised = store.value("SELECT 1 FROM doubt WHERE raised = ?", entry.entry)
+    if entry.action == "edit" and raised:
         yield warning("To say whether they are one person, use {}", Command("Book.doubts"))
+    if entry.action == "members" and raised:
+        yield warning(
+            "A new member's name is near another's. To see it, use {}", Command("Book.doubts")
+        )
     if entry.action == "remove":
         sql = """SELECT event FROM report WHERE withdrawn = ?
             AND event NOT IN (SELECT event FROM report WHERE withdrawn IS NULL)"""

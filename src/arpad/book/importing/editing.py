@@ -11,8 +11,9 @@ from arpad.model import Game, Player, Tournament
 
 def dated_by(tournament: Tournament, games: Sequence[Game]) -> Tournament:
     """An event that was gathered from single games lasts from its first to its last."""
-    days = [game.date for game in games if game.date and tournament.by_game]
-    return replace(tournament, start=min(days), end=max(days)) if days else tournament
+    days = [game.date for game in games if game.date]
+    all_dated = tournament.by_game and 0 < len(days) == len(games)
+    return replace(tournament, start=min(days), end=max(days)) if all_dated else tournament
 
 
 def with_games(

@@ -43,6 +43,7 @@ def _page(desk: Desk, name: str, form: Fields, **context: Any) -> HTMLResponse:
         seen=log[-1].entry,
         people=_people(desk),
         ratings=_ratings(desk),
+        doubts=desk.book.doubts(),
         **context,
     )
 
@@ -62,7 +63,7 @@ def _games(desk: Desk, form: Fields, **context: Any) -> HTMLResponse:
         filled = {"white": old.white.handle, "black": old.black.handle, "result": old.result}
         form = Fields([*form.filled(), *filled.items()])
     form = form if form.get("date") else form.plus("date", str(day))
-    context = {"twin": None, "doubts": len(desk.book.doubts())} | context
+    context = {"twin": None} | context
     return _page(desk, "games", form, day=day, games=games, old=old, **context)
 
 
