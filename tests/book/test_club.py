@@ -4,6 +4,7 @@ Expected scores are from FIDE's table 8.1.2: a gap of 60 expects 0.58, and one o
 """
 
 import datetime as dt
+import os
 import random
 import re
 from collections import Counter
@@ -57,6 +58,17 @@ def test_members_with_ratings_are_established_and_newcomers_start_among_them(sta
     book.add(table(f"{DAY},Di,Ann,1-0", f"{DAY},Bob,Cy,1-0"))
     assert ratings(book.list()) == {"Cy": 2500 - 29, "Di": 930, "Ann": 884, "Bob": 80 + 29}
     assert not any(each.k_assumed for each in book.list().players)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it names a pipe by its descriptor")
+def test_rules_may_come_through_a_pipe(tmp_path):
+    reading, writing = os.pipe()
+    os.write(writing, b"starting_rating = 700\nk = 24\n")
+    os.close(writing)
+    book = Book.create(tmp_path / "club.arpad", club=True, rules=f"/dev/fd/{reading}")
+    os.close(reading)
+    book.game("Ann", "Bob", "1-0", date=DAY)
+    assert ratings(book.list()) == {"Ann": 712, "Bob": 688}
 
 
 @pytest.mark.parametrize("time_control", ["1+0", "3+2", "15", "90+30"])

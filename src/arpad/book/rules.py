@@ -102,6 +102,11 @@ def read_rules(given: Given, club: bool = False, starting_rating: int | None = N
     return parse_rules(_as_toml(settings) if toml is None else toml, club)
 
 
+def as_mapping(given: Given, club: bool) -> Mapping[str, object]:
+    """For rules that are needed twice, since a pipe can be read only once."""
+    return given if isinstance(given, Mapping) else _in_toml(_text(given), str(given), club)
+
+
 def parse_rules(toml: str, club: bool = False) -> Rules:
     settings = _in_toml(toml, "the book's rules", club)
     if club:

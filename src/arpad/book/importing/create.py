@@ -44,6 +44,7 @@ def initialise(
     reading: ReadOptions,
 ) -> list[str]:
     """Fill a new, empty book. Return the notes on reading the list that the log cannot hold."""
+    given = rules.as_mapping(given, club) if club else given
     own = rules.read_rules(given, club)
     if federation and rating_list is None:
         cause = Message("{federation} chooses players from a list, but there is no list")
