@@ -151,9 +151,8 @@ def locked(path: Path) -> Iterator[None]:
     """Hold a lock file, after waiting for any other holder. Then it goes, with its draft."""
     while True:
         with path.open("ab") as held:
-            with suppress(
-                OSError
-            ):  # On a disk without locks, nobody waits and no draft is cleared.
+            # On a disk without locks, nobody waits and no draft is cleared.
+            with suppress(OSError):
                 _lock(held, wait=True)
             try:  # Until it was locked, another run could delete it.
                 is_ours = os.path.samestat(os.fstat(held.fileno()), path.stat())

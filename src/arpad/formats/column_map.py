@@ -188,7 +188,7 @@ def _role(typed: str) -> str | None:
         return typed.lower()
     if not (meaning := header_words.in_games(typed)):
         return None
-    side = {"a": "player1", "b": "player2"}.get(meaning.side, meaning.side)
+    side = header_words.LETTERED.get(meaning.side, meaning.side)
     return role if (role := role_of(meaning.field, side)) in _ROLES else None
 
 

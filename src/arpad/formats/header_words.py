@@ -127,6 +127,8 @@ _LONGEST = 40
 
 PLAYER_FIELDS = frozenset(_PLAYER.values())
 GAME_FIELDS = frozenset(_GAME.values())
+LETTERED = {"a": "player1", "b": "player2"}
+"""The sides that A and B stand for."""
 BY_WORDS = 1_000_000
 """The rank of a label that is known only by its words."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from arpad.formats import archives, dates, files, game_records, results, sheets, unread_tables
 from arpad.formats.column_map import IGNORE, Columns, role_of, unique_labels
@@ -148,7 +149,7 @@ def _games(sheet: Sheet, options: ReadOptions) -> Iterator[PreviewGame]:
     with suppress(InputError):  # The dates are then shown as they are written.
         days = dates.settle({row.cell(day): row.place for row in sheet.rows}, options.date_order)
     rows = (row for row in sheet.rows if row.cell(at["white_name"]) and row.cell(at["black_name"]))
-    for _, row in zip(range(ROWS), rows, strict=False):
+    for row in islice(rows, ROWS):
         outcome = results.outcome_of(row.cell(at["result"]))
         yield PreviewGame(
             line=row.place.line,

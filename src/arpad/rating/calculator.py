@@ -148,12 +148,12 @@ def given_k(event: Event) -> KFactor | None:
 def card_of(
     event: Event, start: dt.date, edition: Edition, rating: int | None, k: KFactor | None
 ) -> Card:
-    encounters = tuple(
-        encounter(rating, typed_rating(opponent), values.parse_score(result), edition, name)
-        for opponent, result in event.games
-        for name in [opponent.name if isinstance(opponent, Player) else ""]
-    )
-    return Card(edition, start, rating, k, encounters, event.name)
+    encounters = []
+    for opponent, result in event.games:
+        name = opponent.name if isinstance(opponent, Player) else ""
+        theirs, score = typed_rating(opponent), values.parse_score(result)
+        encounters.append(encounter(rating, theirs, score, edition, name))
+    return Card(edition, start, rating, k, tuple(encounters), event.name)
 
 
 def encounter(

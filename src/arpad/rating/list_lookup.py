@@ -14,7 +14,7 @@ from arpad.identity.people import could_be
 from arpad.model import InputError, Month, Player, RatingType, values
 from arpad.model.messages import Message
 from arpad.rating.rated_event import RatedEvent
-from arpad.sources.fide_lists import FideLists, ListSource
+from arpad.sources.fide_lists import FideLists, ListSource, each_list
 from arpad.sources.indexed_list import IndexedList
 
 GivenList = RatingList | FideLists
@@ -32,7 +32,7 @@ def lists_for(
     """The lists, with as much of FIDE's as the reports need."""
     if given is None:
         return []
-    lists = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+    lists: Sequence[ListSource | IndexedList] = each_list(given)
     players = list(reports.players()) if lists else []
     stated = values.parse_month(month) if month else None
     if stated and lists and all(isinstance(each, FideLists) for each in lists):

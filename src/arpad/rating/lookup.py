@@ -128,8 +128,10 @@ class Register:
 
     def found(self, text: str, most: int) -> list[ListedPlayer]:
         """By id, or else those of just that name, and then the `most` best rated that fit."""
+        if by_id := self.with_id(text):
+            return by_id
         others = (e for e in self.fitting(text, most) if not names.same(e.player.name, text))
-        return self.with_id(text) or [*self.called(text), *others]
+        return [*self.called(text), *others]
 
     def one(self, text: str) -> ListedPlayer:
         """The player whom the text means. If several fit as well, none is guessed."""

@@ -98,6 +98,9 @@ class NamedPlayers:
 
 
 def sharing(options: ReadOptions, listed: NamedPlayers) -> NamedPlayers:
-    """For a command that has read reports too, whose labels `options.columns` may name."""
+    """For a command that has read reports too, whose labels `options.columns` may name.
+
+    It is no argument of `NamedPlayers`, since that is public and `ReadOptions` is not.
+    """
     listed._options = options
     return listed

@@ -1,10 +1,14 @@
 """The request for FIDE's own lists, which stands wherever a list's file may."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from arpad.formats.files import Readable
 from arpad.formats.rating_list import RatingList
 from arpad.progress import Progress, silent
+
+OneList = TypeVar("OneList")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,3 +27,8 @@ class FideLists:
 
 
 ListSource = Readable | RatingList | FideLists
+
+
+def each_list(given: OneList | Sequence[OneList]) -> Sequence[OneList]:
+    """A `rating_list` may be one list or several."""
+    return given if isinstance(given, Sequence) and not isinstance(given, str) else [given]

@@ -13,7 +13,7 @@ from arpad.model.messages import Message
 from arpad.progress import Progress, silent
 from arpad.sources import list_cache
 from arpad.sources.fide_downloads import Downloads
-from arpad.sources.fide_lists import FideLists, ListSource
+from arpad.sources.fide_lists import FideLists, ListSource, each_list
 from arpad.sources.indexed_list import IndexedList
 
 Source = ListSource | IndexedList
@@ -33,7 +33,7 @@ class Published:
         progress: Progress = silent,
         in_force: Month | None = None,
     ) -> None:
-        several = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+        several: Sequence[Source] = each_list(given)
         month = None if month is None else values.parse_month(month)
         self._month, self._wanted = month, month or in_force
         self._fide = next((each for each in several if isinstance(each, FideLists)), None)

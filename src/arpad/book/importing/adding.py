@@ -15,7 +15,7 @@ from arpad.book.importing.import_results import Added, Outcome, Receipt
 from arpad.book.importing.preparing import inheriting, prepared
 from arpad.book.importing.report_writer import ReportWriter
 from arpad.book.storage import catalogue, list_assignment
-from arpad.book.storage.reports import BY_HAND, EventOverrides, ReportHeader, StoredReport
+from arpad.book.storage.reports import EventOverrides, ReportHeader, StoredReport
 from arpad.book.storage.store import Store
 from arpad.model import Game, InputError, Tournament
 from arpad.model.messages import Message
@@ -74,13 +74,13 @@ class _Batch:
         new, stored = report.tournament, self._writer.stored
         matches, candidates = self._writer.matched(new)
         found = [b for b in stored.like(new, candidates) if not self._is_anothers(b, report)]
-        by_hand = [b for b in found if _is_by_hand(b.old.header) and not b.old.header.withdrawn]
-        found = [both for both in found if not _is_by_hand(both.old.header)]
+        by_hand = [b for b in found if b.old.header.by_hand and not b.old.header.withdrawn]
+        found = [both for both in found if not both.old.header.by_hand]
         for both in found:
             if self._has_its_report(both.old.header) and both.is_an_earlier_stage():
                 self._leave(report, both.old.header)
                 return
-        named = [h for h in self._consent.replaces if self._alone and not _is_by_hand(h)]
+        named = [h for h in self._consent.replaces if self._alone and not h.by_hand]
         olds = self._replaced(found, [stored.compared(h, new, candidates) for h in named], may_ask)
         if olds is None or (taken := self._taken_over(by_hand, olds, may_ask)) is None:
             return
@@ -194,10 +194,6 @@ class _Batch:
             changes=tuple(each.text for each in differences),
             event_is_new=header.entry == self._store.next_entry,
         )
-
-
-def _is_by_hand(header: ReportHeader) -> bool:
-    return header.tournament.source == BY_HAND
 
 
 def _remaining(

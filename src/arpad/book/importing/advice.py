@@ -55,9 +55,9 @@ def _has_opening_under_floor(store: Store, entry: LogEntry) -> bool:
     return floor_now < floor_then and bool(store.value(sql, floor_now, floor_then))
 
 
-def new_players(names: Sequence[str], as_guests: bool, most: int = 10) -> str:
+def new_players(names: Sequence[str], as_guests: bool) -> str:
     role = (", as guests" if names[1:] else ", as a guest") if as_guests else ""
-    return f"New to the book{role}: {some(names, most)}"
+    return f"New to the book{role}: {some(names, 10)}"
 
 
 def how_to_admit(player: str = "NAME") -> Message:

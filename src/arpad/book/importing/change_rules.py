@@ -22,9 +22,8 @@ def amend(store: Store, rules: Rules, month: Month | None, reason: str | None) -
     before = store.rules.at(first)
     later = [each.since for each in store.rules.in_force() if each.since and each.since > first]
     since = first if first > store.opening else None
-    store.insert("rules", [(store.next_entry, since, rules.toml, True)], 4)
-    store.rules = store.rules_as_of(store.next_entry)
-    if store.club or any(each.rules.affects_list_assignment for each in store.rules.entries):
+    store.add_rules(rules.toml, since)
+    if any(each.rules.affects_list_assignment for each in store.rules.entries):
         _assign_lists_again(store)
     if month is None and store.opening_assumed:
         publishing.open_with(store)

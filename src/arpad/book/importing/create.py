@@ -75,7 +75,7 @@ def initialise(
             given, club, middle_rating(store.column("SELECT rating FROM opening"), own)
         )
     if own.toml:
-        store.insert("rules", [(store.next_entry, None, own.toml, True)], 4)
+        store.add_rules(own.toml)
     publishing.open_with(store)
     lines = [_opened(store)]
     if reader:

@@ -58,18 +58,14 @@ def _read(table: Readable, options: ReadOptions) -> tuple[dict[Player, ListedPla
     return listed, list(map(without_advice, reader.list.notes))
 
 
-def _has_games(store: Store) -> bool:
-    return bool(store.value("SELECT 1 FROM report WHERE withdrawn IS NULL"))
-
-
 def _start_among_them(store: Store, people: Iterable[ListedPlayer]) -> Iterator[str]:
     """A first list that comes before any game sets the starting rating, as an opening list does."""
     own, ratings = store.rules.at(store.opening), list(filter(None, map(_rating, people)))
     chosen = own.starting_rating != rules.CLUB_DEFAULTS["starting_rating"]
-    if ratings and store.unpublished and not (chosen or store.has_members or _has_games(store)):
+    if ratings and store.unpublished and not (chosen or store.has_members or store.has_games()):
         start = create.middle_rating(ratings, own)
         toml = rules.read_rules(rules.settings_of(own) | {"starting_rating": start}, True).toml
-        store.insert("rules", [(store.next_entry, None, toml, True)], 4)
+        store.add_rules(toml)
         yield f"A player without a rating starts at {start}"
 
 
@@ -87,8 +83,7 @@ def _admit(
         _keep_details(store, member, people[member.number], is_new)
         if (said := Role(people[member.number].status)) is not Role.MEMBER:
             if said is not own.role:
-                since = store.in_force() if said is Role.GONE else None
-                membership.save(store, member.number, own._replace(role=said, since=since))
+                membership.save(store, member.number, membership.with_role(store, own, said))
                 yield f"Marked as {said}", member
         elif own.role is Role.GONE:
             yield "On this list, but still marked as gone", member
@@ -116,7 +111,7 @@ def _keep_details(store: Store, member: Member, listed: ListedPlayer, is_new: bo
     players.update(store, number, {"member": 1} | ({"born_given": 1} if "born" in given else {}))
     rating = _rating(listed) if is_new else None
     if rating:  # Someone who joins later is inactive, and so on no list, until their first game.
-        row = number, RatingType.STANDARD, rating, None, 0, None, None, None, not _has_games(store)
+        row = number, RatingType.STANDARD, rating, None, 0, None, None, None, not store.has_games()
         store.insert("opening", [row], len(row))
     if rating or "born" in given:
         store.touch(store.opening)

@@ -107,8 +107,8 @@ def games(store: Store, day: dt.date) -> tuple[DayGame, ...]:
     return tuple(each.shown for each in _of_day(store, day))
 
 
-def _numbered(store: Store, day: dt.date, number: int | str) -> _Found:
-    found, position = _of_day(store, day), values.whole_number(number)
+def _numbered(found: Sequence[_Found], day: dt.date, number: int | str) -> _Found:
+    position = values.whole_number(number)
     if not position or position > len(found):
         listing = Command("Book.games", (Setting("date", str(day)),))
         cause = f"{day} has {count(len(found), 'game')}, and none has the number {quote(number)}"
@@ -131,7 +131,8 @@ def enter(
     if schedule.due(store.rules, day) <= store.opening and not store.opening_assumed:
         cause = f"{day} is before the book opens, with the list of {store.opening}"
         raise InputError(cause, Message("Check {date}"))
-    old = None if replaces is None else _numbered(store, day, replaces)
+    so_far = _of_day(store, day)
+    old = None if replaces is None else _numbered(so_far, day, replaces)
     if old and event:
         cause = "a corrected game stays in its event"
         raise InputError(cause, Message("Leave out {event}, or delete the game and enter it anew"))
@@ -146,7 +147,7 @@ def enter(
     )
     list_assignment.require_past([game])
     wanted = people[0], people[1], _result(game)
-    twin = next((each.shown for each in _of_day(store, day) if _is_same(each, *wanted)), None)
+    twin = next((each.shown for each in so_far if _is_same(each, *wanted)), None)
     if twin and (twin == old.shown if old else not again):
         note = "If they played again with the same colours and result, give {}"
         return GameChange(twin, None, notes=() if old else (Message(note, Setting("again", True)),))
@@ -172,7 +173,7 @@ def enter(
 
 
 def delete(store: Store, day: dt.date, number: int | str, reason: str | None) -> GameChange:
-    shown, report, game = _numbered(store, day, number)
+    shown, report, game = _numbered(_of_day(store, day), day, number)
     left = [each for each in report.tournament.games if each is not game]
     sides = shown.white, shown.black
     ratings = _save(store, report, report.tournament, report.numbers, left, sides, [])

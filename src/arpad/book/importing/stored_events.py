@@ -76,7 +76,7 @@ class StoredEvents:
         kind = list_assignment.rated_as(*inheriting(new, self._given, header), rules).type
         people = {player: store.person(number) for player, number in old.numbers.items()}
         action = store.value("SELECT action FROM log WHERE entry = ?", header.entry)
-        edited = action == "game" and header.tournament.source != reports.BY_HAND
+        edited = action == "game" and not header.by_hand
         return ReportComparison(old, new, kind, people, candidates, edited=edited)
 
     def _read(self, header: ReportHeader) -> tuple[StoredReport, Pairings]:

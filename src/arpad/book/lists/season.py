@@ -102,15 +102,22 @@ def months_played(store: Store, kind: RatingType) -> list[Month]:
 
 
 def season_of(store: Store, month: Month) -> Span:
-    starts = store.rules.at(store.last_with_news().plus(1)).season_starts
+    return _around(month, _first_month(store))
+
+
+def _first_month(store: Store) -> int:
+    return store.rules.at(store.last_with_news().plus(1)).season_starts
+
+
+def _around(month: Month, starts: int) -> Span:
     first = month.plus(-((month.month - starts) % 12))
     return Span(first, first.plus(11))
 
 
 def seasons(store: Store, kind: RatingType) -> list[Span]:
     """Those with games, the latest first."""
-    months = reversed(months_played(store, kind))
-    return list(dict.fromkeys(season_of(store, month) for month in months))
+    months, starts = reversed(months_played(store, kind)), _first_month(store)
+    return list(dict.fromkeys(_around(month, starts) for month in months))
 
 
 def span_of(store: Store, kind: RatingType, first: Month | None, last: Month | None) -> Span:

@@ -187,7 +187,7 @@ def assumptions(store: Store) -> Iterator[str]:
 
 def _notes(store: Store, ranking: Ranking) -> Iterator[str]:
     yield from assumptions(store)
-    if store.club and not store.value("SELECT 1 FROM report WHERE withdrawn IS NULL"):
+    if store.club and not store.has_games():
         add, game = Command("Book.add", ("FILE",)), Command("Book.game")
         yield Message("There are no games yet. Add them with {} or {}", add, game)
     elif store.club and not ranking.players:

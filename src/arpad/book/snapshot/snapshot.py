@@ -112,7 +112,7 @@ class Snapshot:
         store = self._store
         self._draft, self._published = Draft(store, since), Lists(store)
         self.opening, self.latest, self.awaiting = store.opening, store.latest, store.stale_from
-        self.rules, self.club, self.has_members = store.rules, store.club, store.has_members
+        self.rules, self.club = store.rules, store.club
         self.federations: Sequence[str] = list(self._index.federations)
         self.size = len(self._index.players)
         standings = self._index.standings

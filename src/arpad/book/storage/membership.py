@@ -73,13 +73,17 @@ def shown(store: Store, membership: Membership, born: int | None) -> Public:
     return membership.public or (Public.NO_YEAR if store.club and is_child else Public.ALL)
 
 
+def with_role(store: Store, was: Membership, role: Role) -> Membership:
+    """Whoever goes is off the list in force, and off those that follow."""
+    since = (was.since or store.in_force()) if role is Role.GONE else None
+    return was._replace(role=role, since=since)
+
+
 def change(store: Store, number: int, role: str | None, public: str | None) -> Iterator[str]:
     """Apply what the officer typed, and say what changed. An empty `public` is the default."""
     now = was = of(store, number)
     if role is not None:
-        new = _word(Role, role)
-        since = (was.since or store.in_force()) if new is Role.GONE else None
-        now = now._replace(role=new, since=since)
+        now = with_role(store, was, _word(Role, role))
         yield f"{was.role} -> {now.role}"
     if public is not None:
         now = now._replace(public=_word(Public, public) if public.strip() else None)

@@ -40,8 +40,9 @@ def set_figures(
         raise InputError("there is nothing to set", Message("Give {rating} or {k}"))
     if not values.clean(reason):
         raise InputError("a rating or K can be set only with a reason", Message("Give {reason}"))
-    month_given = month is not None or store.in_force() != store.latest
-    month = month or store.in_force()
+    in_force = store.in_force()
+    month_given = month is not None or in_force != store.latest
+    month = month or in_force
     if month < store.opening:
         cause = f"the book opens with the list of {store.opening}"
         raise InputError(cause, Message("Give a later {month}"))

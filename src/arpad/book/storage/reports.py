@@ -75,6 +75,10 @@ class ReportHeader(NamedTuple):
     earlier: int | None
     """The report that this one corrected."""
 
+    @property
+    def by_hand(self) -> bool:
+        return self.tournament.source == BY_HAND
+
 
 @dataclass(frozen=True)
 class StoredReport:

@@ -84,6 +84,9 @@ class Store:
         )
         return month_of(pending) if pending else self.latest
 
+    def has_games(self) -> bool:
+        return bool(self.value("SELECT 1 FROM report WHERE withdrawn IS NULL"))
+
     @property
     def unpublished(self) -> bool:
         """Whether it is a club's that has never published, and so has nothing to correct."""
@@ -114,6 +117,11 @@ class Store:
             ],
             old_readings=self.old_readings,
         )
+
+    def add_rules(self, toml: str, since: Month | None = None) -> None:
+        """They hold from the list of `since`, or else from the beginning."""
+        self.insert("rules", [(self.next_entry, since, toml, True)], 4)
+        self.rules = self.rules_as_of(self.next_entry)
 
     def use_old_readings(self, until: Month | None) -> None:
         """For what is computed from now on. Only publishing stores this."""

@@ -51,7 +51,7 @@ class Outcomes:
         """With white=Home, "Home win" is still understood."""
         meaning = header_words.in_games(self._labels.get(f"{SIDES[n]}_name", ""))
         side = meaning.side if meaning else ""
-        words = {self._pair[n], side, {"a": "player1", "b": "player2"}.get(side, "")}
+        words = {self._pair[n], side, header_words.LETTERED.get(side, "")}
         return frozenset(words - {"", *COLOURS, *WINNER_AND_LOSER})
 
     def settle(self, cells: Cells) -> Iterator[str]:
@@ -267,9 +267,9 @@ def _of_the_winner(text: str, sides: Sides, drawn: bool) -> Outcome | None:
 
 def _says_yes(text: str) -> bool | None:
     """Of a column of draws. None is a cell that is not understood."""
-    if is_blank(text) or marks.ANSWERS.get(text.lower().removesuffix(".0")) is False:
-        return False
     said = marks.ANSWERS.get(text.lower().removesuffix(".0"))
+    if is_blank(text) or said is False:
+        return False
     return True if said or result_words.of_winner(text, NOBODY) == DRAW else None
 
 

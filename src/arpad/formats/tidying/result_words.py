@@ -140,7 +140,7 @@ def _side(text: str, sides: Sides) -> int | None:
 
 def _by_word(text: str, sides: Sides) -> set[int]:
     word = header_words.side_named(text)
-    said = {word, _LETTERS.get(text.lower()), {"a": "player1", "b": "player2"}.get(word or "")}
+    said = {word, _LETTERS.get(text.lower()), header_words.LETTERED.get(word or "")}
     if word == "b" and "b" not in sides.words[0] | sides.words[1] and sides.first_colour:
         said = {"black"}
     found = {n for n, own in enumerate(sides.words) if not own.isdisjoint(said)}

@@ -8,7 +8,6 @@ from arpad.formats.column_map import OF_A_SIDE
 from arpad.formats.columns import Layout
 from arpad.formats.files import ReadOptions
 from arpad.formats.game_header import COLOURS, LOG, NAMING, SIDES, WINNER_AND_LOSER
-from arpad.formats.game_records import DAY_FIELDS
 from arpad.formats.sheets import Sheet, SheetRow
 from arpad.formats.tidying import logs, seasons
 from arpad.formats.tidying.cells import Cells, SheetCells, rows_of
@@ -189,7 +188,7 @@ def _without_other_sheets(
         decided = sum(text not in ("", "*", UNREAD) for text in cells["result"])
         if layout.pair == ("home", "away") and decided <= len(unread[id(cells)]):
             return "its results are not those of single games"
-        dated = any(cells.last(field) for field in (*DAY_FIELDS, "event_date"))
+        dated = seasons.has_dates(cells)
         return None if dated else "it has neither dates nor colours, and may repeat other games"
 
     if not done[1:]:

@@ -75,12 +75,15 @@ def complete_dates(
             cells.translate(["date"], "date", {(old,): new for old, new in whole.items()})
         if season and (stray := _outside(season, cells)):
             yield number, stray
-        undated = not any(cells.last(field) for field in (*DAY_FIELDS, "event_date"))
-        if season and undated and len(by_name) > 1 and not options.date:
+        if season and len(by_name) > 1 and not (options.date or has_dates(cells)):
             day = f"{season.year}-{season.first_month:02}-01"
             cells.translate([], "date", {(): day})
             note = "The sheet of {} has no dates, so all its games are assumed to be of {}"
             yield number, assumption(note, season.name, day)
+
+
+def has_dates(cells: Cells) -> bool:
+    return any(cells.last(field) for field in (*DAY_FIELDS, "event_date"))
 
 
 def _outside(season: Season, cells: Cells) -> Message | None:
