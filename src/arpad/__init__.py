@@ -4,7 +4,8 @@
 `Book` keeps a list month after month. `top` ranks a list, `lookup` searches it, and `live` adds the
 games since. Only an `Address` or `FideLists` is downloaded. `replay` and `compare` run Elo and
 Glicko over large files or data frames. `performance`, `norms`, `need` and `forecast` answer what
-players ask during an event. `explain` puts a result into words.
+players ask during an event. `check`, `standings`, `export` and `write_certificate` close one.
+`explain` puts a result into words.
 """
 
 from functools import cache

@@ -41,6 +41,8 @@ from arpad.bulk.replaying import Replay as Replay
 from arpad.bulk.replaying import replay as replay
 from arpad.bulk.systems import RatingSystem as RatingSystem
 from arpad.bulk.systems import ReplayPeriod as ReplayPeriod
+from arpad.events.cross_table import CrossTable as CrossTable
+from arpad.events.cross_table import CrossTableRow as CrossTableRow
 from arpad.events.reading import read as read
 from arpad.fide.editions import Articles as Articles
 from arpad.fide.editions import Edition as Edition
@@ -81,6 +83,7 @@ from arpad.glicko.calculation import GlickoCalculation as GlickoCalculation
 from arpad.glicko.calculation import GlickoGame as GlickoGame
 from arpad.glicko.calculation import calculate_glicko as calculate_glicko
 from arpad.glicko.systems import GlickoParameters as GlickoParameters
+from arpad.model import Cell as Cell
 from arpad.model import Colour as Colour
 from arpad.model import EventFormat as EventFormat
 from arpad.model import Game as Game
@@ -89,8 +92,12 @@ from arpad.model import Month as Month
 from arpad.model import PairingSystem as PairingSystem
 from arpad.model import Place as Place
 from arpad.model import Player as Player
+from arpad.model import Problem as Problem
 from arpad.model import RatingType as RatingType
+from arpad.model import ReportRow as ReportRow
 from arpad.model import Score as Score
+from arpad.model import Scoring as Scoring
+from arpad.model import Severity as Severity
 from arpad.model import Status as Status
 from arpad.model import Team as Team
 from arpad.model import TimeControl as TimeControl
@@ -100,6 +107,7 @@ from arpad.model.messages import Command as Command
 from arpad.model.messages import Importance as Importance
 from arpad.model.messages import Message as Message
 from arpad.model.messages import Setting as Setting
+from arpad.output.certificate import write_certificate as write_certificate
 from arpad.output.explain import explain as explain
 from arpad.output.plots import plot as plot
 from arpad.progress import Progress as Progress
@@ -138,6 +146,10 @@ from arpad.strength.results import JudgedGame as JudgedGame
 from arpad.strength.results import Strength as Strength
 from arpad.strength.results import StrengthLevel as StrengthLevel
 from arpad.strength.results import StrengthRange as StrengthRange
+from arpad.tournament.check import ReportCheck as ReportCheck
+from arpad.tournament.check import check as check
+from arpad.tournament.export import Export as Export
+from arpad.tournament.export import export as export
 from arpad.tournament.forecast.forecast import Forecast as Forecast
 from arpad.tournament.forecast.forecast import PlayerForecast as PlayerForecast
 from arpad.tournament.forecast.forecast import forecast as forecast
@@ -146,9 +158,14 @@ from arpad.tournament.need import ScoreOutcome as ScoreOutcome
 from arpad.tournament.need import need as need
 from arpad.tournament.need import need_after as need_after
 from arpad.tournament.need_in import need_in as need_in
+from arpad.tournament.norm_chances import NormChance as NormChance
 from arpad.tournament.norms import Norms as Norms
 from arpad.tournament.norms import TitleRatingReached as TitleRatingReached
 from arpad.tournament.norms import norms as norms
 from arpad.tournament.performance import Performance as Performance
 from arpad.tournament.performance import performance as performance
 from arpad.tournament.remaining import NextGameOutcome as NextGameOutcome
+from arpad.tournament.standings import Placing as Placing
+from arpad.tournament.standings import Prize as Prize
+from arpad.tournament.standings import Standings as Standings
+from arpad.tournament.standings import standings as standings

@@ -166,6 +166,7 @@ class Book:
         time_control: str | None = None,
         match_games: int | None = None,
         fast_classic: bool = False,
+        approved_format: bool = False,
         replaces: Who | Sequence[Who] | None = None,
         new: bool = False,
         ask: Ask | None = None,
@@ -181,7 +182,7 @@ class Book:
         from `new`, or else from `ask`. Without one, `ConsentError` is raised. The book
         remembers `columns`, and reads a later table with those labels in the same way.
         """
-        overrides = EventOverrides(_type(type), _chosen_list(month), fast_classic)
+        overrides = EventOverrides(_type(type), _chosen_list(month), fast_classic, approved_format)
         options = self._remembering(read_options(encoding, date_order, date, columns))
         reading = preparing.ImportOptions.of(time_control, match_games, options)
         given = self._progress(flattened(reports), "Reading", "files")

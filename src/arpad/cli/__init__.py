@@ -21,7 +21,11 @@ _BY_READER = {
         **dict.fromkeys(["performance", "need"], "tournament"),
         **dict.fromkeys(["convert", "strength"], "strength"),
     },
-    "For arbiters": {"rate": "rate", "norms": "tournament", "forecast": "tournament"},
+    "For arbiters": {
+        "rate": "rate",
+        **dict.fromkeys(["check", "standings", "norms", "export"], "arbiter"),
+        "forecast": "tournament",
+    },
     "For clubs and federations": {"book": "book", "serve": "serve", "top": "lists"},
     "For analysts": {"replay": "replay", "compare": "replay"},
     "For everyone": {"cache": "lists"},
@@ -85,6 +89,7 @@ def arpad() -> None:
       arpad expect 1500 1700
       arpad rate open.trf --player Lindqvist
       arpad lookup magnus carlsen
+      arpad check open.trf
       arpad norms open.trf
       arpad replay games.pgn.zst --system glicko2
       arpad book --help

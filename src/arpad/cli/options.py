@@ -13,6 +13,9 @@ from arpad.model import RatingType
 Decorated = TypeVar("Decorated", bound=Callable[..., None])
 
 TYPES = click.Choice([kind.value for kind in RatingType], case_sensitive=False)
+TITLES = click.Choice(["GM", "IM", "WGM", "WIM"], case_sensitive=False)
+_SYSTEMS = "swiss", "round-robin", "double-round-robin", "knockout"
+_KINDS = "ordinary", "national-final", "national-team", "zonal", "team-championship", "world-cup"
 
 
 def bundle(*options: Callable[[Decorated], Decorated]) -> Callable[[Decorated], Decorated]:
@@ -84,15 +87,27 @@ def floor(command: Decorated) -> Decorated:
     return click.option("--no-floor", "floor", flag_value=False, default=True, help=text)(command)
 
 
-def playing(command: Decorated) -> Decorated:
+def approvals(command: Decorated) -> Decorated:
     return bundle(
-        click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
         click.option(
             "--fast-classic",
             is_flag=True,
-            help="FIDE has approved the event as fast classic, so higher-rated players need no "
-            "longer time control.",
+            help="FIDE has approved the event as fast classic, so 45+30 is slow enough for every "
+            "player.",
         ),
+        click.option(
+            "--approved-format",
+            is_flag=True,
+            help="FIDE has approved this Scheveningen or Schiller event, so it gives norms and "
+            "first ratings.",
+        ),
+    )(command)
+
+
+def playing(command: Decorated) -> Decorated:
+    return bundle(
+        click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
+        approvals,
         click.option(
             "--match-games", metavar="N", help="How many games a match was scheduled for."
         ),
@@ -113,6 +128,47 @@ def reading(command: Decorated) -> Decorated:
     order = click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False)
     text = "The order of day, month and year in dates such as 03/04/2026."
     return bundle(encoding, click.option("--date-order", type=order, help=text))(command)
+
+
+def one_event(command: Decorated) -> Decorated:
+    return bundle(
+        rating_lists(
+            "Take ratings, K, titles, federations and sex from this list, which is FIDE's or a "
+            "table of players. The word fide downloads the lists that are needed. May be repeated."
+        ),
+        click.option(
+            "--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say."
+        ),
+        click.option("--event", metavar="NAME", help="The event to use, if the file has several."),
+        click.option("--type", type=TYPES, help="The event's type."),
+        click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
+        click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
+        reading,
+        columns,
+    )(command)
+
+
+def host_and_system(command: Decorated) -> Decorated:
+    return bundle(
+        click.option("--host", metavar="FED", help="The federation that registered the event."),
+        click.option(
+            "--system",
+            type=click.Choice(_SYSTEMS, case_sensitive=False),
+            metavar="SYSTEM",
+            help=f"How the event is paired: {', '.join(_SYSTEMS)}.",
+        ),
+    )(command)
+
+
+def norm_setting(command: Decorated) -> Decorated:
+    kind = click.option(
+        "--kind",
+        type=click.Choice(_KINDS, case_sensitive=False),
+        metavar="KIND",
+        help=f"The kind of event, since some are exempt from a norm's conditions: "
+        f"{', '.join(_KINDS)}.",
+    )
+    return bundle(kind, host_and_system)(command)
 
 
 def glicko(command: Decorated) -> Decorated:

@@ -1,4 +1,4 @@
-"""The commands `performance`, `norms`, `need` and `forecast`."""
+"""The commands `performance`, `need` and `forecast`."""
 
 import os
 import re
@@ -13,49 +13,16 @@ from arpad.cli import inputs, options, progress
 from arpad.cli.output import Output
 from arpad.model.values import typed_game
 
-_TITLES = click.Choice(["GM", "IM", "WGM", "WIM"], case_sensitive=False)
-_SYSTEMS = "swiss", "round-robin", "double-round-robin", "knockout"
-_KINDS = "ordinary", "national-final", "national-team", "zonal", "team-championship", "world-cup"
 _OF_A_FILE = (
     "event",
     "time_control",
     "date_order",
     "host",
     "system",
+    "fast_classic",
+    "approved_format",
     "month",
     "on_list",
-)
-
-_event = options.bundle(
-    options.rating_lists(
-        "Take ratings, K, titles, federations and sex from this list, which is FIDE's or a table "
-        "of players. The word fide downloads the lists that are needed. May be repeated."
-    ),
-    click.option(
-        "--list-month", metavar="YYYY-MM", help="The list's month, if the list does not say."
-    ),
-    click.option("--event", metavar="NAME", help="The event to use, if the file has several."),
-    click.option("--type", type=options.TYPES, help="The event's type."),
-    click.option("--date", metavar="YYYY-MM-DD", help="The first day of play."),
-    click.option("--time-control", metavar="TEXT", help="The rate of play, such as 90+30."),
-    options.reading,
-    options.columns,
-)
-_setting = options.bundle(
-    click.option(
-        "--kind",
-        type=click.Choice(_KINDS, case_sensitive=False),
-        metavar="KIND",
-        help=f"The kind of event, since some are exempt from a norm's conditions: "
-        f"{', '.join(_KINDS)}.",
-    ),
-    click.option("--host", metavar="FED", help="The federation that registered the event."),
-    click.option(
-        "--system",
-        type=click.Choice(_SYSTEMS, case_sensitive=False),
-        metavar="SYSTEM",
-        help=f"How the event is paired: {', '.join(_SYSTEMS)}.",
-    ),
 )
 
 
@@ -79,34 +46,6 @@ def performance(games: tuple[str, ...], format: str | None, output: Path | None)
     )
 
 
-@click.command(short_help="Check a report for title norms.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
-@click.option("--player", metavar="NAME_OR_ID", help="Show this player's conditions and games.")
-@click.option("--title", type=_TITLES, help="Check only this title.")
-@_setting
-@_event
-@options.output
-def norms(files: tuple[str, ...], format: str | None, output: Path | None, **choices: Any) -> None:
-    """Check every player of one event for GM, IM, WGM and WIM norms.
-
-    \b
-    Examples:
-      arpad norms open.trf --kind ordinary
-      arpad norms open.pgn --list fide --player Lindqvist
-    """
-    from arpad.output import norms as norms_output
-    from arpad.tournament.norms import norms
-
-    out = Output(format, output, [*files, *choices["rating_list"]])
-    found = norms(*files, **choices)
-    out.write(
-        lambda: norms_output.text(found),
-        lambda: norms_output.record(found),
-        lambda: norms_output.sheets(found),
-        found.notes,
-    )
-
-
 def _without(choices: dict[str, Any], names: tuple[str, ...], why: str) -> dict[str, Any]:
     for option in click.get_current_context().command.params:
         if option.name in names and choices[option.name]:
@@ -126,7 +65,7 @@ def _is_a_file(argument: str) -> bool:
 @click.argument("start", metavar="RATING|FILE...")
 @click.argument("games", nargs=-1, metavar="[OPPONENT[:RESULT]]...")
 @click.option("--target", metavar="RATING", help="The rating that you want to reach.")
-@click.option("--norm", type=_TITLES, help="The norm that you want to make.")
+@click.option("--norm", type=options.TITLES, help="The norm that you want to make.")
 @click.option(
     "--remaining", metavar="N", help="How many games remain, if not all opponents are known."
 )
@@ -135,8 +74,9 @@ def _is_a_file(argument: str) -> bool:
 @click.option("--player", metavar="NAME_OR_ID", help="The player in the files to answer for.")
 @click.option("--month", metavar="YYYY-MM", help="Count only the events that end in this month.")
 @options.on_list
-@_setting
-@_event
+@options.norm_setting
+@options.one_event
+@options.approvals
 @options.floor
 @options.output
 def need(
@@ -211,7 +151,8 @@ def need(
     show_default=True,
     help="The seed of the random numbers. The same seed gives the same forecast.",
 )
-@_event
+@options.one_event
+@options.approvals
 @options.floor
 @options.output
 def forecast(file: str, format: str | None, output: Path | None, **choices: Any) -> None:

@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from arpad.model import Game, Player, Score, Status, points
+from arpad.model import Game, Player, Scoring, Status, points
+from arpad.model.scoring import result_code
 
 MOST_IN_A_GRID = 40
 
-_POINTS = {Score.WIN: "1", Score.DRAW: "½", Score.LOSS: "0"}
-_FORFEITED = {Score.WIN: "+", Score.DRAW: "=", Score.LOSS: "-"}
+_USUAL = Scoring()
+_SIGNS = {"=": "½", "": "*", "W": "+", "D": "=", "L": "-"}
+"""Where a cell differs from TRF's code for its result."""
 
 
-class Row(NamedTuple):
+class CrossTableRow(NamedTuple):
     player: Player
     cells: tuple[str, ...]
     points: Decimal
@@ -21,7 +23,7 @@ class Row(NamedTuple):
 
 
 class CrossTable(NamedTuple):
-    rows: tuple[Row, ...]
+    rows: tuple[CrossTableRow, ...]
     """By points."""
     columns: int
     is_grid: bool
@@ -30,15 +32,20 @@ class CrossTable(NamedTuple):
     """Outside a grid: each column is a round, and not just the player's next game."""
 
 
-def cross_table(games: Sequence[Game]) -> CrossTable:
-    """A grid suits a small field that had no rounds, or in which most pairs met."""
-    own: dict[Player, list[Game]] = defaultdict(list)
+def cross_table(
+    games: Sequence[Game], order: Sequence[Player] = (), scoring: Scoring = _USUAL
+) -> CrossTable:
+    """A grid suits a small field that had no rounds, or in which most pairs met.
+
+    The players stand in `order`, or else by their points.
+    """
+    own: dict[Player, list[Game]] = defaultdict(list, {player: [] for player in order})
     for game in games:
         for side in filter(None, (game.white, game.black)):
             own[side].append(game)
-    totals = {player: sum(game.score_of(player) or 0 for game in own[player]) for player in own}
+    totals = scoring.totals(own, games)
     played = {player: sum(game.status is Status.PLAYED for game in own[player]) for player in own}
-    order = sorted(own, key=lambda player: (-totals[player], played[player], player.name))
+    order = order or sorted(own, key=lambda player: (-totals[player], played[player], player.name))
     numbers = {player: number for number, player in enumerate(order, 1)}
 
     rounds = {game.round or 0 for game in games}
@@ -55,24 +62,25 @@ def cross_table(games: Sequence[Game]) -> CrossTable:
         for position, game in enumerate(own[player], 1):
             opponent = numbers.get(game.opponent_of(player) or player)
             if not is_grid:
-                found[game.round if by_round else position].append(_named(game, player, opponent))
+                found[game.round if by_round else position].append(
+                    _named(game, player, opponent, scoring)
+                )
             elif game.black:
                 found[opponent].append(_result(game, player))
         return (" ".join(found[column]) for column in range(1, columns + 1))
 
-    rows = (Row(p, (*cells(p),), points(totals[p])) for p in order)
+    rows = (CrossTableRow(p, (*cells(p),), points(totals[p])) for p in order)
     return CrossTable(tuple(rows), columns, is_grid, by_round)
 
 
 def _result(game: Game, player: Player) -> str:
-    score = game.score_of(player)
-    if score is None:
-        return "-" if game.status is Status.FORFEIT else "*"
-    return (_FORFEITED if game.status is Status.FORFEIT else _POINTS)[score]
+    code = result_code(game, player)
+    return _SIGNS.get(code, code)
 
 
-def _named(game: Game, player: Player, opponent: int | None) -> str:
-    if not game.black:
-        return f"bye {_POINTS[game.score]}" if game.score else ""
+def _named(game: Game, player: Player, opponent: int | None, scoring: Scoring) -> str:
+    if game.status is Status.BYE:
+        worth = scoring.of(result_code(game, player))
+        return f"bye {'½' if worth == _USUAL.draw else points(worth)}" if worth else ""
     colour = ("w" if game.white == player else "b") if game.colours_known else ":"
-    return f"{opponent}{colour}{_result(game, player)}"
+    return f"{opponent if game.black else '?'}{colour}{_result(game, player)}"

@@ -4,11 +4,20 @@ import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from typing_extensions import TypeIs
 
-from arpad.events import broadcasts, copies, joining, overlaps, same_games, start_lists
+from arpad.events import (
+    broadcasts,
+    copies,
+    joining,
+    overlaps,
+    pairing,
+    problems,
+    same_games,
+    start_lists,
+)
 from arpad.events.gathering import gather
 from arpad.events.spellings import ListedNames, Spellings
 from arpad.formats import dates, results, time_control
@@ -25,6 +34,7 @@ from arpad.model.messages import Command, Message
 from arpad.sources.addresses import Address, fetched
 
 Report = Readable | Address | Tournament
+Given = TypeVar("Given")
 
 
 def read(
@@ -60,10 +70,13 @@ def read_options(
 
 
 def flattened(reports: Sequence[Report | Sequence[Report]]) -> list[Report]:
-    given = [one for each in reports for one in (each if _is_several(each) else [each])]
-    if not given:
+    return require_some([one for e in reports for one in (e if _is_several(e) else [e])])
+
+
+def require_some(reports: list[Given]) -> list[Given]:
+    if not reports:
         raise InputError("there is nothing to rate", "Give at least one report")
-    return given
+    return reports
 
 
 def _is_several(given: Report | Sequence[Report]) -> TypeIs[Sequence[Report]]:
@@ -79,28 +92,50 @@ class Events(NamedTuple):
     spellings: Spellings
 
 
+class ReadFile(NamedTuple):
+    """What a file holds, for a caller who must know that before it can choose the reports."""
+
+    contents: list[Content | StartList]
+    faults: tuple[InputError, ...]
+
+
+def read_file(report: object, options: ReadOptions) -> ReadFile:
+    faults, contents = Faults(), []
+    try:
+        contents = _contents(report, options, faults)
+        faults.raise_any()
+    except InputError as error:
+        return ReadFile(contents, error.faults)
+    return ReadFile(contents, ())
+
+
+def _contents(report: object, options: ReadOptions, faults: Faults) -> list[Content | StartList]:
+    if isinstance(report := fetched(report), Tournament):
+        return [report]
+    if isinstance(report, ReadFile):
+        for fault in report.faults:
+            faults.add(fault)
+        return report.contents
+    if isinstance(report, Broadcast):
+        return [*broadcasts.contents_of(report, options, faults)]
+    if isinstance(report, str | PathLike | Upload):
+        return contents_of(report, options, faults)
+    remedy = Message(
+        "Give a file's path, or a Tournament. Save a data frame as CSV or Parquet first, or "
+        "give it to {}",
+        Command("replay"),
+    )
+    raise InputError(f"a {type(report).__name__} is not a report", remedy)
+
+
 class Reports:
     """Files that have been read. All their faults are raised together, by `by_file`."""
 
-    def __init__(self, reports: Iterable[Report], options: ReadOptions) -> None:
+    def __init__(self, reports: Iterable[Report | ReadFile], options: ReadOptions) -> None:
         self.options, self._faults = options, Faults()
-        read = [self._contents(each, options) for each in reports]
+        read = [_contents(each, options, self._faults) for each in reports]
         self._files = [[c for c in file if not isinstance(c, StartList)] for file in read]
         self._start_lists = [c for file in read for c in file if isinstance(c, StartList)]
-
-    def _contents(self, report: object, options: ReadOptions) -> list[Content | StartList]:
-        if isinstance(report := fetched(report), Tournament):
-            return [report]
-        if isinstance(report, Broadcast):
-            return [*broadcasts.contents_of(report, options, self._faults)]
-        if isinstance(report, str | PathLike | Upload):
-            return contents_of(report, options, self._faults)
-        remedy = Message(
-            "Give a file's path, or a Tournament. Save a data frame as CSV or Parquet first, or "
-            "give it to {}",
-            Command("replay"),
-        )
-        raise InputError(f"a {type(report).__name__} is not a report", remedy)
 
     def players(self) -> Iterator[Player]:
         """Everyone as the files describe them, which is whom a list has to be searched for."""
@@ -118,12 +153,26 @@ class Reports:
         Read the rating lists first, since `columns` may name their labels too.
         """
         found = self._events(listed, by_month)
+        self._faults.raise_any()
         self.options.require_columns_found()
         return found
 
     def require_sound(self) -> None:
         """Raise the faults of these files, which may be only some of a command's."""
         self._events(lambda: (), True)
+        self._faults.raise_any()
+
+    def despite_faults(self, listed: ListedNames) -> tuple[list[Tournament], list[InputError]]:
+        """The events as far as they can be read, and the faults that `by_file` would raise."""
+        found: list[Tournament] = []
+        try:
+            with self._faults.caught():
+                found, _ = combined(self._events(listed, by_month=False))
+            self._faults.raise_any()
+            self.options.require_columns_found()
+        except InputError as error:
+            return found, list(error.faults)
+        return found, []
 
     def _events(self, listed: ListedNames, by_month: bool) -> list[Events]:
         spellings = Spellings([content for file in self._files for content in file], listed)
@@ -136,7 +185,6 @@ class Reports:
                     with self._faults.caught():
                         events += map(_noting_own_scores, _gathered(content, spellings, by_month))
         self._complete([file.tournaments for file in found])
-        self._faults.raise_any()
         return found
 
     def _complete(self, files: list[list[Tournament]]) -> None:
@@ -193,10 +241,16 @@ def combined(files: Sequence[Events]) -> tuple[list[Tournament], list[str]]:
     """The events of these files with each game once and each event in one piece, and notes."""
     tournaments = [tournament for file in files for tournament in file.tournaments]
     if len(files) == 1 and len({tournament.source for tournament in tournaments}) == 1:
-        return tournaments, []
+        return list(map(_looked_over, tournaments)), []
     kept, notes = same_games.without_same_games(tournaments)
     kept, more = copies.without_repeats(kept)
-    return joining.joined(kept, files[0].spellings), notes + more
+    whole = joining.joined(kept, files[0].spellings)
+    return list(map(_looked_over, whole)), notes + more
+
+
+def _looked_over(tournament: Tournament) -> Tournament:
+    """With what only the whole event shows."""
+    return problems.pointing_to_check(pairing.with_groups_found(tournament))
 
 
 def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:

@@ -62,6 +62,7 @@ def with_players(event: Tournament, new: Mapping[Player, Player]) -> Tournament:
         games=tuple(between(game, new) for game in event.games),
         doubts=tuple((new.get(player, player), doubt) for player, doubt in event.doubts),
         later_ratings=tuple((new.get(p, p), month, r) for p, month, r in event.later_ratings),
+        rows=tuple(row._replace(player=new.get(row.player, row.player)) for row in event.rows),
         cards_of=tuple(new.get(player, player) for player in event.cards_of),
     )
 

@@ -4,10 +4,12 @@ import datetime as dt
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from arpad.model import InputError, Month, RatingType
+from arpad.model import InputError, Month, PairingSystem, RatingType
 from arpad.model.messages import Message, Setting, assumption
 
 NEWCOMER_GAMES = 30
+GROUP_SYSTEMS = PairingSystem.SCHEVENINGEN, PairingSystem.SCHILLER
+"""The systems in which players meet only those of other groups."""
 
 
 class Articles(NamedTuple):
@@ -84,6 +86,11 @@ class Edition:
     """(higher rating of the two, minutes for 60 moves), highest band first."""
     first_period_moves: int | None = None
     round_robins_differ: bool = False
+    need_approval: tuple[PairingSystem, ...] = ()
+    """Systems that give neither norms nor first ratings, unless FIDE approves the event.
+
+    The Qualification Commission's notice of 6 January 2024 says so.
+    """
     blitz_seconds: range | None = None
     """Set in the rapid and blitz chapter. Rapid runs from its end up to an hour."""
     mismatch: MismatchRule | None = None
@@ -216,7 +223,12 @@ STANDARD = _history(
             "first_period_moves": 30,
             "round_robins_differ": False,
         },
-        Month(2024, 3): {"one_benefit": False, "floor": 1400, "first_rating": _FIRST_RATING_2024},
+        Month(2024, 3): {
+            "one_benefit": False,
+            "floor": 1400,
+            "first_rating": _FIRST_RATING_2024,
+            "need_approval": GROUP_SYSTEMS,
+        },
         Month(2025, 10): {"gap_limit_ends_at": 2650},
     },
 )
@@ -254,6 +266,7 @@ RAPID_AND_BLITZ = _history(
             "one_benefit": False,
             "floor": 1400,
             "first_rating": _FIRST_RATING_2024,
+            "need_approval": GROUP_SYSTEMS,
         },
         Month(2024, 12): {"mismatch": MismatchRule(gap=600, above=2600)},
     },

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from arpad.fide.editions import FIRST_RATINGS_SINCE, Edition, earliest, in_force
 from arpad.fide.working import Card, Encounter, Exclusion
-from arpad.model import Game, Player, RatingType, Score, Status, TimeControl
+from arpad.model import Game, PairingSystem, Player, RatingType, Score, Status, TimeControl
 
 STANDARD_SECONDS = 60 * 60
 NO_FIRST_RATINGS = (
@@ -92,6 +92,11 @@ def mismatch(
 
 def unrated_match(edition: Edition) -> Exclusion:
     return Exclusion("a match with an unrated player", edition.articles.unrated_match)
+
+
+def unapproved_format(system: PairingSystem) -> Exclusion:
+    """The rule is in a notice, and has no article."""
+    return Exclusion(f"a {system.capitalize()} event gives no first ratings", "")
 
 
 def decided_match(edition: Edition) -> Exclusion:

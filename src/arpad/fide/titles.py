@@ -70,16 +70,19 @@ def is_woman(player: _Person) -> bool | None:
     return None if player.sex is None else player.sex == "F"
 
 
-def may_seek(player: Player, title: str) -> bool:
-    """Unless they hold it or a higher one, or it is for women and they are a man."""
-    for_women, held = title.startswith("W"), player.title or ""
+def may_seek(player: Player, title: str, women_title: str | None = None) -> bool:
+    """Unless they hold it or a higher one, or it is for women and they are a man.
+
+    A woman holds a women's title beside her open one, so an IM may still become a WGM or a WIM.
+    """
+    for_women, held = title.startswith("W"), [player.title or "", women_title or ""]
     if for_women and is_woman(player) is False:
         return False
-    comparable = held in RATINGS and (for_women or not held.startswith("W"))
-    # An FM is rated like a WGM, and may still seek that title or a WIM's.
-    return not (comparable and RATINGS[held] >= RATINGS[title]) or (
-        for_women and title in NORMS and held not in NORMS[title].peers
-    )
+    if not for_women:
+        held = [each for each in held if not each.startswith("W")]
+    elif title in NORMS:
+        held = [each for each in held if each.startswith("W") or each == "GM"]
+    return all(RATINGS.get(each, 0) < RATINGS[title] for each in held)
 
 
 class TitleRating(NamedTuple):
@@ -92,13 +95,15 @@ class TitleRating(NamedTuple):
     round: int | None
 
 
-def thresholds(player: Player, calculation: Calculation) -> Iterator[TitleRating]:
+def thresholds(
+    player: Player, calculation: Calculation, women_title: str | None = None
+) -> Iterator[TitleRating]:
     start, games = calculation.rating, [g for g in calculation.working if g.left_out is None]
     if start is None:
         return
     sums = accumulate(game.change_hundredths or 0 for game in games)
     interim = [start + half_up(change, 100) for change in sums]
     for title, line in RATINGS.items():
-        if start < line <= max(interim, default=0) and may_seek(player, title):
+        if start < line <= max(interim, default=0) and may_seek(player, title, women_title):
             at = next(n for n, rating in enumerate(interim) if rating >= line)
             yield TitleRating(title, interim[at], at + 1, games[at].encounter.round)

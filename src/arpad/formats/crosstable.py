@@ -1,22 +1,26 @@
 """Cross-tables as chess-results.com exports them: by round, or as a round robin's grid."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
-from arpad.formats import title_rows
+from arpad.formats import stated_points, title_rows
+from arpad.formats.columns import labels_of
 from arpad.formats.files import HALVES
 from arpad.formats.numbering import numbers_of
-from arpad.formats.pairings import Cell, PlayerRow, reconcile
+from arpad.formats.pairings import PlayerRow, reconcile
 from arpad.formats.player_table import players_in
 from arpad.formats.sheets import Sheet, SheetRow, require_values
 from arpad.model import (
+    Cell,
     Colour,
     InputError,
     Month,
     PairingSystem,
     Player,
+    Scoring,
     Tournament,
+    values,
 )
 from arpad.model.errors import Faults
 from arpad.model.messages import warning
@@ -28,6 +32,8 @@ _BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
 _BYE_CODES = {"1": "U", "+": "U", "=": "H", "e": ""}  # The word "bye" gives no points.
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
 _DIAGONAL = re.compile(r"[*x× ]*")
+_POINTS = "pts", "points", "pkt", "punkte", "puntos", "poang", "очки"
+_PLACES = "rk", "rank", "pos", "place", "plac", "rg"
 _GRID_RESULTS = "1, ½, 0, + or -"
 _LACKS_GAMES = warning("The table lacks some of the player's opponents, so the change is not whole")
 
@@ -54,11 +60,18 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
     numbers = numbers_of(sheet, lines, cells)
     for line, number in zip(lines, numbers, strict=True) if is_grid else ():
         _check_crosses(line, number, sheet.layout.rounds, faults)
+    totals, ranks = _column(sheet, _POINTS), _ranks(lines, _column(sheet, _PLACES))
     rows = [
-        PlayerRow(replace(player, number=number), own, line.place)
-        for (player, line), number, own in zip(entries, numbers, cells, strict=True)
+        PlayerRow(
+            replace(player, number=number),
+            own,
+            line.place,
+            stated_points.hundredths(line.cell(totals)),
+            rank,
+        )
+        for (player, line), number, own, rank in zip(entries, numbers, cells, ranks, strict=True)
     ]
-    players, games, remarks = reconcile(rows, faults, fillers=True)
+    players, games, remarks, report_rows = reconcile(rows, faults, fillers=True)
     stated = event.stated_format
     cut_off = _against_the_missing(rows)
     if cut_off and len(rows) >= title_rows.PAGE_ROWS:
@@ -71,7 +84,21 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
         stated_format=stated._replace(system=PairingSystem.ROUND_ROBIN) if is_grid else stated,
         notes=(*notes, *remarks),
         doubts=tuple((player, _LACKS_GAMES) for player in cut_off),
+        rows=report_rows,
+        problems=tuple(stated_points.problems(rows, Scoring(), may_be_own=True)),
     )
+
+
+def _column(sheet: Sheet, labels: Container[str]) -> int | None:
+    return next((at for at, x in enumerate(labels_of(sheet.header.cells)) if x in labels), None)
+
+
+def _ranks(lines: Sequence[SheetRow], column: int | None) -> Iterator[int | None]:
+    """A shared rank is written once, and left blank below."""
+    rank = None
+    for line in lines:
+        rank = values.whole_number(line.cell(column).strip(".=")) or rank
+        yield rank
 
 
 def _against_the_missing(rows: Sequence[PlayerRow]) -> list[Player]:

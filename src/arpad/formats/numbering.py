@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from arpad.formats.pairings import Cell, agree
+from arpad.formats.pairings import agree
 from arpad.formats.sheets import Sheet, SheetRow
-from arpad.model import InputError, values
+from arpad.model import Cell, InputError, values
 from arpad.model.values import quote
 
 Cells = Mapping[tuple[int, int], Cell]

@@ -5,18 +5,10 @@ from typing import NamedTuple
 
 from arpad.formats import fields
 from arpad.formats.game_records import GameRecord
-from arpad.model import Colour, Game, InputError, Place, Player, Score, Status
+from arpad.model import Cell, Colour, Game, InputError, Place, Player, ReportRow, Score, Status
 from arpad.model.errors import Faults
 from arpad.model.messages import assumption, warning
 from arpad.model.values import count, quote, some
-
-
-class Cell(NamedTuple):
-    """One player's account of one round. `result` is one of TRF's codes, or empty."""
-
-    opponent: int | None
-    colour: Colour | None
-    result: str
 
 
 class PlayerRow(NamedTuple):
@@ -24,6 +16,9 @@ class PlayerRow(NamedTuple):
     cells: Mapping[tuple[int, int], Cell]
     """Keyed by round and 0 or, in a grid without rounds, by meeting and opponent."""
     place: Place
+    points: int | None = None
+    """As the report states them, in hundredths."""
+    rank: int | None = None
 
 
 _OUTCOMES: dict[tuple[str, ...], tuple[Status, Score | None]] = {
@@ -84,6 +79,7 @@ class Pairings(NamedTuple):
     players: tuple[Player, ...]
     games: tuple[Game, ...]
     notes: list[str]
+    rows: tuple[ReportRow, ...]
 
 
 def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) -> Pairings:
@@ -95,27 +91,29 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
     with faults.caught():
         require_distinct_ids((row.player, row.place) for row in rows)
     by_number: dict[int | None, PlayerRow] = {}
+    shared = set()  # It is not known whom these numbers mean, so their games are passed over.
     for row in rows:
         if (first := by_number.setdefault(row.player.number, row)) is not row:
             cause = f"the start number {row.player.number} is also on line {first.place.line}"
             remedy = "Give each player their own number, and each event its own file"
             faults.add(InputError(cause, remedy, row.place))
-    if len(by_number) < len(rows):
-        faults.raise_any()  # It is not known whom the opponents' numbers mean.
+            shared.add(row.player.number)
     absent = {
         number: status
-        for number, (player, _, _) in by_number.items()
-        if (status := _absence(player, fillers))
+        for number, row in by_number.items()
+        if (status := _absence(row.player, fillers))
     }
     people = [row for row in rows if row.player.number not in absent]
     games, present = [], {row.player.number: row for row in people}
     for row in people:
         for key, cell in row.cells.items():
+            if shared and not shared.isdisjoint((row.player.number, cell.opponent)):
+                continue
             if (other := present.get(cell.opponent)) is None:
                 status = (
                     absent.get(cell.opponent, Status.ONE_SIDED) if cell.opponent else Status.BYE
                 )
-                games.append(_alone(row, status, None if key[1] else key[0], cell.result))
+                games.append(_alone(row, status, None if key[1] else key[0], cell))
                 continue
             try:
                 if game := _game(row, other, key, cell):
@@ -129,7 +127,8 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
         if status is Status.BYE
     ]
     notes += unnamed_opponents(games)
-    return Pairings(tuple(row.player for row in people), tuple(games), notes)
+    lines = tuple(ReportRow(row.player, row.place, row.rank) for row in people)
+    return Pairings(tuple(row.player for row in people), tuple(games), notes, lines)
 
 
 def _absence(player: Player, fillers: bool) -> Status | None:
@@ -151,8 +150,8 @@ def unnamed_opponents(games: Iterable[Game | GameRecord]) -> list[str]:
     return [warning(note, count(len(places), "game"), lines)] if places else []
 
 
-def _alone(row: PlayerRow, status: Status, round: int | None, result: str) -> Game:
-    bye = status is Status.BYE
+def _alone(row: PlayerRow, status: Status, round: int | None, cell: Cell) -> Game:
+    bye, result = status is Status.BYE, cell.result
     return Game(
         row.player,
         None,
@@ -162,6 +161,7 @@ def _alone(row: PlayerRow, status: Status, round: int | None, result: str) -> Ga
         colours_known=False,
         place=row.place,
         allocated=bye and result in _ALLOCATED,
+        cells=(cell, None) if status is Status.ONE_SIDED else None,
     )
 
 
@@ -184,13 +184,15 @@ def _game(row: PlayerRow, other: PlayerRow, key: tuple[int, int], mine: Cell) ->
         both = f"{quote(mine.result)} against {quote(theirs.result)}"
         raise _contradiction(row, other, round, "result", both)
 
-    white, black = row.player, other.player
+    white, black, cells = row.player, other.player, (mine, theirs)
     if (mine.colour, theirs.colour) in _AS_BLACK:
-        white, black, results = black, white, results[::-1]
+        white, black, results, cells = black, white, results[::-1], (theirs, mine)
     status, score = _OUTCOMES.get(results, (Status.ONE_SIDED, None))
     known = bool(mine.colour or theirs.colour)
     return Game(
-        white, black, score, status, round, None, known, row.place, black_score=_UNEVEN.get(results)
+        *(white, black, score, status, round, None, known, row.place),
+        black_score=_UNEVEN.get(results),
+        cells=cells if status is Status.ONE_SIDED else None,
     )
 
 

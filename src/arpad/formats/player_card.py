@@ -7,9 +7,9 @@ from itertools import count
 
 from arpad.formats import columns, fields, title_rows
 from arpad.formats.crosstable import result_in, unknown_result
-from arpad.formats.pairings import Cell, PlayerRow, reconcile
+from arpad.formats.pairings import PlayerRow, reconcile
 from arpad.formats.sheets import Sheet, SheetRow, require_values
-from arpad.model import Colour, InputError, Place, Player, Status, Tournament, values
+from arpad.model import Cell, Colour, InputError, Place, Player, Status, Tournament, values
 from arpad.model.errors import Faults
 
 _OWN = "name", "fide_id", "rating", "born", "federation", "title", "sex", "k"
@@ -41,7 +41,7 @@ def read_card(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tournament:
     notes = [*notes, *event.notes]
     owner = _owner(sheet, sheet.titles[starts[0] :], notes)
     lines = _as_cross_table(sheet, owner, rounds, faults)
-    players, games, remarks = reconcile(lines, faults)
+    players, games, remarks, _ = reconcile(lines, faults)
     return replace(
         event,
         players=players,

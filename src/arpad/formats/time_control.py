@@ -46,6 +46,7 @@ _FROM_MOVE = re.compile(
     r"(?:move|mossa|jugada|coup|zug|movimiento)\s*(?:no\.?\s*|#)?([0-9]+)\b(?!\s*(?:'|min|se))"
     r"|([0-9]+)(?:st|nd|th|er|\.|ª)\s*(?:move|mossa|jugada|coup|zug)\b"
 )
+_DELAY = re.compile(r"(?i)delay|bronstein|(?<![a-z])d ?/?[0-9]")
 _PLAIN_QUOTES = str.maketrans(dict.fromkeys("’′´", "'") | dict.fromkeys("”″", '"'))
 _HOURS = r"(?:h|hrs?|hours?)"
 # Each turns a shorthand into numbers with units.
@@ -132,6 +133,23 @@ def base_and_increment(text: str) -> tuple[int, int] | None:
     return None if moves else (int(base), int(increment))
 
 
+def coded(control: TimeControl) -> str | None:
+    """As TRF's record 222 has it, such as `40/5400+30:1800+30`. None if its text is unclear."""
+    text = control.text.strip()
+    periods = _in_seconds(text, "server") if parse(text, "server") == control else None
+    periods = periods or _in_prose(text)
+    # A delay, a late increment and a sum of periods all have the right total, but no true code.
+    numbers = {float(number) for number in re.findall(r"[0-9]+", text)}
+    stated = (any(p.seconds / unit in numbers for unit in (1, 60, 3600)) for p in periods or ())
+    if not periods or _DELAY.search(text) or not (all(stated) or ":" in text):
+        return None
+    code = ":".join(
+        f"{f'{moves}/' if moves else ''}{seconds:.0f}{f'+{increment:.0f}' if increment else ''}"
+        for moves, seconds, increment in periods
+    )
+    return code if parse(code, "code") == control else None
+
+
 def _total(periods: list[_Period]) -> int:
     seconds, left = 0.0, MOVES
     for period in periods:
@@ -193,7 +211,10 @@ def _in_prose(text: str) -> list[_Period] | None:
     # "40/2" means hours to some and is not a rate of play to others.
     if not times or not (600 if moves else 60) <= times[0] <= 6 * 3600 or increment > 120:
         return None
-    if not moves:
-        times = [sum(times)]
-    times[0] += increment * max(0, MOVES + 1 - first_increment)
-    return [_Period(moves[n] if n < len(moves) else None, time) for n, time in enumerate(times)]
+    times = times if moves else [sum(times)]
+    if first_increment > 1:
+        times[0] += increment * max(0, MOVES + 1 - first_increment)
+        increment = 0
+    return [
+        _Period(moves[n] if n < len(moves) else None, t, increment) for n, t in enumerate(times)
+    ]

@@ -33,6 +33,8 @@ _ROUNDS = re.compile(
     r"|\bRd\.[0-9]+/([1-9][0-9]?)\b"  # The link to the latest pairings, as in Rd.2/7.
 )
 _HOST = re.compile(r"(?i:f[eéö]d)\w+ ?:[^(]*\( ?([A-Z]{3}) ?\)$")
+_CITY = re.compile(r"(?i)^location ?: ?(.+)")
+_ARBITER = re.compile(r"(?i)^chief arbiter ?: ?(.+)")
 _SYSTEM = re.compile(r"(?i)^tournament type ?:(.*)")
 _ONLY_NATIONAL = re.compile(r"(?i): ?(?:rating|elo) na[ctz]ionale?$")
 
@@ -79,6 +81,8 @@ def event_above(sheet: Sheet) -> Tournament:
         rounds=int(rounds) if rounds else None,
         stated_format=trf_header.stated_format("", _first(_SYSTEM, details) or ""),
         federation=_first(_HOST, details),
+        city=_first(_CITY, details),
+        arbiter=_first(_ARBITER, details),
         header=tuple(("", text) for text in header),
         source=source,
         notes=(*notes, *national_ratings(sheet)),
@@ -102,6 +106,8 @@ def with_details(event: Tournament, details: Tournament) -> Tournament:
         rounds=event.rounds or details.rounds,
         stated_format=event.stated_format if any(event.stated_format) else details.stated_format,
         federation=event.federation or details.federation,
+        city=event.city or details.city,
+        arbiter=event.arbiter or details.arbiter,
         header=event.header or details.header,
         unrated_games=(*event.unrated_games, *details.unrated_games),
     )

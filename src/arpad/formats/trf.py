@@ -3,14 +3,27 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
-from arpad.formats import dates, fields, time_control, trf_header
+from arpad.formats import dates, fields, stated_points, time_control, trf_header, trf_problems
 from arpad.formats.files import HALVES, ReadOptions, Text, truncated
-from arpad.formats.pairings import Cell, PlayerRow, reconcile
+from arpad.formats.pairings import PlayerRow, reconcile
 from arpad.formats.trf_header import TrfRecord
-from arpad.model import Colour, InputError, Place, Player, Tournament, name_from, values
+from arpad.model import (
+    Cell,
+    Colour,
+    InputError,
+    Place,
+    Player,
+    Problem,
+    Severity,
+    Tournament,
+    name_from,
+    values,
+)
 from arpad.model.errors import Faults
 from arpad.model.messages import warning
+from arpad.model.scoring import last_round
 from arpad.model.values import clean, quote, some
 
 # Offsets into record 001. The specification counts from 1.
@@ -20,6 +33,7 @@ _FEDERATION = slice(53, 56)
 _ID = slice(56, 69)
 _BIRTH = slice(69, 79)
 _POINTS = slice(79, 85)
+_RANK = slice(85, 89)
 _ROUNDS = 89
 _CELL = 10
 
@@ -34,6 +48,13 @@ _SPELLINGS = dict.fromkeys(HALVES, "=") | dict.fromkeys("?X*", "")
 _BYE_WITH_OPPONENT = {"Z": "-", "F": "+", "U": "+", "H": "D"}
 """A bye's code beside an opponent, as Lichess writes it, is a pairing that was not played."""
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK}
+
+
+class _PassedOver(NamedTuple):
+    """Cells that cannot be used: in one note for `rate`, and one by one for `check`."""
+
+    notes: list[str]
+    problems: list[Problem]
 
 
 def is_trf(content: str) -> bool:
@@ -57,8 +78,9 @@ def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> T
             _require_whole(rows, fields.round_number(record("062")), lines[-1], text.content)
     rounds = values.whole_number(record("142") or record("XXR"))
     rows, surplus = _without_surplus(rows, rounds)
-    players, games, notes = reconcile(rows, faults)
-    notes += [*surplus, *_unread_births(lines)]
+    players, games, notes, report_rows = reconcile(rows, faults)
+    births = _unread_births(lines)
+    notes += [*surplus.notes, *births.notes]
     start = end = options.date
     try:
         start, end = trf_header.days(header, options.date_order, notes)
@@ -73,6 +95,18 @@ def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> T
     )
     kinds = values.types_named(described)
     on_lichess = "lichess.org/" in record("022").lower() or record("032").lower() == "lichess"
+    stated = trf_header.stated_format(record("192"), record("092"))
+    texts = tuple((code, found.text) for code, found in records)
+    teams = trf_header.teams(texts)
+    team_count = len(teams) or values.whole_number(record("082")) or 0
+    scoring = trf_header.scoring(texts)
+    problems = [
+        *surplus.problems,
+        *births.problems,
+        *trf_problems.of_counts(header, len(lines), players, teams),
+        *trf_problems.of_dates(header, start, options.date_order, last_round(games)),
+        *stated_points.problems(rows, scoring),
+    ]
     return Tournament(
         name=record("012") or name_from(source),
         unnamed=not record("012"),
@@ -83,14 +117,22 @@ def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> T
         time_control=control,
         stated_type=kinds[0] if len(kinds) == 1 else None,
         rounds=rounds,
-        stated_format=trf_header.stated_format(record("192"), record("092")),
-        teams=trf_header.teams((code, found.text) for code, found in records),
-        header=tuple((code, found.text) for code, found in records),
+        # An open with a team prize lists its teams, and its games tell it from a team event.
+        stated_format=stated._replace(teams=True) if team_count > 1 and not teams else stated,
+        teams=teams,
+        team_count=team_count,
+        header=texts,
         federation=record("032").upper() if re.fullmatch("[A-Za-z]{3}", record("032")) else None,
         site="Lichess" if on_lichess else None,
         source=source,
         notes=(*text.notes, *notes),
         round_dates=trf_header.round_dates(record("132"), start, end),
+        city=record("022") or None,
+        arbiter=record("102") or None,
+        scoring=scoring,
+        rows=report_rows,
+        record_lines=tuple((code, at.line or 0) for code, (text, at) in header.items() if text),
+        problems=tuple(problems),
     )
 
 
@@ -173,14 +215,16 @@ def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
         title=fields.title(line[10:13]),
         number=int(line[3:8].replace(" ", "")),
     )
-    cells = {}
+    cells, points = {}, stated_points.hundredths(line[_POINTS].strip())
     for round, at in enumerate(range(_ROUNDS, len(line), _CELL), 1):
         try:
             if cell := _cell(line[at : at + _CELL], round):
                 cells[round, 0] = cell
         except InputError as error:
             faults.add(InputError(error.cause, error.remedy, place))
-    return PlayerRow(player, cells, place)
+            points = None  # They cannot be checked.
+    rank = line[_RANK].strip()
+    return PlayerRow(player, cells, place, points, int(rank) if rank.isdecimal() else None)
 
 
 def _is_bye(line: str) -> bool:
@@ -224,7 +268,7 @@ def _cell(text: str, round: int) -> Cell | None:
 
 def _without_surplus(
     rows: list[PlayerRow], scheduled: int | None
-) -> tuple[list[PlayerRow], list[str]]:
+) -> tuple[list[PlayerRow], _PassedOver]:
     """Drop the cells that stand after the event's last round, and name them in a note.
 
     Where the number of rounds is not given, a bye may belong to one that lies ahead.
@@ -233,29 +277,31 @@ def _without_surplus(
     last = max(max(paired, default=0), scheduled or 0)
     ahead = () if scheduled else ("H", "F", "U", "Z")
     kept: list[PlayerRow] = []
-    named: list[str] = []
+    named: list[tuple[int, Place]] = []
     for row in rows:
         surplus = [
             k for k, cell in row.cells.items() if k[0] > last > 0 and cell.result not in ahead
         ]
-        named += (f"round {round} on line {row.place.line}" for round, _ in surplus)
+        named += ((round, row.place) for round, _ in surplus)
         if surplus:
             row = row._replace(cells={k: c for k, c in row.cells.items() if k not in surplus})
         kept.append(row)
     note = "Nobody is paired after round {}, so these cells were passed over: {}"
-    return kept, [warning(note, last, some(named))] if named else []
+    listed = some(f"round {round} on line {place.line}" for round, place in named)
+    cause = "there is a result in round {}, but nobody is paired after round {}"
+    problems = [Problem(Severity.ERROR, cause.format(n, last), "Delete it", at) for n, at in named]
+    return kept, _PassedOver([warning(note, last, listed)] if named else [], problems)
 
 
-def _unread_births(lines: list[TrfRecord]) -> list[str]:
+def _unread_births(lines: list[TrfRecord]) -> _PassedOver:
     """A birth year can decide K. Reports have slips here, which must not bar the event."""
     births = ((text[_BIRTH].strip(), place) for text, place in lines)
-    unread = [
-        f"{quote(text)} on line {place.line}"
-        for text, place in births
-        if re.search("[1-9]", text) and not fields.year_in(text)
-    ]
+    unread = [(quote(t), at) for t, at in births if re.search("[1-9]", t) and not fields.year_in(t)]
     note = "These birth dates have no full year, and are not used: {}"
-    return [warning(note, some(unread))] if unread else []
+    listed = some(f"{text} on line {place.line}" for text, place in unread)
+    cause, remedy = "the birth date {} has no full year", "Write it like 1990/04/02"
+    problems = [Problem(Severity.WARNING, cause.format(text), remedy, at) for text, at in unread]
+    return _PassedOver([warning(note, listed)] if unread else [], problems)
 
 
 def _require_whole(

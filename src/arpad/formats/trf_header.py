@@ -2,11 +2,11 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from arpad.formats import dates
-from arpad.model import EventFormat, PairingSystem, Place, Team
+from arpad.formats import dates, stated_points
+from arpad.model import EventFormat, PairingSystem, Place, Scoring, Team
 from arpad.model.messages import assumption, warning
 from arpad.model.values import clean, quote
 
@@ -21,6 +21,14 @@ _SYSTEMS = {
 }
 # Where a team's name stands in the text of each record, and where its start numbers begin.
 _TEAM_COLUMNS = {"310": (slice(4, 36), 69), "013": (slice(0, 32), 32)}
+# What record 162 calls each result, and what the pairing engines' records BBW and XXS do.
+_SCORED = {
+    **dict.fromkeys(("W", "WW"), "win"),
+    **dict.fromkeys(("D", "WD"), "draw"),
+    **dict.fromkeys(("L", "WL"), "loss"),
+    **dict.fromkeys(("A", "Z", "ZPB"), "absence"),
+    **dict.fromkeys(("P", "U", "PAB"), "allocated_bye"),
+}
 
 
 class TrfRecord(NamedTuple):
@@ -51,6 +59,17 @@ def teams(records: Iterable[tuple[str, str]]) -> tuple[Team, ...]:
             numbers = map(int, re.findall(r"\b[0-9]{1,5}\b", text[first_number:]))
             found[code].append(Team(clean(text[name]), tuple(filter(None, numbers))))
     return tuple(found["310"] or found["013"])
+
+
+def scoring(records: Sequence[tuple[str, str]]) -> Scoring:
+    texts = [text for code, text in records if code in ("162", "XXS")]
+    texts += [f"{code[2]} {text}" for code, text in records if code.startswith("BB")]
+    given = {
+        _SCORED[name]: worth
+        for name, number in re.findall(r"\b([A-Z]{1,3})[ =]*([0-9.]+)", " ".join(texts).upper())
+        if name in _SCORED and (worth := stated_points.hundredths(number)) is not None
+    }
+    return Scoring(**{"allocated_bye": given.get("win", Scoring().win)} | given)
 
 
 def days(

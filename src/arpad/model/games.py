@@ -33,8 +33,8 @@ _OPPOSITES = {score: Score(100 - score) for score in Score}
 
 def points(hundredths: int) -> Decimal:
     """A sum of scores as players write it: 3 or 3.5."""
-    whole, half = divmod(hundredths, 100)
-    return Decimal(f"{whole}.5" if half else whole)
+    whole, rest = divmod(hundredths, 100)
+    return Decimal(f"{whole}.{rest:02}".rstrip("0") if rest else whole)
 
 
 class Status(Enum):
@@ -61,6 +61,14 @@ class Status(Enum):
         return self in (Status.VARIANT, Status.SET_UP)
 
     __hash__ = object.__hash__  # Enum's own is slow, and every game's status is looked up.
+
+
+class Cell(NamedTuple):
+    """One player's account of one round. `result` is one of TRF's codes, or empty."""
+
+    opponent: int | None
+    colour: Colour | None
+    result: str
 
 
 class Trace(NamedTuple):
@@ -110,6 +118,8 @@ class Game:
     black_score: Score | None = None
     """Only where it is not the opposite of White's, as in an arbiter's ½-0."""
     trace: Trace = field(default=Trace(), compare=False, repr=False)
+    cells: tuple[Cell | None, Cell | None] | None = field(default=None, compare=False, repr=False)
+    """Of a one-sided game: what White's line and Black's line say."""
 
     def __post_init__(self) -> None:
         white, black, score = self.white, self.black, self.score

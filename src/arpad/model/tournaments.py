@@ -7,9 +7,12 @@ from enum import StrEnum, auto
 from pathlib import PurePath
 from typing import NamedTuple
 
+from arpad.model.errors import Place
 from arpad.model.games import Game, Status
 from arpad.model.months import Month
 from arpad.model.players import Player
+from arpad.model.problems import Problem
+from arpad.model.scoring import Scoring
 
 
 class RatingType(StrEnum):
@@ -60,6 +63,15 @@ class Team(NamedTuple):
     """Their start numbers, in board order."""
 
 
+class ReportRow(NamedTuple):
+    """A player's line, in a report that has one for each."""
+
+    player: Player
+    place: Place
+    rank: int | None
+    """The place that the arbiter gave the player."""
+
+
 @dataclass(frozen=True, slots=True)
 class Tournament:
     """One event at one rate of play."""
@@ -103,6 +115,23 @@ class Tournament:
     here."""
     unrated_games: tuple[Game, ...] = field(default=(), repr=False, kw_only=True)
     """Of a broadcast's rounds that are not rated. They must not count from another source."""
+    team_count: int = field(default=0, repr=False, kw_only=True)
+    city: str | None = field(default=None, repr=False, kw_only=True)
+    arbiter: str | None = field(default=None, repr=False, kw_only=True)
+    """The chief arbiter, often with a FIDE id."""
+    scoring: Scoring = field(default=Scoring(), repr=False, kw_only=True)
+    rows: tuple[ReportRow, ...] = field(default=(), repr=False, compare=False, kw_only=True)
+    record_lines: tuple[tuple[str, int], ...] = field(
+        default=(), repr=False, compare=False, kw_only=True
+    )
+    """The line of each of TRF's records that is filled in."""
+    problems: tuple[Problem, ...] = field(default=(), repr=False, compare=False, kw_only=True)
+    """What the reader found wrong, though it could read on."""
+
+    def place_of(self, *records: str) -> Place:
+        """Where the first of these TRF records stands, or else only the file."""
+        lines = dict(self.record_lines)
+        return Place(self.source, next((lines[code] for code in records if code in lines), None))
 
     def day_of(self, game: Game) -> dt.date | None:
         """The game's own date, or else its round's."""

@@ -22,6 +22,7 @@ from arpad.model.messages import by_importance
 from arpad.output import (
     book,
     cache,
+    check,
     club,
     forecast,
     glicko,
@@ -32,6 +33,7 @@ from arpad.output import (
     norms,
     rankings,
     rated_period,
+    standings,
     strength,
     timeline,
     working,
@@ -45,10 +47,13 @@ from arpad.rating.timeline import ListResult
 from arpad.sources.cache import Cache
 from arpad.strength.conversion import Conversion
 from arpad.strength.results import Strength
+from arpad.tournament.check import ReportCheck
+from arpad.tournament.export import Export
 from arpad.tournament.forecast.forecast import Forecast
 from arpad.tournament.need import Need
 from arpad.tournament.norms import Norms
 from arpad.tournament.performance import Performance
+from arpad.tournament.standings import Standings
 
 
 def _publication(result: Publication) -> str:
@@ -68,6 +73,9 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     GlickoCalculation: glicko.text,
     Performance: need.performance_text,
     Norms: norms.text,
+    ReportCheck: check.text,
+    Export: check.export_text,
+    Standings: standings.text,
     Need: need.text,
     Forecast: forecast.text,
     Strength: strength.text,
@@ -127,6 +135,10 @@ def _bulk_text(result: object) -> str:
 def _notes(result: object) -> Iterable[str]:
     if isinstance(result, RatedPeriod):
         return rated_period.notes(result)
+    if isinstance(result, Standings):
+        return standings.notes(result)
+    if isinstance(result, Export):
+        return *result.notes, *result.missing
     if isinstance(result, LiveRanking):
         return live.notes(result)
     return () if isinstance(result, PlayerResult) else getattr(result, "notes", ())

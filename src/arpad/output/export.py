@@ -63,13 +63,16 @@ def to_csv(rows: Sequence[Row], header: bool = True) -> str:
     return out.getvalue()
 
 
-def to_xlsx(sheets: Mapping[str, Sequence[Row]], heading: Callable[[str], str] = str) -> bytes:
-    """`heading` gives a column's heading from its field's name."""
+def to_xlsx(
+    sheets: Mapping[str, Sequence[Row]], heading: Callable[[str], str] = str, title: str = ""
+) -> bytes:
+    """`heading` gives a column's heading from its field's name. `title` heads each printed page."""
     import xlsxwriter
 
     out = io.BytesIO()
     options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     with xlsxwriter.Workbook(out, options) as workbook:
+        workbook.set_properties({"title": title})
         bold = workbook.add_format({"bold": True})
         for name, rows in sheets.items():
             if not rows:
@@ -86,6 +89,11 @@ def to_xlsx(sheets: Mapping[str, Sequence[Row]], heading: Callable[[str], str] =
                     # `write` would still take "{=...}" for an array formula.
                     write = sheet.write_string if isinstance(value, str) else sheet.write
                     write(number, column, value)
+            if title:  # An ampersand starts a code there.
+                sheet.set_header(f"&C {title[:100].replace('&', '&&')}: &A")
+                sheet.set_landscape()
+                sheet.fit_to_pages(1, 0)
+                sheet.repeat_rows(0)
             sheet.freeze_panes(1, 0)
             sheet.autofit(400)
     return out.getvalue()

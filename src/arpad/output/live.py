@@ -71,7 +71,13 @@ def notes(ranking: LiveRanking) -> tuple[str, ...]:
     """With those on the games and the players, less the advice that only `rate` can take."""
 
     def can_use(part: Setting | Command) -> bool:
-        return part.name not in ("player", "match_games", "fast_classic", "month")
+        return part.name not in (
+            "player",
+            "match_games",
+            "fast_classic",
+            "approved_format",
+            "month",
+        )
 
     found = list(ranking.notes)
     if period := ranking.period:

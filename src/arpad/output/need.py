@@ -74,8 +74,6 @@ def answer(need: Need) -> str:
     goal = f"{need.goal} on the list of {month.in_words}" if month else need.goal
     games, last = count(len(need.remaining), "game"), need.steps[-1]
     if need.needed is None:
-        from arpad.output.norms import condition_label
-
         lacking = (
             [c for c in last.norm.conditions if c.verdict is Verdict.MISSED] if last.norm else []
         )
@@ -85,9 +83,7 @@ def answer(need: Need) -> str:
             else f"leaves the player unrated ({missing(need.best)})"
         )
         best = (
-            f"misses these conditions: {'; '.join(condition_label(c.name) for c in lacking)}"
-            if lacking
-            else best
+            f"misses these conditions: {'; '.join(c.label for c in lacking)}" if lacking else best
         )
         return f"Out of reach: to {goal}, even winning the {games} to play {best}."
     norm = need.deciding.norm

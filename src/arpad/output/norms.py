@@ -2,24 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
 
 from arpad.fide import titles
 from arpad.fide.norms.certificate import certificate
+from arpad.fide.norms.conditions import Condition
 from arpad.fide.norms.facts import NormGame, Verdict
 from arpad.fide.norms.norm import FORFEIT_ARTICLE, Norm
+from arpad.fide.norms.verdict import TO_PLAY
 from arpad.model import Player, points
-from arpad.model.messages import Message, Setting
-from arpad.model.values import count
+from arpad.model.messages import Message, Setting, joined
+from arpad.model.values import count, some
 from arpad.output.records import Record, number, plain
 from arpad.output.text import paragraph, table
-from arpad.tournament.norms import Norms, TitleRatingReached
+from arpad.tournament.norm_chances import NormChance
+from arpad.tournament.norms import Norms, TitleRatingReached, is_still_possible, needs_a_woman
 
-HEADINGS = {
-    Verdict.MET: "Norms",
-    Verdict.UNKNOWN: "Not settled by the file",
-    Verdict.MISSED: "Near misses",
-}
+STILL_POSSIBLE = "Still possible"
+_MOST_NAMES = 30
 _IF_WOMEN = Message("These count only for women. To supply each player's sex, give {rating_list}")
 
 
@@ -57,50 +56,104 @@ def reached(found: Norms) -> list[str]:
     return [
         _reached(each)
         for each in found.ratings
-        if found.player or not _if_woman(each.player, each.threshold.title)
+        if found.player or not needs_a_woman(each.player, each.threshold.title)
     ]
 
 
-def notable(found: Norms) -> list[Norm]:
-    return [n for n in found.norms if _is_notable(n) and not _if_woman(n.player, n.title)]
+def groups(found: Norms) -> dict[str, list[Norm]]:
+    """The norms that are worth showing for a whole event, under their headings."""
+    shown = [n for n in found.norms if _is_notable(n) and not needs_a_woman(n.player, n.title)]
+    decided = [norm for norm in shown if not is_still_possible(norm)]
+    found_groups = {
+        "Norms": [norm for norm in decided if norm.achieved],
+        STILL_POSSIBLE: [each.norm for each in found.chances],
+        "Not settled by the file": [n for n in decided if n.verdict is Verdict.UNKNOWN],
+        "Near misses": [norm for norm in decided if norm.verdict is Verdict.MISSED],
+    }
+    return {heading: norms for heading, norms in found_groups.items() if norms}
+
+
+def made(found: Norms) -> list[Norm]:
+    """Those that need no more games, whether or not the file settles them."""
+    shown = (
+        norm for label, its in groups(found).items() if label != STILL_POSSIBLE for norm in its
+    )
+    return [norm for norm in shown if norm.verdict is not Verdict.MISSED]
+
+
+def _is_hopeful(norm: Norm) -> bool:
+    """Where games or ratings are missing almost anyone may have a norm, but few are near one."""
+    if norm.verdict is Verdict.UNKNOWN and norm.provisional:
+        return norm.near or is_still_possible(norm)
+    return norm.verdict is not Verdict.MISSED
 
 
 def _is_notable(norm: Norm) -> bool:
-    return norm.verdict is not Verdict.MISSED or norm.near
+    return _is_hopeful(norm) or (norm.near and not norm.entry.to_play)
 
 
-def _if_woman(player: Player, title: str) -> bool:
-    return title.startswith("W") and not titles.is_woman(player)
+def not_shown(found: Norms) -> str:
+    """On the players for whom the report proves nothing either way."""
+    unknown = [norm for norm in found.norms if norm.verdict is Verdict.UNKNOWN]
+    players = {n.player for n in unknown} - {n.player for n in unknown if _is_hopeful(n)}
+    note = (
+        f"The report lacks games or ratings of {count(len(players), 'other player')}, so their "
+        "verdict is unknown. On what it has, none of them is near a norm."
+    )
+    return note if players else ""
+
+
+def needs(chance: NormChance) -> str:
+    """What the rounds to play must bring."""
+    rounds = f"{count(chance.remaining, 'round')} to play"
+    if chance.needed is None:
+        return f"{rounds}. What the player needs depends on what the report does not settle."
+    score = f"The player needs {chance.needed} point{'s' * (chance.needed > 1)} more"
+    opponents = (
+        "the opponent to come is rated"
+        if chance.unpaired == 1
+        else (f"the {chance.unpaired} opponents to come average")
+    )
+    terms = [f"{opponents} {chance.average}"] * bool(chance.unpaired)
+    terms += ["the other conditions are met"] * chance.unsettled
+    condition = f", if {' and '.join(terms)}" if terms else ""
+    return f"{rounds}. {score if chance.needed else 'Any score is enough'}{condition}."
+
+
+def _key(norm: Norm) -> tuple[Player, str]:
+    return norm.player, norm.title
+
+
+def needs_by_norm(found: Norms) -> dict[tuple[Player, str], str]:
+    """By each norm's player and title."""
+    return {_key(chance.norm): needs(chance) for chance in found.chances}
 
 
 def if_women(found: Norms) -> list[str]:
     """Where a file gives no sex, these would crowd out the rest."""
     names = defaultdict(list)
     for norm in found.norms:
-        if _if_woman(norm.player, norm.title) and norm.verdict is not Verdict.MISSED:
+        if needs_a_woman(norm.player, norm.title) and _is_hopeful(norm):
             names[f"{norm.title} norm"].append(norm.name)
     for player, threshold, _ in found.ratings:
-        if _if_woman(player, threshold.title):
+        if needs_a_woman(player, threshold.title):
             names[f"{threshold.title} rating"].append(player.name)
-    return [f"{what}: {'; '.join(who)}" for what, who in names.items()]
+    return [f"{what}: {some(who, _MOST_NAMES)}" for what, who in names.items()]
 
 
 def _of_everyone(found: Norms) -> Iterator[str]:
-    shown = notable(found)
+    shown, needed = groups(found), needs_by_norm(found)
     if not found.achieved:
         yield "No norm is confirmed."
-    for verdict, label in HEADINGS.items():
-        lines = [line for norm in shown if norm.verdict is verdict for line in _summary(norm)]
-        if lines:
-            yield "\n".join([label, *lines])
-    if shown:
-        how = "To see every condition and the certificate's figures, give {}."
+    for label, norms in shown.items():
+        yield "\n".join(
+            [label, *(line for n in norms for line in _summary(n, needed.get(_key(n))))]
+        )
+    if others := not_shown(found):
+        yield paragraph(others)
+    if shown or others:
+        how = "To see every condition of a player's norms, give {}."
         yield paragraph(Message(how, Setting("player", "NAME")))
-
-
-def condition_label(name: str) -> str:
-    """A condition's name for a reader who sees it alone, where "GM" would seem to be the norm."""
-    return f"Games against {name} opponents" if name.split("/")[0] in titles.NORMS else name
 
 
 def outline(norm: Norm) -> str:
@@ -109,20 +162,35 @@ def outline(norm: Norm) -> str:
     return f"{norm.score}/{len(norm.games)}, average {norm.average}, performance {norm.performance}"
 
 
-def _summary(norm: Norm) -> Iterator[str]:
+def _summary(norm: Norm, needed: str | None) -> Iterator[str]:
     yield paragraph(f"{norm.title}: {norm.name}. {outline(norm)}", "  ", "      ")
-    yield from _deciding(norm)
+    yield from _bullets([needed] if needed else [*choice(norm), *deciding(norm)])
 
 
-def _deciding(norm: Norm) -> Iterator[str]:
+def _bullets(remarks: list[str]) -> Iterator[str]:
+    return (paragraph(each, "    - ", "      ") for each in remarks)
+
+
+def deciding(norm: Norm) -> list[str]:
     """The remarks that explain the verdict."""
     remarks = (each.remark for each in norm.conditions if each.verdict is norm.verdict)
-    for each in filter(None, (*choice(norm), *remarks)):
-        yield paragraph(each, "    - ", "      ")
+    return list(filter(None, dict.fromkeys(remarks)))
+
+
+def outcome(condition: Condition) -> str:
+    if condition.missed_by:
+        return f"missed by {condition.missed_by}"
+    return "exempt" if condition.exempt else condition.verdict
 
 
 def choice(norm: Norm) -> Iterator[str]:
     """How the games that count differ from those that were played."""
+    if raised := norm.raised:
+        who = f", {raised.name}," if raised.name else ""
+        rated = f"rated {raised.rating}" if raised.rating else "unrated"
+        yield (
+            f"The lowest opponent{who} is {rated}, and counts as {norm.rules.floor} (art. 1.4.6)."
+        )
     if norm.ignored:
         games = "; ".join(map(_game, norm.ignored))
         yield f"The norm leaves out {games} (art. {norm.ignoring_article})."
@@ -146,31 +214,35 @@ def _of_player(found: Norms) -> Iterator[str]:
     yield f"{paragraph(player.name)}\n{paragraph(known, '  ', '    ')}"
     if not found.norms:
         yield "The player holds every title that has norms."
+    needed = needs_by_norm(found)
     for norm in found.norms:
         if not _is_notable(norm) and len(found.norms) > 1:
-            yield "\n".join([f"{norm.title} norm: missed", *_deciding(norm)])
+            yield "\n".join([f"{norm.title} norm: {norm.verdict}", *_bullets(deciding(norm))])
         else:
-            yield from _sheet(norm)
+            yield from _sheet(norm, needed.get(_key(norm)))
 
 
 def conditions_table(norm: Norm) -> str:
     rows = [
         [
-            c.name,
+            c.label,
             c.article,
             *("" if f is None else str(f) for f in (c.required, c.reached)),
-            c.verdict,
+            outcome(c),
         ]
         for c in norm.conditions
     ]
     header = ["Condition", "Article", "Required", "Reached", "Verdict"]
-    remarks = [*choice(norm), *(c.remark for c in norm.conditions if c.remark)]
+    remarks = [
+        *choice(norm),
+        *dict.fromkeys(c.remark for c in norm.conditions if c.remark and c.name != TO_PLAY),
+    ]
     return "\n".join([table(header, rows, "<<>><"), *(paragraph(r, "- ", "  ") for r in remarks)])
 
 
-def _sheet(norm: Norm) -> Iterator[str]:
-    outcome = f"achieved, as {norm.length} games" if norm.achieved else norm.verdict
-    yield f"{norm.title} norm: {outcome}"
+def _sheet(norm: Norm, needed: str | None) -> Iterator[str]:
+    verdict = f"achieved, as {norm.length} games" if norm.achieved else norm.verdict
+    yield paragraph(f"{norm.title} norm: {f'still possible. {needed}' if needed else verdict}")
     yield conditions_table(norm)
     rows = [
         [str("" if cell is None else cell) for cell in row.values()] for row in game_records(norm)
@@ -178,6 +250,7 @@ def _sheet(norm: Norm) -> Iterator[str]:
     if rows:
         header = ["Rd", "Opponent", "Id", "Fed", "Rating", "Counts as", "Title", "Score"]
         yield table(header, rows, "><><>><>", name=1)
+    if norm.achieved or (rows and not norm.entry.to_play):
         figures = [[label, "-" if n is None else str(n)] for label, n in certificate(norm).items()]
         yield table(["For the IT1 certificate", ""], figures, "<>")
 
@@ -205,7 +278,7 @@ def _reached(threshold: TitleRatingReached) -> str:
         "it also takes norms"
         if title in titles.NORMS
         else f"it also takes {titles.RATED_GAMES} rated games",
-        *["only for a woman"] * _if_woman(player, title),
+        *["only for a woman"] * needs_a_woman(player, title),
         *["K is assumed"] * k_assumed,
     ]
     return f"{title}: {player.name}. Rated {rating} after {when} ({'; '.join(terms)})"
@@ -216,8 +289,8 @@ def condition_records(norm: Norm) -> list[Record]:
         {
             "name": c.name,
             "article": c.article,
-            "required": float(c.required) if isinstance(c.required, Decimal) else c.required,
-            "reached": float(c.reached) if isinstance(c.reached, Decimal) else c.reached,
+            "required": c.required,
+            "reached": c.reached,
             "verdict": c.verdict,
             "remark": c.remark,
             "met": None if c.verdict is Verdict.UNKNOWN else c.verdict is Verdict.MET,
@@ -226,7 +299,7 @@ def condition_records(norm: Norm) -> list[Record]:
     ]
 
 
-def _row(norm: Norm) -> Record:
+def _row(norm: Norm, chance: NormChance | None) -> Record:
     return {
         "name": norm.name,
         "fide_id": norm.player.fide_id,
@@ -239,7 +312,15 @@ def _row(norm: Norm) -> Record:
         "performance": norm.performance,
         "counts_as": norm.length,
         "ignored": [_game(game) for game in norm.ignored],
+        "to_play": len(norm.entry.to_play),
+        "needed": number(chance and chance.needed),
+        "needed_against": chance and chance.average,
     }
+
+
+def _rows(found: Norms) -> list[Record]:
+    chances = {_key(each.norm): each for each in found.chances}
+    return [_row(norm, chances.get(_key(norm))) for norm in found.norms]
 
 
 def _ratings(found: Norms) -> list[Record]:
@@ -258,10 +339,8 @@ def record(found: Norms) -> Record:
         "event": found.event.name,
         "system": found.system,
         "norms": [
-            _row(norm)
-            | {"conditions": condition_records(norm)}
-            | (detail(norm) if found.player else {})
-            for norm in found.norms
+            row | {"conditions": condition_records(norm)} | (detail(norm) if found.player else {})
+            for norm, row in zip(found.norms, _rows(found), strict=True)
         ],
         "ratings": _ratings(found),
         "notes": list(found.notes),
@@ -274,8 +353,29 @@ def sheets(found: Norms) -> dict[str, list[Record]]:
 
     shown = [n for n in found.norms if found.player or _is_notable(n)]
     return {
-        "Norms": [_row(norm) for norm in found.norms],
+        "Norms": _rows(found),
         "Conditions": [who(n) | each for n in shown for each in condition_records(n)],
         "Games": [who(n) | plain(game) for n in shown for game in game_records(n)],
         "Ratings": _ratings(found),
+    }
+
+
+def readable_sheets(found: Norms) -> dict[str, list[Record]]:
+    """The norms that the summary shows, each with what decides it, and their conditions."""
+    shown, needed = [n for norms in groups(found).values() for n in norms], needs_by_norm(found)
+    chances = {_key(each.norm): each for each in found.chances}
+    rows = [
+        _row(norm, chances.get(_key(norm)))
+        | {"why": needed.get(_key(norm)) or joined(" ", [*choice(norm), *deciding(norm)])}
+        for norm in shown
+    ]
+    return {
+        "Norms": rows,
+        "Conditions": [
+            {"player": norm.name, "norm": norm.title, "condition": each.label}
+            | {name: getattr(each, name) for name in ("article", "required", "reached", "remark")}
+            | {"verdict": outcome(each)}
+            for norm in shown
+            for each in norm.conditions
+        ],
     }

@@ -38,7 +38,7 @@ def standings(period: RatedPeriod) -> str:
     """Everyone's figures, one list after another."""
     blocks = []
     for events, tables in by_list(period):
-        blocks.append(_heading(events))
+        blocks.append(heading(events))
         for title, results in tables:
             blocks.append(title and f"{title}:")
             if rated := [result for result in results if result.rating]:
@@ -91,7 +91,7 @@ def player_sheet(result: PlayerResult, events: Sequence[RatedEvent] = ()) -> str
     kind = f"{result.site} site rating, not FIDE's" if result.site else f"{result.type} rating"
     notes = [*player_notes(result), *filter(None, [timeline.as_junior(result)])]
     blocks = [
-        _heading(events) if events else result.calculation.edition.name,
+        heading(events) if events else result.calculation.edition.name,
         paragraph(f"{who}, {kind}: {result.rating or 'none'}"),
         timeline.workings(result.lists, notes),
     ]
@@ -105,7 +105,7 @@ def player_notes(result: PlayerResult) -> Iterator[str]:
         yield Message("A club can count ratings under the floor with {}", Setting("floor", False))
 
 
-def _heading(events: Sequence[RatedEvent]) -> str:
+def heading(events: Sequence[RatedEvent]) -> str:
     lines = []
     for titles, rules in headings(events):
         lines += [paragraph(title, "", "  ") for title in titles]

@@ -132,6 +132,8 @@ class _Judge:
         # A rate of play that is slow enough for the strongest needs no check game by game.
         suspect = control and eligibility.too_fast(control, MAX_RATING, event.edition)
         self._too_fast_for_some = control if suspect else None
+        system = event.unapproved_system
+        self._no_first_ratings = eligibility.unapproved_format(system) if system else None
         self.after_decision = eligibility.decided_match(event.edition)
         self.unrated = {
             both: eligibility.unrated_pairing(event.edition, both) for both in (False, True)
@@ -142,6 +144,8 @@ class _Judge:
             higher = max(white.rating or 0, black.rating or 0)
             if why := eligibility.too_fast(self._too_fast_for_some, higher, self._edition):
                 return why
+        if self._no_first_ratings and bool(white.rating) != bool(black.rating):
+            return self._no_first_ratings
         if self._edition.mismatch is None:
             return None
         own = [side.rating for side in (white, black) if side.start.basis is not Basis.STANDARD]
@@ -210,4 +214,11 @@ def _remarks(event: RatedEvent, starts: Mapping[Player, StartingRating]) -> list
         return unrated < len(starts) and pairing.is_round_robin(event.tournament)
 
     caveats = eligibility.unrated_players_caveats(event.edition, is_round_robin) if unrated else ()
-    return [warning("{}", caveat) for caveat in caveats]
+    notes: list[str] = [warning("{}", caveat) for caveat in caveats]
+    if unrated and event.unapproved_system:
+        note = (
+            "The games of unrated players do not count in a {} event. If FIDE approved the event, "
+            "give {approved_format}"
+        )
+        notes.append(assumption(note, event.unapproved_system.capitalize()))
+    return notes

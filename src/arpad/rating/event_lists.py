@@ -69,6 +69,11 @@ class EventLists:
     def settles(self, kind: RatingType) -> bool:
         return any(each.settles(kind) for each in self._consulted)
 
+    def entry(self, reported: Player) -> tuple[ListIndex, ListedPlayer, bool] | None:
+        """The nearest list that has the player, their entry on it, and whether it is in force."""
+        found = (each for each in self._consulted if reported in each.found)
+        return next(((each.lookup, each.found[reported], each.in_force) for each in found), None)
+
     def with_details(self, reported: Player) -> Player:
         player = reported
         for each in reversed(self._consulted):

@@ -97,12 +97,16 @@ class ListIndex:
         whole = self.list.from_fide and self.list.size >= WHOLE_LIST
         return whole and player.fide_id is not None and player.id not in self._by_id
 
+    def with_id(self, player: Player) -> ListedPlayer | None:
+        """The entry that has the player's id, whatever its name."""
+        return self._by_id.get(player.id) if player.id else None
+
     def find(self, player: Player, namesakes: Sequence[Player] = ()) -> ListedPlayer | None:
         """By id, else by a name that only one entry can bear.
 
         `namesakes` are the event's players of this name, with this one among them.
         """
-        if player.id and (listed := self._by_id.get(player.id)):
+        if listed := self.with_id(player):
             # Reports put national ids in FIDE's column, where they may be someone else's.
             unrelated = self.list.from_fide and similar.unrelated(player.name, listed.player.name)
             if not unrelated or _shows_the_rating(listed, player):

@@ -8,13 +8,15 @@ from arpad.formats.column_map import Columns
 from arpad.model import InputError, Month, RatingType, values
 from arpad.model.messages import Message, by_importance
 from arpad.rating.field import Field, Outcome
-from arpad.rating.list_lookup import indexed, lists_for, months_of, names_on
+from arpad.rating.list_lookup import GivenList, indexed, lists_for, months_of, names_on
 from arpad.rating.people import Person
 from arpad.rating.player_facts import PlayerFacts
 from arpad.rating.rated_event import Choices
 from arpad.rating.results import RatedPeriod
-from arpad.rating.selection import select
+from arpad.rating.selection import Selection, select
 from arpad.sources.fide_lists import ListSource
+
+_NO_FACTS = PlayerFacts()
 
 
 def rate(
@@ -29,6 +31,7 @@ def rate(
     time_control: str | None = None,
     match_games: int | None = None,
     fast_classic: bool = False,
+    approved_format: bool = False,
     player: str | int | None = None,
     k: int | None = None,
     born: int | None = None,
@@ -56,6 +59,7 @@ def rate(
         date=date,
         on_list=on_list,
         fast_classic=fast_classic,
+        approved_format=approved_format,
         formula=formula,
         cap=cap,
         floor=floor,
@@ -67,8 +71,20 @@ def rate(
     lists = lists_for(files, rating_list, list_month)
     tournaments, notes = files.together(names_on(lists))
     selection = select(at_rate_of_play(tournaments, time_control), choices, months_of(lists))
-    field = Field(selection, indexed(lists, selection.events), match_games)
+    return rate_selection(selection, lists, notes, match_games, player, facts, base)
 
+
+def rate_selection(
+    selection: Selection,
+    lists: Sequence[GivenList],
+    notes: Sequence[str],
+    match_games: int | None = None,
+    player: str | int | None = None,
+    facts: PlayerFacts = _NO_FACTS,
+    base: Mapping[str | int, int] | None = None,
+) -> RatedPeriod:
+    """`rate`, once the files are read and the events chosen. `notes` are on the reading."""
+    field = Field(selection, indexed(lists, selection.events), match_games)
     outcome, said = field.rate({}), {}
     people = field.card_holder() if player is None else outcome.find(player)
     if not people and facts != PlayerFacts():
@@ -78,14 +94,19 @@ def rate(
             base=values.bounded(rating, "rating", 1, values.MAX_RATING)
         )
     said |= {person: facts._replace(base=said.get(person, facts).base) for person in people}
-    outcome = field.rate_for(people, said, outcome)
+    return period_of(selection, field.rate_for(people, said, outcome), notes, bool(lists))
+
+
+def period_of(
+    selection: Selection, outcome: Outcome, notes: Sequence[str], has_list: bool
+) -> RatedPeriod:
     return RatedPeriod(
         selection.month,
         tuple(selection.events),
         tuple(outcome.results.values()),
         tuple(outcome.left_out),
         by_importance([*notes, *outcome.notes]),
-        has_list=bool(lists),
+        has_list=has_list,
     )
 
 

@@ -6,8 +6,9 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from arpad.events import types
+from arpad.fide import fast_classic
 from arpad.fide.editions import Edition, in_force
-from arpad.model import InputError, Month, Place, RatingType, TimeControl, Tournament
+from arpad.model import InputError, Month, PairingSystem, Place, RatingType, TimeControl, Tournament
 from arpad.model.messages import Message, assumption, warning
 from arpad.model.values import parse_date, parse_month, parse_type, quote
 from arpad.rating.rulebook import DatedRules, Rulebook, Rules
@@ -30,6 +31,7 @@ class Choices:
     on_list: Month | None = None
     later_games: bool = False
     """Games that are too late for `on_list` go on their own list, and are no mistake."""
+    approved_format: bool = False
 
     @classmethod
     def of(
@@ -91,6 +93,15 @@ class RatedEvent:
     """The rate of play that games are checked against, if any."""
     lists: tuple[Month, ...] = ()
     """The lists that it goes on. A server's games, and those with no date at all, go on none."""
+    fast_classic: bool = field(default=False, repr=False, kw_only=True)
+    """FIDE has approved it as such, and its rate of play and its date allow that."""
+    approved_format: bool = field(default=False, repr=False, kw_only=True)
+
+    @property
+    def unapproved_system(self) -> PairingSystem | None:
+        """Its system, if that needs an approval from FIDE which the user has not stated."""
+        system = self.tournament.stated_format.system
+        return None if self.approved_format or system not in self.edition.need_approval else system
 
     @property
     def name(self) -> str:
@@ -143,7 +154,8 @@ def rated_event(
             place,
         )
     # An approved fast classic event is excused the minimum times, and a server has none.
-    if tournament.site or (choices.fast_classic and kind is RatingType.STANDARD):
+    excused = choices.fast_classic and not fast_classic.ruled_out(control, start)
+    if tournament.site or (excused and kind is RatingType.STANDARD):
         control = None
 
     kind = kind or RatingType.STANDARD
@@ -152,7 +164,18 @@ def rated_event(
     except InputError as error:
         raise InputError(f"{quote(tournament.name)}: {error.cause}", error.remedy, place) from None
     undated = not (tournament.start or choices.rules)
-    return RatedEvent(tournament, start, kind, basis, assumed, edition, undated, control)
+    return RatedEvent(
+        tournament=tournament,
+        start=start,
+        type=kind,
+        type_basis=basis,
+        type_assumed=assumed,
+        edition=edition,
+        edition_assumed=undated,
+        time_control=control,
+        fast_classic=excused,
+        approved_format=choices.approved_format,
+    )
 
 
 def remarks(event: RatedEvent, choices: Choices, days: AssumedDays | None) -> list[str]:
@@ -181,8 +204,11 @@ def remarks(event: RatedEvent, choices: Choices, days: AssumedDays | None) -> li
     elif event.type is RatingType.STANDARD and not event.site:
         if not edition.minimum_minutes:
             notes.append("The minimum playing times of that era are not checked")
-        elif choices.fast_classic:
+        elif event.fast_classic:
             notes.append("As an approved fast classic event, it needs no minimum time by rating")
+        elif choices.fast_classic:
+            why = fast_classic.ruled_out(event.time_control, event.start)
+            notes.append(warning("The minimum playing times apply after all, since {}", why))
         elif event.time_control is None:
             notes.append(SLOW_ENOUGH)
     return notes

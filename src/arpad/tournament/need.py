@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
-from itertools import product
 from typing import Any, NamedTuple
 
 from arpad.fide import titles
-from arpad.fide.norms import search
-from arpad.fide.norms.facts import MAX_GAMES as MAX_NORM_GAMES
 from arpad.fide.norms.facts import (
     UNKNOWN_TITLE,
     Candidate,
@@ -28,10 +25,10 @@ from arpad.rating import calculator
 from arpad.rating.calculator import Rating, Result
 from arpad.rating.player_facts import as_junior
 from arpad.rating.timeline import ListResult
-from arpad.tournament.remaining import InProgress, NextGameOutcome, spread
+from arpad.tournament import norm_chances
+from arpad.tournament.remaining import InProgress, NextGameOutcome
 
 MAX_GAMES = 100
-_EVERY_ORDER_UP_TO = 4
 
 Opponent = Rating
 """Also text such as "2450/GM/NOR", with a title and a federation."""
@@ -280,33 +277,10 @@ def _to_rating(
 def steps_to_norm(
     title: titles.TitleRules, entry: Candidate, coming: Sequence[Player], notes: list[str]
 ) -> Iterator[ScoreOutcome]:
-    """Since games may be ignored, the order of the results can matter."""
-    if len(entry.games) + len(coming) > MAX_NORM_GAMES:
-        raise InputError(f"there are over {MAX_NORM_GAMES} games", "Give one event")
-    few, played = len(coming) <= _EVERY_ORDER_UP_TO, entry.setting.rounds - len(coming)
-    if not few:
-        notes.append(
-            assumption(
-                "More than {} games remain, so all of them are assumed to count. In the end "
-                "the norm may be easier, since some games can be left out",
-                _EVERY_ORDER_UP_TO,
-            )
-        )
-
-    def norm_after(scores: Sequence[Score]) -> Norm:
-        more = (
-            NormGame(*game, n, firm=not few)
-            for n, game in enumerate(zip(coming, scores, strict=True), played + 1)
-        )
-        whole = entry._replace(games=(*entry.games, *more))
-        return search.best_norm(title, whole)
-
-    orders = list(product(Score, repeat=len(coming))) if few else []
+    if len(coming) > norm_chances.EVERY_ORDER_UP_TO:
+        notes.append(norm_chances.ALL_WILL_COUNT)
     for halves in range(2 * len(coming) + 1):
-        total = Score.DRAW * halves
-        ways = [order for order in orders if sum(order) == total] or [
-            tuple(spread(halves, len(coming)))
-        ]
-        found = sorted(map(norm_after, ways), key=lambda norm: list(Verdict).index(norm.verdict))
+        ways = norm_chances.norms_after(title, entry, coming, halves)
+        found = sorted(ways, key=lambda norm: list(Verdict).index(norm.verdict))
         enough, may_do = (norm.verdict is not Verdict.MISSED for norm in (found[-1], found[0]))
-        yield ScoreOutcome(points(total), enough, None, None, found[-1], may_do)
+        yield ScoreOutcome(points(Score.DRAW * halves), enough, None, None, found[-1], may_do)

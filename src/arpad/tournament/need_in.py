@@ -19,7 +19,8 @@ from arpad.rating.reported_player import Appearance
 from arpad.rating.results import PlayerResult
 from arpad.rating.schedule import is_sliced
 from arpad.rating.selection import select
-from arpad.tournament import norms, single_event
+from arpad.tournament import single_event
+from arpad.tournament.judge import Judge
 from arpad.tournament.need import Need, Opponent, need_from, parse_opponents, still_to_play
 from arpad.tournament.remaining import InProgress
 from arpad.tournament.single_event import EventOptions, SingleEvent
@@ -67,7 +68,7 @@ def need_in(
 
     entries = [_Entry.of(field, p, event, lists) for p in people for event in _events_of(field, p)]
     person, settled, me, appearances = _in_progress(entries, reading.get("event"), system)
-    judge = norms.Judge(settled, kind, host, system) if norm else None
+    judge = Judge(settled, kind, host, system) if norm else None
     part, later = _next_part(appearances)
     listed = NamedPlayers(
         reading.get("rating_list"),
@@ -76,8 +77,9 @@ def need_in(
         list_month=reading.get("list_month"),
     )
     typed = parse_opponents(opponents, sharing(loaded.options, listed).opponent)
+    opponents_of = judge.players if judge else {p: e.player for p, e in settled.entrants.items()}
     paired = [
-        replace(settled.entrants[each].player, rating=outcome.starts[part][each].rating)
+        replace(opponents_of[each], rating=outcome.starts[part][each].rating)
         for each in settled.to_play(me, settled.cycles_under(system))
     ]
 
@@ -144,7 +146,7 @@ class _Entry(NamedTuple):
         own = [each for each in field.appearances[person] if each.part.whole is event]
         games = tuple(filterfalse(_is_to_come, event.tournament.games))
         as_reported = replace(event, tournament=replace(event.tournament, games=games))
-        settled = single_event.settled(as_reported, own[0].ratings, lists, ())
+        settled = SingleEvent(as_reported, own[0].ratings.entrants, (), lists)
         return cls(person, settled, own[0].reported, own)
 
 
@@ -208,7 +210,7 @@ def _coming(
             )
         known = sorted(paired, key=lambda each: [*order, each.rating].index(each.rating))
     if remaining is None and not cycles:
-        remaining = max(len(known), len(paired) + settled.unpaired_rounds(me)) or None
+        remaining = max(len(known), len(paired) + len(settled.unpaired_rounds(me))) or None
     coming, assumed = still_to_play(known, remaining, period.card)
     if not (paired or settled.unpaired_rounds(me)) and settled.tournament.rounds:
         note = "{} has no rounds left, but the games to play are assumed to go on its list"

@@ -1,70 +1,103 @@
-"""Who can still make a norm in an event that is under way, and with what score."""
+"""What a player who can still make a norm needs from the rounds to play."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
-from arpad.fide import titles
-from arpad.fide.norms import search
-from arpad.fide.norms.facts import Candidate, NormGame, Verdict
+from arpad.fide.norms.facts import MAX_GAMES, STRONGEST, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
+from arpad.fide.norms.search import best_norm
+from arpad.fide.norms.verdict import with_doubts, with_games
+from arpad.fide.performance import average_opponent
 from arpad.fide.titles import TitleRules
-from arpad.model import Player, Score
-from arpad.tournament.need import steps_to_norm, still_to_play
-from arpad.tournament.norms import Judge
-from arpad.tournament.single_event import SingleEvent
+from arpad.model import InputError, Player, Score, points
+from arpad.model.messages import assumption
+from arpad.tournament.remaining import spread
+
+EVERY_ORDER_UP_TO = 4
+ALL_WILL_COUNT = assumption(
+    "More than {} games remain, so all of them are assumed to count. In the end the norm may be "
+    "easier, since some games can be left out",
+    EVERY_ORDER_UP_TO,
+)
 
 
 class NormChance(NamedTuple):
-    player: Player
-    title: str
-    needed: Decimal
-    """From the games that remain."""
+    """A norm that is still possible, and the score that is enough in any order of results."""
+
+    norm: Norm
+    """On the games so far."""
+    needed: Decimal | None
+    """None if it depends on what the report does not settle."""
     remaining: int
     unpaired: int
-    """Of those, the games whose opponents are assumed to be like the ones so far."""
+    """Of the games that remain, those whose opponents are not known yet."""
+    average: int | None
+    """The rating that `needed` takes those opponents to have.
+
+    It is the average of the known ones or, where that is too low, the lowest that will do.
+    """
     unsettled: bool
     """The score is enough only if conditions that are not known yet are met."""
 
 
-def norm_chances(settled: SingleEvent, judge: Judge) -> tuple[list[Norm], list[NormChance]]:
-    """The norms of those who have finished, unless missed, and the others' chances, best first."""
-    cycles, finished, chances = settled.cycles_under(None), [], list[NormChance]()
-    rounds_left = 0 if cycles else (settled.tournament.rounds or 0) - settled.rounds_paired
-    for reported, entrant in settled.entrants.items():
-        paired = [settled.entrants[each].player for each in settled.to_play(reported, cycles)]
-        unpaired, card = max(0, rounds_left), settled.cards[reported]
-        sought = list(_sought(entrant.player))
-        if not (paired or unpaired):
-            found = (search.best_norm(title, judge.entry(reported)) for title in sought)
-            finished += [norm for norm in found if norm.verdict is not Verdict.MISSED]
-        elif sought and any(game.opponent_rating for game in card.encounters):
-            coming, _ = still_to_play(paired, len(paired) + unpaired, card)
-            entry = judge.entry_before_the_end(reported, unpaired)
-            chances += filter(None, (_chance(title, entry, coming, unpaired) for title in sought))
-    return finished, sorted(chances, key=lambda each: each.needed / each.remaining)
+@cache
+def _orders(games: int, halves: int) -> list[Sequence[Score]]:
+    if games > EVERY_ORDER_UP_TO:
+        return [spread(halves, games)]
+    return [each for each in product(Score, repeat=games) if sum(each) == Score.DRAW * halves]
 
 
-def _sought(player: Player) -> Iterator[TitleRules]:
-    """Women's titles only for those known to be women, or most of a field would be listed."""
-    for name, title in titles.NORMS.items():
-        if titles.may_seek(player, name) and (titles.is_woman(player) or name[0] != "W"):
-            yield title
+def norms_after(
+    title: TitleRules, entry: Candidate, coming: Sequence[Player], halves: int
+) -> Iterator[Norm]:
+    """The norm after each order of results that makes this many half points.
+
+    Since games may be ignored, the order can matter.
+    """
+    if len(entry.games) + len(coming) > MAX_GAMES:
+        raise InputError(f"there are over {MAX_GAMES} games", "Give one event")
+    last = range(entry.setting.rounds - len(coming) + 1, entry.setting.rounds + 1)
+    rounds = [game.round for game in entry.to_play] if len(entry.to_play) == len(coming) else last
+    firm, finished = len(coming) > EVERY_ORDER_UP_TO, entry._replace(to_play=())
+    for scores in _orders(len(coming), halves):
+        more = (NormGame(*game, firm=firm) for game in zip(coming, scores, rounds, strict=True))
+        norm = best_norm(title, with_games(finished, *more))
+        # Ratings or games that the report lacks never make a score enough.
+        yield norm if norm.verdict is Verdict.MISSED else with_doubts(norm)
 
 
-def _chance(
-    title: TitleRules, entry: Candidate, coming: Sequence[Player], unpaired: int
-) -> NormChance | None:
-    first = entry.setting.rounds - len(coming) + 1
-    wins = (NormGame(each, Score.WIN, n) for n, each in enumerate(coming, first))
-    if (
-        search.best_norm(title, entry._replace(games=(*entry.games, *wins))).verdict
-        is Verdict.MISSED
-    ):
-        return None
-    step = next((each for each in steps_to_norm(title, entry, coming, []) if each.enough), None)
-    if not (step and step.norm):
-        return None
+def chance_of(norm: Norm) -> NormChance:
+    entry, paired = norm.entry, [game.opponent for game in norm.entry.to_play]
+    unpaired, most = sum(not each.name for each in paired), 2 * len(paired)
+    met = [game.opponent for game in entry.games] + [each for each in paired if each.name]
+    ratings = [each.rating for each in met if each.rating] or [norm.player.rating or 0]
+
+    def after(halves: int, rating: int) -> Iterator[Norm]:
+        coming = [each if each.name else replace(each, rating=rating) for each in paired]
+        return norms_after(norm.rules, entry, coming, halves)
+
+    def is_enough(halves: int, rating: int) -> bool:
+        return all(each.verdict is not Verdict.MISSED for each in after(halves, rating))
+
+    average = average_opponent(ratings)
+    if is_enough(most, average):
+        halves = bisect_left(range(most), True, key=lambda each: is_enough(each, average))
+    else:
+        stronger = range(average, (STRONGEST.rating or 0) if unpaired else average)
+        rise = bisect_left(stronger, True, key=lambda each: is_enough(most, each))
+        if rise == len(stronger):
+            return NormChance(norm, None, len(paired), unpaired, None, True)
+        halves, average = most, stronger[rise]
     return NormChance(
-        entry.player, title.name, step.score, len(coming), unpaired, not step.norm.achieved
+        norm=norm,
+        needed=points(Score.DRAW * halves),
+        remaining=len(paired),
+        unpaired=unpaired,
+        average=average if unpaired else None,
+        unsettled=not next(after(halves, average)).achieved,
     )

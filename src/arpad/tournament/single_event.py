@@ -9,12 +9,13 @@ from typing import NamedTuple, TypedDict, Unpack
 
 from arpad.events import pairing, types
 from arpad.events.reading import Report, Reports, at_rate_of_play, read_options
-from arpad.fide import titles
+from arpad.fide import editions
 from arpad.fide.working import Card
 from arpad.formats.column_map import Columns
 from arpad.formats.files import NO_OPTIONS, ReadOptions
 from arpad.model import Game, InputError, Month, Player, RatingType, Status, Tournament, values
 from arpad.model.messages import Message, by_importance
+from arpad.model.scoring import last_round
 from arpad.rating.cards import build_cards
 from arpad.rating.event_parts import assumed_days, dated
 from arpad.rating.list_lookup import GivenList, ListIndex, indexed, lists_for, months_of, names_on
@@ -22,6 +23,8 @@ from arpad.rating.rated_event import Choices, RatedEvent, rated_event, remarks
 from arpad.rating.results import fitting, several
 from arpad.rating.starting_ratings import Entrant, EventRatings
 from arpad.sources.fide_lists import ListSource
+
+_MOST_ROUNDS = 1000
 
 
 class EventOptions(TypedDict, total=False):
@@ -34,6 +37,8 @@ class EventOptions(TypedDict, total=False):
     type: RatingType | str | None
     date: dt.date | str | None
     time_control: str | None
+    fast_classic: bool
+    approved_format: bool
     floor: bool
     encoding: str | None
     date_order: str | None
@@ -54,6 +59,7 @@ class SingleEvent:
     entrants: Mapping[Player, Entrant]
     """By the report's own players."""
     notes: tuple[str, ...]
+    lists: Sequence[ListIndex]
 
     @property
     def tournament(self) -> Tournament:
@@ -84,7 +90,11 @@ class SingleEvent:
 
     @cached_property
     def rounds_paired(self) -> int:
-        return max((game.round or 0 for game in self.tournament.games if game.black), default=0)
+        return last_round(self.tournament.games)
+
+    @cached_property
+    def rounds_scheduled(self) -> int | None:
+        return pairing.scheduled_rounds(self.tournament, pairing.format_of(self.tournament))
 
     def unpaired(self, one: Player, other: Player, cycles: int) -> int:
         """A round robin's games to come. One who is absent for every round left has withdrawn."""
@@ -97,11 +107,15 @@ class SingleEvent:
             return 0
         return cycles - self.meetings[frozenset((one, other))]
 
-    def unpaired_rounds(self, player: Player) -> int:
-        """Some pages leave out byes, so the rounds up to the player's last game are all past."""
-        games, rounds = self.games_of[player], self.tournament.rounds or 0
-        past = max([len(games), *(game.round or 0 for game in games)])
-        return max(0, rounds - past) if self.rounds_paired < rounds else 0
+    def unpaired_rounds(self, player: Player) -> list[int]:
+        """The rounds that lie ahead, in which the player has neither an opponent nor a bye."""
+        games, rounds = self.games_of[player], min(self.rounds_scheduled or 0, _MOST_ROUNDS)
+        if self.rounds_paired >= rounds:
+            return []
+        # Some pages leave out byes, and a file of games may have only part of the latest round.
+        own = max(last_round(games), sum(not game.round for game in games))
+        past = own if self.tournament.by_game else max(own, self.rounds_paired)
+        return sorted(set(range(past + 1, rounds + 1)) - {game.round or 0 for game in games})
 
     def to_play(self, player: Player, cycles: int) -> list[Player]:
         """The opponents of unfinished games, and of a round robin's games not yet paired."""
@@ -154,42 +168,46 @@ def choices_in(
     reading: EventOptions, month: Month | str | None = None, on_list: Month | str | None = None
 ) -> Choices:
     kind, date, floor = reading.get("type"), reading.get("date") or None, reading.get("floor", True)
-    return Choices.of(type=kind, month=month, date=date, on_list=on_list, floor=floor)
+    return Choices.of(
+        type=kind,
+        month=month,
+        date=date,
+        on_list=on_list,
+        floor=floor,
+        fast_classic=reading.get("fast_classic", False),
+        approved_format=reading.get("approved_format", False),
+    )
 
 
 def with_ratings(loaded: Loaded, **reading: Unpack[EventOptions]) -> SingleEvent:
+    return settle(chosen_event(loaded.tournaments, reading), loaded.lists, choices_in(reading))
+
+
+def chosen_event(found: Sequence[Tournament], reading: EventOptions) -> Tournament:
+    """The one that is meant, on the day and at the rate of play that the user gave."""
     choices = choices_in(reading)
-    tournament = _one_of(loaded.tournaments, reading.get("event"), choices.type)
+    tournament = _one_of(found, reading.get("event"), choices.type)
     if choices.date:
         tournament = dated(tournament, choices.date)
-    (tournament,) = at_rate_of_play([tournament], reading.get("time_control"))
-    days = assumed_days([tournament], choices, months_of(loaded.lists))
+    return at_rate_of_play([tournament], reading.get("time_control"))[0]
+
+
+def settle(tournament: Tournament, given: Sequence[GivenList], choices: Choices) -> SingleEvent:
+    days = assumed_days([tournament], choices, months_of(given))
     event = rated_event(tournament, choices, days)
-    lists = indexed(loaded.lists, [event])
+    lists = indexed(given, [event])
     ratings = EventRatings(event, lists)
     notes = *remarks(event, choices, days), *ratings.notes(ratings.starts)
-    return settled(event, ratings, lists, by_importance(notes))
+    return SingleEvent(event, ratings.entrants, by_importance(notes), lists)
 
 
-def settled(
-    event: RatedEvent, ratings: EventRatings, lists: Sequence[ListIndex], notes: tuple[str, ...]
+def settle_at_any_date(
+    tournament: Tournament, given: Sequence[GivenList], choices: Choices
 ) -> SingleEvent:
-    entrants = {player: _as_titled(each, lists) for player, each in ratings.entrants.items()}
-    return SingleEvent(event, entrants, notes)
-
-
-def _as_titled(entrant: Entrant, lists: Sequence[ListIndex]) -> Entrant:
-    """FIDE lists an FM who is also a WIM as an FM, yet for norms the WIM counts for more."""
-    player = entrant.player
-    for index in lists if player.title in ("FM", "CM") and player.id else ():
-        listed = index.find(player)
-        if (
-            listed
-            and listed.women_title in titles.TITLED
-            and (player.title, listed.women_title) != ("FM", "WFM")
-        ):
-            return entrant._replace(player=replace(player, title=listed.women_title))
-    return entrant
+    """For a job that needs the players' ratings, also from before the earliest rules."""
+    first = editions.earliest(choices.type or types.type_of(tournament).type or RatingType.STANDARD)
+    too_early = tournament.start and Month.of(tournament.start) < first
+    return settle(tournament, given, replace(choices, rules=first) if too_early else choices)
 
 
 def called(found: Sequence[Tournament], name: str | None) -> list[Tournament]:

@@ -14,7 +14,8 @@ _READING: Labels = {
     "match_games": "Games in a match",
     "date_order": "Order of dates",
     "encoding": "Encoding",
-    "fast_classic": "FIDE has waived the minimum time",
+    "fast_classic": "FIDE has approved it as fast classic",
+    "approved_format": "FIDE has approved its format",
 }
 _OTHER_RULES: Labels = {
     "rules": "Month of the rules",
@@ -44,6 +45,8 @@ OWN_FACTS: Labels = {
     **{name: CALCULATOR[name] for name in ("k", "born", "games_played", "peak")},
 }
 """The fields that the report page's answer has."""
+CLOSING = "prizes", "by", "name", "city", "arbiter", "end", "round_dates"
+"""The report page's fields for prizes and for the TRF, which have a fold of their own."""
 REPORT: Labels = {
     **_READING,
     **_OTHER_RULES,
@@ -56,6 +59,14 @@ REPORT: Labels = {
     "kind": "Kind of event",
     "host": "Host federation",
     "system": "Pairing system",
+    "rounds": "Rounds in all",
+    "prizes": "Prize groups",
+    "by": "Rank the groups by",
+    "name": "Event’s name",
+    "city": "City",
+    "arbiter": "Chief arbiter",
+    "end": CALCULATOR["end"],
+    "round_dates": "Rounds’ dates",
     "formula": "The formula in place of FIDE’s table",
 }
 STRENGTH: Labels = {

@@ -14,12 +14,14 @@ from arpad.model import InputError, RatingType, values
 from arpad.model.messages import Message, sentence
 from arpad.output import (
     book,
+    check,
     club,
     forecast,
     live,
     need,
     norms,
     rated_period,
+    standings,
     strength,
     text,
     timeline,
@@ -106,18 +108,21 @@ _TEMPLATES.filters.update(
 )
 # A browser's date field would blank any other spelling.
 _TEMPLATES.tests["day"] = lambda text: not text or bool(re.fullmatch(r"\d{4}-\d\d-\d\d", text))
+_TEMPLATES.tests["refusal"] = lambda part: isinstance(part, InputError)
 # The commands' sentences, so that both fronts say the same.
 _TEMPLATES.globals.update(
     say={
         module.__name__.rpartition(".")[2]: module
         for module in (
             book,
+            check,
             club,
             forecast,
             live,
             need,
             norms,
             rated_period,
+            standings,
             strength,
             timeline,
             working,

@@ -66,6 +66,8 @@ class PageWording:
     def link(self, part: Setting | Command) -> Link:
         """What a setting or a command is called here, and its address if that is elsewhere."""
         if isinstance(part, Command):
+            if self.at_desk and part.name == "check":
+                return Link("the page “Rate a report”", "/report")
             if self.at_desk and part.name in _AT_THE_DESK:
                 return _desk_link(part)
             return Link(_not_offered(part))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arpad.book.importing.comparison import ReportComparison
 from arpad.book.importing.consent import Answer, Conflict, Consent, ConsentError
 from arpad.book.importing.import_results import Added, Outcome, Receipt
-from arpad.book.importing.preparing import inheriting, prepared
+from arpad.book.importing.preparing import inheriting, prepared, require_fast_classic
 from arpad.book.importing.report_writer import ReportWriter
 from arpad.book.storage import catalogue, list_assignment
 from arpad.book.storage.reports import EventOverrides, ReportHeader, StoredReport
@@ -38,6 +38,8 @@ def add(
 ) -> Added:
     ready = [[prepared(tournament) for tournament in file] for file in files]
     work = [(tournament, file) for file in ready for tournament in file]
+    for tournament, _ in work if overrides.fast_classic else ():
+        require_fast_classic(tournament)
     batch = _Batch(store, [_Report(n, *each) for n, each in enumerate(work)], overrides, consent)
     return batch.add(reason)
 

@@ -12,6 +12,7 @@ from arpad.book.storage.reports import EventOverrides, ReportHeader
 from arpad.events import length
 from arpad.events.reading import Events, Report, Reports, at_rate_of_play, combined
 from arpad.events.spellings import ListedNames
+from arpad.fide import fast_classic
 from arpad.fide.lists import LONG_EVENT
 from arpad.formats.files import ReadOptions
 from arpad.model import InputError, Place, Tournament, Trace, values
@@ -72,6 +73,13 @@ def prepared(tournament: Tournament) -> Tournament:
     return replace(tournament, start=start, end=end, games=games, source=source)
 
 
+def require_fast_classic(tournament: Tournament) -> None:
+    start, _ = list_assignment.days(tournament)
+    if why := fast_classic.ruled_out(tournament.time_control, start):
+        cause = f"{quote(tournament.name)} cannot be rated as fast classic, since {why}"
+        raise InputError(cause, Message("Leave out {fast_classic}"), Place(tournament.source))
+
+
 def _checksums(trace: Trace) -> Trace:
     """Without a round, only its trace tells a game from a rematch with the same result."""
     return Trace(tuple((name, zlib.crc32(str(mark).encode())) for name, mark in trace.marks))
@@ -98,4 +106,5 @@ def inheriting(
         overrides.type or old.overrides.type,
         month,
         overrides.fast_classic or old.overrides.fast_classic,
+        overrides.approved_format or old.overrides.approved_format,
     )

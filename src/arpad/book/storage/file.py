@@ -13,7 +13,7 @@ from arpad.book.storage import upgrading
 from arpad.model import InputError, Month, Place
 from arpad.model.messages import Command, Message
 
-FORMAT = 4
+FORMAT = 5
 APPLICATION_ID = int.from_bytes(saving.BOOK_MARK)
 WAIT_SECONDS = 30
 

@@ -41,7 +41,10 @@ def rated_as(tournament: Tournament, overrides: EventOverrides, rulebook: Rulebo
     any_rules = editions.earliest(RatingType.BLITZ)
     rules = rulebook.at(Month.of(start))
     given = overrides.type or (RatingType.STANDARD if rules.one_list else None)
-    event = rated_event(tournament, Choices(given, None, any_rules, None, overrides.fast_classic))
+    choices = Choices(type=given, rules=any_rules, approved_format=overrides.approved_format)
+    event = rated_event(tournament, choices)
+    if overrides.fast_classic and event.type is RatingType.STANDARD:  # `add` has checked it.
+        event = replace(event, time_control=None)
     minutes, control = rules.minimum_minutes, event.time_control
     slow_enough = minutes is not None and control and control.seconds >= 60 * minutes
     kind = RatingType.STANDARD if slow_enough and not overrides.type else event.type

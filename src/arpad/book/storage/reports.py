@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from arpad.book.storage.store import Store, month_of
+from arpad.fide.editions import GROUP_SYSTEMS
 from arpad.model import (
     EventFormat,
     Game,
@@ -48,6 +49,7 @@ class EventOverrides(NamedTuple):
     type: RatingType | None = None
     month: Month | None = None
     fast_classic: bool = False
+    approved_format: bool = False
 
 
 class Part(NamedTuple):
@@ -118,7 +120,10 @@ def headers(store: Store, condition: str, *parameters: object) -> list[ReportHea
 def _header(row: Sequence[Any]) -> ReportHeader:
     id, event, name, unnamed, source, first_day, last_day = row[:7]
     seconds, moves, equal, control, stated, rounds, round_robin, by_game, site = row[7:16]
-    kind, month, fast_classic, entry, withdrawn, earlier = row[16:]
+    kind, month, fast_classic, entry, withdrawn, earlier, group_system, approved = row[16:]
+    system = (
+        PairingSystem.ROUND_ROBIN if round_robin else group_system and PairingSystem(group_system)
+    )
     tournament = Tournament(
         name=name,
         players=(),
@@ -128,7 +133,7 @@ def _header(row: Sequence[Any]) -> ReportHeader:
         time_control=None if seconds is None else TimeControl(seconds, moves, bool(equal), control),
         stated_type=stated and RatingType(stated),
         rounds=rounds,
-        stated_format=EventFormat(PairingSystem.ROUND_ROBIN if round_robin else None),
+        stated_format=EventFormat(system),
         by_game=bool(by_game),
         site=site,
         source=source,
@@ -139,7 +144,7 @@ def _header(row: Sequence[Any]) -> ReportHeader:
         event=event,
         tournament=tournament,
         overrides=EventOverrides(
-            kind and RatingType(kind), month and month_of(month), bool(fast_classic)
+            kind and RatingType(kind), month and month_of(month), bool(fast_classic), bool(approved)
         ),
         entry=entry,
         withdrawn=withdrawn is not None,
@@ -230,28 +235,12 @@ def save(
     """Store a report's header and players."""
     id = store.value("SELECT coalesce(max(report), 0) + 1 FROM report")
     control = astuple(t.time_control) if t.time_control else (None,) * 4
+    system = t.stated_format.system
     row = (
-        *(
-            id,
-            event,
-            t.name,
-            t.unnamed,
-            t.source,
-            str(t.start),
-            str(t.end),
-            *control,
-            t.stated_type,
-        ),
-        *(
-            t.rounds,
-            t.stated_format.system is PairingSystem.ROUND_ROBIN,
-            t.by_game,
-            t.site,
-            *overrides,
-            store.next_entry,
-            None,
-            earlier,
-        ),
+        *(id, event, t.name, t.unnamed, t.source, str(t.start), str(t.end), *control),
+        *(t.stated_type, t.rounds, system is PairingSystem.ROUND_ROBIN, t.by_game, t.site),
+        *(overrides.type, overrides.month, overrides.fast_classic, store.next_entry, None, earlier),
+        *(system if system in GROUP_SYSTEMS else None, overrides.approved_format),
     )
     store.insert("report", [row], len(row))
     entrants = ((id, position, numbers[p], *_shown(p)) for position, p in enumerate(t.players))

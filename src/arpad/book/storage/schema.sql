@@ -137,7 +137,9 @@ CREATE TABLE report (
     fast_classic INTEGER NOT NULL,
     entry INTEGER NOT NULL REFERENCES log,
     withdrawn INTEGER REFERENCES log,
-    earlier INTEGER REFERENCES report -- the version that this one corrected
+    earlier INTEGER REFERENCES report, -- the version that this one corrected
+    group_system TEXT CHECK (group_system = 'scheveningen' OR group_system = 'schiller'),
+    approved_format INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX report_by_event ON report (event);
 

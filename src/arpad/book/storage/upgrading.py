@@ -60,10 +60,23 @@ _FORMAT_3 = Additions(
     ),
 )
 _FORMAT_4 = Additions(columns={}, tables=("club", "membership", "column_mapping"), filling=())
+_FORMAT_5 = Additions(
+    columns={
+        ("report", "group_system"): (
+            "TEXT CHECK (group_system = 'scheveningen' OR group_system = 'schiller')"
+        ),
+        ("report", "approved_format"): "INTEGER NOT NULL DEFAULT 0",
+    },
+    tables=(),
+    filling=(
+        """UPDATE former_row SET row = json_insert(row, '$[#]', NULL, '$[#]', 0)
+        WHERE name = 'report' """,
+    ),
+)
 
 
 def after(version: int) -> list[Additions]:
-    formats = enumerate((_FORMAT_2, _FORMAT_3, _FORMAT_4), 2)
+    formats = enumerate((_FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5), 2)
     return [each for number, each in formats if number > version]
 
 

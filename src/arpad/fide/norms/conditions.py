@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from arpad.fide import titles
+from arpad.fide import fast_classic, rounds_a_day, titles
 from arpad.fide.exact import half_up
 from arpad.fide.norms.facts import (
     NO_FEDERATION,
@@ -27,10 +26,23 @@ GAMES = 9  # 1.4.1a
 TEAM_GAMES = 7  # 1.4.1b
 UNRATED = 1400  # 1.4.6d
 _LEAST_PERCENT = 35  # 1.4.8b
-_LEAST_MINUTES = 120  # 1.1.3
+LEAST_MINUTES = 120  # 1.1.3
 _ORDER = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
-Figure = int | Decimal | str | None
+_LABELS = {
+    "Games": "Games that count",
+    "Titled opponents": "Games against titled opponents",
+    "Other federations": "Foreign federations met",
+    "Own federation, at most": "Own federation's games, at most",
+    "One federation, at most": "One federation's games, at most",
+    "Average opponent": "Opponents' average rating",
+    **{
+        "/".join(title.peers): f"Games against {'/'.join(title.peers)}"
+        for title in titles.NORMS.values()
+    },
+}
+
+Figure = int | str | None
 
 _GIVE_KIND = Message(
     "Fewer games are enough in a World Cup, or in a World or Continental team championship. "
@@ -38,6 +50,10 @@ _GIVE_KIND = Message(
 )
 _MAY_BE_LARGE = Message(
     "The event may be exempt as a large international Swiss. To settle that, give {host}."
+)
+_LACKS_THE_FIELD = Message(
+    "The event may be exempt as a large international Swiss. To settle that, give the whole "
+    "report, with every player's federation."
 )
 _MAY_BE_EXEMPT = Message(
     "National championships and zonals are exempt. To say what this event is, give {kind}."
@@ -60,6 +76,24 @@ class Condition(NamedTuple):
     verdict: Verdict
     remark: str = ""
     """In whole sentences: what was missing, what would settle it, or why it does not apply."""
+    exempt: bool = False
+    """It is met only because it does not apply to this event."""
+
+    @property
+    def label(self) -> str:
+        """Its name for a reader who sees it alone, where "GM" would seem to be the norm."""
+        return _LABELS.get(self.name, self.name)
+
+    @property
+    def missed_by(self) -> int | None:
+        required, reached = self.required, self.reached
+        if (
+            self.verdict is Verdict.MISSED
+            and isinstance(required, int)
+            and isinstance(reached, int)
+        ):
+            return abs(required - reached)
+        return None
 
 
 def worst(conditions: Iterable[Condition]) -> Verdict:
@@ -177,9 +211,13 @@ def _exemption(own: str | None, setting: EventFacts) -> tuple[Verdict, str]:
                 Setting("host" if own else "rating_list"),
             )
         if own == setting.host:
-            return Verdict.MET, f"The host federation's players are exempt (art. {article})."
-    if any(enough):
-        return Verdict.UNKNOWN, _MAY_BE_LARGE
+            unless = ", unless it holds its own zonal that year" * (article == "1.4.3a")
+            return (
+                Verdict.MET,
+                f"The host federation's players are exempt{unless} (art. {article}).",
+            )
+    if any(enough) or setting.may_be_large:
+        return Verdict.UNKNOWN, _MAY_BE_LARGE if any(enough) else _LACKS_THE_FIELD
     if setting.kind is None:
         return Verdict.UNKNOWN, _MAY_BE_EXEMPT
     return Verdict.MISSED, ""
@@ -188,20 +226,30 @@ def _exemption(own: str | None, setting: EventFacts) -> tuple[Verdict, str]:
 def _excused(condition: Condition, exempt: Verdict, why: str) -> Condition:
     if _ORDER[exempt] >= _ORDER[condition.verdict]:
         return condition
-    remark = _then(condition.remark, why)
-    return condition._replace(verdict=exempt, remark=remark)
+    if exempt is Verdict.MET:
+        return condition._replace(verdict=exempt, remark=why, exempt=True)
+    return condition._replace(verdict=exempt, remark=_then(condition.remark, why))
 
 
 def by_rating(game: NormGame) -> tuple[int, str, int]:
     return game.opponent.rating or UNRATED, game.opponent.name, game.opponent.number or 0
 
 
+def same_opponent(one: NormGame, other: NormGame) -> bool:
+    """In a long event, one player may have another rating in each game."""
+    first, second = one.opponent, other.opponent
+    return first is second or (first.number is not None and first.number == second.number)
+
+
 def counted_ratings(title: TitleRules, games: Sequence[NormGame]) -> list[int]:
     """1.4.6: one opponent, the lowest, is raised to the floor in every game against them."""
-    lowest = min(games, key=by_rating).opponent if games else None
+    ratings = [game.opponent.rating or UNRATED for game in games]
+    if min(ratings, default=title.floor) >= title.floor:
+        return ratings
+    lowest = min(games, key=by_rating)
     return [
-        max(game.opponent.rating or UNRATED, title.floor if game.opponent is lowest else 0)
-        for game in games
+        max(rating, title.floor) if same_opponent(game, lowest) else rating
+        for game, rating in zip(games, ratings, strict=True)
     ]
 
 
@@ -222,20 +270,12 @@ def least_score(title: TitleRules, average: int, games: int) -> int | None:
 
 def _results(title: TitleRules, games: Sequence[NormGame]) -> Iterator[Condition]:
     ratings, score = counted_ratings(title, games), sum(game.score for game in games)
-    average, lowest = average_opponent(ratings), min(games, key=by_rating).opponent
-    raised = (lowest.rating or UNRATED) < title.floor
-    who = f", {lowest.name}," if lowest.name else ""
-    remark = f"The lowest opponent{who} counts as rated {title.floor}." if raised else ""
-    rating = lowest.rating or "unrated"
-    yield Condition("Lowest opponent", "1.4.6", title.floor, rating, Verdict.MET, remark)
+    average = average_opponent(ratings)
     lack = "The opponents average {}, and {} is needed."
     yield _at_least("Average opponent", "1.4.8a", title.average, average, lack)
 
-    least = -(-_LEAST_PERCENT * len(games) // Score.DRAW) * Score.DRAW
-    verdict = Verdict.MET if score >= least else Verdict.MISSED
-    lack = f"The player scored {points(score)}, and no norm allows less than {points(least)}."
-    remark = "" if score >= least else lack
-    yield Condition("Score", "1.4.8b", points(least), points(score), verdict, remark)
+    lack = "The player scored {}%, and no norm allows less than {}%."
+    yield _at_least("Score in percent", "1.4.8b", _LEAST_PERCENT, score // len(games), lack)
 
     reached, lack = performance(average, score, len(games)), "Performance {}, and {} is needed."
     found = _at_least("Performance", "1.4.8", title.performance, reached, lack)
@@ -243,6 +283,42 @@ def _results(title: TitleRules, games: Sequence[NormGame]) -> Iterator[Condition
         enough = f"The player scored {points(score)}; {points(needed)} would have been enough."
         found = found._replace(remark=f"{found.remark} {enough}")
     yield found
+
+
+def _minutes(setting: EventFacts, minutes: int) -> Condition:
+    name, lack = (
+        "Minutes for 60 moves",
+        "Each player has {} minutes for 60 moves, and {} are needed.",
+    )
+    found = _at_least(name, "1.1.3", LEAST_MINUTES, minutes, lack)
+    year = setting.start.year if setting.start else fast_classic.YEAR
+    if found.verdict is Verdict.MET or minutes < fast_classic.MINUTES or year < fast_classic.YEAR:
+        return found
+    if year > fast_classic.YEAR:
+        ask = f"Fast classic gave norms in {fast_classic.YEAR}. Ask FIDE whether it still does."
+    elif not setting.fast_classic:
+        ask = Message("If FIDE approved the event as fast classic, give {fast_classic}.")
+    else:
+        remark = "FIDE approved the event as fast classic. Ask it how many such norms may be used."
+        return found._replace(required=fast_classic.MINUTES, verdict=Verdict.MET, remark=remark)
+    return found._replace(verdict=Verdict.UNKNOWN, remark=_then(found.remark, ask))
+
+
+@lru_cache(maxsize=16)
+def _of_the_event(setting: EventFacts) -> tuple[Condition, ...]:
+    found = [] if setting.seconds is None else [_minutes(setting, setting.seconds // 60)]
+    if rounds := setting.rounds_a_day:
+        most, name = rounds_a_day.FOR_NORMS, "Rounds a day, at most"
+        verdict = Verdict.MET if rounds <= most else Verdict.MISSED
+        remark = f"One day has {rounds} rounds, and at most {most} are allowed." * (rounds > most)
+        found.append(Condition(name, "1.1.3", most, rounds, verdict, remark))
+    if system := setting.unapproved_system:
+        ask = Message(
+            "A {} event gives no norms unless FIDE approved it. If it did, give {approved_format}.",
+            system.capitalize(),
+        )
+        found.append(Condition("Format", "1.4.2e", None, None, Verdict.UNKNOWN, ask))
+    return tuple(found)
 
 
 def _circumstances(title: TitleRules, entry: Candidate, games: int) -> Iterator[Condition]:
@@ -253,26 +329,12 @@ def _circumstances(title: TitleRules, entry: Candidate, games: int) -> Iterator[
         verdict = {True: Verdict.MET, None: Verdict.UNKNOWN, False: Verdict.MISSED}[woman]
         ask = {True: "", None: _GIVE_SEX, False: "This title is for women."}[woman]
         yield Condition("Sex", "0.3", "F", "F" if woman else entry.player.sex, verdict, ask)
-    if setting.seconds is not None:
-        lack = "Each player has {} minutes for 60 moves, and {} are needed."
-        yield _at_least(
-            "Minutes for 60 moves", "1.1.3", _LEAST_MINUTES, setting.seconds // 60, lack
-        )
-    if setting.long:
-        ask = "The event lasts over 30 days, so check each game against its own month's list."
-        yield Condition("Ratings at each game", "1.1.4", None, None, Verdict.UNKNOWN, ask)
+    yield from _of_the_event(setting)
     if setting.may_be_round_robin and games < setting.players - 1:
         yield Condition("System", "1.4.1e", None, None, Verdict.UNKNOWN, _GIVE_SYSTEM)
-    if entry.unclear:
-        ask = "A game lacks its opponent or its result. Give the whole report."
-        yield Condition("Incomplete games", "1.4.1", 0, entry.unclear, Verdict.UNKNOWN, ask)
     if setting.cycles > 1:
         lack = "The round robin has {} players, and {} are needed when they meet more than once."
         yield _at_least("Players", "1.4.5f", 6, setting.players, lack)
-    if entry.pending:
-        rounds = len(entry.scheduled)
-        lack = "The player has finished {} of {} rounds, and a round robin's norm needs them all."
-        yield _at_least("Scheduled rounds", "1.4.1e", rounds, rounds - entry.pending, lack)
     if games < len(entry.games) and entry.scheduled:
         lacking = [c for c in mix(title, entry, entry.scheduled) if c.verdict is not Verdict.MET]
         why = "With games missing, the round robin's full field must also have the right mix."

@@ -1,9 +1,10 @@
 """What a norm is judged on: one player's games, and the event around them."""
 
+import datetime as dt
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from arpad.model import InputError, Player, Score
+from arpad.model import InputError, Month, PairingSystem, Player, Score
 from arpad.model.values import quote
 
 NO_FEDERATION = "FID"
@@ -11,6 +12,8 @@ NO_FEDERATION = "FID"
 OUTSIDE_FIDE = "NON"
 UNKNOWN_TITLE = "?"
 """Of an opponent who is not yet paired."""
+STRONGEST = Player("", 2900, title=UNKNOWN_TITLE)
+"""The most that an unknown opponent can be worth, since nobody has been rated higher."""
 MAX_GAMES = 40
 
 
@@ -51,6 +54,8 @@ class NormGame(NamedTuple):
     """A last round won by forfeit, and taken as lost (1.4.2c)."""
     firm: bool = False
     """Not to be ignored, because its result is only supposed."""
+    rating_known: bool = True
+    """The opponent's rating and title are those that held for this game (1.1.4)."""
 
     @property
     def is_spare(self) -> bool:
@@ -86,6 +91,16 @@ class EventFacts(NamedTuple):
     """Each player's time for 60 moves."""
     long: bool = False
     """Over 30 days."""
+    lists_missing: tuple[Month, ...] = ()
+    """The months of a long event whose ratings are not known."""
+    start: dt.date | None = None
+    fast_classic: bool = False
+    """FIDE has approved it as such."""
+    rounds_a_day: int | None = None
+    """On its busiest day."""
+    unapproved_system: PairingSystem | None = None
+    may_be_large: bool = False
+    """The report lacks players or federations that could make it exempt under 1.4.3d."""
     may_be_round_robin: bool = False
     fixed_pairings: bool = False
     """All pairings are known beforehand, so no later round may be ignored (1.4.1e)."""
@@ -103,7 +118,9 @@ class Candidate(NamedTuple):
     last_forfeit: NormGame | None = None
     scheduled: tuple[Player, ...] = ()
     """In a round robin, the opponent of every round."""
-    pending: int = 0
-    """In a round robin, the games still to be played."""
-    unclear: int = 0
-    """Games that may have been played, whose opponent or result the file lacks."""
+    to_play: tuple[NormGame, ...] = ()
+    """Each as a win, against the strongest possible opponent if it is not paired yet."""
+    incomplete: tuple[NormGame, ...] = ()
+    """Games that the report does not settle, each as good as it can have been."""
+    without_moves: tuple[NormGame, ...] = ()
+    """Results that TRF writes as W, D and L."""

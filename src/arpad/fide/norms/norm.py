@@ -24,6 +24,8 @@ class Norm:
     rules: TitleRules
     entry: Candidate
     games: tuple[NormGame, ...]
+    provisional: tuple[Condition, ...] = ()
+    """The conditions, where the verdict also depends on games that the report does not settle."""
 
     @property
     def player(self) -> Player:
@@ -39,9 +41,9 @@ class Norm:
 
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:
-        return conditions.conditions(self.rules, self.entry, self.games)
+        return self.provisional or conditions.conditions(self.rules, self.entry, self.games)
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         return conditions.worst(self.conditions)
 
@@ -53,6 +55,12 @@ class Norm:
     def ratings(self) -> list[int]:
         """Each game's opponent, as the norm counts them."""
         return conditions.counted_ratings(self.rules, self.games)
+
+    @property
+    def raised(self) -> Player | None:
+        """The opponent who is counted at the title's floor (1.4.6c)."""
+        lowest = min(self.games, key=conditions.by_rating).opponent if self.games else None
+        return lowest if lowest and (lowest.rating or 0) < self.rules.floor else None
 
     @cached_property
     def average(self) -> int:

@@ -93,5 +93,5 @@ def _mix(
         held.count(UNKNOWN_TITLE),
         *map(met.count, (None, *crowded)),
         len(federations) >= _ENOUGH_FEDERATIONS or federations,
-        bool(kept) and kept[0].opponent is latest.opponent,
+        bool(kept) and conditions.same_opponent(kept[0], latest),
     )

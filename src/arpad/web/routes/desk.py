@@ -126,7 +126,7 @@ def _answered(answers: Mapping[str, Answer], conflict: Conflict) -> Answer | Non
 def add(desk: TheDesk, form: Signed) -> HTMLResponse:
     options = form.options("type", "month", "date", "time_control", "match_games", "replaces")
     options |= form.options("reason", "encoding", "date_order", "columns")
-    options |= {name: form.ticked(name) for name in ("fast_classic", "new")}
+    options |= {name: form.ticked(name) for name in ("fast_classic", "approved_format", "new")}
     options["dry_run"] = tried = _is_a_trial(form)
     given = (
         each.partition(" ") for n in range(_MOST_QUESTIONS) for each in form.every(f"answer{n}")

@@ -10,8 +10,9 @@ from arpad.book.lists.publishing import span
 from arpad.book.snapshot.snapshot import Choice, Snapshot
 from arpad.model import InputError, values
 from arpad.output import export
+from arpad.output.workbook import to_workbook
 from arpad.rating import rankings
-from arpad.web import downloads, pages, worker
+from arpad.web import pages, worker
 from arpad.web.app_state import TheAppState
 from arpad.web.forms import Asked, Fields
 from arpad.web.schemas import MAX_SEARCH
@@ -112,9 +113,7 @@ def download(app_state: TheAppState, form: Asked, suffix: Literal["csv", "xlsx"]
         raise InputError(cause, "Choose one federation, or download the CSV file")
     with app_state.turn():
         sheets = {"Players": [row for batch in pages.rows(book, choice) for row in batch]}
-        return Response(
-            worker.run(partial(downloads.workbook, sheets)), 200, headers, export.XLSX_TYPE
-        )
+        return Response(worker.run(partial(to_workbook, sheets)), 200, headers, export.XLSX_TYPE)
 
 
 @router.get("/players")
