@@ -186,3 +186,19 @@ def test_their_report_added_again_counts_once_and_changes_no_published_figure(sp
     assert (added.new_players, [event.games for event in spellings.events()]) == ((), [4])
     assert ratings(spellings.list()) == before
     assert {mover.player.name for mover in spellings.preview("2026-04").movers} == {"NN", "Li, Wen"}
+
+
+@pytest.mark.parametrize("name", ["format-5-groups.arpad", "format-5-groups"])
+def test_a_scheveningen_and_its_approval_are_kept(name, tmp_path):
+    """Five players of 2000 drew with five guests, and in an approved event with five visitors."""
+    stored, path = FROZEN / name, tmp_path / "book"
+    book = Book.from_export(stored, path) if stored.is_dir() else Book(shutil.copy(stored, path))
+    newcomers = {name: rating for name, rating in ratings(book.list()).items() if rating != 2000}
+    assert newcomers == {f"Visitor {c}": 1943 for c in "ABCDE"}  # (10,000 + 3,600) / 7
+    assert (book.check().ok, book.check().differing) == (True, 0)
+
+
+def test_the_stored_reports_of_format_4_still_undo_its_changes(tmp_path):
+    book = Book(shutil.copy(FROZEN / "format-4.arpad", tmp_path / "book"))
+    book.undo()
+    assert [event.name for event in book.events()] == ["Harbour Open", "Spring Cup", "Rapid League"]

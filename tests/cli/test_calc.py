@@ -110,7 +110,7 @@ def test_help_groups_the_commands_by_reader(run):
             "convert",
             "strength",
         ],
-        "For arbiters:": ["rate", "norms", "forecast"],
+        "For arbiters:": ["rate", "check", "standings", "norms", "export", "forecast"],
         "For clubs and federations:": ["book", "serve", "top"],
         "For analysts:": ["replay", "compare"],
         "For everyone:": ["cache"],

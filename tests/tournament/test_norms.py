@@ -29,7 +29,7 @@ def test_the_least_average_for_each_score(title):
 
 
 def test_a_third_of_the_points_is_too_few():
-    assert unmet(norm(swiss(field(2800), scoring(3)))) == {"Score": "missed"}
+    assert unmet(norm(swiss(field(2800), scoring(3)))) == {"Score in percent": "missed"}
 
 
 def test_only_the_lowest_is_raised_and_the_unrated_count_as_1400():
@@ -180,12 +180,12 @@ def test_what_the_file_cannot_settle_is_never_a_pass():
     assert norm(replace(event, end=dt.date(2026, 5, 1))).verdict == "unknown"
     lone = Game(ME, None, None, Status.ONE_SIDED, 10)
     assert unmet(norm(swiss(field(), GOOD, more=[lone]))) == {"Incomplete games": "unknown"}
-    assert unmet(norm(event, time_control="60+30")) == {"Minutes for 60 moves": "missed"}
+    assert unmet(norm(event, time_control="60+10")) == {"Minutes for 60 moves": "missed"}
 
 
 def test_a_round_robin_in_progress_gives_no_norm_yet():
     found = arpad.norms(EXAMPLES / "fjord-masters-round-7.trf", player="Aune", title="IM").norms[0]
-    assert unmet(found)["Scheduled rounds"] == "missed"
+    assert (found.verdict, unmet(found)["Rounds to play"]) == ("unknown", "unknown")
 
 
 def test_a_near_miss_says_what_was_missing():
@@ -202,6 +202,9 @@ def test_titles_that_are_held_or_for_women_are_not_sought():
     assert sought(title="FM") == "GM IM WGM WIM"
     assert sought(title="WGM") == "GM IM"
     assert sought(title="IM", sex="M") == "GM"
+    assert sought(title="IM") == "GM WGM WIM"
+    assert sought(title="WIM") == "GM IM WGM"
+    assert sought(title="GM") == ""
 
 
 def test_a_rating_reached_in_the_middle_of_an_event():

@@ -37,7 +37,7 @@ def test_an_answer_and_its_downloads_go_with_the_form_that_gave_them(tab, visito
     expect(page.locator("#answer")).to_be_empty()
     press(page, "Rate")
     expect(row(page, "Moreau")).to_contain_text("-1.30")
-    expect(downloads).to_have_count(2)
+    expect(downloads).to_have_count(3)
 
     page.get_by_text("More options").click()
     page.get_by_label("No 400-point rule").check()

@@ -1,9 +1,14 @@
 """In Chromium, with and without the script: one report after another on the report page."""
 
+import re
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
+import arpad
 from tests.builders import EXAMPLES, HARBOUR
+from tests.tournament.helpers import field, scoring, swiss
 from tests.web.browsing import PHONE, drop, press, row
 
 PLAYERS = EXAMPLES / "players.csv"
@@ -24,7 +29,7 @@ def test_what_was_typed_for_one_report_is_cleared_for_the_next(page, write):
     page.get_by_text("More options").click()
     page.get_by_label("First day").fill("2010-05-01")
     page.get_by_label("Kind of event").select_option("zonal")
-    page.get_by_label("FIDE has waived").check()
+    page.get_by_label("as fast classic").check()
     rate(page, write("undated.csv", f"{COLUMNS}\nAnn,Bob,1-0,1800,1800\n"))
     expect(row(page, "Ann")).to_contain_text("+7.50")  # K was 15 then.
 
@@ -79,3 +84,15 @@ def test_any_player_can_be_checked_for_each_title(page):
     rate(page, EXAMPLES / "fjord-masters.trf")
     expect(page.locator("#norms")).to_contain_text("IM: Aune, Sindre")
     expect(page.locator("#checked summary")).to_have_count(0)
+
+
+@pytest.mark.parametrize("games", [9, 18, 40])
+def test_a_certificate_prints_on_one_a4_page(tab, tmp_path, games):
+    opponents = [
+        replace(p, name=f"Opponent with a rather long name, {p.name}") for p in field(number=games)
+    ]
+    found = arpad.norms(swiss(opponents, scoring(0.75 * games, games)), title="IM")
+    arpad.write_certificate(found, tmp_path / "it1.html")
+    pdf = tab((tmp_path / "it1.html").as_uri()).pdf(prefer_css_page_size=True)
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == 1
+    assert re.search(rb"/MediaBox \[0 0 59[45][.0-9]* 84[12]", pdf)

@@ -7,8 +7,13 @@ import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
-from arpad import InputError
+from arpad import InputError, Upload
+from arpad.events import reading
+from arpad.formats.reports import contents_of
 from arpad.web import worker
+from arpad.web.forms import Fields
+from arpad.web.links import ServerLinks
+from arpad.web.report_files import Sent
 from arpad.web.routes import report
 from tests.builders import EXAMPLES, HARBOUR
 
@@ -26,15 +31,17 @@ def test_changes_working_and_downloads(visitor, run):
     command = run("rate", HARBOUR, "--list", PLAYERS, "--format", "csv")
     assert page.download("csv").decode() == "\ufeff" + command.stdout
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(page.download("xlsx")))
-    assert {"Players", "Games", "Norms"} <= set(workbook.sheet_names)
-    assert len(workbook.get_sheet_by_name("Players").to_python()) == 9
+    assert {"Standings", "Cross-table", "Changes", "Games", "Norms"} <= set(workbook.sheet_names)
+    assert len(workbook.get_sheet_by_name("Changes").to_python()) == 9
 
 
 def test_norms_of_each_event(visitor):
     files = [EXAMPLES / "fjord-masters.trf", EXAMPLES / "book/april.csv"]
     page = visitor.submit("/report", {"reports": files})
     assert "IM: Aune, Sindre 6/9, average 2367, performance 2492" in page.text
-    assert ["Titled opponents", "1.4.5a", "5", "7", "✓ met"] in page.rows("Conditions")
+    assert ["Games against titled opponents", "1.4.5a", "5", "7", "✓ met"] in page.rows(
+        "Conditions"
+    )
     assert page.text.count("No norm is confirmed") == 1
 
 
@@ -76,10 +83,11 @@ def test_a_list_among_the_reports_is_taken_for_one_and_named(visitor):
         ({"date": "9999-12-31"}, "is not a date"),
         ({"encoding": "undefined"}, "is not an encoding"),
         ({"host": "Norway"}, "not checked: 'NORWAY' is no federation"),
-        (
-            {"time_control": "45+30", "fast_classic": 1},
-            "as if the minimum time had not been waived",
-        ),
+        ({"time_control": "45+30"}, "as fast classic, give “FIDE has approved it as fast classic”"),
+        ({"time_control": "45+30", "fast_classic": 1}, "performance 2492 Achieved"),
+        ({"prizes": "best hat"}, "cannot be shown: 'best hat' is not a prize group"),
+        ({"rounds": "3"}, "not checked: '3' is an impossible number of rounds"),
+        ({"end": "2020-01-01"}, "cannot be made: the last day, 2020-01-01, is before"),
     ],
 )
 def test_odd_options(visitor, fields, message):
@@ -176,18 +184,18 @@ def test_a_downloaded_list_serves_as_a_rating_list(serve, club):
 @pytest.mark.parametrize(
     ("events", "name"),
     [
-        (["Åland Open 2026"], "åland-open-2026-changes"),
-        (["../a\\b: <c>.exe"], "a-b-c-exe-changes"),
-        (["***"], "changes"),
-        (["x" * 300], "x" * 50 + "-changes"),
-        (["Cup", "Plate", "Bowl"], "cup-and-2-more-changes"),
+        (["Åland Open 2026"], "åland-open-2026"),
+        (["../a\\b: <c>.exe"], "a-b-c-exe"),
+        (["***"], "event"),
+        (["x" * 300], "x" * 50),
+        (["Cup", "Plate", "Bowl"], "cup-and-2-more"),
     ],
 )
 def test_downloads_are_named_after_the_event(visitor, events, name):
     rows = "".join(f"2026-03-0{n},A,B,1-0,{event}\n" for n, event in enumerate(events, 1))
     table = "a.csv", f"date,white,black,result,event\n{rows}".encode()
     links = visitor.submit("/report", {"reports": table}).soup.select("[download]")
-    assert [link["download"] for link in links] == [f"{name}.xlsx", f"{name}.csv"]
+    assert [link["download"] for link in links] == [f"{name}.xlsx", f"{name}-changes.csv"]
 
 
 @pytest.mark.parametrize(
@@ -231,3 +239,59 @@ def test_a_player_without_games_can_be_checked(visitor):
     menu = visitor.submit("/report", {"reports": table}).soup.select("[name=candidate] option")
     page = visitor.submit("/report", {"reports": table}, candidate=menu[2]["value"], check=1)
     assert "GM: C <&> no games that count Missed. Games that count: 0, and 9 are" in page.text
+
+
+def test_an_arbiter_gets_everything_from_one_drop(visitor, run):
+    masters = EXAMPLES / "fjord-masters.trf"
+    page = visitor.submit("/report", {"reports": masters}, prizes="women", arbiter="Lund, Eva")
+    assert page.rows("Standings")[0][1] == "Petrosyan, Aram GM"
+    assert [row[:2] for row in page.rows("Prize group")] == [
+        ["1", "Castellanos, Inés"],
+        ["2", "Virtanen, Aino"],
+    ]
+    assert "The player has no FIDE id" in page.soup.select_one("#check").text
+    assert page.download("trf") == run("export", masters, "--arbiter", "Lund, Eva").stdout_bytes
+    assert b"<dd>Lund, Eva</dd>" in page.download("html")
+    assert [link["download"] for link in page.soup.select("#norms [download]")] == [
+        "it1-im-aune-sindre.html",
+        "it1-im-aune-sindre.xlsx",
+    ]
+
+
+def test_a_report_that_cannot_be_rated_is_still_checked(visitor):
+    text = (
+        HARBOUR.read_text("utf-8")
+        .replace("062 8", "062 9")
+        .replace(" w 1", " w 0", 1)
+        .replace(" w =", " b =", 1)
+    )
+    page = visitor.submit("/report", {"reports": ("a.trf", text.encode())})
+    assert (page.status, "contradict each other" in page.problem) == (422, True)
+    assert "9 players, but 8 are listed" in page.soup.select_one("#check").text
+    assert "contradict" not in page.soup.select_one("#check").text
+
+
+def test_any_player_and_title_can_be_opened(visitor):
+    masters = {"reports": EXAMPLES / "fjord-masters.trf"}
+    menu = visitor.submit("/report", masters).soup.select("[name=candidate] option")
+    (key,) = (each["value"] for each in menu if "Halvorsen" in each.text)
+    page = visitor.submit("/report", masters, candidate=key, title="GM", check=1)
+    opened = " ".join(page.soup.select_one("#checked").text.split())
+    assert "Games against GM opponents: 2, and 3 are needed." in opened
+    assert (len(menu), "missed by 1" in opened) == (10, True)
+
+
+def test_each_file_is_read_once(monkeypatch):
+    read = []
+
+    def counting(path, *rest):
+        read.append(path.name)
+        return contents_of(path, *rest)
+
+    monkeypatch.setattr(reading, "contents_of", counting)
+    files = [
+        Upload(path.name, path.read_bytes()) for path in (HARBOUR, EXAMPLES / "book/april.csv")
+    ]
+    sent = Sent({"reports": files, "lists": []}, {"reports": [], "lists": []})
+    assert report._answer(ServerLinks(""), Fields(), sent, (), ())[1] == 200
+    assert read == ["harbour-open.trf", "april.csv"]

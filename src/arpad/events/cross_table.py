@@ -35,9 +35,9 @@ class CrossTable(NamedTuple):
 def cross_table(
     games: Sequence[Game], order: Sequence[Player] = (), scoring: Scoring = _USUAL
 ) -> CrossTable:
-    """A grid suits a small field that had no rounds, or in which most pairs met.
+    """The players stand in `order`, or else by their points.
 
-    The players stand in `order`, or else by their points.
+    A grid suits a small field that had no rounds, or in which most pairs met and no bye scored.
     """
     own: dict[Player, list[Game]] = defaultdict(list, {player: [] for player in order})
     for game in games:
@@ -54,6 +54,9 @@ def cross_table(
     )
     pairs = {frozenset((game.white, game.black)) for game in games if game.black}
     most_met = 4 * len(pairs) > len(order) * (len(order) - 1)
+    most_met &= not any(
+        g.status is Status.BYE and scoring.of(result_code(g, g.white)) for g in games
+    )
     is_grid = len(order) <= MOST_IN_A_GRID and (most_met or not by_round)
     columns = len(order) if is_grid else len(rounds) if by_round else max(map(len, own.values()))
 

@@ -13,10 +13,9 @@ def points_in(tournament: Tournament) -> dict[Player, int]:
     return tournament.scoring.totals(tournament.players, tournament.games)
 
 
-def stated_ranks(tournament: Tournament) -> dict[Player, int] | None:
-    """The report's own, if it gives every player one."""
-    ranks = {row.player: row.rank for row in tournament.rows if row.rank}
-    return ranks if ranks and len(ranks) == len(tournament.players) else None
+def stated_ranks(tournament: Tournament) -> dict[Player, int]:
+    """The report's own. Programs give none to a player who has withdrawn."""
+    return {row.player: row.rank for row in tournament.rows if row.rank}
 
 
 def out_of_order(
@@ -32,8 +31,11 @@ def out_of_order(
 def places_in(
     tournament: Tournament, points: Mapping[Player, int]
 ) -> tuple[dict[Player, int], bool]:
-    """The places, and whether they are the arbiter's. Otherwise equal scores share a place."""
-    if (ranks := stated_ranks(tournament)) and not out_of_order(ranks, points):
-        return ranks, True
-    by_points = Ranks(Counter(points.values()))
-    return {player: by_points.of(total) for player, total in points.items()}, False
+    """The places, and whether they are the arbiter's.
+
+    Those without a rank follow the others by their points, and equal scores share a place.
+    """
+    ranks = {} if out_of_order(stated := stated_ranks(tournament), points) else stated
+    others = {player: total for player, total in points.items() if player not in ranks}
+    by_points, ahead = Ranks(Counter(others.values())), max([len(ranks), *ranks.values()])
+    return ranks | {p: ahead + by_points.of(total) for p, total in others.items()}, bool(ranks)

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from arpad.model import Cell, Colour, Game, Player, Tournament, points
+from arpad.model import Cell, Colour, Game, Player, Scoring, Tournament, points
 from arpad.model.scoring import result_code
 from arpad.model.values import clean
 
@@ -12,7 +12,7 @@ NAME_WIDTH = 33
 MAX_PLAYERS, MAX_ROUNDS = 9999, 99
 """As many as the columns for start numbers and points can hold."""
 _ID_WIDTH = 11
-_ROUNDS = 89
+_ROUNDS, _CELL = 89, 10
 _COLOURS = {Colour.WHITE: "w", Colour.BLACK: "b", None: "-"}
 _OF_THE_EVENT = re.compile("[0-9]{2}2|XX.|BB.")
 """Other records name players by their numbers, and follow the players' lines."""
@@ -22,6 +22,13 @@ _SEXES = {"M": "m", "F": "w"}
 def round_dates_record(days: Iterable[dt.date]) -> str:
     """The text of record 132, whose dates stand above the rounds' columns."""
     return " " * (_ROUNDS - len("132 ")) + "".join(f"  {day:%y/%m/%d}" for day in days)
+
+
+def scoring_record(scoring: Scoring) -> str:
+    """The text of record 162, whose letters stand for the fields of `Scoring` in their order."""
+    return " " + "    ".join(
+        f"{code}{points(n):4.1f}" for code, n in zip("WDLAP", scoring, strict=True)
+    )
 
 
 def fide_id(player: Player) -> int | None:
@@ -40,18 +47,23 @@ def write_trf(
     places: Mapping[Player, int],
 ) -> str:
     """Each player needs a start number, and has at most one game in a round."""
-    rounds = max((game.round or 0 for game in tournament.games), default=0)
-    cells = {player: [" " * 10] * rounds for player in tournament.players}
+    cells: dict[Player, dict[int, str]] = {player: {} for player in tournament.players}
     for game in tournament.games:
         for side, cell in zip((game.white, game.black), _cells(game), strict=True):
             if side and cell:
                 opponent, colour = cell.opponent or "0000", _COLOURS[cell.colour]
-                cells[side][(game.round or 0) - 1] = f"{opponent:>6} {colour} {cell.result:1}"
+                cells[side][game.round or 0] = f"{opponent:>6} {colour} {cell.result:1}"
     players = sorted(tournament.players, key=lambda player: player.number or 0)
-    lines = [f"{_details(p, totals[p], places[p])}{''.join(cells[p])}" for p in players]
+    lines = [f"{_details(p, totals[p], places[p])}{_rounds(cells[p])}" for p in players]
     above = [f"{code} {text}" for code, text in records if _OF_THE_EVENT.fullmatch(code)]
     below = [f"{code} {text}" for code, text in records if not _OF_THE_EVENT.fullmatch(code)]
     return "".join(f"{line}\r\n" for line in (*above, *lines, *below))
+
+
+def _rounds(cells: Mapping[int, str]) -> str:
+    return "".join(
+        cells.get(round, "").ljust(_CELL) for round in range(1, max(cells, default=0) + 1)
+    )
 
 
 def _cells(game: Game) -> tuple[Cell | None, Cell | None]:

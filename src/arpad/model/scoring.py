@@ -47,11 +47,8 @@ class Scoring(NamedTuple):
         return int(getattr(self, _WORTH[code])) if code else 0
 
     def totals(self, players: Iterable[Player], games: Iterable[Game]) -> dict[Player, int]:
-        """Everyone's points, without the byes of rounds that are still to come."""
-        games, totals = list(games), dict.fromkeys(players, 0)
-        last = last_round(games)
+        totals = dict.fromkeys(players, 0)
         for game in games:
-            for side in (game.white, game.black) if (game.round or 0) <= last or not last else ():
-                if side:
-                    totals[side] += self.of(result_code(game, side))
+            for side in filter(None, (game.white, game.black)):
+                totals[side] += self.of(result_code(game, side))
         return totals

@@ -90,12 +90,17 @@ def _cross_table(found: Standings) -> Iterator[str]:
     for first in range(0, cross.columns, across):
         part = range(first, min(first + across, cross.columns))
         rows = [
-            [str(n), row.player.name, *(row.cells[column] for column in part)]
+            [str(n), row.player.name, *(_cell(cross, n, column) for column in part)]
             for n, row in enumerate(cross.rows, 1)
         ]
         header = ["No.", "Cross-table", *(str(column + 1) for column in part)]
         yield table(header, rows, "><" + ">" * len(part), name=1)
     yield paragraph(about_cells(cross))
+
+
+def _cell(cross: CrossTable, number: int, column: int) -> str:
+    own = cross.is_grid and number == column + 1
+    return "x" if own else cross.rows[number - 1].cells[column]
 
 
 def _prize(prize: Prize, by: str) -> Iterator[str]:

@@ -42,6 +42,9 @@ from arpad.tournament.single_event import (
 )
 
 _ERROR, _WARNING = Severity.ERROR, Severity.WARNING
+_NOT_COMPARED = warning(
+    "The ratings were not compared, since no list is of the event's type and of its first month"
+)
 
 
 @dataclass(frozen=True)
@@ -134,6 +137,8 @@ def _of_event(
         if settled.lists and not tournament.site:
             on_lists = EventLists(settled.event, tournament.players, settled.lists)
             notes += on_lists.notes()
+            if not on_lists.settles(settled.event.type):
+                notes.append(_NOT_COMPARED)
             yield from against_lists(settled, on_lists, lines)
     yield from _of_players(tournament, lines, ids)
 
@@ -156,7 +161,8 @@ def _missing_records(tournament: Tournament) -> Iterator[Problem]:
     given = tournament.record_lines or records.records_of(tournament)
     codes, whole = {code for code, _ in given}, Place(tournament.source)
     for each in records.missing_for_rating(codes):
-        export = Command("export", (each.setting,) if each.setting else ())
+        known = "222" in each.codes and tournament.time_control
+        export = Command("export", (each.setting,) if each.setting and not known else ())
         remedy = Message("Add it before you send the report. You can do that with {}", export)
         yield Problem(_WARNING, f"the report lacks {each}", remedy, whole)
     for each in records.missing_for_titles(codes, tournament):
@@ -184,11 +190,11 @@ def _of_players(
 
 def _of_ranks(tournament: Tournament) -> Iterator[Problem]:
     ranks, totals = places.stated_ranks(tournament), places.points_in(tournament)
-    if not ranks and tournament.record_lines:
-        unranked = [row for row in tournament.rows if not row.rank]
-        cause = f"there is no rank for {count(len(unranked), 'player')}"
-        yield from (Problem(_WARNING, cause, "Fill in the ranks", r.place) for r in unranked[:1])
-    elif ranks and (pair := places.out_of_order(ranks, totals)):
+    unranked = [row for row in tournament.rows if not row.rank]
+    if unranked and tournament.record_lines:
+        cause = f"there is no rank for {count(len(unranked), 'player')}, from this one on"
+        yield Problem(_WARNING, cause, "Fill in the ranks", unranked[0].place)
+    if pair := places.out_of_order(ranks, totals):
         one, other = (
             f"{quote(p.name)} is ranked {ranks[p]} with {points(totals[p])}" for p in pair
         )

@@ -110,7 +110,7 @@ def norms_of(
     settled: SingleEvent, judge: Judge, player: Player | None = None, title: str | None = None
 ) -> Norms:
     """`player` is one of the report's own."""
-    chosen = [player] if player else settled.tournament.cards_of or settled.entrants
+    chosen = [player] if player else settled.entrants
     sought = [titles.parse_title(title)] if title else titles.NORMS.values()
     found: list[Norm] = []
     reached: list[TitleRatingReached] = []

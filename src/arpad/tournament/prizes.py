@@ -56,7 +56,9 @@ def _limit(word: str, name: str, year: int | None) -> Limit:
         wanted = _SEXES[word]
         sex = "women" if wanted else "men"
         return Limit(sex, lambda p: None if is_woman(p) is None else is_woman(p) == wanted)
-    if not (match := _RANGE.fullmatch(word)):
+    match = _RANGE.fullmatch(word)
+    numbers = [int(each) for each in match.groups() if each] if match else [0]
+    if not (match and max(numbers)) or 0 < min(numbers) <= _OLDEST < max(numbers):
         remedy = "Write each like U1800, 1800-1999, 2000+, unrated, U14, 50+, women or U14 girls"
         raise InputError(f"{quote(name)} is not a prize group", remedy)
     under, least, *between = (int(each or 0) for each in match.groups())

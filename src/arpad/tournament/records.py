@@ -9,7 +9,7 @@ from arpad.events import pairing, round_days
 from arpad.fide import titles
 from arpad.fide.norms.conditions import GAMES
 from arpad.formats import time_control, trf_writer
-from arpad.model import Tournament
+from arpad.model import Scoring, Tournament
 from arpad.model.messages import Setting
 from arpad.model.scoring import last_round
 from arpad.model.values import clean
@@ -83,6 +83,7 @@ def _of_the_details(tournament: Tournament) -> dict[str, str | None]:
     days, rounds = round_days.round_days(tournament), last_round(tournament.games)
     dated = len(days) >= rounds and list(days) == list(range(1, len(days) + 1))
     rate_of_play = control.text if control else (tournament.stated_type or "").capitalize()
+    usual = tournament.scoring == Scoring()
     return {
         "012": None if tournament.unnamed else clean(tournament.name),
         "022": clean(tournament.city or ""),
@@ -96,5 +97,6 @@ def _of_the_details(tournament: Tournament) -> dict[str, str | None]:
         "122": None if "122" in stated else clean(rate_of_play),
         "132": trf_writer.round_dates_record(days.values()) if days and dated else None,
         "142": str(tournament.rounds or ""),
+        "162": None if usual else trf_writer.scoring_record(tournament.scoring),
         "222": None if "222" in stated or not control else time_control.coded(control),
     }

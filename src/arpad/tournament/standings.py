@@ -13,7 +13,7 @@ from arpad.events.reading import Report, flattened
 from arpad.fide.ranking import Ranks
 from arpad.model import InputError, Month, Player, Tournament, points, values
 from arpad.model.messages import Message, by_importance, warning
-from arpad.model.scoring import last_round, result_code
+from arpad.model.scoring import result_code
 from arpad.rating.field import Field
 from arpad.rating.list_lookup import GivenList, indexed, months_of
 from arpad.rating.period import period_of
@@ -166,12 +166,11 @@ def standings_of(
 
 
 def _rounds_with_results(tournament: Tournament) -> Counter[Player]:
-    last = last_round(tournament.games)
     return Counter(
         side
         for game in tournament.games
         for side in (game.white, game.black)
-        if side and (game.round or 0) <= last and result_code(game, side)
+        if side and result_code(game, side)
     )
 
 

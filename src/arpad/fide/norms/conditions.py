@@ -124,8 +124,7 @@ def _at_most(name: str, whose: str, most: int, known: int, open: int) -> Conditi
     if known > most:
         remark = f"Games against {whose}: {known}, and at most {most} are allowed."
         return Condition(name, "1.4.4", most, known, Verdict.MISSED, remark)
-    remark = _then(f"At most {most} games may be against {whose}.", _GIVE_FEDERATIONS)
-    return Condition(name, "1.4.4", most, known, Verdict.UNKNOWN, remark)
+    return Condition(name, "1.4.4", most, known, Verdict.UNKNOWN, _GIVE_FEDERATIONS)
 
 
 def fewest_games(entry: Candidate) -> tuple[int, str]:
@@ -187,9 +186,8 @@ def _federations(own: str | None, opponents: Sequence[Player]) -> Iterator[Condi
     doubt = int(own is None and bool(met))
     foreign = len(met.keys() - {own}) - doubt
     lack = "Foreign federations among the opponents: {}, and {} are needed."
-    yield _at_least(
-        "Other federations", "1.4.3", 2, foreign, lack, blank + doubt, _GIVE_FEDERATIONS
-    )
+    found = _at_least("Other federations", "1.4.3", 2, foreign, lack, blank + doubt)
+    yield found._replace(remark=_GIVE_FEDERATIONS) if found.verdict is Verdict.UNKNOWN else found
     open = 0 if own == NO_FEDERATION else blank + doubt * largest
     most, at_home = most_compatriots(games), met[own] if own else 0
     yield _at_most("Own federation, at most", "the player's own federation", most, at_home, open)

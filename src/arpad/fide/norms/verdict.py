@@ -102,7 +102,7 @@ def _doubts(norm: Norm) -> Iterator[Condition]:
 def _stands_already(norm: Norm) -> bool:
     """Whether the rounds to play may all be ignored (1.4.1e)."""
     rounds = [game.round for game in norm.games]
-    if norm.verdict is Verdict.MISSED or norm.entry.setting.fixed_pairings or not all(rounds):
+    if not norm.achieved or norm.entry.setting.fixed_pairings or not all(rounds):
         return False
     return all((game.round or 0) > max(filter(None, rounds)) for game in norm.entry.to_play)
 
