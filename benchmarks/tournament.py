@@ -1,4 +1,4 @@
-"""Time `norms` beside `rate`, and `forecast` beside drawing its random numbers.
+"""Time the arbiter's commands beside `rate`, and `forecast` beside drawing its random numbers.
 
 Usage: python -m benchmarks.tournament
 """
@@ -18,7 +18,7 @@ PLAYERS, ROUNDS = 1000, 11
 RUNS = 1_000_000
 
 
-def write_open(path: Path) -> Path:
+def write_open(path: Path, played: int = ROUNDS) -> Path:
     """A strong open, paired by score, so that many players come near a norm."""
     chance = random.Random(1)
     ratings = {n: round(2700 - 1000 * (n / PLAYERS) ** 0.7) for n in range(1, PLAYERS + 1)}
@@ -30,7 +30,7 @@ def write_open(path: Path) -> Path:
             f"001{n:5} {'wmmmm'[n % 5]}{title:>3} {f'Player {n}':33} {rating} {federation}"
             f"{'':24} 0.0 {n:4}"
         )
-    for _ in range(ROUNDS):
+    for _ in range(played):
         order = sorted(ratings, key=lambda n: (halves[n], chance.random()))
         for white, black in zip(order[::2], order[1::2], strict=True):
             expected = 1 / (1 + 10 ** ((ratings[black] - ratings[white]) / 400))
@@ -38,9 +38,8 @@ def write_open(path: Path) -> Path:
             halves[white], halves[black] = halves[white] + won, halves[black] + 2 - won
             lines[white] += f"{black:6} w {'0=1'[won]}"
             lines[black] += f"{white:6} b {'1=0'[won]}"
-    path.write_text(
-        "\n".join(["012 Open", "032 GER", "042 2026/03/07", "092 Swiss", *lines.values(), ""])
-    )
+    header = "012 Open", "032 GER", "042 2026/03/07", "092 Swiss", f"142 {ROUNDS}"
+    path.write_text("\n".join([*header, *lines.values(), ""]))
     return path
 
 
@@ -48,11 +47,14 @@ def main(folder: Path) -> None:
     report = write_open(folder / "open.trf")
     print(f"{len(arpad.norms(report).achieved)} norms")
     for format in ("table", "csv", "json"):
-        rate, norms = (
-            measure(ARPAD, c, report, "--format", format, repeats=7).seconds
-            for c in ("rate", "norms")
-        )
-        print(f"{format}: rate {rate:.2f} s, norms {norms:.2f} s, {norms / rate:.1f} x (target 3)")
+        rate = measure(ARPAD, "rate", report, "--format", format, repeats=7).seconds
+        for command, target in (("norms", 3), ("check", 2), ("standings", 2)):
+            own = measure(ARPAD, command, report, "--format", format, repeats=7).seconds
+            print(f"{format}: {command} {own:.2f} s, {own / rate:.1f} x rate (target {target})")
+    for played in (3, 7, 10):
+        under_way = write_open(folder / "under-way.trf", played)
+        own = measure(ARPAD, "norms", under_way, repeats=3).seconds
+        print(f"after round {played}: {len(arpad.norms(under_way).chances)} chances in {own:.2f} s")
 
     table = folder / "players.csv"
     table.write_text("name,rating\n" + "".join(f"P{n},{2720 + 10 * n}\n" for n in range(8)))

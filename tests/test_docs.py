@@ -35,7 +35,8 @@ def beside_the_examples(monkeypatch, tmp_path):
 def test_a_pages_commands_in_order(run, page):
     for command, shown in commands(page):
         result = run(*shlex.split(command))
-        assert (result.exit_code, result.stdout) == (0, shown), command
+        status = 1 if command.startswith("check ") and "\nErrors\n" in shown else 0
+        assert (result.exit_code, result.stdout) == (status, shown), command
 
 
 def test_every_command_is_found():

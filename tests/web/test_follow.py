@@ -83,7 +83,7 @@ def test_the_page_has_the_ranking_the_standings_and_the_forecast(polled, cup):
 
 def test_norm_chances_are_those_of_need(polled):
     page = polled(EXAMPLES / "fjord-masters-round-7.trf").page("/follow")
-    assert ["Aune, Sindre FM", "IM", "1", "2 games", ""] in page.rows("Norm chances")
+    assert ["Aune, Sindre FM", "IM", "1", "2 games"] in page.rows("Norm chances")
     assert not [cells for cells in page.rows("Norm chances") if "Dahl" in cells[0]]
     assert "IM: Aune, Sindre" in polled(EXAMPLES / "fjord-masters.trf").page("/follow").text
 

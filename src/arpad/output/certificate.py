@@ -171,6 +171,7 @@ def to_xlsx(form: Form) -> bytes:
         sheet.set_column(0, last, 10)
         sheet.set_column(1, 1, 32)
         sheet.set_column(2, 3, 12)
+        sheet.print_area(0, 0, row - 2, last)  # Without the list of blanks.
         sheet.set_paper(_A4)
         sheet.fit_to_pages(1, 1)
         sheet.hide_gridlines(2)
@@ -192,8 +193,8 @@ def _lines(form: Form) -> Iterator[tuple[str, Sequence[object]]]:
     yield "headings", GAME_HEADINGS
     yield from (("game", game) for game in form.games)
     yield from sections(form.below)
-    yield "text", [f"Left blank to fill in. {'. '.join(form.blanks)}."]
     yield "text", [NOTICE]
+    yield "text", [f"Left blank to fill in. {'. '.join(form.blanks)}."]
 
 
 def require_suffix(path: FilePath) -> None:

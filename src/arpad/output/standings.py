@@ -43,7 +43,8 @@ def is_assumed(each: Placing) -> bool:
 
 def prize_title(prize: Prize, by: str) -> str:
     order = "points" if by == "points" else "score above expectation"
-    return f"{prize.group}{f' ({prize.meaning})' if prize.meaning else ''}, by {order}"
+    meaning = "" if prize.meaning in ("", prize.group.lower()) else f" ({prize.meaning})"
+    return f"{prize.group[0].upper()}{prize.group[1:]}{meaning}, by {order}"
 
 
 def leaders(prize: Prize) -> list[Placing]:

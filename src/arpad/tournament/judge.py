@@ -8,6 +8,7 @@ from itertools import chain, repeat
 
 from arpad.events import length, pairing, round_days
 from arpad.fide import rounds_a_day, titles
+from arpad.fide.federations import CODES
 from arpad.fide.norms.conditions import GAMES
 from arpad.fide.norms.facts import (
     MAX_GAMES,
@@ -211,6 +212,11 @@ class Judge:
             )
         if setting.seconds is None and SLOW_ENOUGH not in settled.notes:
             yield SLOW_ENOUGH
+        if strange := sorted(
+            {p.federation or NO_FEDERATION for p in self.players.values()} - CODES
+        ):
+            note = "These are not FIDE's codes, and each is counted as a federation of its own: {}"
+            yield warning(note, values.some(strange))
         if not (setting.cycles or settled.rounds_scheduled) and setting.rounds < GAMES:
             note = "The event is assumed to be over after {}. If more are to come, give {rounds}"
             yield assumption(note, values.count(setting.rounds, "round"))

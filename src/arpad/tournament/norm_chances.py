@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arpad.fide.norms.facts import MAX_GAMES, STRONGEST, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
-from arpad.fide.norms.search import best_norm
+from arpad.fide.norms.search import best_norm, some_norm
 from arpad.fide.norms.verdict import with_doubts, with_games
 from arpad.fide.performance import average_opponent
 from arpad.fide.titles import TitleRules
@@ -55,10 +55,15 @@ def _orders(games: int, halves: int) -> list[Sequence[Score]]:
 def norms_after(
     title: TitleRules, entry: Candidate, coming: Sequence[Player], halves: int
 ) -> Iterator[Norm]:
-    """The norm after each order of results that makes this many half points.
+    """The norm after each order of results that makes this many half points."""
+    for finished in _endings(entry, coming, halves):
+        norm = best_norm(title, finished)
+        # Ratings or games that the report lacks never make a score enough.
+        yield norm if norm.verdict is Verdict.MISSED else with_doubts(norm)
 
-    Since games may be ignored, the order can matter.
-    """
+
+def _endings(entry: Candidate, coming: Sequence[Player], halves: int) -> Iterator[Candidate]:
+    """Since games may be ignored, the order of the results can matter."""
     if len(entry.games) + len(coming) > MAX_GAMES:
         raise InputError(f"there are over {MAX_GAMES} games", "Give one event")
     last = range(entry.setting.rounds - len(coming) + 1, entry.setting.rounds + 1)
@@ -66,9 +71,7 @@ def norms_after(
     firm, finished = len(coming) > EVERY_ORDER_UP_TO, entry._replace(to_play=())
     for scores in _orders(len(coming), halves):
         more = (NormGame(*game, firm=firm) for game in zip(coming, scores, rounds, strict=True))
-        norm = best_norm(title, with_games(finished, *more))
-        # Ratings or games that the report lacks never make a score enough.
-        yield norm if norm.verdict is Verdict.MISSED else with_doubts(norm)
+        yield with_games(finished, *more)
 
 
 def chance_of(norm: Norm) -> NormChance:
@@ -77,12 +80,12 @@ def chance_of(norm: Norm) -> NormChance:
     met = [game.opponent for game in entry.games] + [each for each in paired if each.name]
     ratings = [each.rating for each in met if each.rating] or [norm.player.rating or 0]
 
-    def after(halves: int, rating: int) -> Iterator[Norm]:
-        coming = [each if each.name else replace(each, rating=rating) for each in paired]
-        return norms_after(norm.rules, entry, coming, halves)
+    def coming(rating: int) -> list[Player]:
+        return [each if each.name else replace(each, rating=rating) for each in paired]
 
     def is_enough(halves: int, rating: int) -> bool:
-        return all(each.verdict is not Verdict.MISSED for each in after(halves, rating))
+        endings = _endings(entry, coming(rating), halves)
+        return all(some_norm(norm.rules, each).verdict is not Verdict.MISSED for each in endings)
 
     average = average_opponent(ratings)
     if is_enough(most, average):
@@ -99,5 +102,6 @@ def chance_of(norm: Norm) -> NormChance:
         remaining=len(paired),
         unpaired=unpaired,
         average=average if unpaired else None,
-        unsettled=not next(after(halves, average)).achieved,
+        unsettled=bool(unpaired)
+        or not all(each.achieved for each in norms_after(norm.rules, entry, paired, halves)),
     )

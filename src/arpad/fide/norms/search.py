@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 
 from arpad.fide import titles
 from arpad.fide.exact import half_up
@@ -19,15 +20,28 @@ Games = tuple[NormGame, ...]
 
 def best_norm(title: TitleRules, entry: Candidate) -> Norm:
     """The best verdict, with the most games. A norm that is missed has all its games."""
-    best = Norm(title, entry, entry.games)
-    others = [] if best.achieved else list(_choices(title, entry))
-    if entry.last_forfeit and len(entry.games) == conditions.GAMES - 1:
-        as_lost = (*entry.games, entry.last_forfeit)
-        others.append(Norm(title, entry._replace(games=as_lost), as_lost))
-    hopeful = (norm for norm in (best, *others) if norm.verdict is not Verdict.MISSED)
+    whole = Norm(title, entry, entry.games)
+    # A last round that was won by forfeit can only add a game.
+    hopeful = [whole] if whole.achieved and not entry.last_forfeit else _hopeful(whole)
     return max(
-        hopeful, key=lambda norm: (norm.achieved, len(norm.games), norm.performance), default=best
+        hopeful, key=lambda norm: (norm.achieved, len(norm.games), norm.performance), default=whole
     )
+
+
+def some_norm(title: TitleRules, entry: Candidate) -> Norm:
+    """Any that is not missed, if there is one. That is far quicker to find than the best."""
+    whole = Norm(title, entry, entry.games)
+    return next(_hopeful(whole), whole)
+
+
+def _hopeful(whole: Norm) -> Iterator[Norm]:
+    title, entry = whole.rules, whole.entry
+    as_lost = []
+    if entry.last_forfeit and len(entry.games) == conditions.GAMES - 1:
+        games = (*entry.games, entry.last_forfeit)
+        as_lost.append(Norm(title, entry._replace(games=games), games))
+    found = chain([whole], _choices(title, entry), as_lost)
+    return (norm for norm in found if norm.verdict is not Verdict.MISSED)
 
 
 def _choices(title: TitleRules, entry: Candidate) -> Iterator[Norm]:

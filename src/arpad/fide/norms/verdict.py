@@ -9,7 +9,7 @@ from dataclasses import replace
 from arpad.fide.norms.conditions import Condition
 from arpad.fide.norms.facts import STRONGEST, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
-from arpad.fide.norms.search import best_norm
+from arpad.fide.norms.search import best_norm, some_norm
 from arpad.fide.titles import TitleRules
 from arpad.model import Score
 from arpad.model.messages import Message
@@ -31,7 +31,7 @@ def with_doubts(norm: Norm) -> Norm:
     if not (doubts := tuple(_doubts(norm))):
         return norm
     best = min(
-        (best_norm(title, each) for each in _readings(_at_best(entry))),
+        (some_norm(title, each) for each in _readings(_at_best(entry))),
         key=lambda each: each.verdict is Verdict.MISSED,
     )
     missed = {
