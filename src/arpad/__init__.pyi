@@ -107,7 +107,7 @@ from arpad.model.messages import Command as Command
 from arpad.model.messages import Importance as Importance
 from arpad.model.messages import Message as Message
 from arpad.model.messages import Setting as Setting
-from arpad.output.certificate import write_certificate as write_certificate
+from arpad.output.certificate.writing import write_certificate as write_certificate
 from arpad.output.explain import explain as explain
 from arpad.output.plots import plot as plot
 from arpad.progress import Progress as Progress

@@ -95,7 +95,26 @@ def test_a_sound_report_has_no_problem_and_gets_no_promise(run, write):
         (("1991/01/01", "  91/01/01"), "warning", 13, "no full year"),
         (("2 w =\n", "2 w =  0000 - -\n"), "error", 15, "nobody is paired after round 3"),
         (("2.5    1", "2.5    3"), "warning", 14, "ranks do not follow"),
-        (("222 5400+30", "222 3600+30"), "error", 11, "3 games cannot be rated"),
+        (
+            ("  26/03/08", "  26/03/07", "122 90", "122 100", "222 5400", "222 6000"),
+            "error",
+            10,
+            "at most 2 a day",
+        ),
+        (("122 90+30", "122 60+30"), "error", 11, "122 gives 90 minutes"),
+        (("122 90", "142 2\n122 90"), "error", 9, "2 rounds, but 3 are paired"),
+        (("042 2026", "042 2025"), "warning", 10, "Check the event's first and last day"),
+        (("  26/03/08", "  26/03/38"), "warning", 10, "round 3, '26/03/38', is not a date"),
+        (("1991/01/01", "2031/01/01"), "warning", 13, "year of birth is 2031"),
+        (("2100 NOR", "2100    "), "warning", 13, "no federation"),
+        (("1700 NOR", " 170 NOR"), "warning", 15, "too low or too high"),
+        (("m IM", "mWIM"), "warning", 12, "as a man, and as a WIM"),
+        (
+            ("122 90+30", "122 60+30", "222 5400+30", "222 3600+30"),
+            "error",
+            11,
+            "3 games cannot be rated",
+        ),
     ],
 )
 def test_one_fault_is_one_problem(changes, severity, line, words):
@@ -155,7 +174,7 @@ def test_points_may_follow_the_reports_own_scoring(changes):
     ("control", "rounds", "severity"),
     [
         ("90+30", 3, "warning"),
-        ("90+30", 4, "error"),
+        ("90+30", 4, "warning"),
         ("60+30", 4, None),
         ("15+10", 15, None),
         ("15+10", 16, "error"),
@@ -163,6 +182,7 @@ def test_points_may_follow_the_reports_own_scoring(changes):
     ],
 )
 def test_rounds_a_day(control, rounds, severity):
+    """Four rounds of standard chess on one date show only that the file's dates are rough."""
     games = (pgn_game("Ash", f"O{n}", Round=n + 1, TimeControl=control) for n in range(rounds))
     report = arpad.Upload("a.pgn", "".join(games).encode())
     assert [p[0] for p in found(report) if "a day" in p[2]] == [severity] * bool(severity)
@@ -195,7 +215,7 @@ def test_a_list_shows_what_differs(write):
     )
     problems = found(changed(), rating_list=write("list.txt", listed))
     assert [(*each[:2], each[2].partition(". ")[0]) for each in problems] == [
-        ("error", 15, "The id 1500004 of 'Dunn, Di' is that of 'Zhou, Wei' on FIDE's list"),
+        ("error", 15, "The id 1500004 of 'Dunn, Di' is that of 'Zhou, Wei' on the list"),
         ("warning", 12, "The title of 'Ash, Ann' is IM, and the list has none"),
         ("warning", 13, "'Bay, Bob' is called 'Bay, Robert' on the list"),
         ("warning", 14, "The year of birth of 'Cole, Cy' is 1992, and the list has 1982"),
@@ -251,3 +271,24 @@ def test_most_real_reports_have_only_warnings(shared):
 def test_several_files_are_told_apart(run):
     text = run("check", EXAMPLES / "harbour-open.trf", EXAMPLES / "fjord-masters.trf").stdout
     assert "harbour-open.trf, lines 10 to 17" in " ".join(text.split())
+
+
+def test_a_game_that_has_lost_its_opponents():
+    problems = found(
+        changed("   4 w 1     2 b", "0000 w 1     2 b", "   1 b 0     3 b", "0000 b 0     3 b")
+    )
+    assert [each[:2] for each in problems] == [("error", 12), ("error", 15)]
+
+
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [
+        ({"result": "0-1"}, "has this game with another result"),
+        ({"Round": 2, "black": "Cole", "WhiteElo": 2058}, "Give one rating in every game"),
+        ({"Round": 2, "black": "Cole", "WhiteFideId": 71}, "may be one person"),
+    ],
+)
+def test_slips_in_a_file_of_games(second, words):
+    first = {"white": "Ash", "black": "Bay", "Round": 1, "WhiteElo": 2508, "WhiteFideId": 17}
+    report = arpad.Upload("a.pgn", (pgn_game(**first) + pgn_game(**first | second)).encode())
+    assert sum(words in each[2] for each in found(report)) == 1

@@ -14,8 +14,8 @@ from tests.builders import HARBOUR, pgn_game
 
 TABLE = """round,white,black,result,white_rating,black_rating
 1,Ann Ash,Bob Bay,1-0,1800,1700
-1,Cy Cole,bye,1-0,1200,
-2,Cy Cole,Ann Ash,+/-,1200,1800
+1,Cy Cole,bye,1-0,1500,
+2,Cy Cole,Ann Ash,+/-,1500,1800
 """
 
 
@@ -139,7 +139,7 @@ def test_nothing_is_invented_and_what_is_missing_is_said(run, write, tmp_path):
     result = run("export", write("spring.csv", TABLE), "--output", tmp_path / "out.trf")
     lines = (tmp_path / "out.trf").read_bytes().decode().split("\r\n")
     assert [line[:3] for line in lines] == ["062", "072", "001", "001", "001", ""]
-    assert lines[4] == f"001    3      {'Cy Cole':33} 1200{'':28} 2.0    1  0000 - U     1 w +"
+    assert lines[4] == f"001    3      {'Cy Cole':33} 1500{'':28} 2.0    1  0000 - U     1 w +"
     for option in ("name", "city", "host", "date", "end", "arbiter", "round-dates", "time-control"):
         assert f"--{option}." in result.stderr
     assert "the FIDE id of every player" in result.stderr
@@ -151,7 +151,7 @@ def test_options_and_a_list_supply_the_rest(write):
         for name, rating, id in [
             ("Ann Ash", 1810, 11),
             ("Bob Bay", 1700, 12),
-            ("Cy Cole", 1200, 13),
+            ("Cy Cole", 1500, 13),
         ]
     )
     found = arpad.export(
@@ -176,7 +176,7 @@ def test_options_and_a_list_supply_the_rest(write):
     assert [(p.rating, p.fide_id, p.sex) for p in back.players] == [
         (1810, 11, "F"),
         (1700, 12, "F"),
-        (1200, 13, "F"),
+        (1500, 13, "F"),
     ]
     assert any("Ann Ash: The list overrules the file" in note for note in found.notes)
 
@@ -242,3 +242,27 @@ def test_the_source_is_never_overwritten(run, write):
     path = write("open.trf", HARBOUR.read_bytes())
     assert run("export", path, "--output", path).exit_code == 1
     assert run("export", path, "--output", path.with_suffix(".xlsx")).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("date", "first"), [("2026.05.01", "042 2026/05/01"), ("2026.05.??", None)]
+)
+def test_dates_that_cannot_be_days_of_play_are_left_out(write, date, first):
+    games = "".join(pgn_game("Ash", f"O{n}", Round=n, Date=date) for n in range(1, 10))
+    found = arpad.export(write("a.pgn", games))
+    assert [x for x in found.text.splitlines() if x[:3] in ("042", "052", "132")] == [first] * bool(
+        first
+    )
+    assert sum("record 052" in each or "record 132" in each for each in found.missing) == 2
+
+
+def test_the_arbiters_ranks_and_coded_system_survive(shared):
+    path = shared / "samples/trf/karl-mala-2005.trf"
+    before, after = (
+        [(each.place, each.name) for each in arpad.standings(source).players]
+        for source in (path, read_back(arpad.export(path)))
+    )
+    assert before == after
+    swiss = shared / "faults/norms/swiss-192.trf"
+    assert "192 FIDE_DUTCH_2025" in arpad.export(swiss, system="swiss").text
+    assert "192" not in arpad.export(swiss, system="knockout").text.replace("swiss-192", "")

@@ -134,3 +134,41 @@ def test_one_workbook_is_named_after_the_event(run, tmp_path, monkeypatch):
 def test_a_wide_cross_table_keeps_to_the_line(run, shared):
     text = run("standings", shared / "samples/pgn/grand-swiss-2021.pgn").stdout
     assert (max(map(len, text.splitlines())) <= 80, text.count("Cross-table")) == (True, 2)
+
+
+def test_a_tables_own_points_are_noted_and_a_blank_rank_is_shared_only_on_equal_points(write):
+    rows = [
+        "Rk.,Name,Rtg,1.Rd,Pts.",
+        "1,Ann,1500,3w1,3",
+        "2,Bob,1600,4b1,3",
+        "3,Cy,1700,1b0,0",
+        ",Di,1800,2w0,0",
+    ]
+    found = arpad.standings(write("a.csv", "\n".join(rows)))
+    assert table(found.players) == [(1, "Ann", 1), (2, "Bob", 1), (3, "Di", 0), (3, "Cy", 0)]
+    assert found.notes[0].endswith("The report gives other points for Ann; Bob")
+
+
+@pytest.mark.parametrize(
+    "name", ["half-point bye", "Bye (requested)", "1/2 point bye", "absent", "Withdrawn"]
+)
+def test_a_bye_in_words_is_no_player(write, name):
+    path = write("night.csv", NIGHT.replace("Cy,bye,1-0", f"Cy,{name},1/2-1/2"))
+    assert table(arpad.standings(path).players) == [(1, "Ann", 1), (1, "Bob", 1), (3, "Cy", 0.5)]
+
+
+def test_a_bye_without_its_points_takes_them_from_the_total_or_is_noted(write):
+    rows = ["No.,Name,1.Rd,2.Rd,Total", "1,Ann,2w1,bye,2", "2,Bob,1b0,3w1,1", "3,Cy,bye ½,2b0,0.5"]
+    assert table(arpad.standings(write("a.csv", "\n".join(rows))).players)[::2] == [
+        (1, "Ann", 2),
+        (3, "Cy", 0.5),
+    ]
+    untotalled = write("b.csv", "\n".join(row.rpartition(",")[0] for row in rows))
+    assert "taken to score nothing, for Ann" in arpad.standings(untotalled).notes[0]
+
+
+def test_a_long_events_groups_go_by_the_first_days_rating(write):
+    path = write(
+        "league.csv", NIGHT.replace("2,2026-03-07,Bob,Cy,+/-,1800", "2,2026-05-07,Bob,Cy,1-0,1790")
+    )
+    assert [each.name for each in arpad.standings(path, prizes="U1800").prizes[0].players] == ["Cy"]

@@ -9,8 +9,9 @@ import pytest
 
 import arpad
 from arpad import Book, EventFormat, Game, InputError, PairingSystem, Player, Score, Status
+from arpad.events.entrants import SEVERAL_RATINGS
 from tests.builders import EXAMPLES, SCORES, event, fide_list, trf, trf_line
-from tests.tournament.helpers import ME, field, norm, round_robin, scoring, swiss, unmet
+from tests.tournament.helpers import ABROAD, ME, field, norm, round_robin, scoring, swiss, unmet
 
 GOOD = scoring(6)
 SWISS = EventFormat(PairingSystem.SWISS)
@@ -142,7 +143,7 @@ def test_unpaired_rounds_name_the_opponents_that_it_takes():
 
 def test_without_a_number_of_rounds_the_end_is_assumed_and_said():
     found = arpad.norms(swiss(field(number=7), scoring(5, 7)), kind="ordinary")
-    assert "assumed to be over after 7 rounds" in words(found)
+    assert "ends after 7 rounds, and does not say how many" in words(found)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -244,7 +245,7 @@ class TestLongEvents:
         assert [game.opponent.title for game in found.games] == ["GM"] * 5 + [None] * 4
 
     def test_without_the_list_neither_a_hit_nor_a_miss_is_proved(self):
-        assert "Give a `rating_list` for 2026-04." in norm(self.league).conditions[-1].remark
+        assert "Give FIDE's list of 2026-04 as" in norm(self.league).conditions[-1].remark
         weaker = swiss(self.opponents, scoring(5), round_dates=self.days, end=self.days[-1])
         assert (norm(self.league).verdict, norm(weaker).verdict) == ("unknown", "unknown")
 
@@ -336,3 +337,51 @@ def test_an_arbiter_sees_one_required_score_and_no_floor_among_the_conditions(ru
         "missed by 28"
         in run("norms", EXAMPLES / "fjord-masters.trf", "--player", "Virtanen").stdout
     )
+
+
+def test_a_round_that_a_file_of_games_lacks_proves_no_miss():
+    whole = swiss(field(), GOOD, by_game=True)
+    gap = replace(whole, games=(*whole.games[:4], *whole.games[5:]))
+    assert unmet(norm(gap)) == {"Games": "unknown", "Rounds without a game": "unknown"}
+    assert norm(replace(gap, by_game=False)).verdict == "missed"
+    longer = swiss(field(number=10), [0, *GOOD], by_game=True)
+    found = arpad.norms(replace(longer, games=longer.games[1:]), player="Me", title="IM")
+    assert found.achieved
+    assert "nothing for round 1, so no game is assumed there" in words(found)
+
+
+def test_a_file_of_games_need_not_have_reached_the_last_round():
+    early = swiss(field(number=7), scoring(5, 7), by_game=True)
+    assert (norm(early).verdict, norm(early, rounds=7).verdict) == ("unknown", "missed")
+    assert "--rounds" not in words(arpad.need_in(early, "Me", [2400, 2400], norm="IM"))
+
+
+def test_teams_of_no_stated_system_may_be_a_round_robin():
+    league = swiss(field(number=11), [*scoring(5.5), 0, 0], stated_format=EventFormat(teams=True))
+    assert unmet(norm(replace(league, team_count=12))) == {"System": "unknown"}
+    assert norm(replace(league, team_count=12), system="swiss").achieved
+    assert norm(replace(league, team_count=180)).achieved
+
+
+def test_a_large_swiss_is_exempt_only_once_it_is_over():
+    guests = [Player(f"G{n}", 2300, title="IM", federation=ABROAD[n]) for n in range(20)]
+    games = [
+        Game(guests[n], guests[10 + (n + r) % 10], Score.DRAW, round=r)
+        for r in range(1, 10)
+        for n in range(10)
+    ]
+    at_home = swiss(field(federations=["NOR"] * 9), GOOD, more=games, stated_format=SWISS)
+    assert [norm(at_home, host="NOR", rounds=n).verdict for n in (9, 11)] == ["met", "unknown"]
+
+
+def test_an_opponent_with_two_ratings_leaves_the_norm_unknown():
+    tournament = swiss(field(), GOOD, by_game=True)
+    doubted = replace(tournament, doubts=((tournament.players[1], SEVERAL_RATINGS),))
+    assert unmet(norm(doubted)) == {"Ratings at each game": "unknown"}
+
+
+def test_no_score_is_promised_to_a_player_who_cannot_reach_nine_games():
+    tournament = swiss(field(number=8), ["H", *scoring(5.5, 7)], stated_format=SWISS, rounds=9)
+    assert [each.needed for each in arpad.norms(tournament, player="Me", title="IM").chances] == [
+        None
+    ]

@@ -71,7 +71,7 @@ def test_a_player_drops_a_report(tab, visitor):
     expect(page.locator("details[open]").get_by_text("-538 as -400")).to_be_visible()
     with page.expect_download() as download:
         follow(page, "Download Excel")
-    assert download.value.suggested_filename == "harbour-open-changes.xlsx"
+    assert download.value.suggested_filename == "harbour-open.xlsx"
     assert download.value.path().read_bytes().startswith(b"PK")
 
 

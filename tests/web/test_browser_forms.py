@@ -44,7 +44,7 @@ def test_an_answer_and_its_downloads_go_with_the_form_that_gave_them(tab, visito
     expect(page.locator("#answer")).to_contain_text("The form has changed since this answer")
     expect(downloads).to_have_count(0)
     press(page, "Rate")
-    expect(downloads).to_have_count(2)
+    expect(downloads).to_have_count(3)
 
 
 def test_the_desk_drops_the_preview_of_another_file(tab, serve, opening):

@@ -155,7 +155,7 @@ def norms(
     found = norms(*files, **choices)
     notes = list(found.notes)
     if certificate:
-        from arpad.output.certificate import write_certificate
+        from arpad.output.certificate.writing import write_certificate
 
         blanks = ". ".join(write_certificate(found, certificate))
         notes.append(f"Wrote {certificate}. These are left blank for you to fill in. {blanks}")

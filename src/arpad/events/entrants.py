@@ -22,7 +22,7 @@ _DETAILS = [field.name for field in fields(Player)]
 _details_of = attrgetter(*_DETAILS)
 
 KEPT_APART = assumption("Players of one name are taken to be different people. Ids would settle it")
-_SEVERAL_RATINGS = assumption("The file gives one player several ratings, and the first is used")
+SEVERAL_RATINGS = assumption("The file gives one player several ratings, and the first is used")
 _TWO_BOARDS = warning(
     "One name is at two boards in one round, and is taken to be one person. Ids would settle it"
 )
@@ -59,7 +59,7 @@ def identify(
         who.update(dict.fromkeys(map(id, person), player))
         if doubt := KEPT_APART if namesake else _doubt(person, versions):
             doubts.append((player, doubt))
-        if doubt is _SEVERAL_RATINGS:
+        if doubt is SEVERAL_RATINGS:
             later += [(player, month, rating) for month, rating in _monthly(person)]
     return Identified(tuple(players), who, tuple(doubts), tuple(later))
 
@@ -75,7 +75,7 @@ def _monthly(person: list[Appearance]) -> list[tuple[Month, int]]:
 
 def _doubt(person: list[Appearance], versions: list[Player]) -> str | None:
     if len({version.rating for version in versions} - {None}) > 1:
-        return _SEVERAL_RATINGS
+        return SEVERAL_RATINGS
     if any(version.id is not None for version in versions):
         return None
     if versions[1:] and (written := people.joined_spellings(each.name for each in versions)):

@@ -18,6 +18,7 @@ from arpad.model.errors import Faults
 from arpad.model.messages import Message
 from arpad.model.values import quote
 
+ROUGH_DATES = Message("{}. You can give {date}", dates.PARTIAL_DATES)
 _absence_of = lru_cache(maxsize=1 << 16)(fields.absence)
 
 
@@ -54,9 +55,8 @@ def gather(
 def _dated(records: list[GameRecord]) -> list[GameRecord]:
     if any(record.date or record.event_date for record in records):
         return records
-    note = Message("{}. You can give {date}", dates.PARTIAL_DATES)
     return [
-        r._replace(date=r.rough_date, notes=(*r.notes, note)) if r.rough_date else r
+        r._replace(date=r.rough_date, notes=(*r.notes, ROUGH_DATES)) if r.rough_date else r
         for r in records
     ]
 

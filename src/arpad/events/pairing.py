@@ -26,6 +26,12 @@ def meetings(tournament: Tournament) -> Counter[frozenset[Player]]:
     return Counter(frozenset((game.white, game.black)) for game in tournament.games if game.black)
 
 
+def require_whole_field(tournament: Tournament) -> None:
+    if tournament.cards_of:
+        cause = "a player's card lacks the other players' games"
+        raise InputError(cause, "Give the event's cross-table or pairings")
+
+
 def is_match(tournament: Tournament) -> bool:
     """Two players make a match, unless they are all that a card has shown so far."""
     return len(tournament.players) == 2 and not tournament.cards_of
@@ -33,10 +39,10 @@ def is_match(tournament: Tournament) -> bool:
 
 def rounds_a_cycle(tournament: Tournament) -> int:
     """In a round robin. An odd number of players need a round more, for their byes."""
-    return _rounds_to_meet(len(tournament.players))
+    return rounds_to_meet(len(tournament.players))
 
 
-def _rounds_to_meet(sides: int) -> int:
+def rounds_to_meet(sides: int) -> int:
     return max(1, sides - 1 + sides % 2)
 
 
@@ -45,7 +51,7 @@ def scheduled_rounds(tournament: Tournament, format: EventFormat) -> int | None:
     if tournament.rounds:
         return tournament.rounds
     if format.teams and format.system is PairingSystem.ROUND_ROBIN and tournament.team_count:
-        return max(1, tournament.stated_format.cycles) * _rounds_to_meet(tournament.team_count)
+        return max(1, tournament.stated_format.cycles) * rounds_to_meet(tournament.team_count)
     return len(tournament.round_dates) or None
 
 

@@ -5,12 +5,29 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from arpad.fide.ranking import Ranks
-from arpad.model import Player, Tournament
+from arpad.model import Player, Status, Tournament
+from arpad.model.messages import Message, assumption, warning
+from arpad.model.values import some
 
 
 def points_in(tournament: Tournament) -> dict[Player, int]:
     """In hundredths, with byes and forfeits."""
     return tournament.scoring.totals(tournament.players, tournament.games)
+
+
+def on_other_points(tournament: Tournament, points: Mapping[Player, int]) -> list[Message]:
+    """Notes on byes that have no points, and on points that the report gives otherwise."""
+    filled = any(row.points for row in tournament.rows)
+    other = [r.player.name for r in tournament.rows if r.points not in (None, points[r.player])]
+    note = "The points are added up from the results. The report gives other points for {}"
+    notes = [warning(note, some(other))] if filled and other else []
+    byes = (game for game in tournament.games if game.status is Status.BYE and game.score is None)
+    if unscored := dict.fromkeys(game.white.name for game in byes if not game.allocated):
+        note = (
+            "A bye without a result is taken to score nothing, for {}. If it scores, write that in"
+        )
+        notes.append(assumption(note, some(unscored)))
+    return notes
 
 
 def stated_ranks(tournament: Tournament) -> dict[Player, int]:

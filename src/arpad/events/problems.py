@@ -1,7 +1,7 @@
 """What is wrong with an event's games, names and dates, as far as its own report shows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -12,13 +12,13 @@ from arpad.model import Game, Place, Player, Problem, Severity, Status, Tourname
 from arpad.model.messages import Command, warning
 from arpad.model.values import count, quote
 
-LACKS_THE_GAME = "lacks that game"
 _ERROR, _WARNING = Severity.ERROR, Severity.WARNING
 
 
-def problems_in(tournament: Tournament) -> Iterator[Problem]:
+def problems_in(tournament: Tournament, faulty: Container[Place | None] = ()) -> Iterator[Problem]:
+    """On the `faulty` lines a cell may be unreadable, so a game that they lack is no news."""
     yield from tournament.problems
-    yield from _one_sided(tournament)
+    yield from (each for each in _one_sided(tournament) if each.place not in faulty)
     yield from _alike(tournament)
     yield from _of_days(tournament)
 
@@ -47,6 +47,12 @@ def lines_of(tournament: Tournament) -> dict[Player, Place]:
     return lines | {row.player: row.place for row in tournament.rows}
 
 
+def entered_twice(game: Game, earlier: Game) -> bool:
+    """Whether a game has the round and the pairing of an earlier one. Copies are gone by now."""
+    paired_alike = (game.white, game.black) == (earlier.white, earlier.black)
+    return paired_alike and game.trace.round == earlier.trace.round and game is not earlier
+
+
 def in_round(game: Game) -> str:
     return f" in round {game.round}" if game.round else ""
 
@@ -58,13 +64,13 @@ def _one_sided(tournament: Tournament) -> Iterator[Problem]:
         assert game.cells is not None
         (mine, theirs), white, black = game.cells, game.white, game.black
         if black is None:
-            cause = f"the opponent{in_round(game)}, number {mine and mine.opponent}, has no line"
+            cause = f"number {mine and mine.opponent} is given as an opponent, but has no line"
             remedy = "Add that player, correct the number, or enter a bye"
             yield Problem(_ERROR, cause, remedy, game.place, white.name, bears_on_ratings=True)
             continue
         if theirs and theirs.opponent and (theirs.result or not (mine and mine.opponent)):
             white, black, theirs = black, white, mine
-        lacking = "has no result for it" if theirs and theirs.opponent else LACKS_THE_GAME
+        lacking = "has no result for it" if theirs and theirs.opponent else "lacks that game"
         cause = (
             f"{quote(white.name)} (line {lines[white].line}) has a game against "
             f"{quote(black.name)}{in_round(game)}, whose own line {lacking}"
@@ -88,9 +94,9 @@ def _alike(tournament: Tournament) -> Iterator[Problem]:
         both = f"{quote(other.name)} and {quote(one.name)} (line {lines[one].line})"
         if frozenset((one, other)) not in met and not rounds[one] & rounds[other] - {None}:
             cause = f"{both} never play in the same round, and may be one person"
-            remedy = "If they are, give them one name and one entry. If not, give each a FIDE id"
+            remedy = "If they are, give them one entry. If not, give each their own FIDE id"
             yield Problem(_WARNING, cause, remedy, lines[other], bears_on_ratings=True)
-        elif names.same(one.name, other.name):
+        elif names.same(one.name, other.name) and not (one.id and other.id):
             cause, remedy = (
                 f"{both} have the same name",
                 "Check both names, and give each a FIDE id",
@@ -99,7 +105,9 @@ def _alike(tournament: Tournament) -> Iterator[Problem]:
 
 
 def _pairs_alike(tournament: Tournament) -> Iterator[tuple[Player, Player]]:
-    if all(player.id for player in tournament.players):
+    if all(player.id for player in tournament.players):  # Then only a mistyped id can part a name.
+        first = {player.name: player for player in reversed(tournament.players)}
+        yield from ((first[p.name], p) for p in tournament.players if first[p.name] is not p)
         return
     bearers, namesakes = names.NameIndex[Player](), []
     for player in tournament.players:
@@ -108,7 +116,8 @@ def _pairs_alike(tournament: Tournament) -> Iterator[tuple[Player, Player]]:
     named = {player.name: player for player in tournament.players}
     slips = ((named[one], named[other]) for one, other in similar.slips(named))
     for one, other in dict.fromkeys(chain(namesakes, slips)):
-        if not (one.id and other.id) and (not (one.born and other.born) or one.born == other.born):
+        may_be_one = one.name == other.name or not (one.id and other.id)
+        if may_be_one and (not (one.born and other.born) or one.born == other.born):
             yield one, other
 
 
@@ -121,6 +130,10 @@ def _of_days(tournament: Tournament) -> Iterator[Problem]:
             # A file of games gives the days of play, and a round may be postponed.
             severity = _WARNING if tournament.by_game else _ERROR
             yield Problem(severity, cause, "Correct the date", first_games.get(round) or place)
+    if busiest := round_days.impossible_day(tournament):
+        cause = f"{crowded(busiest)}, which is too many rounds a day for standard chess"
+        remedy = "Give each game its day of play or, if this is rapid or blitz, its time control"
+        yield Problem(_WARNING, cause, remedy, tournament.games[0].place)
     busiest, kind = round_days.busiest_day(tournament), types.type_of(tournament).type
     most = kind and rounds_a_day.for_rating(kind, tournament.time_control)
     if busiest and most and busiest.rounds > most and not tournament.site:

@@ -167,7 +167,7 @@ class Reports:
         found: list[Tournament] = []
         try:
             with self._faults.caught():
-                found, _ = combined(self._events(listed, by_month=False))
+                found, _ = _in_one_piece(self._events(listed, by_month=False))
             self._faults.raise_any()
             self.options.require_columns_found()
         except InputError as error:
@@ -239,18 +239,18 @@ def _noting_own_scores(tournament: Tournament) -> Tournament:
 
 def combined(files: Sequence[Events]) -> tuple[list[Tournament], list[str]]:
     """The events of these files with each game once and each event in one piece, and notes."""
+    tournaments, notes = _in_one_piece(files)
+    return list(map(problems.pointing_to_check, tournaments)), notes
+
+
+def _in_one_piece(files: Sequence[Events]) -> tuple[list[Tournament], list[str]]:
     tournaments = [tournament for file in files for tournament in file.tournaments]
     if len(files) == 1 and len({tournament.source for tournament in tournaments}) == 1:
-        return list(map(_looked_over, tournaments)), []
+        return list(map(pairing.with_groups_found, tournaments)), []
     kept, notes = same_games.without_same_games(tournaments)
     kept, more = copies.without_repeats(kept)
     whole = joining.joined(kept, files[0].spellings)
-    return list(map(_looked_over, whole)), notes + more
-
-
-def _looked_over(tournament: Tournament) -> Tournament:
-    """With what only the whole event shows."""
-    return problems.pointing_to_check(pairing.with_groups_found(tournament))
+    return list(map(pairing.with_groups_found, whole)), notes + more
 
 
 def at_rate_of_play(tournaments: list[Tournament], text: str | None) -> list[Tournament]:

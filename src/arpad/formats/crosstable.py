@@ -28,11 +28,11 @@ from arpad.model.values import quote
 
 _HALF = re.compile(rf"[{HALVES}]|1/2|0?[.,]5")
 _SWISS_CELL = re.compile(r"([0-9]{1,5}) ?([wbs?]) ?([1=0+-]?)")
-_BYE = re.compile(r"-?[1=0]|[+-]|bye|0 ?[wb-] ?[1=0+-]?")
+_BYE = re.compile(r"-?[1=0]|[+-]|bye ?[1=0]?|0 ?[wb-] ?[1=0+-]?")
 _BYE_CODES = {"1": "U", "+": "U", "=": "H", "e": ""}  # The word "bye" gives no points.
 _COLOURS = {"w": Colour.WHITE, "b": Colour.BLACK, "s": Colour.BLACK}
 _DIAGONAL = re.compile(r"[*x× ]*")
-_POINTS = "pts", "points", "pkt", "punkte", "puntos", "poang", "очки"
+_POINTS = "pts", "points", "total", "score", "pkt", "punkte", "puntos", "poang", "очки"
 _PLACES = "rk", "rank", "pos", "place", "plac", "rg"
 _GRID_RESULTS = "1, ½, 0, + or -"
 _LACKS_GAMES = warning("The table lacks some of the player's opponents, so the change is not whole")
@@ -60,17 +60,15 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
     numbers = numbers_of(sheet, lines, cells)
     for line, number in zip(lines, numbers, strict=True) if is_grid else ():
         _check_crosses(line, number, sheet.layout.rounds, faults)
-    totals, ranks = _column(sheet, _POINTS), _ranks(lines, _column(sheet, _PLACES))
+    totals = list(map(stated_points.hundredths, _cells(sheet, lines, _POINTS)))
+    ranks = _ranks(_cells(sheet, lines, _PLACES), totals)
     rows = [
-        PlayerRow(
-            replace(player, number=number),
-            own,
-            line.place,
-            stated_points.hundredths(line.cell(totals)),
-            rank,
+        PlayerRow(replace(player, number=number), own, line.place, total, rank)
+        for (player, line), number, own, total, rank in zip(
+            entries, numbers, cells, totals, ranks, strict=True
         )
-        for (player, line), number, own, rank in zip(entries, numbers, cells, ranks, strict=True)
     ]
+    rows = list(map(stated_points.with_byes_scored, rows))
     players, games, remarks, report_rows = reconcile(rows, faults, fillers=True)
     stated = event.stated_format
     cut_off = _against_the_missing(rows)
@@ -89,15 +87,17 @@ def read_crosstable(sheet: Sheet, notes: Sequence[str], faults: Faults) -> Tourn
     )
 
 
-def _column(sheet: Sheet, labels: Container[str]) -> int | None:
-    return next((at for at, x in enumerate(labels_of(sheet.header.cells)) if x in labels), None)
+def _cells(sheet: Sheet, lines: Sequence[SheetRow], labels: Container[str]) -> list[str]:
+    """Those of the first column that has one of these labels."""
+    column = next((at for at, x in enumerate(labels_of(sheet.header.cells)) if x in labels), None)
+    return [line.cell(column) for line in lines]
 
 
-def _ranks(lines: Sequence[SheetRow], column: int | None) -> Iterator[int | None]:
+def _ranks(cells: Sequence[str], totals: Sequence[int | None]) -> Iterator[int | None]:
     """A shared rank is written once, and left blank below."""
     rank = None
-    for line in lines:
-        rank = values.whole_number(line.cell(column).strip(".=")) or rank
+    for cell, total, above in zip(cells, totals, [None, *totals], strict=False):
+        rank = values.whole_number(cell.strip(".=")) or (rank if total == above else None)
         yield rank
 
 

@@ -34,7 +34,9 @@ NUMERIC_ID = "0*[1-9][0-9]*"
 _YEAR_FIRST = re.compile(r"([0-9]{4})[/.-]([0-9]{2})[/.-]([0-9]{2})")
 _DUMMY = re.compile(
     r"(bye|dummy|draw|vacant|vakant|spielfrei|freilos|frirond|descansa|exempt|not paired"
-    r"|nicht ausgelost|sin emparejar)( \w| \d+)?",
+    r"|nicht ausgelost|sin emparejar|absent|withdrawn|withdrew|late entry|no opponent"
+    r"|((half|full|zero|point|pt|requested|pairing|allocated|[0-9½/.])[ -]*){1,6}bye)"
+    r"( \w| [0-9/.]+| ?\([^()]*\))?",
     re.IGNORECASE,
 )
 # As databases and people write a missing name. The case matters, since Na and Nan are names.

@@ -127,7 +127,7 @@ def reconcile(rows: Sequence[PlayerRow], faults: Faults, fillers: bool = False) 
         if status is Status.BYE
     ]
     notes += unnamed_opponents(games)
-    lines = tuple(ReportRow(row.player, row.place, row.rank) for row in people)
+    lines = tuple(ReportRow(row.player, row.place, row.rank, row.points) for row in people)
     return Pairings(tuple(row.player for row in people), tuple(games), notes, lines)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arpad.formats.files import HALVES
 from arpad.formats.pairings import PlayerRow
-from arpad.model import Problem, Scoring, Severity, points
+from arpad.model import Cell, Problem, Scoring, Severity, points
 from arpad.model.values import quote
 
 _POINTS = re.compile(rf"([0-9]{{0,3}}) ?(?:[.,]([0-9]{{1,2}})|([{HALVES}]))?")
@@ -16,6 +16,17 @@ def hundredths(text: str) -> int | None:
     if not (text and (match := _POINTS.fullmatch(text))):
         return None
     return 100 * int(match[1] or 0) + (50 if match[3] else int((match[2] or "").ljust(2, "0")))
+
+
+def with_byes_scored(row: PlayerRow) -> PlayerRow:
+    """A bye that is written without its points has those that the row's total leaves over."""
+    unscored = [key for key, cell in row.cells.items() if not cell.result]
+    if row.points is None or not unscored or any(row.cells[key].opponent for key in unscored):
+        return row
+    over = row.points - sum(Scoring().of(cell.result) for cell in row.cells.values())
+    if code := next((c for c in "UHZ" if Scoring().of(c) * len(unscored) == over), None):
+        return row._replace(cells={**row.cells, **dict.fromkeys(unscored, Cell(None, None, code))})
+    return row
 
 
 def problems(

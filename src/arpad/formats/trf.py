@@ -103,9 +103,12 @@ def read_trf(text: Text, source: str, options: ReadOptions, faults: Faults) -> T
     problems = [
         *surplus.problems,
         *births.problems,
-        *trf_problems.of_counts(header, len(lines), players, teams),
+        *trf_problems.of_counts(header, len(lines), players, teams, last_round(games)),
+        *trf_problems.of_rates_of_play(header),
+        *trf_problems.of_cells(rows),
         *trf_problems.of_dates(header, start, options.date_order, last_round(games)),
-        *stated_points.problems(rows, scoring),
+        # Record 299 gives or takes points apart from the results.
+        *(stated_points.problems(rows, scoring) if "299" not in header else ()),
     ]
     return Tournament(
         name=record("012") or name_from(source),
@@ -195,7 +198,7 @@ def _aligned(line: str) -> str:
 def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
     name = clean(line[_NAME])
     if not _PLAYER_LINE.match(line) or not _in_columns(line) or not (name or _is_bye(line)):
-        cause = "this player's line is truncated, or its fields are out of their columns"
+        cause = "this player's line is truncated, has no name, or has fields out of their columns"
         remedy = "Export the report again, and edit it only in a plain text editor"
         faults.add(InputError(cause, remedy, place))
         return None

@@ -4,16 +4,20 @@ import datetime as dt
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from arpad.formats import dates, fields
+from arpad.formats import dates, fields, time_control
+from arpad.formats.pairings import PlayerRow
 from arpad.formats.trf_header import TrfRecord
 from arpad.model import Player, Problem, Severity, Team
 from arpad.model.values import count, quote
 
 Header = Mapping[str, TrfRecord]
 
+_FAR_FROM_THE_ROUNDS = dt.timedelta(27)
+"""A first or last day that is further off may have the wrong month or year."""
+
 
 def of_counts(
-    header: Header, lines: int, players: Sequence[Player], teams: Sequence[Team]
+    header: Header, lines: int, players: Sequence[Player], teams: Sequence[Team], rounds: int
 ) -> Iterator[Problem]:
     """`lines` is the number of 001 lines, which may include one that stands for a bye."""
 
@@ -29,6 +33,10 @@ def of_counts(
         cause = f"record 072 says that {stated('072')} players are rated, but {rated} have a rating"
         remedy = "Check that the ratings are FIDE's, and correct the number"
         yield Problem(Severity.WARNING, cause, remedy, header["072"].place)
+    for code in ("142", "XXR"):
+        if (number := stated(code)) and number < rounds:
+            cause = f"record {code} says that there are {number} rounds, but {rounds} are paired"
+            yield Problem(Severity.ERROR, cause, "Correct the number", header[code].place)
     if teams and (number := stated("082")) and number != len(teams):
         cause = f"record 082 says that there are {number} teams, but {len(teams)} are listed"
         remedy = "Add the teams that are missing, or correct the number"
@@ -66,17 +74,50 @@ def _of_round_dates(
         cause = f"record 132 has {count(len(words), 'date')} for {count(rounds, 'round')}"
         yield Problem(Severity.WARNING, cause, remedy, record.place)
 
-    def outside(order: str) -> list[int]:
-        days = (reading[order] for reading in readings)
-        return [n for n, day in enumerate(days) if not (start or day) <= day <= (end or day)]
+    def wrong_in(order: str) -> list[int]:
+        days = (reading.get(order) for reading in readings)
+        return [
+            n for n, day in enumerate(days) if not (day and (start or day) <= day <= (end or day))
+        ]
 
-    orders = [each for each in ("ymd", "dmy", "mdy") if all(each in r for r in readings)]
-    if not orders:
-        word = next((w for w, r in zip(words, readings, strict=True) if "ymd" not in r), words[0])
-        cause = f"the rounds' dates cannot be read, for example {quote(word)}"
-        yield Problem(Severity.WARNING, cause, remedy, record.place)
-    elif wrong := min(map(outside, orders), key=len):
-        more = f", and so are {len(wrong) - 1} more" if wrong[1:] else ""
-        cause = f"round {wrong[0] + 1} is dated {quote(words[wrong[0]])}, outside the event{more}"
-        remedy = f"{remedy}, or correct the event's first or last day"
-        yield Problem(Severity.ERROR, cause, remedy, record.place, bears_on_ratings=True)
+    order = min(("ymd", "dmy", "mdy"), key=lambda each: len(wrong_in(each)))
+    if wrong := wrong_in(order):
+        more = f", and {len(wrong) - 1} more are wrong too" if wrong[1:] else ""
+        readable = order in readings[wrong[0]]
+        what = "is outside the event" if readable else "is not a date"
+        cause = f"the date of round {wrong[0] + 1}, {quote(words[wrong[0]])}, {what}{more}"
+        remedy += ", or correct the event's first or last day" * readable
+        severity = Severity.ERROR if readable else Severity.WARNING
+        yield Problem(severity, cause, remedy, record.place, bears_on_ratings=readable)
+    elif start and end and len(words) >= rounds:
+        days = [reading[order] for reading in readings]
+        if max(min(days) - start, end - max(days)) > _FAR_FROM_THE_ROUNDS:
+            cause = f"the rounds are from {min(days)} to {max(days)}"
+            cause += f", and the event from {start} to {end}"
+            remedy = "Check the event's first and last day"
+            yield Problem(Severity.WARNING, cause, remedy, record.place, bears_on_ratings=True)
+
+
+def of_rates_of_play(header: Header) -> Iterator[Problem]:
+    if "122" in header and "222" in header:
+        words, code = (
+            time_control.parse(header["122"].text),
+            time_control.parse(header["222"].text, "code"),
+        )
+        if words and code and words.seconds != code.seconds:
+            cause = (
+                f"record 122 gives {words.minutes} minutes for 60 moves, and record 222 gives "
+                f"{code.minutes}"
+            )
+            remedy = "Correct one of them. Arpad uses record 222"
+            yield Problem(Severity.ERROR, cause, remedy, header["222"].place, bears_on_ratings=True)
+
+
+def of_cells(rows: Sequence[PlayerRow]) -> Iterator[Problem]:
+    """Old reports write a bye with a game's result, but never with a colour too."""
+    for row in rows:
+        for (round, _), (opponent, colour, result) in row.cells.items():
+            if not opponent and colour and result in ("1", "=", "0"):
+                cause = f"round {round} has a colour and a result, but no opponent"
+                remedy = "Enter the opponent's number or, for a bye, write it like 0000 - U"
+                yield Problem(Severity.ERROR, cause, remedy, row.place, row.player.name, True)

@@ -54,7 +54,7 @@ def write_trf(
                 opponent, colour = cell.opponent or "0000", _COLOURS[cell.colour]
                 cells[side][game.round or 0] = f"{opponent:>6} {colour} {cell.result:1}"
     players = sorted(tournament.players, key=lambda player: player.number or 0)
-    lines = [f"{_details(p, totals[p], places[p])}{_rounds(cells[p])}" for p in players]
+    lines = [f"{_details(p, totals[p], places.get(p))}{_rounds(cells[p])}" for p in players]
     above = [f"{code} {text}" for code, text in records if _OF_THE_EVENT.fullmatch(code)]
     below = [f"{code} {text}" for code, text in records if not _OF_THE_EVENT.fullmatch(code)]
     return "".join(f"{line}\r\n" for line in (*above, *lines, *below))
@@ -80,7 +80,7 @@ def _cells(game: Game) -> tuple[Cell | None, Cell | None]:
     )
 
 
-def _details(player: Player, total: int, place: int) -> str:
+def _details(player: Player, total: int, place: int | None) -> str:
     born = f"{player.born}/00/00" if player.born else ""
     if player.birth_date and player.birth_date.year == player.born:
         born = f"{player.birth_date:%Y/%m/%d}"
@@ -88,5 +88,5 @@ def _details(player: Player, total: int, place: int) -> str:
         f"001 {player.number:4} {_SEXES.get(player.sex or '', ' ')}{player.title or '':>3} "
         f"{clean(player.name)[:NAME_WIDTH]:{NAME_WIDTH}} {player.rating or '':>4} "
         f"{federation(player) or '':3} {fide_id(player) or '':>{_ID_WIDTH}} {born:10}"
-        f"{points(total):5.1f} {place:4}"
+        f"{points(total):5.1f} {place or '':4}"
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from arpad.model.messages import Message, Setting, joined
+from arpad.model.messages import Message, Setting, joined, sentence
 
 MAX_FAULTS = 1000
 """A file with this many is not read any further."""
@@ -55,7 +55,7 @@ class InputError(ValueError):
             file, line = fault.place or ("", None)
             lines.setdefault((fault.cause, fault.remedy, file), []).extend(filter(None, [line]))
         told = [
-            Message("{}{}. {}.", _where(file, at), cause, remedy)
+            Message("{}{}. {}", _where(file, at), cause, sentence(remedy))
             for (cause, remedy, file), at in list(lines.items())[:_FAULTS_SHOWN]
         ]
         if len(self._others) + 1 >= MAX_FAULTS:

@@ -70,6 +70,8 @@ class ReportRow(NamedTuple):
     place: Place
     rank: int | None
     """The place that the arbiter gave the player."""
+    points: int | None
+    """As the report states them, in hundredths."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -226,6 +226,14 @@ def parse_federation(value: str | None) -> str | None:
     return clean(value or "").upper() or None
 
 
+def parse_host(text: str | None, players: Iterable[Player] = ()) -> str | None:
+    """A code, or else a federation as the players' own lines name it."""
+    host = parse_federation(text)
+    if host and len(host) != 3 and all(player.federation != host for player in players):
+        raise InputError(f"{quote(host)} is no federation", Message("Write {host} like NOR"))
+    return host
+
+
 _TYPE_WORDS = {
     RatingType.STANDARD: r"standard|classical",
     RatingType.RAPID: r"rapid(?:play|[oae]s?)?|schnellschach\w*|snabb\w*|рапид|быстры\w+",

@@ -11,7 +11,6 @@ from arpad.model.values import count, some
 from arpad.output.records import Record
 from arpad.output.text import paragraph
 from arpad.tournament.check import ReportCheck
-from arpad.tournament.export import Export
 
 NO_PROMISE = "This check does not promise that FIDE will accept the report."
 _MOST_NAMES = 10
@@ -85,7 +84,3 @@ def rows(found: ReportCheck) -> list[Record]:
 
 def record(found: ReportCheck) -> Record:
     return {"events": list(found.events), "problems": rows(found), "notes": list(found.notes)}
-
-
-def export_text(found: Export) -> str:
-    return found.text.replace("\r\n", "\n").removesuffix("\n")

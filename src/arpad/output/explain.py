@@ -74,7 +74,7 @@ _TEXTS: dict[type, Callable[[Any], str]] = {
     Performance: need.performance_text,
     Norms: norms.text,
     ReportCheck: check.text,
-    Export: check.export_text,
+    Export: lambda export: "\n".join(export.text.splitlines()),
     Standings: standings.text,
     Need: need.text,
     Forecast: forecast.text,

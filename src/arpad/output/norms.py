@@ -8,7 +8,7 @@ from arpad.fide.norms.certificate import certificate
 from arpad.fide.norms.conditions import Condition
 from arpad.fide.norms.facts import NormGame, Verdict
 from arpad.fide.norms.norm import FORFEIT_ARTICLE, Norm
-from arpad.fide.norms.verdict import TO_PLAY
+from arpad.fide.norms.verdict import TO_PLAY, absences
 from arpad.model import Player, points
 from arpad.model.messages import Message, Setting, joined
 from arpad.model.values import count, some
@@ -97,8 +97,8 @@ def not_shown(found: Norms) -> str:
     unknown = [norm for norm in found.norms if norm.verdict is Verdict.UNKNOWN]
     players = {n.player for n in unknown} - {n.player for n in unknown if _is_hopeful(n)}
     note = (
-        f"The report lacks games or ratings of {count(len(players), 'other player')}, so their "
-        "verdict is unknown. On what it has, none of them is near a norm."
+        f"For {count(len(players), 'other player')} the verdict is unknown, since the report may "
+        "lack games or ratings. On what it has, none of them is near a norm."
     )
     return note if players else ""
 
@@ -107,7 +107,7 @@ def needs(chance: NormChance) -> str:
     """What the rounds to play must bring."""
     rounds = f"{count(chance.remaining, 'round')} to play"
     if chance.needed is None:
-        return f"{rounds}. What the player needs depends on what the report does not settle."
+        return f"{rounds}. No score is enough, unless the kind of event or a missing game helps."
     score = f"The player needs {chance.needed} point{'s' * (chance.needed > 1)} more"
     opponents = (
         "the opponent to come is rated"
@@ -194,6 +194,8 @@ def choice(norm: Norm) -> Iterator[str]:
     if norm.ignored:
         games = "; ".join(map(_game, norm.ignored))
         yield f"The norm leaves out {games} (art. {norm.ignoring_article})."
+    if norm.achieved and norm.entry.absent:
+        yield f"The file has nothing for {absences(norm.entry)}, so no game is assumed there."
     if any(game.forfeited for game in norm.games):
         yield (
             "The last round was won by forfeit. It counts as a loss, which the player could "

@@ -115,7 +115,7 @@ def _prize(prize: Prize, by: str) -> Iterator[str]:
         ]
         for each in leaders(prize)
     ]
-    yield paragraph(f"{prize_title(prize, by)}:{'' if rows else ' nobody.'}")
+    yield paragraph(f"{prize_title(prize, by)}:{'' if rows else ' nobody is ranked.'}")
     if rows:
         yield table(["Place", "Player", "Rating", "Points", "Above expectation"], rows, "><>>>", 1)
 

@@ -1,36 +1,32 @@
 """Every problem in a report at once, before it goes to FIDE."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from arpad.events import places, problems, round_days
+from arpad.events import problems, round_days
 from arpad.events.reading import Report, Reports, at_rate_of_play, flattened
-from arpad.fide import eligibility, fast_classic, federations, rounds_a_day
+from arpad.fide import eligibility, fast_classic, rounds_a_day
 from arpad.fide.norms.conditions import LEAST_MINUTES
 from arpad.formats.rating_list import RatingList
 from arpad.model import (
-    Game,
     InputError,
     Month,
     Place,
-    Player,
     Problem,
     RatingType,
     Severity,
-    Status,
     Tournament,
-    points,
 )
 from arpad.model.errors import MAX_FAULTS
-from arpad.model.messages import Command, Message, assumption, by_importance, warning
-from arpad.model.values import about, count, quote
+from arpad.model.messages import Message, assumption, by_importance, warning
+from arpad.model.values import about, count
 from arpad.rating.event_lists import EventLists
 from arpad.rating.event_parts import dated
 from arpad.rating.list_lookup import GivenList, lists_for, names_on
 from arpad.rating.rated_event import Choices
-from arpad.tournament import records
+from arpad.tournament import check_report
 from arpad.tournament.check_lists import against_lists
 from arpad.tournament.single_event import (
     EventOptions,
@@ -94,15 +90,13 @@ def check_events(
     found = [Problem(_ERROR, each.cause, each.remedy, each.place) for each in faults]
     faulty, notes = {each.place for each in faults}, list[str]()
     for tournament in tournaments:
-        own = [n for n in tournament.notes if Command("check") not in getattr(n, "parts", ())]
-        # A game that lacks a side because its cell cannot be read is no second problem.
+        own = list(tournament.notes)
         more = [
-            each
-            for each in _of_event(tournament, lists, choices, own)
-            if not (each.cause.endswith(problems.LACKS_THE_GAME) and each.place in faulty)
+            *problems.problems_in(tournament, faulty),
+            *_of_event(tournament, lists, choices, own),
         ]
         if not faults:  # Otherwise games are missing from the points.
-            more += _of_ranks(tournament)
+            more += check_report.of_ranks(tournament)
         if tournaments[1:]:
             more = [
                 p if p.line else p._replace(cause=about([tournament.name], p.cause)) for p in more
@@ -122,9 +116,9 @@ def _of_event(
     tournament: Tournament, lists: Sequence[GivenList], choices: Choices, notes: list[str]
 ) -> Iterator[Problem]:
     lines, ids = problems.lines_of(tournament), {}
-    yield from problems.problems_in(tournament)
-    yield from _missing_records(tournament)
-    yield from _of_games(tournament)
+    yield from check_report.missing_records(tournament)
+    yield from check_report.of_games(tournament)
+    yield from check_report.of_the_system(tournament)
     try:
         settled = settle_at_any_date(tournament, [*_in_force(lists, tournament, notes)], choices)
     except InputError as error:
@@ -140,7 +134,7 @@ def _of_event(
             if not on_lists.settles(settled.event.type):
                 notes.append(_NOT_COMPARED)
             yield from against_lists(settled, on_lists, lines)
-    yield from _of_players(tournament, lines, ids)
+    yield from check_report.of_players(tournament, lines, ids)
 
 
 def _in_force(
@@ -154,87 +148,6 @@ def _in_force(
             yield replace(each, month=Month.of(tournament.start))
         else:
             yield each
-
-
-def _missing_records(tournament: Tournament) -> Iterator[Problem]:
-    """Of another kind of file, those that its export would lack."""
-    given = tournament.record_lines or records.records_of(tournament)
-    codes, whole = {code for code, _ in given}, Place(tournament.source)
-    for each in records.missing_for_rating(codes):
-        known = "222" in each.codes and tournament.time_control
-        export = Command("export", (each.setting,) if each.setting and not known else ())
-        remedy = Message("Add it before you send the report. You can do that with {}", export)
-        yield Problem(_WARNING, f"the report lacks {each}", remedy, whole)
-    for each in records.missing_for_titles(codes, tournament):
-        yield Problem(_WARNING, f"the report lacks {each}", "Add it for a title event", whole)
-
-
-def _of_players(
-    tournament: Tournament, lines: Mapping[Player, Place], listed_ids: Mapping[Player, int | None]
-) -> Iterator[Problem]:
-    use_a_code = "Use FIDE's three letters, such as NOR"
-    host = tournament.federation or dict(tournament.header).get("032", "").strip()
-    if host and host not in federations.CODES:
-        cause = f"the host federation {quote(host)} is not one of FIDE's codes"
-        yield Problem(_WARNING, cause, use_a_code, tournament.place_of("032"))
-    for player in tournament.players:
-        if player.federation and player.federation not in federations.CODES:
-            cause = f"the federation {quote(player.federation)} is not one of FIDE's codes"
-            yield Problem(_WARNING, cause, use_a_code, lines[player], player.name)
-        if not player.fide_id:
-            remedy = "Add it. Your rating officer gives one to a new player"
-            if listed := listed_ids.get(player):
-                remedy = f"Add it. The list has {listed} under this name"
-            yield Problem(_WARNING, "the player has no FIDE id", remedy, lines[player], player.name)
-
-
-def _of_ranks(tournament: Tournament) -> Iterator[Problem]:
-    ranks, totals = places.stated_ranks(tournament), places.points_in(tournament)
-    unranked = [row for row in tournament.rows if not row.rank]
-    if unranked and tournament.record_lines:
-        cause = f"there is no rank for {count(len(unranked), 'player')}, from this one on"
-        yield Problem(_WARNING, cause, "Fill in the ranks", unranked[0].place)
-    if pair := places.out_of_order(ranks, totals):
-        one, other = (
-            f"{quote(p.name)} is ranked {ranks[p]} with {points(totals[p])}" for p in pair
-        )
-        cause = f"the ranks do not follow the points: {one}, and {other}"
-        yield Problem(
-            _WARNING, cause, "Bring the ranks up to date", problems.lines_of(tournament)[pair[0]]
-        )
-
-
-def _of_games(tournament: Tournament) -> Iterator[Problem]:
-    opponents: dict[tuple[Player, int], Game] = {}
-    lacking: dict[str, list[Game]] = defaultdict(list)
-    for game in tournament.games:
-        if doubt := _doubt(game):
-            between = " - ".join(quote(p.name) for p in (game.white, game.black) if p)
-            cause = f"the game {between}{problems.in_round(game)} {doubt[0]}"
-            yield Problem(_WARNING, cause, doubt[1], game.place)
-        lacking["round"] += [game] * (not game.round)
-        lacking["colours"] += [game] * (game.status is Status.PLAYED and not game.colours_known)
-        for side in filter(None, (game.white, game.black)) if tournament.by_game else ():
-            first = opponents.setdefault((side, game.round or 0), game)
-            if game.round and first.opponent_of(side) != game.opponent_of(side):
-                cause = f"{quote(side.name)} has another pairing in round {game.round}"
-                where = f", on line {first.place.line}" if first.place and first.place.line else ""
-                yield Problem(_ERROR, cause + where, "Correct the round of one game", game.place)
-    for what, games in lacking.items():
-        if games:
-            cause = f"the report gives no {what} for {count(len(games), 'game')}, from this one on"
-            yield Problem(_WARNING, cause, "Give each game its round and colours", games[0].place)
-
-
-def _doubt(game: Game) -> tuple[str, str] | None:
-    """What is odd about a game, and the remedy."""
-    if game.status is Status.UNFINISHED:
-        return "has no result", "Enter the result before you send the report"
-    if game.status is Status.UNNAMED:
-        return "has no named opponent", "Name the opponent, or enter a bye"
-    if game.status is Status.PLAYED and game.black_score is not None:
-        return "has scores that do not add up to 1", "Correct them, unless the arbiter ruled so"
-    return None
 
 
 def _of_the_rules(settled: SingleEvent) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from arpad.formats.rating_list import ListedPlayer
-from arpad.identity import names
+from arpad.identity import names, similar
 from arpad.model import Place, Player, Problem, Severity
 from arpad.model.values import quote
 from arpad.rating.event_lists import EventLists
@@ -22,6 +22,9 @@ def against_lists(
             yield _not_found(settled, player, lines[player])
             continue
         index, listed, in_force = entry
+        if similar.unrelated(player.name, listed.player.name) and player.id == listed.player.id:
+            yield _anothers_id(player, listed, lines[player])
+            continue
         found = list(_details(player, listed))
         if in_force and (index.list.from_fide or titled[index]):
             found += _title(player, listed)
@@ -59,12 +62,16 @@ def _title(player: Player, listed: ListedPlayer) -> Iterator[tuple[str, object, 
         yield "title", player.title, " and ".join(held)
 
 
+def _anothers_id(player: Player, other: ListedPlayer, place: Place) -> Problem:
+    cause = f"the id {player.id} of {quote(player.name)} is that of {quote(other.player.name)}"
+    return Problem(Severity.ERROR, f"{cause} on the list", "Correct the id", place)
+
+
 def _not_found(settled: SingleEvent, player: Player, place: Place) -> Problem:
     def owner(index: ListIndex) -> ListedPlayer | None:
         return index.with_id(player) if index.list.from_fide and player.fide_id else None
 
     if other := next(filter(None, map(owner, settled.lists)), None):
-        cause = f"the id {player.id} of {quote(player.name)} is that of {quote(other.player.name)}"
-        return Problem(Severity.ERROR, f"{cause} on FIDE's list", "Correct the id", place)
+        return _anothers_id(player, other, place)
     remedy = "Check the id and the name. A player who has no rating yet may not be listed"
     return Problem(Severity.WARNING, "the player is not on the list", remedy, place, player.name)

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple, Unpack
 
 from arpad.events import pairing, places, round_days, start_lists
+from arpad.events.problems import crowded, entered_twice
 from arpad.events.reading import Report, flattened
 from arpad.formats import trf_writer
 from arpad.formats.trf_writer import MAX_PLAYERS, MAX_ROUNDS, NAME_WIDTH
@@ -20,7 +21,6 @@ from arpad.rating.event_lists import EventLists
 from arpad.rating.list_lookup import GivenList
 from arpad.rating.rated_event import Choices
 from arpad.tournament import records
-from arpad.tournament.judge import parse_host
 from arpad.tournament.single_event import (
     EventOptions,
     SingleEvent,
@@ -78,7 +78,12 @@ def export(
 
 def with_details(event: Tournament, given: Details) -> Tournament:
     days = _parse_days(given.round_dates, last_round(event.games)) if given.round_dates else ()
-    end = values.parse_date(given.end) if given.end else records.last_day(event)
+    notes = event.notes
+    if busiest := round_days.impossible_day(event):
+        note = "The games' dates are not taken for the days of play, since {}"
+        notes = (*notes, warning(note, crowded(busiest)))
+    event = records.with_known_days(event)
+    end = values.parse_date(given.end) if given.end else event.end
     start = event.start or min(days, default=None)
     if days and not (given.end or event.record_lines):
         end = max(end or days[-1], days[-1])
@@ -88,23 +93,25 @@ def with_details(event: Tournament, given: Details) -> Tournament:
     if days and not (start and start <= days[0] and days[-1] <= (end or days[-1])):
         cause = f"the rounds' dates lie outside the event, which runs from {start} to {end}"
         raise InputError(cause, Message("Correct {round_dates}, or give {date} and {end}"))
-    stated = pairing.format_of(event, given.system) if given.system else event.stated_format
-    outdated = {
-        "052",
-        *("092", "192") * bool(given.system),
-        *("122", "222") * bool(given.time_control),
-    }
+    was = event.stated_format
+    stated = pairing.format_of(event, given.system) if given.system else was
+    outdated = ["052"]
+    if given.system and (stated.system, stated.cycles > 1) != (was.system, was.cycles > 1):
+        outdated += "092", "192"
+    if given.time_control:
+        outdated += "122", "222"
     return replace(
         event,
         name=values.clean(given.name or "") or event.name,
         unnamed=event.unnamed and not values.clean(given.name or ""),
         city=given.city or event.city,
-        federation=parse_host(given.host) or event.federation,
+        federation=values.parse_host(given.host) or event.federation,
         arbiter=given.arbiter or event.arbiter,
         start=start,
         end=end or max(days, default=None),
         round_dates=days or event.round_dates,
         stated_format=stated,
+        notes=notes,
         header=tuple(record for record in event.header if record[0] not in outdated),
     )
 
@@ -125,6 +132,8 @@ def _parse_days(given: str | Sequence[dt.date | str], rounds: int) -> tuple[dt.d
 def export_of(tournament: Tournament, lists: Sequence[GivenList], choices: Choices) -> Export:
     _require_pairings(tournament)
     notes = list(tournament.notes)
+    if not lists and tournament.by_game:
+        notes += (Message("{}: {}", player.name, doubt) for player, doubt in tournament.doubts)
     if lists:
         settled = settle_at_any_date(tournament, lists, replace(choices, floor=False))
         listed = {player: entrant.player for player, entrant in settled.entrants.items()}
@@ -132,18 +141,21 @@ def export_of(tournament: Tournament, lists: Sequence[GivenList], choices: Choic
         notes += _from_the_lists(settled)
         tournament = start_lists.with_players(tournament, listed)
     tournament = _one_game_a_round(_numbered(tournament), notes)
-    totals = places.points_in(tournament)
-    ranks, by_arbiter = places.places_in(tournament, totals)
-    if not by_arbiter:
-        notes.append("The ranks follow the points, and equal scores share one")
     notes += _losses(tournament)
     named = tuple(game for game in tournament.games if game.status is not Status.UNNAMED)
     written = replace(tournament, games=named)
+    totals = places.points_in(written)
+    ranks, by_arbiter = places.places_in(written, totals)
+    notes += places.on_other_points(written, totals)
+    if by_arbiter:
+        ranks = places.stated_ranks(written)
+    else:
+        notes.append("The ranks follow the points, and equal scores share one")
     header = records.records_of(written)
     return Export(
         name=tournament.name,
-        text=trf_writer.write_trf(written, header, places.points_in(written), ranks),
-        missing=tuple(_missing(written, {code for code, _ in header})),
+        text=trf_writer.write_trf(written, header, totals, ranks),
+        missing=tuple(_missing(tournament, {code for code, _ in header})),
         notes=by_importance(notes),
     )
 
@@ -159,9 +171,7 @@ def _from_the_lists(settled: SingleEvent) -> Iterator[str]:
 
 def _require_pairings(tournament: Tournament) -> None:
     whole = Place(tournament.source)
-    if tournament.cards_of:
-        cause = "a player's card lacks the other players' games"
-        raise InputError(cause, "Give the event's cross-table or pairings", whole)
+    pairing.require_whole_field(tournament)
     if len(tournament.players) > MAX_PLAYERS:
         raise InputError(f"a TRF holds at most {MAX_PLAYERS:,} players", "Give one event", whole)
     lacking = {
@@ -202,6 +212,10 @@ def _one_game_a_round(tournament: Tournament, notes: list[str]) -> Tournament:
             if earlier and earlier[0].opponent_of(side) != game.opponent_of(side):
                 cause = f"{quote(side.name)} has two different pairings in round {round}"
                 raise InputError(cause, "Correct the round of one of them", game.place)
+            if earlier and entered_twice(game, earlier[0]):
+                cause = f"a game of {quote(side.name)} stands twice in round {round}"
+                remedy = "Delete one or, if there were two games, number them like 3.1 and 3.2"
+                raise InputError(cause, remedy, game.place)
             earlier.append(game)
         legs.append(len(own[game.white, round]))
         widths[round] = max(widths[round], legs[-1])
@@ -258,5 +272,6 @@ def _missing(tournament: Tournament, codes: set[str]) -> Iterator[str]:
             everyone = len(names) == len(tournament.players)
             whose = "every player" if everyone else some(names)
             yield Message("Still missing: the {} of {}. Give a {rating_list} with it", what, whose)
-    if pending := sum(g.status in (Status.UNFINISHED, Status.ONE_SIDED) for g in tournament.games):
+    unsettled = Status.UNFINISHED, Status.ONE_SIDED, Status.UNNAMED
+    if pending := sum(game.status in unsettled for game in tournament.games):
         yield f"Still missing: a result or an opponent in {count(pending, 'game')}"

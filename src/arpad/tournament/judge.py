@@ -1,7 +1,7 @@
 """From a report to the facts on which each player's norms are judged."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, repeat
@@ -21,17 +21,25 @@ from arpad.fide.norms.facts import (
     Foreigners,
     NormGame,
 )
-from arpad.model import Game, InputError, PairingSystem, Player, RatingType, Score, Status, values
-from arpad.model.messages import Message, assumption, warning
-from arpad.model.scoring import result_code
+from arpad.model import (
+    EventFormat,
+    Game,
+    InputError,
+    PairingSystem,
+    Player,
+    RatingType,
+    Score,
+    Status,
+    values,
+)
+from arpad.model.messages import Message, warning
+from arpad.model.scoring import last_round, result_code
 from arpad.rating.rated_event import SLOW_ENOUGH, RatedEvent
 from arpad.tournament.norm_opponents import Opponents
 from arpad.tournament.single_event import SingleEvent, is_pending, lacks_a_side
 
 _ROUNDS_SHORT = 4
 _FIRST_YEAR = 2024
-_MOST_IN_A_DAY = 3
-"""Rounds of four hours."""
 _STATED_SCORES = {"1": Score.WIN, "=": Score.DRAW, "0": Score.LOSS, "": Score.WIN}
 """What one player's account of a game allows at best. Any other result was not played."""
 
@@ -60,7 +68,7 @@ class Judge:
         )
         # An odd round robin has a round more than its players have games.
         rounds = format.cycles * (len(self.players) - 1) or rounds
-        host = parse_host(host, self.players.values()) or tournament.federation
+        host = values.parse_host(host, self.players.values()) or tournament.federation
         control, swiss = tournament.time_control, format.system is PairingSystem.SWISS
         self.setting = EventFacts(
             rounds=rounds,
@@ -79,7 +87,10 @@ class Judge:
             fast_classic=event.fast_classic,
             rounds_a_day=_rounds_a_day(settled),
             unapproved_system=event.unapproved_system,
-            may_be_round_robin=format.assumed and _like_a_round_robin(settled, rounds),
+            round_robin_rounds=_round_robin_rounds(settled, format, rounds)
+            if format.assumed
+            else 0,
+            teams=format.teams,
         )
         self._barred = {
             p for p, player in self.players.items() if player.federation == OUTSIDE_FIDE
@@ -140,7 +151,7 @@ class Judge:
         for game in own:
             other, score = game.opponent_of(reported), game.score_of(reported)
             won_unplayed = game.status is Status.FORFEIT and score is Score.WIN
-            walkover |= won_unplayed or game.allocated
+            walkover |= won_unplayed or (game.allocated and not setting.cycles)
             if other in self._barred:
                 continue
             if lacks_a_side(game):
@@ -165,6 +176,7 @@ class Judge:
             * tuple(self.players[p] for p in field if p != reported and p not in self._barred),
             to_play=to_play,
             incomplete=(*games[Status.ONE_SIDED], *self._not_on_the_cards(reported)),
+            absent=tuple(self._absent(reported, to_play)),
             without_moves=tuple(games[Status.NO_MOVES]),
         )
 
@@ -179,6 +191,27 @@ class Judge:
         cards_of, own = self._settled.tournament.cards_of, self._settled.games_of[reported]
         if cards_of and reported not in cards_of:
             rounds = set(range(1, self._settled.rounds_paired + 1)) - {g.round for g in own}
+            yield from (NormGame(replace(STRONGEST), Score.WIN, n) for n in sorted(rounds))
+
+    def _absent(self, reported: Player, to_play: Sequence[NormGame]) -> Iterator[NormGame]:
+        """Such a file may leave out byes, forfeits and games, and need not say when it ends."""
+        settled, own = self._settled, self._settled.games_of[reported]
+        if not settled.tournament.by_game:
+            return
+        if cycles := self.setting.cycles:
+            met = settled.meetings
+            lacking = [p for p in self.players if met[frozenset((p, reported))] < cycles]
+            others = (
+                p for p in lacking if p != reported and not settled.unpaired(reported, p, cycles)
+            )
+            yield from (NormGame(self.players[other], Score.WIN) for other in others)
+        elif all(game.round for game in own):
+            last = max(settled.rounds_paired, 0 if settled.rounds_scheduled else GAMES)
+            rounds = (
+                set(range(1, min(last, MAX_GAMES) + 1))
+                - {g.round for g in own}
+                - {g.round for g in to_play}
+            )
             yield from (NormGame(replace(STRONGEST), Score.WIN, n) for n in sorted(rounds))
 
     def _to_play(self, reported: Player) -> Iterator[NormGame]:
@@ -202,7 +235,8 @@ class Judge:
         """To be given results for the games to play, of which some are `unpaired` as yet."""
         entry, games = self.entry(reported), self._settled.games_of[reported]
         setting = entry.setting._replace(rounds=max(entry.setting.rounds, len(games) + unpaired))
-        return entry._replace(setting=setting)
+        past = tuple(game for game in entry.absent if (game.round or 0) < last_round(games))
+        return entry._replace(setting=setting, absent=past)
 
     def notes(self) -> Iterator[str]:
         settled, setting = self._settled, self.setting
@@ -217,19 +251,8 @@ class Judge:
         ):
             note = "These are not FIDE's codes, and each is counted as a federation of its own: {}"
             yield warning(note, values.some(strange))
-        if not (setting.cycles or settled.rounds_scheduled) and setting.rounds < GAMES:
-            note = "The event is assumed to be over after {}. If more are to come, give {rounds}"
-            yield assumption(note, values.count(setting.rounds, "round"))
         unchecked = "" if setting.rounds_a_day else "the rounds a day, "
         yield f"The arbiter still has to check {unchecked}the registration and the officials"
-
-
-def parse_host(text: str | None, players: Iterable[Player] = ()) -> str | None:
-    """A code, or else a federation as the players' own lines name it."""
-    host = values.parse_federation(text)
-    if host and len(host) != 3 and all(player.federation != host for player in players):
-        raise InputError(f"{values.quote(host)} is no federation", Message("Write {host} like NOR"))
-    return host
 
 
 def _require_norms(event: RatedEvent) -> None:
@@ -244,11 +267,10 @@ def _require_norms(event: RatedEvent) -> None:
 
 
 def _rounds_a_day(settled: SingleEvent) -> int | None:
-    """A file of games may give the day of its making. It does if no day could hold its rounds."""
+    """Without dates for its rounds, an event's length can prove only that there were too many."""
     busiest = round_days.busiest_day(settled.tournament)
-    if busiest is None or (settled.tournament.by_game and busiest.rounds > _MOST_IN_A_DAY):
-        return None
-    return busiest.rounds if busiest.day or busiest.rounds > rounds_a_day.FOR_NORMS else None
+    known = busiest and (busiest.day or busiest.rounds > rounds_a_day.FOR_NORMS)
+    return busiest.rounds if busiest and known else None
 
 
 def _counted(players: Sequence[Player]) -> Foreigners:
@@ -256,10 +278,14 @@ def _counted(players: Sequence[Player]) -> Foreigners:
     return Foreigners(len(players), len({player.federation for player in players}), titled)
 
 
-def _like_a_round_robin(settled: SingleEvent, rounds: int) -> bool:
-    """One with a few games missing, or a few rounds to go."""
+def _round_robin_rounds(settled: SingleEvent, format: EventFormat, rounds: int) -> int:
+    """For an event that looks like one with a few games missing, or a few rounds to go."""
+    if format.teams:
+        whole = pairing.rounds_to_meet(settled.tournament.team_count)
+        return whole if rounds <= whole <= rounds + _ROUNDS_SHORT else 0
     players = len(settled.entrants)
-    return players - 1 <= rounds + _ROUNDS_SHORT and 3 * len(settled.meetings) >= players * rounds
+    like = players - 1 <= rounds + _ROUNDS_SHORT and 3 * len(settled.meetings) >= players * rounds
+    return players - 1 if like else 0
 
 
 def _attends(game: Game, player: Player) -> bool:

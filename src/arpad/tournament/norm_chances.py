@@ -8,10 +8,11 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from arpad.fide.norms.conditions import fewest_games
 from arpad.fide.norms.facts import MAX_GAMES, STRONGEST, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
 from arpad.fide.norms.search import best_norm, some_norm
-from arpad.fide.norms.verdict import with_doubts, with_games
+from arpad.fide.norms.verdict import doubts_on, with_doubts, with_games
 from arpad.fide.performance import average_opponent
 from arpad.fide.titles import TitleRules
 from arpad.model import InputError, Player, Score, points
@@ -59,7 +60,10 @@ def norms_after(
     for finished in _endings(entry, coming, halves):
         norm = best_norm(title, finished)
         # Ratings or games that the report lacks never make a score enough.
-        yield norm if norm.verdict is Verdict.MISSED else with_doubts(norm)
+        if norm.verdict is Verdict.MISSED:
+            yield replace(norm, provisional=(*norm.conditions, *doubts_on(norm)))
+        else:
+            yield with_doubts(norm)
 
 
 def _endings(entry: Candidate, coming: Sequence[Player], halves: int) -> Iterator[Candidate]:
@@ -87,7 +91,9 @@ def chance_of(norm: Norm) -> NormChance:
         endings = _endings(entry, coming(rating), halves)
         return all(some_norm(norm.rules, each).verdict is not Verdict.MISSED for each in endings)
 
-    average = average_opponent(ratings)
+    average, whole = average_opponent(ratings), with_games(entry, *entry.to_play)
+    if len(whole.games) < fewest_games(whole)[0]:
+        return NormChance(norm, None, len(paired), unpaired, None, True)
     if is_enough(most, average):
         halves = bisect_left(range(most), True, key=lambda each: is_enough(each, average))
     else:

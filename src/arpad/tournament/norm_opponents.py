@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arpad.events import length
+from arpad.events.entrants import SEVERAL_RATINGS
 from arpad.fide import titles
 from arpad.formats.rating_list import ListedPlayer
 from arpad.model import Game, Month, Player, RatingType
@@ -30,12 +31,19 @@ class Opponents:
             reported: _as_titled(entrant.player, self.women_titles[reported])
             for reported, entrant in settled.entrants.items()
         }
+        # A file of games may give a player several ratings, and then only a list can choose.
+        self._in_doubt = {
+            player
+            for player, doubt in self._tournament.doubts
+            if doubt == SEVERAL_RATINGS and not settled.entrants[player].listed_in
+        }
         self._any_rated = any(player.rating for player in self.at_start.values())
 
     def in_game(self, reported: Player, game: Game) -> Player | None:
         """None if the rating that held for the game is not known."""
         if not self._long:
-            return self.at_start[reported] if self._any_rated else None
+            known = self._any_rated and reported not in self._in_doubt
+            return self.at_start[reported] if known else None
         if (day := self._tournament.day_of(game)) is None:
             return None
         if (month := Month.of(day)) == self._first and self._any_rated:

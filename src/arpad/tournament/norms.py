@@ -1,18 +1,19 @@
 """Every player's norms in one report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Unpack
 
 from arpad.events.reading import Report, flattened
 from arpad.fide import titles
 from arpad.fide.change import rate_period
+from arpad.fide.norms.conditions import GAMES
 from arpad.fide.norms.facts import MAX_GAMES, EventFacts, Verdict
 from arpad.fide.norms.norm import Norm
 from arpad.fide.norms.verdict import TO_PLAY, judged
 from arpad.fide.titles import TitleRating
 from arpad.model import Player, Tournament, values
-from arpad.model.messages import by_importance
+from arpad.model.messages import assumption, by_importance
 from arpad.model.scoring import last_round
 from arpad.rating.list_lookup import GivenList
 from arpad.rating.rated_event import Choices, RatedEvent
@@ -132,11 +133,21 @@ def norms_of(
         system=judge.system,
         norms=tuple(found),
         ratings=tuple(reached),
-        notes=by_importance((*settled.notes, *judge.notes())),
+        notes=by_importance(
+            (*settled.notes, *_on_the_length(settled, judge.setting), *judge.notes())
+        ),
         player=player and judge.players[player],
         # Women's titles are only for those known to be women, or most of a field would be listed.
         chances=_chances(n for n in found if player or not needs_a_woman(n.player, n.title)),
     )
+
+
+def _on_the_length(settled: SingleEvent, setting: EventFacts) -> Iterator[str]:
+    if not (setting.cycles or settled.rounds_scheduled) and setting.rounds < GAMES:
+        note = (
+            "The report ends after {}, and does not say how many there are. You can give {rounds}"
+        )
+        yield assumption(note, values.count(setting.rounds, "round"))
 
 
 def _chances(found: Iterable[Norm]) -> tuple[NormChance, ...]:

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 from arpad.events import pairing, round_days
@@ -14,7 +15,7 @@ from arpad.model.messages import Setting
 from arpad.model.scoring import last_round
 from arpad.model.values import clean
 
-_RECORD = re.compile("(?!DDD)[0-9A-Z]{3}")
+_RECORD = re.compile("[0-9]{3}|(?!DDD)[A-Z]{3}")
 """DDD heads a ruler."""
 
 
@@ -59,18 +60,29 @@ def missing_for_titles(codes: Collection[str], tournament: Tournament) -> list[R
     return [each for each in _FOR_TITLES if may_be and not any(c in codes for c in each.codes)]
 
 
-def last_day(event: Tournament) -> dt.date | None:
-    """The reader puts the first day in place of a last one that a TRF lacks or has wrong."""
+def first_day(event: Tournament) -> dt.date | None:
+    return None if round_days.has_rough_dates(event) else event.start
+
+
+def with_known_days(event: Tournament) -> Tournament:
+    """Without a last day, or days of games, that the reader had to assume or cannot believe.
+
+    It puts the first day in place of a last one that a TRF lacks or has wrong.
+    """
+    if not round_days.gives_days_of_play(event):
+        games = tuple(replace(game, date=None) for game in event.games)
+        return replace(event, end=None, games=games)
     line = event.place_of("052").line
     unusable = line is None or any(problem.line == line for problem in event.problems)
-    return None if event.record_lines and unusable and event.end == event.start else event.end
+    assumed = event.record_lines and unusable and event.end == event.start
+    return replace(event, end=None) if assumed else event
 
 
 def records_of(tournament: Tournament) -> list[tuple[str, str]]:
     """All that is known of the event, with any other records that its own TRF has."""
     own = {code: text for code, text in _of_the_details(tournament).items() if text}
     kept = [
-        (code, text)
+        (code, "".join(c if c.isprintable() else " " for c in text))
         for code, text in tournament.header
         if _RECORD.fullmatch(code) and code not in own and text.strip()
     ]
@@ -78,7 +90,7 @@ def records_of(tournament: Tournament) -> list[tuple[str, str]]:
 
 
 def _of_the_details(tournament: Tournament) -> dict[str, str | None]:
-    control, start, end = tournament.time_control, tournament.start, tournament.end
+    control, start, end = tournament.time_control, first_day(tournament), tournament.end
     format, stated = pairing.format_of(tournament), {code for code, _ in tournament.header}
     days, rounds = round_days.round_days(tournament), last_round(tournament.games)
     dated = len(days) >= rounds and list(days) == list(range(1, len(days) + 1))

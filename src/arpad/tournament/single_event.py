@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypedDict, Unpack
 
-from arpad.events import pairing, types
+from arpad.events import pairing, round_days, types
+from arpad.events.gathering import ROUGH_DATES
 from arpad.events.reading import Report, Reports, at_rate_of_play, read_options
 from arpad.fide import editions
 from arpad.fide.working import Card
@@ -188,8 +189,16 @@ def chosen_event(found: Sequence[Tournament], reading: EventOptions) -> Tourname
     choices = choices_in(reading)
     tournament = _one_of(found, reading.get("event"), choices.type)
     if choices.date:
-        tournament = dated(tournament, choices.date)
+        tournament = dated(_without_rough_dates(tournament), choices.date)
     return at_rate_of_play([tournament], reading.get("time_control"))[0]
+
+
+def _without_rough_dates(tournament: Tournament) -> Tournament:
+    if not round_days.has_rough_dates(tournament):
+        return tournament
+    games = tuple(replace(game, date=None) for game in tournament.games)
+    notes = tuple(note for note in tournament.notes if note != ROUGH_DATES)
+    return replace(tournament, start=None, end=None, games=games, notes=notes)
 
 
 def settle(tournament: Tournament, given: Sequence[GivenList], choices: Choices) -> SingleEvent:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from typing import NamedTuple, Unpack
 
-from arpad.events import places
+from arpad.events import pairing, places
 from arpad.events.cross_table import CrossTable, cross_table
 from arpad.events.reading import Report, flattened
 from arpad.fide.ranking import Ranks
@@ -31,6 +31,8 @@ class Placing(NamedTuple):
     """A player's line in the standings."""
 
     place: int
+    player: Player
+    """With the rating of the event's first day."""
     points: Decimal
     """With byes and forfeits."""
     rounds: int
@@ -39,10 +41,6 @@ class Placing(NamedTuple):
     """What `rate` gives for this event alone."""
     reported: Player
     """As the report's games name the player."""
-
-    @property
-    def player(self) -> Player:
-        return self.result.player
 
     @property
     def name(self) -> str:
@@ -134,24 +132,31 @@ def standings_of(
 ) -> Standings:
     if by not in PRIZES_BY:
         raise InputError(f"prizes cannot go by {values.quote(by)}", "Use points or expectation")
-    if tournament.cards_of:
-        cause = "a player's card lacks the other players' games"
-        raise InputError(cause, "Give the event's cross-table or pairings")
+    pairing.require_whole_field(tournament)
     selection = select([tournament], choices, months_of(lists))
     rated = Field(selection, indexed(lists, selection.events), match_games)
     outcome, totals = rated.rate({}), places.points_in(tournament)
     ranks, by_arbiter = places.places_in(tournament, totals)
     rounds = _rounds_with_results(tournament)
     found = [
-        Placing(ranks[player], points(totals[player]), rounds[player], outcome.results[who], player)
-        for who, appearances in rated.appearances.items()
-        for player in [appearances[0].reported]
+        Placing(
+            place=ranks[reported],
+            player=replace(
+                ratings.entrants[reported].player, rating=outcome.starts[part][reported].rating
+            ),
+            points=points(totals[reported]),
+            rounds=rounds[reported],
+            result=outcome.results[person],
+            reported=reported,
+        )
+        for person, [(part, reported, ratings), *_] in rated.appearances.items()
     ]
     found.sort(key=lambda each: (each.place, -(each.player.rating or 0), each.name))
     groups = parse_groups(prizes, tournament.start.year if tournament.start else None)
     if by == "expectation" and not groups:
         groups = [PrizeGroup("Everyone", ())]
     notes = [note for group in groups for note in _unplaced(group, found)]
+    notes += places.on_other_points(tournament, totals)
     if places.stated_ranks(tournament) and not by_arbiter:
         notes.append(warning("The report's ranks do not follow the points, and are not used"))
     return Standings(

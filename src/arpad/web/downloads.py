@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arpad.fide.norms.norm import Norm
-from arpad.output import certificate, export, records
+from arpad.output import export, records
+from arpad.output.certificate import page, sheet
+from arpad.output.certificate.form import form_of
 from arpad.output.workbook import event_workbook, file_stem
 from arpad.rating.results import RatedPeriod
 from arpad.tournament.export import Export
@@ -48,9 +50,9 @@ def of_export(found: Export) -> Download:
 
 
 def of_norm(found: Norms, norm: Norm) -> Certificate:
-    form, stem = certificate.form_of(found, norm), f"it1-{file_stem([f'{norm.title} {norm.name}'])}"
+    form, stem = form_of(found, norm), f"it1-{file_stem([f'{norm.title} {norm.name}'])}"
     return Certificate(
-        _download(f"{stem}.html", "text/html;charset=utf-8", certificate.to_html(form)),
-        _download(f"{stem}.xlsx", export.XLSX_TYPE, certificate.to_xlsx(form)),
+        _download(f"{stem}.html", "text/html;charset=utf-8", page.to_html(form)),
+        _download(f"{stem}.xlsx", export.XLSX_TYPE, sheet.to_xlsx(form)),
         form.blanks,
     )

@@ -102,9 +102,12 @@ def inheriting(
         old.overrides.month and list_assignment.days(tournament)[1] < old.overrides.month.first_day
     )
     month = overrides.month or (old.overrides.month if fits else None)
+    start, control = list_assignment.days(tournament)[0], tournament.time_control
+    as_before = (start, control) == (was.start, was.time_control)
+    may_be_fast = as_before or not fast_classic.ruled_out(control, start)
     return tournament, EventOverrides(
         overrides.type or old.overrides.type,
         month,
-        overrides.fast_classic or old.overrides.fast_classic,
+        overrides.fast_classic or (old.overrides.fast_classic and may_be_fast),
         overrides.approved_format or old.overrides.approved_format,
     )

@@ -138,7 +138,8 @@ def _changes(olds: Sequence[ReportComparison], overrides: EventOverrides) -> Ite
     was = previous.old.header.overrides
     for field, now, then in zip(EventOverrides._fields, overrides, was, strict=True):
         if now != then:
-            yield f"{field.replace('_', ' ')} given as {now or 'none'}"
+            value = "" if now is True else f" as {now or 'none'}"
+            yield f"{field.replace('_', ' ')} given{value}"
     for each in others:
         yield f"it takes in event {each.old.header.event}"
         yield from (one.text for one in each.differences if one.needs_consent)

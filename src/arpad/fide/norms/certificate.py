@@ -6,6 +6,7 @@ from decimal import Decimal
 from arpad.fide import titles
 from arpad.fide.norms.facts import NO_FEDERATION
 from arpad.fide.norms.norm import Norm
+from arpad.model import points
 
 _COUNTED_TITLES = "GM", "IM", "FM", "WGM", "WIM", "WFM"
 
@@ -43,7 +44,9 @@ def of_the_result(norm: Norm) -> Figures:
         "Rating average": norm.average,
         "Score required": required,
         "Score achieved": norm.score,
-        "Exceeded by": None if required is None or norm.score < required else norm.score - required,
+        "Exceeded by": None
+        if required is None or norm.score < required
+        else points(int(100 * (norm.score - required))),
     }
 
 

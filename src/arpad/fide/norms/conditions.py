@@ -319,7 +319,9 @@ def _of_the_event(setting: EventFacts) -> tuple[Condition, ...]:
     return tuple(found)
 
 
-def _circumstances(title: TitleRules, entry: Candidate, games: int) -> Iterator[Condition]:
+def _circumstances(
+    title: TitleRules, entry: Candidate, games: Sequence[NormGame]
+) -> Iterator[Condition]:
     """Rows that only some players and events have."""
     setting = entry.setting
     if title.name.startswith("W"):
@@ -328,12 +330,14 @@ def _circumstances(title: TitleRules, entry: Candidate, games: int) -> Iterator[
         ask = {True: "", None: _GIVE_SEX, False: "This title is for women."}[woman]
         yield Condition("Sex", "0.3", "F", "F" if woman else entry.player.sex, verdict, ask)
     yield from _of_the_event(setting)
-    if setting.may_be_round_robin and games < setting.players - 1:
+    # A team's players need not play in each of its rounds.
+    reached = max(game.round or 0 for game in games) if setting.teams else len(games)
+    if reached < setting.round_robin_rounds:
         yield Condition("System", "1.4.1e", None, None, Verdict.UNKNOWN, _GIVE_SYSTEM)
     if setting.cycles > 1:
         lack = "The round robin has {} players, and {} are needed when they meet more than once."
         yield _at_least("Players", "1.4.5f", 6, setting.players, lack)
-    if games < len(entry.games) and entry.scheduled:
+    if len(games) < len(entry.games) and entry.scheduled:
         lacking = [c for c in mix(title, entry, entry.scheduled) if c.verdict is not Verdict.MET]
         why = "With games missing, the round robin's full field must also have the right mix."
         remark = joined(" ", [why, *(each.remark for each in lacking)]) if lacking else ""
@@ -349,5 +353,5 @@ def conditions(
         _games(entry, len(games)),
         *mix(title, entry, [game.opponent for game in games]),
         *_results(title, games),
-        *_circumstances(title, entry, len(games)),
+        *_circumstances(title, entry, games),
     )

@@ -101,7 +101,9 @@ class EventFacts(NamedTuple):
     unapproved_system: PairingSystem | None = None
     may_be_large: bool = False
     """The report lacks players or federations that could make it exempt under 1.4.3d."""
-    may_be_round_robin: bool = False
+    round_robin_rounds: int = 0
+    """Where the system is not known, but may be a round robin: the rounds that it would have."""
+    teams: bool = False
     fixed_pairings: bool = False
     """All pairings are known beforehand, so no later round may be ignored (1.4.1e)."""
 
@@ -122,5 +124,7 @@ class Candidate(NamedTuple):
     """Each as a win, against the strongest possible opponent if it is not paired yet."""
     incomplete: tuple[NormGame, ...] = ()
     """Games that the report does not settle, each as good as it can have been."""
+    absent: tuple[NormGame, ...] = ()
+    """The rounds of which a file of games has nothing for the player, each at its best."""
     without_moves: tuple[NormGame, ...] = ()
     """Results that TRF writes as W, D and L."""

@@ -6,7 +6,7 @@ The norm is missed only if it would be so even at best, and achieved only if not
 from collections.abc import Iterator
 from dataclasses import replace
 
-from arpad.fide.norms.conditions import Condition
+from arpad.fide.norms.conditions import Condition, worst
 from arpad.fide.norms.facts import STRONGEST, Candidate, NormGame, Verdict
 from arpad.fide.norms.norm import Norm
 from arpad.fide.norms.search import best_norm, some_norm
@@ -28,7 +28,7 @@ def judged(title: TitleRules, entry: Candidate) -> Norm:
 def with_doubts(norm: Norm) -> Norm:
     """`norm` is the best on the games that are settled."""
     title, entry = norm.rules, norm.entry
-    if not (doubts := tuple(_doubts(norm))):
+    if not (doubts := tuple(doubts_on(norm))):
         return norm
     best = min(
         (some_norm(title, each) for each in _readings(_at_best(entry))),
@@ -56,7 +56,7 @@ def _at_best(entry: Candidate) -> Candidate:
         opponent = replace(game.opponent, rating=STRONGEST.rating, title=STRONGEST.title)
         return game._replace(opponent=opponent)
 
-    whole = with_games(entry, *entry.to_play, *entry.incomplete)
+    whole = with_games(entry, *entry.to_play, *entry.incomplete, *entry.absent)
     return whole._replace(
         games=tuple(map(flattered, whole.games)),
         without_moves=tuple(map(flattered, entry.without_moves)),
@@ -72,7 +72,7 @@ def _readings(entry: Candidate) -> Iterator[Candidate]:
         yield entry._replace(walkover=True)
 
 
-def _doubts(norm: Norm) -> Iterator[Condition]:
+def doubts_on(norm: Norm) -> Iterator[Condition]:
     """A row for each thing that could still change the verdict."""
     entry = norm.entry
 
@@ -85,6 +85,13 @@ def _doubts(norm: Norm) -> Iterator[Condition]:
         games = count(len(entry.incomplete), "game")
         ask = f"The report does not settle the opponent or the result of {games}. "
         yield doubt("Incomplete games", "1.4.1", ask + "Give the whole and final report.")
+    if entry.absent and _lacks_games(norm):
+        ask = Message(
+            "The file has nothing for the player in {}. Give a report with byes and forfeits or, "
+            "if the event is shorter or not over, give {rounds}.",
+            absences(entry),
+        )
+        yield doubt("Rounds without a game", "1.4.1", ask)
     if entry.without_moves and (
         entry.to_play
         or entry.incomplete
@@ -99,21 +106,38 @@ def _doubts(norm: Norm) -> Iterator[Condition]:
         yield doubt("Ratings at each game", "1.1.4", _how_to_give_ratings(entry))
 
 
+def _lacks_games(norm: Norm) -> bool:
+    """A norm that needs no more games stands, on the assumption that the file has them all."""
+    counted = (each for each in norm.conditions if each.name == "Games")
+    return norm.verdict is Verdict.MISSED or worst(counted) is not Verdict.MET
+
+
+def absences(entry: Candidate) -> str:
+    """Such as "round 5; round 8"."""
+    return some(
+        f"round {g.round}" if g.round else f"a game against {g.opponent.name}" for g in entry.absent
+    )
+
+
 def _stands_already(norm: Norm) -> bool:
     """Whether the rounds to play may all be ignored (1.4.1e)."""
     rounds = [game.round for game in norm.games]
     if not norm.achieved or norm.entry.setting.fixed_pairings or not all(rounds):
+        return False
+    large = any(each.enough for each in norm.entry.setting.foreigners)
+    if large and any(each.exempt for each in norm.conditions):  # Players may yet withdraw (1.4.3d).
         return False
     return all((game.round or 0) > max(filter(None, rounds)) for game in norm.entry.to_play)
 
 
 def _how_to_give_ratings(entry: Candidate) -> str:
     if not entry.setting.long:
-        return Message("No player's rating is known. To supply the ratings, give {rating_list}.")
+        return Message("The report does not settle every rating. To do that, give {rating_list}.")
     rule = "The event lasts over 30 days, so each game takes the ratings of its own month"
     if not entry.setting.lists_missing:
         return f"{rule}. Give a report that dates every round, and lists that hold every opponent."
-    return Message("{}. Give a {rating_list} for {}.", rule, some(entry.setting.lists_missing, 12))
+    ask = "{}. Give FIDE's list of {} as {rating_list}. A table of players holds only at the start."
+    return Message(ask, rule, some(entry.setting.lists_missing, 12))
 
 
 def _out_of_reach(best: Condition, entry: Candidate) -> Condition:
@@ -130,7 +154,11 @@ def _left_open(condition: Condition, entry: Candidate) -> Condition:
     """A condition on the games so far, which need not end as it stands."""
     if entry.to_play and condition.article.startswith(_OF_GAMES):
         return condition._replace(verdict=Verdict.UNKNOWN, remark="", exempt=False)
-    if condition.name == "Games" and condition.verdict is not Verdict.MET and entry.incomplete:
+    if (
+        condition.name == "Games"
+        and condition.verdict is not Verdict.MET
+        and (entry.incomplete or entry.absent)
+    ):
         return condition._replace(verdict=Verdict.UNKNOWN, remark="")
     if condition.verdict is Verdict.MISSED:
         return condition._replace(verdict=Verdict.UNKNOWN)

@@ -65,9 +65,7 @@ def events_in(source: Report, reading: EventOptions) -> Loaded:
 def cycles_of(settled: SingleEvent, given: int | None) -> tuple[int, bool]:
     """How often each pair meets, and whether that is assumed."""
     tournament, players = settled.tournament, len(settled.entrants)
-    if tournament.cards_of:
-        cause = "a player's card lacks the other players' games"
-        raise InputError(cause, "Give the event's cross-table or pairings")
+    pairing.require_whole_field(tournament)
     if not 2 <= players <= MAX_PLAYERS:
         cause = f"there {'is one player' if players == 1 else f'are {players} players'}"
         raise InputError(cause, f"Give a match, or a round robin of up to {MAX_PLAYERS}")
