@@ -24,11 +24,11 @@ import polars as pl
 
 import arpad
 from arpad.bulk import input_files
-from arpad.bulk.batches import StreamOptions
 from arpad.bulk.loading import LoadedGames
 from arpad.bulk.run import started
 from arpad.bulk.systems import RatingSystem
 from arpad.fide.tables import expected_score
+from arpad.formats.stream.options import StreamOptions
 from arpad.glicko.formulas import SCALE
 from benchmarks.speed import ARPAD, measure
 

@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from arpad.bulk import pools
+from arpad.bulk import details, pools
 from arpad.bulk.fingerprints import Fingerprints, Hashes, fingerprints
 from arpad.bulk.spool import UNCOLOURED, own_halves
 from arpad.formats import fields, game_columns, game_records, marks, results, traces
-from arpad.formats.files import ReadOptions
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
 from arpad.formats.stream.times import Calendar
 from arpad.identity import names
@@ -32,15 +31,6 @@ REASONS = {
     Status.UNNAMED: "a missing name",
 }
 _SIDES = "white", "black"
-
-
-@dataclass(frozen=True)
-class StreamOptions(ReadOptions):
-    """What the user has said about the files of a replay."""
-
-    one_pool: bool = False
-    no_shows: bool = False
-    """Rate a game in which a player never moved, as Lichess does."""
 
 
 class Tally(NamedTuple):
@@ -78,6 +68,10 @@ class Batch(NamedTuple):
     """Since 1970, or `UNDATED`."""
     lines: NDArray[np.int64]
     fingerprints: Fingerprints
+    details: NDArray[np.void] | None
+    """Records of `spool.DETAILS`, if the options ask for any."""
+    kinds: tuple[str, ...]
+    """For a fit, the speeds and variants that the games have."""
     left_out: dict[str, Tally]
     notes: tuple[str, ...]
 
@@ -91,7 +85,9 @@ class _FileState(NamedTuple):
 
 def batches_of(source: Iterable[Rows], options: StreamOptions) -> Iterator[Batch]:
     numbering = Numbering()
-    states = defaultdict[str, _FileState](lambda: _FileState(Calendar(options.date_order), {}))
+    states = defaultdict[str, _FileState](
+        lambda: _FileState(Calendar(options.date_order, mid_year=options.fitting), {})
+    )
     return ahead(_batch(rows, options, numbering, states[rows.source]) for rows in source)
 
 
@@ -111,10 +107,10 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
     ):
         # A game that was not played may still give the next one its rate of play.
         nearest = seconds[np.maximum(np.cumsum(played) - 1, 0)]
-        found = pools.pools_of(everything, nearest, options.one_pool, file.clocks, notes)
+        found = pools.pools_of(everything, nearest, options, file.clocks, notes)
         found = found._replace(kinds=found.kinds[played])
     else:
-        found = pools.pools_of(rows, seconds, options.one_pool, file.clocks, notes)
+        found = pools.pools_of(rows, seconds, options, file.clocks, notes)
     people = _people(rows, found, numbering)
     hashes = fingerprints(rows, halves, seconds)
     return Batch(
@@ -127,6 +123,8 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
         seconds=seconds,
         lines=rows.cells["line"].to_numpy(),
         fingerprints=hashes,
+        details=details.details_of(rows, seconds, hashes.round, options),
+        kinds=found.mixture,
         left_out=left_out,
         notes=(*notes, *_namesakes(rows, people.codes, hashes.round)),
     )

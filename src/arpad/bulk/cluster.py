@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from arpad.bulk import input_files
-from arpad.bulk.batches import Batch, StreamOptions
+from arpad.bulk.batches import Batch
 from arpad.formats import archives
 from arpad.formats.column_map import ColumnsSeen
+from arpad.formats.stream.options import StreamOptions
 from arpad.model import InputError
 from arpad.model.messages import Message
 

@@ -15,6 +15,7 @@ from arpad.bulk.systems import NAMES, Given, RatingSystem
 from arpad.events.reading import read_options
 from arpad.formats.column_map import Columns
 from arpad.formats.files import FilePath
+from arpad.formats.stream.options import StreamOptions
 from arpad.model import InputError, values
 from arpad.model.messages import Message, Setting, by_importance
 from arpad.progress import Progress, silent
@@ -80,7 +81,8 @@ def compare(
         )
     sources = run.flattened(games)
     options = read_options(encoding, date_order, columns=columns)
-    with run.loaded(sources, rating_list, one_pool, cluster, options, progress) as found:
+    reading = StreamOptions(**vars(options), one_pool=one_pool)
+    with run.loaded(sources, rating_list, cluster, reading, progress) as found:
         size, earlier = found.spool.size, int(share * found.spool.size)
         if tune and not earlier:
             raise InputError(

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 
-from arpad.bulk.batches import Batch, StreamOptions, batches_of
+from arpad.bulk.batches import Batch, batches_of
 from arpad.events.reading import read
 from arpad.formats import archives, files, pages, reports, sheets
 from arpad.formats.archives import HEAD_BYTES, UnpackedFile
@@ -14,6 +14,7 @@ from arpad.formats.pgn import is_pgn
 from arpad.formats.start_list import StartList
 from arpad.formats.stream import tables
 from arpad.formats.stream.decoding import Decoder
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import Rows
 from arpad.formats.trf import is_trf
 from arpad.model import Tournament
@@ -47,7 +48,7 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
     if is_pgn(start):
         from arpad.formats.stream import pgn  # It alone needs the compiler.
 
-        yield from pgn.read(member, codec, reading.encoding)
+        yield from pgn.read(member, codec, reading)
         return
     in_rows = b"\n" in head and not (wide or is_trf(start) or pages.is_page(start))
     if len(head) == HEAD_BYTES and in_rows:
@@ -55,7 +56,7 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
         found = sheets.from_text(decoder.decode(head[:size], 1), source, reading, faults)
         faults.raise_any()
         if found.sheets and tables.can_be_streamed(found.sheets[0].layout):
-            yield from tables.from_long_csv(member, size, found, decoder)
+            yield from tables.from_long_csv(member, size, found, decoder, reading)
             return
     text = files.decode(member.whole(), source, reading.encoding)
     if (

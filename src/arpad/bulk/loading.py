@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arpad.bulk import cluster, frames, input_files
-from arpad.bulk.batches import REASONS, Batch, StreamOptions, Tally, batches_of
+from arpad.bulk.batches import REASONS, Batch, Tally, batches_of
 from arpad.bulk.copies import SeenGames, TwinFiles
 from arpad.bulk.fingerprints import Flags, mixed
 from arpad.bulk.roster import ABSENT, Roster
@@ -21,6 +21,7 @@ from arpad.events.spellings import slips_note
 from arpad.formats import archives, results
 from arpad.formats.files import FilePath, Upload
 from arpad.formats.stream import tables
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.times import UNDATED
 from arpad.identity.people import play_at_once
 from arpad.model import InputError, Status
@@ -69,8 +70,9 @@ def _in_memory(source: Upload | frames.Frame, reading: StreamOptions) -> Iterato
 
 
 class LoadedGames:
-    def __init__(self) -> None:
-        self.roster, self.spool = Roster(), Spool()
+    def __init__(self, with_details: bool = False) -> None:
+        self.roster, self.spool = Roster(), Spool(with_details)
+        self.kinds: set[str] = set()
         self.starters: dict[int, Starter] = {}
         self.games_of = np.zeros(0, np.int64)
         self.left_out: dict[str, Tally] = defaultdict(Tally)
@@ -189,13 +191,16 @@ class LoadedGames:
         self._people = np.append(self._people[: batch.known], new)
         sides, halves, seconds = self._people[batch.sides], batch.halves, batch.seconds
         self.note(*batch.notes)
+        self.kinds.update(batch.kinds)
         kept = self._kept(batch, sides)
         self._look_over(batch, sides, kept)
+        details = batch.details
         if not kept.all():
             sides, halves, seconds = sides[kept], halves[kept], seconds[kept]
+            details = None if details is None else details[kept]
         if (rounds := batch.fingerprints.round) is not None:
             self._rounds.add(sides, rounds[kept])
-        self.spool.add(GameArrays(sides[:, 0], sides[:, 1], halves, self._dated(seconds)))
+        self.spool.add(GameArrays(sides[:, 0], sides[:, 1], halves, self._dated(seconds)), details)
         counts = np.bincount(sides.ravel(), minlength=len(self.roster))
         counts[: len(self.games_of)] += self.games_of
         self.games_of = counts
@@ -248,10 +253,15 @@ class LoadedGames:
             yield say("Left out, {}: {} ({})", count(tally.games, "game"), reason, tally.where)
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes_without_order(self) -> list[str]:
+        """For work in which the order of the games does not matter."""
         notes = [*self._notes, *self._left_out()]
         odd = {rematches_note: self._rematches, results.own_scores_note: self._own_scores}
-        notes += [note(tally.games, tally.where) for note, tally in odd.items() if tally.games]
+        return notes + [note(each.games, each.where) for note, each in odd.items() if each.games]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = self.notes_without_order
         if not self.has_dates:
             note = "The games have no dates, so they are taken to be of one day, in their order"
             notes.append(assumption(note))

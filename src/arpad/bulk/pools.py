@@ -11,6 +11,7 @@ from arpad.events import length, types
 from arpad.fide import editions
 from arpad.formats import fields, game_records, marks, servers, time_control
 from arpad.formats.game_records import PACE_FIELDS, Pace
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import Rows
 from arpad.formats.stream.times import DAY, EPOCH, UNDATED
 from arpad.formats.time_control import Origin
@@ -36,18 +37,20 @@ class Pools(NamedTuple):
     names: list[str]
     servers: list[str | None]
     kinds: NDArray[np.int32]
+    mixture: tuple[str, ...] = ()
+    """For a fit of one pool, the speeds and variants that it mixes."""
 
 
 def pools_of(
     rows: Rows,
     seconds: NDArray[np.int64],
-    one_pool: bool,
+    options: StreamOptions,
     clocks: dict[str, None],
     notes: list[str],
 ) -> Pools:
     """`clocks` gathers the source's time controls, since one unit holds for all its batches."""
     signs = _of_server(rows) | _variants(rows)
-    if any(field.endswith("time_control") for field in rows.cells.columns) and not one_pool:
+    if any(field.endswith("time_control") for field in rows.cells.columns) and not options.one_pool:
         edition = np.maximum(np.searchsorted(_EDITION_STARTS, seconds, "right") - 1, 0)
         edition[seconds == UNDATED] = len(_EDITIONS) - 1
         if edition.min(initial=len(_EDITIONS)) < len(_EDITIONS) - 1:
@@ -55,9 +58,27 @@ def pools_of(
     kinds, codes = rows._replace(cells=rows.cells.with_columns(**signs)).distinct(*_KIND)
     kinds = [{f: "" if is_blank(c) and c != "-" else c for f, c in kind.items()} for kind in kinds]
     sites = [servers.site_named(k["site"], k["event"], k["has_fide_ids"] == "true") for k in kinds]
-    if one_pool:
-        return Pools([ALL] * len(kinds), sites, codes)
+    if not options.one_pool:
+        return _split(rows, Pools([], sites, codes), kinds, seconds, clocks, notes)
+    found = Pools([ALL] * len(kinds), sites, codes)
+    if not options.fitting:
+        return found
+    # A variant's own pool would hide that its games have several speeds.
+    speeds = _split(rows, found, [kind | {"variant": ""} for kind in kinds], seconds, clocks, [])
+    present = np.flatnonzero(np.bincount(speeds.kinds))
+    names = (f"{speeds.names[n]} {kinds[n]['variant']}".strip().lower() for n in present)
+    return found._replace(mixture=tuple(set(names)))
 
+
+def _split(
+    rows: Rows,
+    found: Pools,
+    kinds: list[dict[str, str]],
+    seconds: NDArray[np.int64],
+    clocks: dict[str, None],
+    notes: list[str],
+) -> Pools:
+    sites, codes = found.servers, found.kinds
     own = [_own_pool(kind, site) for kind, site in zip(kinds, sites, strict=True)]
     of_fide = {n: kind for n, kind in enumerate(kinds) if not own[n]}
     clocks |= dict.fromkeys(kind["time_control"] for kind in of_fide.values())

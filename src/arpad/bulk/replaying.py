@@ -18,6 +18,7 @@ from arpad.fide.editions import FLOOR
 from arpad.fide.lists import COMPRESSION
 from arpad.formats.column_map import Columns
 from arpad.formats.files import FilePath
+from arpad.formats.stream.options import StreamOptions
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model import Month
 from arpad.model.messages import Message, Setting, assumption, by_importance, warning
@@ -65,9 +66,9 @@ def replay(
     path = None if history_file is None else Path(history_file)
     if path:
         require_writable(path)
-    no_shows = chosen.name == "lichess"
     options = read_options(encoding, date_order, columns=columns)
-    with run.loaded(sources, rating_list, one_pool, cluster, options, progress, no_shows) as found:
+    reading = StreamOptions(**vars(options), one_pool=one_pool, no_shows=chosen.name == "lichess")
+    with run.loaded(sources, rating_list, cluster, reading, progress) as found:
         followed = history.chosen(
             found.roster, [follow] if isinstance(follow, str | int) else follow
         )

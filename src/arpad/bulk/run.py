@@ -1,4 +1,4 @@
-"""What `replay` and `compare` share: reading the input, and starting a system on it."""
+"""What `replay`, `compare` and `fit` share: reading the input, and starting a system on it."""
 
 import datetime as dt
 from collections.abc import Generator, Iterator, Sequence
@@ -8,7 +8,6 @@ from itertools import chain
 from os import PathLike
 
 from arpad.bulk import frames, loading, pools, resuming, starting_list
-from arpad.bulk.batches import StreamOptions
 from arpad.bulk.fide_rater import FideRater
 from arpad.bulk.loading import LoadedGames, Source
 from arpad.bulk.rater import Field, Rater, Recorder
@@ -16,7 +15,8 @@ from arpad.bulk.raters import EloRater, GlickoRater
 from arpad.bulk.starting_list import Starter
 from arpad.bulk.systems import RatingSystem
 from arpad.formats import archives
-from arpad.formats.files import ReadOptions
+from arpad.formats.files import Upload
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.times import EPOCH, UNDATED
 from arpad.model import InputError, Month
 from arpad.model.messages import Message, warning
@@ -31,7 +31,7 @@ def flattened(games: Sequence[Source | Sequence[Source]]) -> list[Source]:
     several = list, tuple, Generator, map
     found = [one for each in games for one in (each if isinstance(each, several) else [each])]
     for one in found:
-        if not (isinstance(one, str | PathLike | Address) or frames.is_frame(one)):
+        if not (isinstance(one, str | PathLike | Address | Upload) or frames.is_frame(one)):
             remedy = "Give paths, or data frames of Polars, pandas or Arrow"
             raise InputError(f"a {type(one).__name__} is no source of games", remedy)
     return list(map(fetched, found))
@@ -58,13 +58,11 @@ def _first_month(
 def loaded(
     games: Sequence[Source],
     rating_list: Source | None,
-    one_pool: bool,
     cluster: str | None,
-    options: ReadOptions,
+    reading: StreamOptions,
     progress: Progress,
-    no_shows: bool = False,
 ) -> Iterator[LoadedGames]:
-    found, reading = LoadedGames(), StreamOptions(**vars(options))
+    found, one_pool = LoadedGames(reading.ratings or reading.fitting), reading.one_pool
     name = "The list" if frames.is_frame(rating_list) else str(rating_list)
     of_list: list[str] = []
     starters: Iterator[Starter] = iter(())
@@ -72,19 +70,19 @@ def loaded(
         month = _first_month(games, replace(reading, one_pool=True), cluster, progress)
         starters = starting_list.fide_starters(rating_list, month, of_list)
     elif rating_list is not None:
-        starters = starting_list.starters(rating_list, options, of_list)
+        starters = starting_list.starters(rating_list, reading, of_list)
     if first := next(starters, None):
         starters, one_pool = chain([first], starters), one_pool or first.pool == pools.ALL
         if one_pool and first.pool not in ("", pools.ALL):
             starters = (s._replace(pool=pools.ALL) for s in starters if s.pool == first.pool)
             found.note(warning("For the one pool, only the list's {} ratings are used", first.pool))
-    reading = replace(reading, one_pool=one_pool, no_shows=no_shows)
+    reading = replace(reading, one_pool=one_pool)
     with closing(found), closing(loading.batches(games, reading, cluster)) as batches:
         found.read(
             starters,
             weighed(progress, batches, lambda batch: len(batch.halves), "Reading", "games"),
         )
-        options.require_columns_found()
+        reading.require_columns_found()
         found.note(*(Message("{}: {}", name, note) for note in of_list))
         yield found
 

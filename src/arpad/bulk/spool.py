@@ -11,7 +11,17 @@ from arpad.formats.stream.times import DAY
 
 WINDOW_GAMES = 2_000_000
 UNCOLOURED = 16
-_RECORD = np.dtype([("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")])
+_GAME = [("white", "i4"), ("black", "i4"), ("halves", "i1"), ("seconds", "i8")]
+DETAILS = np.dtype(
+    [
+        ("white_rating", "f4"),
+        ("black_rating", "f4"),
+        ("opening", "u8"),
+        ("round", "u8"),
+        ("dated", "?"),
+    ]
+)
+"""What `details` finds. 0 is a rating, an opening or a round that the file does not give."""
 
 
 class GameArrays(NamedTuple):
@@ -23,6 +33,10 @@ class GameArrays(NamedTuple):
     `UNCOLOURED` is added if it is not known who had White.
     """
     seconds: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, records: NDArray[np.void]) -> "GameArrays":
+        return cls(*(records[name].copy() for name in cls._fields))
 
     def part(self, first: int, stop: int | None) -> "GameArrays":
         at = slice(first, stop)
@@ -42,8 +56,9 @@ class _Run(NamedTuple):
 
 
 class Spool:
-    def __init__(self) -> None:
-        self._file = ScratchFile(_RECORD)
+    def __init__(self, with_details: bool = False) -> None:
+        self._record = np.dtype([*_GAME, ("details", DETAILS)] if with_details else _GAME)
+        self._file = ScratchFile(self._record)
         self._runs: list[_Run] = []
         self.size, self.first, self.last = 0, 0, 0
         self._undated, self._their_time = 0, 0
@@ -54,12 +69,14 @@ class Spool:
     def close(self) -> None:
         self._file.close()
 
-    def add(self, games: GameArrays) -> None:
+    def add(self, games: GameArrays, details: NDArray[np.void] | None = None) -> None:
         if not len(games.seconds):
             return
-        records = np.empty(len(games.seconds), _RECORD)
+        records = np.empty(len(games.seconds), self._record)
         for name, column in games._asdict().items():
             records[name] = column
+        if details is not None:
+            records["details"] = details
         if (np.diff(games.seconds) < 0).any():
             records, self.reordered = records[np.argsort(games.seconds, kind="stable")], True
         first, last = int(records["seconds"][0]), int(records["seconds"][-1])
@@ -91,15 +108,18 @@ class Spool:
 
     def __iter__(self) -> Iterator[GameArrays]:
         """Games of one time keep the order in which they were added."""
+        return map(GameArrays.of, self.records())
+
+    def records(self) -> Iterator[NDArray[np.void]]:
+        """The games with their `details`."""
         if self._overlapping:
-            windows = self._merged()
-        else:
-            firsts = range(0, self.size, WINDOW_GAMES)
-            windows = (self._read(first, min(first + WINDOW_GAMES, self.size)) for first in firsts)
-        return (
-            GameArrays(*(records[name].copy() for name in GameArrays._fields))
-            for records in windows
-        )
+            return self._merged()
+        firsts = range(0, self.size, WINDOW_GAMES)
+        return (self._read(first, min(first + WINDOW_GAMES, self.size)) for first in firsts)
+
+    def unordered(self) -> NDArray[np.void]:
+        """All the records at once."""
+        return self._read(0, self.size)
 
     def _merged(self) -> Iterator[NDArray[np.void]]:
         """Whole days at a time, each gathered from every run that has some of it."""

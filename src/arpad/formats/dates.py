@@ -90,6 +90,12 @@ def earliest(text: str) -> dt.date | None:
     return None if is_full(text) else _rounded_down(text)
 
 
+def mid_year(text: str) -> dt.date | None:
+    """1 July, for a date that gives only its year."""
+    only_a_year = len(re.findall("[1-9][0-9]*", text)) == 1
+    return day.replace(month=7) if only_a_year and (day := earliest(text)) else None
+
+
 def slip(text: str) -> dt.date | None:
     """For a day that does not exist, such as 31 June: the first of its month, or else its year."""
     return _rounded_down(text) if is_full(text) and not readings(text) else None

@@ -68,7 +68,7 @@ def _rating(text: str, place: Place) -> int | None:
     except InputError as error:
         if not values.MAX_RATING < (values.whole_number(text) or 0) < _STRONGEST_ENGINE:
             raise
-        remedy = Message("{}. To rate engines, use {}", error.remedy, Command("replay"))
+        remedy = Message("{}. To rate engines, use {}", error.remedy, Command("fit"))
         raise InputError(error.cause, remedy, place) from None
 
 

@@ -9,6 +9,8 @@ from arpad.model import Trace
 TIMES = "clock", "stamp", "end_stamp", "moment"
 FIELDS = *TIMES, "address", "game", "moves", "fen"
 """Two games that differ in one of these are never copies."""
+OPENING_MOVES = 8
+"""So many moves, of both sides together, tell one opening from another."""
 TO_THE_SECOND = re.compile(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}")
 TWO_MOVES = re.compile(r"[A-Za-z]\S*\s.*[A-Za-z]")
 MIDNIGHT = re.compile(r"(?i)(?:^|[T ])(?:0?0:00:00|12:00:00 ?a)")

@@ -12,28 +12,28 @@ from arpad.formats.game_records import PGN_TAGS, event_name
 from arpad.formats.pgn import STARTS_A_GAME
 from arpad.formats.stream import pgn_scan
 from arpad.formats.stream.decoding import Decoder
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import Rows, ahead
+from arpad.formats.traces import OPENING_MOVES
 from arpad.model import InputError, Place
 
 CHUNK_BYTES = 16 * files.MB
 MAX_GAME_BYTES = 10 * files.MB
 _BATCH_BYTES = 30 * files.MB
 
-# Only `rate` and the book use the ratings that games carry.
-_FIELDS = {field: tags for field, tags in PGN_TAGS.items() if not field.endswith("rating")}
-_TAGS = list(dict.fromkeys(["site", *STARTS_A_GAME, *chain(*_FIELDS.values())]))
 _ROW_START = {"ending_code": pl.UInt8, "line": pl.Int64, "broken": pl.UInt8}
-_ROW_START |= {"play": pl.Int64, "tags": pl.Int64}
+_ROW_START |= {"play": pl.Int64, "tags": pl.Int64, "opening": pl.Int64}
 
 
-def read(member: UnpackedFile, codec: str, encoding: str | None) -> Iterator[Rows]:
+def read(member: UnpackedFile, codec: str, options: StreamOptions) -> Iterator[Rows]:
+    encoding = options.encoding
     if codec.startswith("utf-16"):
         member, encoding = member.recoded(codec, "utf-8"), "utf-8"
     elif b"\n" not in member.head:
         member = member.recoded("latin-1", "latin-1")
     endings: list[int] = []
     rows, decoder = None, Decoder(member.source, encoding)
-    for lines, tags in ahead(_scanned(member)):
+    for lines, tags in ahead(_scanned(member, options)):
         if rows:
             yield rows
         rows = _rows(lines, tags, member.source, decoder)
@@ -46,9 +46,11 @@ def read(member: UnpackedFile, codec: str, encoding: str | None) -> Iterator[Row
         yield rows
 
 
-def _scanned(member: UnpackedFile) -> Iterator[tuple[bytes, list[str]]]:
+def _scanned(member: UnpackedFile, options: StreamOptions) -> Iterator[tuple[bytes, list[str]]]:
     """Rows of games, with the tags of their columns."""
-    tags = pgn_scan.Tags.of(_TAGS)
+    wanted = (tags for field, tags in PGN_TAGS.items() if options.ratings or "rating" not in field)
+    names = list(dict.fromkeys(["site", *STARTS_A_GAME, *chain(*wanted)]))
+    tags, opening = pgn_scan.Tags.of(names), OPENING_MOVES if options.fitting else 0
     # One buffer is filled again and again, with the unfinished game moved to its start.
     data = np.empty(MAX_GAME_BYTES + CHUNK_BYTES, np.uint8)
     out = np.empty(_BATCH_BYTES + 2 * len(data), np.uint8)
@@ -58,13 +60,13 @@ def _scanned(member: UnpackedFile) -> Iterator[tuple[bytes, list[str]]]:
         if not last and held <= MAX_GAME_BYTES:
             read = member.read_into(data[held : held + CHUNK_BYTES].data)
             held, last = held + read, not read
-        written, used, line = pgn_scan.scan(data[:held], tags, line, last, out[size:])
+        written, used, line = pgn_scan.scan(data[:held], tags, opening, line, last, out[size:])
         if held > MAX_GAME_BYTES and not used:
             cause = f"one game has over {MAX_GAME_BYTES // files.MB} MB"
             raise InputError(cause, "Delete it", Place(member.source, line))
         data[: held - used], held, size = data[used:held], held - used, size + written
         if size >= _BATCH_BYTES or (size and last and not held):
-            met = sorted(zip(tags.columns, _TAGS, strict=False))
+            met = sorted(zip(tags.columns, names, strict=False))
             yield out[:size].tobytes(), [tag for column, tag in met if column >= 0]
             size = 0
 
@@ -80,7 +82,7 @@ def _rows(lines: bytes, tags: list[str], source: str, decoder: Decoder) -> Rows:
     table = pl.read_csv(data, has_header=False, separator="\t", quote_char=None, schema=schema)
     fields = {
         field: pl.coalesce(*met, pl.lit(""))
-        for field, spellings in _FIELDS.items()
+        for field, spellings in PGN_TAGS.items()
         if (met := [tag for tag in spellings if tag in tags])
     }
     endings = dict(enumerate(pgn_scan.ENDINGS[:-1]))

@@ -19,7 +19,7 @@ _NEWLINE, _TAB, _SPACE, _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _ZERO = b'\n\t "\\[]0
 _OPEN_COMMENT, _CLOSE_COMMENT, _SEMICOLON = b"{};"
 _OPEN_VARIATION, _CLOSE_VARIATION = b"()"
 _NO_TAG = _NOT_CLOSED = -1
-_ROW_START = 80
+_ROW_START = 100
 """The most bytes that a row has before its tags."""
 SITE, EVENT, RESULT = range(3)
 """The places of these tags among those that are wanted."""
@@ -193,22 +193,25 @@ def _play(data: Bytes, at: int, end: int, most: int) -> int:
 
 
 @_step
-def _hashes(data: Bytes, site: Numbers, game: int, moves: int, end: int) -> tuple[int, int]:
-    """Of a game's moves, and of all its tags.
+def _hashes(
+    data: Bytes, site: Numbers, game: int, moves: int, end: int, opening: int
+) -> tuple[int, int, int]:
+    """Of a game's moves, of all its tags, and of its first `opening` moves.
 
     A game's address on Lichess says nearly all, and most of the bytes of an archive are moves.
     """
     if moves < 0:
-        return 0, 0
+        return 0, 0, 0
+    start = _play(data, moves, end, opening)
     on_lichess = site[1] - site[0] == len(_LICHESS) + _LICHESS_ID
     for n in range(len(_LICHESS) if on_lichess else 0):
         on_lichess &= data[site[0] + n] == _LICHESS[n]
     if on_lichess:
-        return _play(data, moves, end, _LICHESS_MOVES), 0
+        return _play(data, moves, end, _LICHESS_MOVES), 0, start
     tags = 0
     for byte in data[game:moves]:
         tags = _added(tags, byte) if byte > _SPACE else tags
-    return _play(data, moves, end, end), tags
+    return _play(data, moves, end, end), tags, start
 
 
 @_step
@@ -225,7 +228,7 @@ def _write_number(number: int, out: Bytes, size: int) -> int:
 
 @_step
 def _write_game(
-    data: Bytes, spans: Numbers, numbers: tuple[int, int, int, int, int], out: Bytes, size: int
+    data: Bytes, spans: Numbers, numbers: tuple[int, ...], out: Bytes, size: int
 ) -> int:
     for number in numbers:
         size = _write_number(number, out, size)
@@ -249,10 +252,10 @@ def _write_game(
 
 @compiled
 def scan(  # noqa: C901
-    data: Bytes, tags: Tags, line: int, last: bool, out: Bytes
+    data: Bytes, tags: Tags, opening: int, line: int, last: bool, out: Bytes
 ) -> tuple[int, int, int]:
     """Write a row for each whole game: its ending, its line, 1 if a wanted tag is malformed, the
-    two `_hashes`, and its tags.
+    three `_hashes`, and its tags.
 
     It parts games as `formats.pgn.games_in` does. Returns the bytes written, and the offset and
     line at which to go on.
@@ -297,8 +300,8 @@ def scan(  # noqa: C901
                     if game >= 0:
                         if size + (at - game) + len(codes) + _ROW_START > len(out):
                             return size, game, game_line
-                        play, all_tags = _hashes(data, spans[columns[SITE]], game, moves, at)
-                        numbers = ending, game_line, broken, play, all_tags
+                        hashes = _hashes(data, spans[columns[SITE]], game, moves, at, opening)
+                        numbers = ending, game_line, broken, hashes[0], hashes[1], hashes[2]
                         size = _write_game(data, spans[: columns[-1]], numbers, out, size)
                     spans[: columns[-1]] = 0
                     game, game_line, moves, ending, in_comment, broken = at, line, -1, 0, False, 0
@@ -311,7 +314,7 @@ def scan(  # noqa: C901
     if game < 0:
         return size, min(at, len(data)), line
     if last and size + len(data) - game + len(codes) + _ROW_START <= len(out):
-        play, all_tags = _hashes(data, spans[columns[SITE]], game, moves, len(data))
-        numbers = ending, game_line, broken, play, all_tags
+        hashes = _hashes(data, spans[columns[SITE]], game, moves, len(data), opening)
+        numbers = ending, game_line, broken, hashes[0], hashes[1], hashes[2]
         return _write_game(data, spans[: columns[-1]], numbers, out, size), len(data), line
     return size, game, game_line

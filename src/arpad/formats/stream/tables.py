@@ -17,6 +17,7 @@ from arpad.formats.game_records import DAY_FIELDS, PACE_FIELDS
 from arpad.formats.results import SCORE_TEXTS
 from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.frame_cells import FrameCells
+from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text, first_rows
 from arpad.formats.tidying.repeats import FIRST_COLUMN
 from arpad.formats.tidying.rewriting import Rewriter, plain_tables
@@ -38,11 +39,13 @@ _USED = {
     *("round", "site", "pool", "variant", "event_date"),
     *(*DAY_FIELDS, *PACE_FIELDS, *marks.FIELDS, *traces.FIELDS),
 }
+_RATINGS = "white_rating", "black_rating"
 _UNPLAYED = {Status.BYE: "bye", Status.FORFEIT: "forfeit", Status.NO_MOVES: "forfeit"}
 
 
-def _fields_of(layout: Layout) -> dict[str, int]:
-    used = {field: at for field, at in layout.fields.items() if field in _USED}
+def _fields_of(layout: Layout, options: StreamOptions) -> dict[str, int]:
+    wanted = _USED.union(_RATINGS) if options.ratings else _USED
+    used = {field: at for field, at in layout.fields.items() if field in wanted}
     used |= {f"other_{n}": at for n, at in enumerate(layout.unused_columns) if "round" in used}
     return used if layout.remarks is None else used | {"remark": layout.remarks}
 
@@ -55,10 +58,10 @@ def can_be_streamed(layout: Layout) -> bool:
 class _Stream:
     """A table that is made plain a batch at a time."""
 
-    def __init__(self, sheet: sheets.Sheet) -> None:
+    def __init__(self, sheet: sheets.Sheet, options: StreamOptions) -> None:
         layout = sheet.layout
         layout.require_single(sheet.header.place)
-        self.fields = _fields_of(layout)
+        self.fields = _fields_of(layout, options)
         if 0 not in self.fields.values() and layout.fields.keys().isdisjoint(DAY_FIELDS):
             self.fields[FIRST_COLUMN] = 0
         self._source = sheet.header.place.file
@@ -72,7 +75,7 @@ class _Stream:
 
 
 def from_frame(
-    frame: pl.DataFrame | pl.LazyFrame, source: str, options: files.ReadOptions
+    frame: pl.DataFrame | pl.LazyFrame, source: str, options: StreamOptions
 ) -> Iterator[Rows]:
     names = list(map(clean, frame.collect_schema().names()))
     layout = columns.attempted(names, options)
@@ -86,7 +89,7 @@ def from_frame(
         sheet.rows.extend(sheets.SheetRow(cells, Place(source, line)) for line, cells in lines)
         yield from from_sheets([sheet], layout.notes, options)
         return
-    stream = _Stream(sheet)
+    stream = _Stream(sheet, options)
     chosen = frame.lazy().select(pl.nth(at).alias(field) for field, at in stream.fields.items())
     size = chosen.select(pl.len()).collect().item()
     for first in range(0, size, BATCH_GAMES):
@@ -97,7 +100,7 @@ def from_frame(
 def _refuse_errors(rows: Rows) -> None:
     """A spreadsheet's errors survive its export, and all who have the id #N/A would be one."""
     for column in rows.cells.select(
-        pl.col(pl.String).exclude("remark", FIRST_COLUMN, "^other_.*$")
+        pl.col(pl.String).exclude("remark", FIRST_COLUMN, *_RATINGS, "^other_.*$")
     ):
         if (wrong := column.str.starts_with("#")).any() and (wrong := column.is_in(ERRORS)).any():
             row = wrong.arg_true()[0]
@@ -105,7 +108,7 @@ def _refuse_errors(rows: Rows) -> None:
             raise InputError(cause, "Put the value there, or empty the cell", rows.place(row))
 
 
-def from_parquet(file: IO[bytes], source: str, options: files.ReadOptions) -> Iterator[Rows]:
+def from_parquet(file: IO[bytes], source: str, options: StreamOptions) -> Iterator[Rows]:
     file.seek(0)
     try:
         yield from from_frame(pl.scan_parquet(file), source, options)
@@ -114,7 +117,7 @@ def from_parquet(file: IO[bytes], source: str, options: files.ReadOptions) -> It
 
 
 def from_sheets(
-    tables: Sequence[sheets.Sheet], notes: Sequence[str], options: files.ReadOptions
+    tables: Sequence[sheets.Sheet], notes: Sequence[str], options: StreamOptions
 ) -> list[Rows]:
     """All the tables of games of one file."""
     faults = Faults()
@@ -122,7 +125,7 @@ def from_sheets(
     faults.raise_any()
     return [
         Rows(
-            _frame_of(sheet, _fields_of(sheet.layout)),
+            _frame_of(sheet, _fields_of(sheet.layout, options)),
             sheet.header.place.file,
             "prose",
             (*notes, *own),
@@ -152,11 +155,11 @@ def whole_rows(data: bytes) -> int:
 
 
 def from_long_csv(
-    member: UnpackedFile, read: int, found: sheets.Sheets, decoder: Decoder
+    member: UnpackedFile, read: int, found: sheets.Sheets, decoder: Decoder, options: StreamOptions
 ) -> Iterator[Rows]:
     """A CSV file whose first `read` bytes gave the table `found`."""
     sheet, source = found.sheets[0], member.source
-    stream, width = _Stream(sheet), len(sheet.header.cells)
+    stream, width = _Stream(sheet, options), len(sheet.header.cells)
     fields = stream.fields
     sheets.require_game_values(sheet, [at for field, at in fields.items() if field in _USED])
     yield stream.rows(_frame_of(sheet, fields), found.notes)
@@ -211,10 +214,11 @@ def from_tournament(tournament: Tournament) -> Rows:
 
     def side(colour: str, player: Player | None) -> dict[str, object]:
         if player is None:
-            return dict.fromkeys(f"{colour}_{field}" for field in ("name", id_field, "title"))
+            return dict.fromkeys(f"{colour}_{f}" for f in ("name", id_field, "title", "rating"))
         # The report has a line for each namesake, and only an id keeps them apart in a replay.
         stand_in = f"{tournament.name} #{player.number}" if bearers[player.name] > 1 else None
         details = {"name": player.name, id_field: player.id or stand_in, "title": player.title}
+        details["rating"] = player.rating
         return {f"{colour}_{field}": value for field, value in details.items()}
 
     rows = [

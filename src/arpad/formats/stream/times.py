@@ -12,12 +12,16 @@ from arpad.formats import dates
 from arpad.formats.game_records import date_fields
 from arpad.formats.stream.rows import Numbering, Rows
 from arpad.model import Place
-from arpad.model.messages import warning
+from arpad.model.messages import assumption, warning
 from arpad.model.values import quote, some
 
 UNDATED = np.iinfo(np.int64).min
 DAY = 86_400
 EPOCH = dt.date(1970, 1, 1)
+
+MID_YEAR = assumption(
+    "A date without a month is taken for 1 July, and one without a day for the first of its month"
+)
 
 _CLOCK = (
     r"(?i)(?:^|[T ])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})[.,0-9]*)?"
@@ -38,6 +42,8 @@ class _Dates(NamedTuple):
     """With the time of day, in UTC where an offset is given."""
     earliest: Seconds
     """The first day that a partial date could mean."""
+    assumed: Seconds
+    """The day that it is taken to mean."""
 
 
 def _filled(first: Seconds, second: Seconds) -> Seconds:
@@ -47,14 +53,14 @@ def _filled(first: Seconds, second: Seconds) -> Seconds:
 class Calendar:
     """One file's dates, which keep one order of day and month through all its batches."""
 
-    def __init__(self, order: str | None) -> None:
-        self._order = order
+    def __init__(self, order: str | None, mid_year: bool = False) -> None:
+        self._order, self._mid_year = order, mid_year
         self._examples: dict[str, Place] = {}
 
     def seconds(self, rows: Rows, notes: list[str]) -> Seconds:
         """Each game's time, which never leaves the month of the game's day."""
         cells = rows.cells
-        days = times = earliest = np.full(len(cells), UNDATED)
+        days = times = earliest = assumed = np.full(len(cells), UNDATED)
         for field in date_fields(cells.schema):
             if field == "utc_date" and "date" in cells and cells[field].equals(cells["date"]):
                 continue
@@ -64,11 +70,12 @@ class Calendar:
                     too_early = found.days < earliest
                     found = _Dates(*(np.where(too_early, UNDATED, each) for each in found))
                 days, earliest = _filled(days, found.days), _filled(earliest, found.earliest)
+                assumed = _filled(assumed, found.assumed)
                 # The clock is UTC, and so goes with that date.
                 times = _filled(*(found.times, times)[:: 1 if field == "utc_date" else -1])
         if ((days == UNDATED) & (earliest != UNDATED)).any():
-            notes.append(dates.PARTIAL_DATES)
-            days, times = _filled(days, earliest), _filled(times, earliest)
+            notes.append(MID_YEAR if self._mid_year else dates.PARTIAL_DATES)
+            days, times = _filled(days, assumed), _filled(times, assumed)
         if (strays := np.flatnonzero((times < days) | (times >= days + DAY))).size:
             month = days[strays].astype("datetime64[s]").astype("datetime64[M]")
             first, stop = (
@@ -83,16 +90,16 @@ class Calendar:
         if filled.head(1).str.contains(_UNIX_TIME).any() and filled.str.contains(_UNIX_TIME).all():
             times = date.str.extract(_UNIX_TIME).cast(pl.Int64).fill_null(UNDATED).to_numpy()
             days = np.where(times == UNDATED, UNDATED, times - times % DAY)
-            return _Dates(days, times, np.full(len(date), UNDATED))
+            return _Dates(days, times, *[np.full(len(date), UNDATED)] * 2)
         timed = date.str.contains(":", literal=True).any()
         bare = date.str.replace(_AFTER_THE_DAY, "") if timed else date
-        days, earliest = self._days(rows, bare, notes)
+        days, *partial = self._days(rows, bare, notes)
         if not (timed or "clock" in rows.cells):
-            return _Dates(days, days, earliest)
+            return _Dates(days, days, *partial)
         clock = _since_midnight(date if timed else rows.cells["clock"])
-        return _Dates(days, np.where(days == UNDATED, UNDATED, days + clock), earliest)
+        return _Dates(days, np.where(days == UNDATED, UNDATED, days + clock), *partial)
 
-    def _days(self, rows: Rows, date: pl.Series, notes: list[str]) -> tuple[Seconds, Seconds]:
+    def _days(self, rows: Rows, date: pl.Series, notes: list[str]) -> tuple[Seconds, ...]:
         texts, codes = Numbering().of(date)
         first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
         lines = rows.cells["line"].gather(first_rows)
@@ -114,7 +121,10 @@ class Calendar:
             found = [(day - EPOCH).days * DAY if day else UNDATED for day in map(day_of, texts)]
             return np.array(found, np.int64)[codes]
 
-        return starts(days.get), starts(lambda text: slips.get(text) or dates.earliest(text))
+        earliest = assumed = starts(lambda text: slips.get(text) or dates.earliest(text))
+        if self._mid_year:
+            assumed = _filled(starts(dates.mid_year), earliest)
+        return starts(days.get), earliest, assumed
 
 
 def _since_midnight(texts: pl.Series) -> NDArray[np.int64]:
