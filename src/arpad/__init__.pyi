@@ -35,6 +35,11 @@ from arpad.book.storage.store import LogEntry as LogEntry
 from arpad.bulk.arrays import replay_arrays as replay_arrays
 from arpad.bulk.comparing import Comparison as Comparison
 from arpad.bulk.comparing import compare as compare
+from arpad.bulk.fitting.fit import fit as fit
+from arpad.bulk.fitting.fit import fit_over_time as fit_over_time
+from arpad.bulk.fitting.results import Fit as Fit
+from arpad.bulk.fitting.results import FitOverTime as FitOverTime
+from arpad.bulk.fitting.settings import FitSettings as FitSettings
 from arpad.bulk.frames import FrameLike as FrameLike
 from arpad.bulk.rater import RatingArrays as RatingArrays
 from arpad.bulk.replaying import Replay as Replay

@@ -22,18 +22,24 @@ from arpad.saving import replacing
 _ROWS_A_PART = 2_000_000
 
 
-def chosen(roster: Roster, wanted: Collection[str | int]) -> list[int]:
-    """Each wanted player's numbers, in all their pools."""
+def everyone(roster: Roster) -> pl.DataFrame:
+    return pl.DataFrame({"name": roster.names, "pool": roster.pools, "id": id_column(roster)})
+
+
+def chosen(players: pl.DataFrame, wanted: str | int | Collection[str | int]) -> list[int]:
+    """Each wanted player's rows, in all their pools. `players` has the columns of `everyone`."""
     numbers = []
-    for who in map(str, wanted):
-        found = [
-            number for number, id in enumerate(roster.ids) if id is not None and str(id) == who
-        ]
-        found = found or search.fitting(who, ((name, n) for n, name in enumerate(roster.names)))
+    for who in map(str, [wanted] if isinstance(wanted, str | int) else wanted):
+        found = (
+            (players["id"].cast(pl.String) == who).arg_true().to_list()
+            or (players["name"] == who).arg_true().to_list()
+            or search.fitting(who, ((name, n) for n, name in enumerate(players["name"])))
+        )
         if not found:
             raise search.no_such_player(who)
-        if len({roster.pools[number] for number in found}) < len(found):
-            bearers = some(f"{roster.names[n]} ({roster.ids[n] or roster.pools[n]})" for n in found)
+        if players[found]["pool"].is_duplicated().any():
+            rows = players[found].select("name", "id", "pool").iter_rows()
+            bearers = some(f"{name} ({id or pool})" for name, id, pool in rows)
             raise InputError(f"{quote(who)} could be {bearers}", "Give more of the name, or the id")
         numbers += found
     return numbers
@@ -53,9 +59,7 @@ class HistoryRecorder:
 
     def __init__(self, roster: Roster, path: Path | None, followed: Collection[int]) -> None:
         self._path, self._followed = path, list(followed)
-        self._who = pl.DataFrame(
-            {"name": roster.names, "pool": roster.pools, "id": id_column(roster)}
-        )
+        self._who = everyone(roster)
         self._kept: list[pl.DataFrame] = []
         self._waiting: list[pl.DataFrame] = []
         self._parts: list[Path] = []

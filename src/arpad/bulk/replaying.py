@@ -69,9 +69,7 @@ def replay(
     options = read_options(encoding, date_order, columns=columns)
     reading = StreamOptions(**vars(options), one_pool=one_pool, no_shows=chosen.name == "lichess")
     with run.loaded(sources, rating_list, cluster, reading, progress) as found:
-        followed = history.chosen(
-            found.roster, [follow] if isinstance(follow, str | int) else follow
-        )
+        followed = history.chosen(history.everyone(found.roster), follow) if follow != () else []
         recorder = HistoryRecorder(found.roster, path, followed) if path or followed else None
         given = [
             name for name, value in (*parameters.items(), ("period", period)) if value is not None

@@ -1,0 +1,72 @@
+"""What a fit returns."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Generic
+
+import polars as pl
+
+from arpad.bulk import frames
+from arpad.bulk.fitting import rankings
+from arpad.bulk.fitting.curves import Curves, parse_end
+from arpad.bulk.fitting.errors import Errors
+from arpad.bulk.fitting.settings import FitSettings
+from arpad.bulk.frames import FrameKind
+from arpad.bulk.systems import ReplayPeriod
+
+
+@dataclass(frozen=True)
+class _Fitted(Generic[FrameKind]):
+    games: int
+    players: FrameKind = field(repr=False)
+    """By pool, group and rank. It is a frame of the kind that was given, or else Polars's."""
+    advantage: float | None
+    """White's, in rating points. None if no game has colours."""
+    draw_rate: float
+    """Between equals."""
+    settings: FitSettings
+    """With the prior's deviation as it was used."""
+    left_out: Mapping[str, int]
+    notes: tuple[str, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Fit(_Fitted[FrameKind]):
+    """One rating for each player, fitted to all the games at once."""
+
+    pairs: int
+    """The pairs of games that the intervals rest on, or 0 if they rest on single games."""
+    _ranking: pl.DataFrame = field(repr=False)
+    _errors: Errors = field(repr=False)
+
+    def superiority(self, limit: int = 20) -> FrameKind:
+        """The chance that `name` is stronger than `other`, among each group's best `limit`."""
+        found = rankings.superiority(self._ranking, self._errors, self.settings.points, limit)
+        result: FrameKind = frames.converted(found, frames.library_of(self.players))
+        return result
+
+
+@dataclass(frozen=True)
+class FitOverTime(_Fitted[FrameKind]):
+    """A curve for each player. `players` is the ranking on `date`."""
+
+    date: dt.date
+    period: ReplayPeriod
+    min_games: int
+    """A player with fewer games has no rank."""
+    history: FrameKind = field(repr=False)
+    """Each player's rating and band in each period in which they played."""
+    peaks: FrameKind = field(repr=False)
+    """Each player's highest row of `history`, the highest first."""
+    leaders: FrameKind = field(repr=False)
+    """The first of each pool's largest group at the end of each year."""
+    followed: FrameKind = field(repr=False)
+    """The part of `history` that a chart shows."""
+    _curves: Curves = field(repr=False)
+
+    def at(self, date: dt.date | str | int) -> FrameKind:
+        """The ranking on another day, or at the end of a month or a year."""
+        found = self._curves.ranking(parse_end(date))
+        result: FrameKind = frames.converted(found, frames.library_of(self.players))
+        return result
