@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from typing_extensions import TypeVar
 
-from arpad.formats.files import FilePath
+from arpad.formats.files import FilePath, Upload
 from arpad.sources.addresses import Address
 
 Frame = Any
@@ -22,7 +22,7 @@ class FrameLike(Protocol):
 
 FrameKind = TypeVar("FrameKind", bound=FrameLike, default=pl.DataFrame)
 """The kind of frame that the caller gave, and gets back. Files and LazyFrames give Polars's."""
-Games: TypeAlias = FilePath | Address | pl.LazyFrame | FrameKind
+Games: TypeAlias = FilePath | Address | Upload | pl.LazyFrame | FrameKind
 """A file, a glob or a frame of games."""
 
 
@@ -60,3 +60,8 @@ def converted(frame: pl.DataFrame, library: str | None) -> Frame:
 
         return pandas.DataFrame({column.name: column.to_numpy() for column in frame})
     return frame.to_arrow() if library == "pyarrow" else frame
+
+
+def as_table(frame: Frame) -> pl.DataFrame:
+    """A result's frame back in Polars's form. In pandas, a blank is NaN."""
+    return to_polars(frame).lazy().fill_nan(None).collect()

@@ -34,6 +34,8 @@ def chosen(players: pl.DataFrame, wanted: str | int | Collection[str | int]) -> 
             (players["id"].cast(pl.String) == who).arg_true().to_list()
             or (players["name"] == who).arg_true().to_list()
             or search.fitting(who, ((name, n) for n, name in enumerate(players["name"])))
+            # An engine's name may be one long word.
+            or players["name"].str.contains(who or "\n", literal=True).arg_true().to_list()
         )
         if not found:
             raise search.no_such_player(who)

@@ -8,10 +8,11 @@ from typing import Generic, Unpack
 import polars as pl
 
 from arpad.bulk import frames, history, resuming, run
+from arpad.bulk.file_ratings import drift_note, start_from_file
 from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.history import HistoryRecorder
 from arpad.bulk.loading import LoadedGames
-from arpad.bulk.rater import Rater, day_of
+from arpad.bulk.rater import Rater, RatingArrays, day_of
 from arpad.bulk.systems import Given, RatingSystem
 from arpad.events.reading import read_options
 from arpad.fide.editions import FLOOR
@@ -47,6 +48,7 @@ def replay(
     system: str = "elo",
     period: str | None = None,
     rating_list: FilePath | FideLists | FrameLike | None = None,
+    file_ratings: bool = False,
     floor: bool = True,
     one_pool: bool = False,
     follow: str | int | Collection[str | int] = (),
@@ -67,7 +69,9 @@ def replay(
     if path:
         require_writable(path)
     options = read_options(encoding, date_order, columns=columns)
-    reading = StreamOptions(**vars(options), one_pool=one_pool, no_shows=chosen.name == "lichess")
+    reading = StreamOptions(
+        **vars(options), one_pool=one_pool, no_shows=chosen.name == "lichess", ratings=file_ratings
+    )
     with run.loaded(sources, rating_list, cluster, reading, progress) as found:
         followed = history.chosen(history.everyone(found.roster), follow) if follow != () else []
         recorder = HistoryRecorder(found.roster, path, followed) if path or followed else None
@@ -75,12 +79,17 @@ def replay(
             name for name, value in (*parameters.items(), ("period", period)) if value is not None
         ]
         chosen = resuming.continued(chosen, given, found.starters)
+        if file_ratings:
+            resumed = any(starter.resume for starter in found.starters.values())
+            chosen = start_from_file(found, chosen, resumed or "start" in given)
         rater, notes = run.started(chosen, found, floor, recorder)
         for part in weighed(
             progress, found.spool, lambda part: len(part.halves), "Rating", "games"
         ):
             rater.rate(part)
-    players = _players(found, rater)
+        state, figures = rater.state(), rater.finish()
+        notes += drift_note(found, figures.rating) if file_ratings else ()
+    players = _players(found, rater, state, figures)
     curves, library = recorder.finish() if recorder else None, frames.library_of(sources[0])
     return Replay(
         chosen,
@@ -88,13 +97,14 @@ def replay(
         frames.converted(players, library),
         None if curves is None else frames.converted(curves, library),
         {reason: tally.games for reason, tally in found.left_out.items()},
-        by_importance((*found.notes, *notes, *_remarks(found, rater))),
+        by_importance((*found.notes, *notes, *_remarks(found, rater, file_ratings))),
     )
 
 
-def _players(found: LoadedGames, rater: Rater) -> pl.DataFrame:
-    roster, system, state = found.roster, rater.system, rater.state()
-    figures, games = rater.finish(), found.games_of.copy()
+def _players(
+    found: LoadedGames, rater: Rater, state: pl.Series, figures: RatingArrays
+) -> pl.DataFrame:
+    roster, system, games = found.roster, rater.system, found.games_of.copy()
     for number, starter in found.starters.items():
         games[number] += starter.player.games or 0
     shown = pl.DataFrame(history.columns(figures, len(roster)))
@@ -127,21 +137,30 @@ def _players(found: LoadedGames, rater: Rater) -> pl.DataFrame:
     )
 
 
-def _remarks(found: LoadedGames, rater: Rater) -> Iterator[str]:
+def _remarks(found: LoadedGames, rater: Rater, file_ratings: bool) -> Iterator[str]:
     parameters, starters = rater.system.parameters, found.starters.values()
     if starters and (absent := len(found.roster) - len(starters)):
         start = f"at {parameters['start']:g}" if parameters["start"] else "unrated"
         yield assumption(
-            "Anyone who is not on the list starts {}. That applies to {}",
+            "Anyone who {} starts {}. That applies to {}",
+            "has no rating in the games" if file_ratings else "is not on the list",
             start,
             count(absent, "player"),
         )
     bare = sum(not starter.deviation for starter in starters if starter.rating)
     if bare and "deviation" in parameters:
         yield assumption(
-            "The list gives no deviation for {}, so it is assumed to be {}",
+            "The {} no deviation for {}, so it is assumed to be {}",
+            "games give" if file_ratings else "list gives",
             count(bare, "player"),
             f"{parameters['deviation']:g}",
+        )
+    if rater.system.name == "lichess" and (bots := found.roster.bots - found.starters.keys()):
+        yield assumption(
+            "Lichess starts a bot higher than a person, but here it starts at {} too. That applies "
+            "to {}. To start them as on Lichess, give their ratings in {rating_list}",
+            f"{parameters['start']:g}",
+            count(len(bots), "bot"),
         )
     if rater.system.name == "elo" and any(starter.player.k for starter in starters):
         yield warning(

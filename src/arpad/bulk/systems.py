@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import TypedDict
 
+from arpad.bulk.fitting.settings import DRIFT, LEAST_DEVIATION
 from arpad.glicko import systems as glicko
 from arpad.model import InputError, values
 from arpad.model.messages import Message, Setting
@@ -30,6 +31,7 @@ class Given(TypedDict, total=False):
     c: float | None
     tau: float | None
     max_volatility: float | None
+    drift: float | None
 
 
 _DEFAULTS: dict[str, Mapping[str, float]] = {
@@ -40,14 +42,25 @@ _DEFAULTS: dict[str, Mapping[str, float]] = {
         for name, used in glicko.USED.items()
     },
 }
+NAMES = tuple(_DEFAULTS)
+_DEFAULTS |= {
+    "whr": {"start": 1500, "deviation": LEAST_DEVIATION, "drift": DRIFT, "advantage": 0},
+    "file": {"advantage": 0},
+    "guess": {},
+}
+BASELINES = "file", "guess"
+COMPARED = tuple(_DEFAULTS)
+"""With those that only predict: whole-history rating, the file's own ratings, and always ½."""
 _PERIODS = {
     "elo": (ReplayPeriod.GAME, *ReplayPeriod),
     "fide": (ReplayPeriod.MONTH,),
     "glicko": (ReplayPeriod.MONTH, *ReplayPeriod),
     "glicko2": (ReplayPeriod.MONTH, *ReplayPeriod),
     "lichess": (ReplayPeriod.GAME,),
+    "whr": (ReplayPeriod.MONTH, ReplayPeriod.WEEK, ReplayPeriod.DAY),
+    "file": (ReplayPeriod.GAME,),
+    "guess": (ReplayPeriod.GAME,),
 }
-NAMES = tuple(_DEFAULTS)
 
 
 @dataclass(frozen=True)
@@ -60,13 +73,13 @@ class RatingSystem:
 
     @classmethod
     def of(cls, name: str, period: str | None, given: Given, strict: bool = True) -> "RatingSystem":
-        """Unless `strict`, what the system cannot take is passed over."""
+        """`strict` is for a replay. A comparison passes over what a system cannot take."""
         if unknown := given.keys() - Given.__annotations__.keys():
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         name = str(name).lower().replace("-", "")
-        if name not in NAMES:
+        if name not in (names := NAMES if strict else COMPARED):
             raise InputError(
-                f"{values.quote(name)} is not a system", f"Use one of {', '.join(NAMES)}"
+                f"{values.quote(name)} is not a system", f"Use one of {', '.join(names)}"
             )
         periods, parameters = _PERIODS[name], dict(_DEFAULTS[name])
         if period and period not in periods and (strict or period not in tuple(ReplayPeriod)):

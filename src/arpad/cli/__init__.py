@@ -27,7 +27,7 @@ _BY_READER = {
         "forecast": "tournament",
     },
     "For clubs and federations": {"book": "book", "serve": "serve", "top": "lists"},
-    "For analysts": {"replay": "replay", "compare": "replay"},
+    "For analysts": {"replay": "replay", "compare": "replay", "fit": "fit"},
     "For everyone": {"cache": "lists"},
 }
 _MODULES = {name: module for group in _BY_READER.values() for name, module in group.items()}
@@ -92,6 +92,7 @@ def arpad() -> None:
       arpad check open.trf
       arpad norms open.trf
       arpad replay games.pgn.zst --system glicko2
+      arpad fit engines.pgn --anchor Stockfish=3500
       arpad book --help
       arpad serve
     """

@@ -1,17 +1,14 @@
 """The commands `replay` and `compare`."""
 
-import io
 from pathlib import Path
 from typing import Any
 
 import click
 
-from arpad.cli import inputs, options, progress
-from arpad.cli.output import Output, require_writable
-from arpad.model import values
+from arpad.cli import bulk, inputs, options, progress
+from arpad.cli.output import Output
 
-_SYSTEMS = click.Choice(["elo", "fide", "glicko", "glicko2", "lichess"], case_sensitive=False)
-_PARQUET = {".parquet": "parquet"}
+_SYSTEMS = "elo", "fide", "glicko", "glicko2", "lichess"
 
 _shared = options.bundle(
     click.option(
@@ -52,42 +49,31 @@ _shared = options.bundle(
     options.glicko,
     options.floor,
     click.option("--one-pool", is_flag=True, help="Rate all speeds and variants together."),
-    click.option(
-        "--cluster", metavar="ADDRESS", help="Read the files on this Dask scheduler's workers."
-    ),
+    bulk.cluster,
     options.reading,
     options.columns,
 )
-_picture = click.Path(dir_okay=False, path_type=Path)
-
-
-def _prepare(
-    files: tuple[object, ...], rating_list: object, plot: Path | None, *others: Path | None
-) -> list[object]:
-    """Check the paths to be written before any work, and return those that are read."""
-    from arpad.formats.archives import expanded
-
-    read = [*expanded(each for each in files if isinstance(each, str)), rating_list]
-    for path in filter(None, (plot, *others)):
-        require_writable(path, read)
-        read.append(str(path))
-    if plot:
-        from arpad.output.plots import require_picture
-
-        require_picture(plot)
-    return read
 
 
 @click.command(short_help="Run Elo, FIDE's rules or Glicko over many games.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", type=inputs.REPORT)
 @click.option(
-    "--system", type=_SYSTEMS, default="elo", show_default=True, help="The rating system."
+    "--system",
+    type=click.Choice(_SYSTEMS, case_sensitive=False),
+    default="elo",
+    show_default=True,
+    help="The rating system.",
 )
 @_shared
 @click.option(
+    "--file-ratings",
+    is_flag=True,
+    help="Start each player from the first rating that the games give them.",
+)
+@click.option(
     "--history",
     "history_file",
-    type=_picture,
+    type=bulk.FILE,
     help="Write every rating over time to this Parquet file.",
 )
 @click.option(
@@ -97,13 +83,13 @@ def _prepare(
     multiple=True,
     help="Draw this player in the --plot. May be repeated.",
 )
-@click.option("--plot", type=_picture, help="Draw the players to this .png or .svg file.")
+@click.option("--plot", type=bulk.FILE, help="Draw the players to this .png or .svg file.")
 @click.option(
     "--limit",
     metavar="N",
     help="How many players to show in each pool; 0 shows all.  [default: 20 in a table]",
 )
-@options.output_with((), _PARQUET)
+@options.output_with((), bulk.PARQUET)
 def replay(
     files: tuple[str, ...],
     plot: Path | None,
@@ -128,23 +114,21 @@ def replay(
 
     if bool(plot) != bool(choices["follow"]):
         raise click.UsageError("--plot and --player go together.")
-    if choices["history_file"] and choices["history_file"].suffix.lower() not in _PARQUET:
-        raise click.UsageError("End --history in .parquet.")
+    bulk.require_parquet(choices["history_file"])
     out = Output(
         format,
         output,
-        _prepare(files, choices["rating_list"], plot, choices["history_file"]),
-        _PARQUET,
+        bulk.prepare(files, choices["rating_list"], plot, choices["history_file"]),
+        bulk.PARQUET,
     )
-    most = None if limit is None else values.bounded(limit, "limit", 0, 1_000_000_000)
+    most = bulk.parse_limit(limit)
     result = replaying.replay(*files, progress=progress.bar, **choices)
     if plot:
         from arpad.output import plots
 
         plots.plot(result, plot)
     if out.format == "parquet":
-        replay_output.leaders(result.players, most).write_parquet(data := io.BytesIO())
-        out.put(data.getvalue(), result.notes)
+        out.put(bulk.as_parquet(replay_output.leaders(result.players, most)), result.notes)
         return
     out.write(
         lambda: replay_output.replay_text(result, replay_output.SHOWN if most is None else most),
@@ -159,7 +143,7 @@ def replay(
 @click.option(
     "--system",
     "systems",
-    type=_SYSTEMS,
+    type=click.Choice([*_SYSTEMS, "whr", "file", "guess"], case_sensitive=False),
     multiple=True,
     help="Compare only this system. May be repeated.",
 )
@@ -175,8 +159,9 @@ def replay(
     "[default: 0; 0.7 with --tune]",
 )
 @_shared
+@bulk.drift
 @click.option(
-    "--plot", type=_picture, help="Draw each system's calibration to this .png or .svg file."
+    "--plot", type=bulk.FILE, help="Draw each system's calibration to this .png or .svg file."
 )
 @options.output
 def compare(
@@ -196,7 +181,7 @@ def compare(
     from arpad.bulk import comparing
     from arpad.output import replay as replay_output
 
-    out = Output(format, output, _prepare(files, choices["rating_list"], plot))
+    out = Output(format, output, bulk.prepare(files, choices["rating_list"], plot))
     result = comparing.compare(*files, progress=progress.bar, **choices)
     if plot:
         from arpad.output import plots

@@ -114,20 +114,19 @@ def _text(result: object) -> str:
 
 def _bulk_text(result: object) -> str:
     """Only these results need Polars and Numba, which are slow to load."""
-    from polars import DataFrame
 
     from arpad.bulk.comparing import Comparison
-    from arpad.bulk.frames import Frame, to_polars
+    from arpad.bulk.fitting.results import Fit, FitOverTime, with_frames_of
+    from arpad.bulk.frames import as_table
     from arpad.bulk.replaying import Replay
-    from arpad.output import replay
-
-    def table(frame: Frame) -> DataFrame:
-        return to_polars(frame).lazy().fill_nan(None).collect()  # pandas has NaN for a blank.
+    from arpad.output import fit, replay
 
     if isinstance(result, Replay):
-        return replay.replay_text(replace(result, players=table(result.players)), replay.SHOWN)
+        return replay.replay_text(replace(result, players=as_table(result.players)), replay.SHOWN)
     if isinstance(result, Comparison):
-        return replay.comparison_text(replace(result, systems=table(result.systems)))
+        return replay.comparison_text(replace(result, systems=as_table(result.systems)))
+    if isinstance(result, Fit | FitOverTime):
+        return fit.fit_text(with_frames_of("polars", result))
     remedy = "Give the result of a call that has a command, such as `rate` or `replay`"
     raise InputError(f"a {type(result).__name__} has no explanation", remedy)
 

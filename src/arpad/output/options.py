@@ -13,6 +13,7 @@ _OPTIONS = {
     Setting("to_pool"): "--to",
     Setting("follow"): "--player",
     Setting("history_file"): "--history",
+    Setting("anchors"): "--anchor",
     Setting("prizes"): "--prize",
     Setting("systems"): "--system",
     Setting("first"): "--from",

@@ -12,30 +12,22 @@ from matplotlib.figure import Figure
 
 from arpad.bulk import frames
 from arpad.bulk.comparing import Comparison
+from arpad.bulk.fitting.results import Fit, FitOverTime, with_frames_of
 from arpad.bulk.frames import FrameKind
 from arpad.bulk.replaying import Replay
 from arpad.formats import files
 from arpad.model import InputError, Place
 from arpad.model.messages import Message
+from arpad.output import fit_plots
 from arpad.output.glicko import TITLES
+from arpad.output.plot_style import COLOURS, LINES, STYLE
 from arpad.saving import replacing
 from arpad.strength.results import Strength
 
 SUFFIXES = (".png", ".svg")
 
-# Okabe and Ito's colours stay apart for colour-blind readers.
-_COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 _FEWEST_GAMES = 20
-_LINES = "solid", "dashed", "dashdot", "dotted"
-_STYLE = {
-    "text.parse_math": False,  # A name is never a formula.
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "grid.alpha": 0.25,
-    "axes.titlelocation": "left",
-    "legend.frameon": False,
-}
+_COMPARED = {**TITLES, "whr": "Whole-history", "file": "The file's ratings", "guess": "Guessing"}
 
 
 def require_picture(path: files.FilePath) -> None:
@@ -46,25 +38,32 @@ def require_picture(path: files.FilePath) -> None:
 
 
 def plot(
-    result: Replay[FrameKind] | Comparison[FrameKind] | Strength, path: files.FilePath
+    result: Replay[FrameKind]
+    | Comparison[FrameKind]
+    | Fit[FrameKind]
+    | FitOverTime[FrameKind]
+    | Strength,
+    path: files.FilePath,
 ) -> None:
-    """Draw a replay's followed players, a comparison's calibration, or a player's strength."""
-    if not isinstance(result, Replay | Comparison | Strength):
-        remedy = "Give the result of `replay`, `compare` or `estimate_strength`"
+    """Draw a replay's followed players, a comparison's calibration, a fit, or a strength."""
+    if not isinstance(result, Replay | Comparison | Fit | FitOverTime | Strength):
+        remedy = (
+            "Give the result of `replay`, `compare`, `fit`, `fit_over_time` or `estimate_strength`"
+        )
         raise InputError(f"there is no chart of a {type(result).__name__}", remedy)
     require_picture(path)
-    with rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+    with rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         if isinstance(result, Replay | Comparison):
             figure = _ratings(result) if isinstance(result, Replay) else _calibration(result)
+        elif isinstance(result, Fit):
+            figure = fit_plots.intervals(with_frames_of("polars", result))
+        elif isinstance(result, FitOverTime):
+            figure = fit_plots.curves(with_frames_of("polars", result))
         else:
             figure = _strength(result)
         with replacing(Path(path)) as draft:
             figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=150)
-
-
-def _polars(frame: frames.Frame) -> pl.DataFrame:
-    return frames.to_polars(frame).lazy().collect()
 
 
 def _ratings(replay: Replay[FrameKind]) -> Figure:
@@ -73,13 +72,13 @@ def _ratings(replay: Replay[FrameKind]) -> Figure:
             "no player was followed, so there is nothing to draw",
             Message("Name the players with {follow}"),
         )
-    history = _polars(replay.history)
+    history = frames.as_table(replay.history)
     figure = Figure((9, 5), layout="constrained")
     axes, several = figure.subplots(), history["pool"].n_unique() > 1
     timed = history["time"].n_unique() > 1
     curves = history.group_by("name", "pool", "id", maintain_order=True)
     lines, labels, banded = [], [], False
-    for ((name, pool, _), rows), colour, style in zip(curves, cycle(_COLOURS), cycle(_LINES)):
+    for ((name, pool, _), rows), colour, style in zip(curves, cycle(COLOURS), cycle(LINES)):
         times = rows["time"].to_numpy() if timed else np.arange(1, len(rows) + 1)
         ratings, deviations = (
             rows[each].cast(pl.Float64).to_numpy() for each in ("rating", "deviation")
@@ -121,9 +120,10 @@ def _ratings(replay: Replay[FrameKind]) -> Figure:
 
 def _calibration(comparison: Comparison[FrameKind]) -> Figure:
     bins, order = (
-        _polars(comparison.calibration),
-        _polars(comparison.systems)["system"].unique(maintain_order=True),
+        frames.as_table(comparison.calibration),
+        frames.as_table(comparison.systems)["system"].unique(maintain_order=True),
     )
+    order = order.filter((order != "guess") | (len(order) == 1))  # It is a single point.
     fewest = min(_FEWEST_GAMES, comparison.scored // 100)
     across = min(3, len(order))
     figure = Figure((3.4 * across, 3.4 * -(-len(order) // across) + 0.6), layout="constrained")
@@ -137,7 +137,7 @@ def _calibration(comparison: Comparison[FrameKind]) -> Figure:
         ):
             margins = [rows["scored"] - rows["low"], rows["high"] - rows["scored"]]
             look: dict[str, Any] = {
-                "color": _COLOURS[tuned],
+                "color": COLOURS[tuned],
                 "fmt": "s" if tuned else "o",
                 "label": "tuned" if tuned else "as given",
             }
@@ -145,7 +145,7 @@ def _calibration(comparison: Comparison[FrameKind]) -> Figure:
                 rows["expected"], rows["scored"], margins, markersize=3.5, linewidth=0.9, **look
             )
         axes.set(
-            title=TITLES[system],
+            title=_COMPARED[system],
             xlim=(0, 1),
             ylim=(0, 1),
             xlabel="White's expected score",
@@ -165,7 +165,7 @@ def _strength(result: Strength) -> Figure:
         )
     figure = Figure((9, 5), layout="constrained")
     axes = figure.subplots()
-    for level, colour, marker in zip(result.levels, _COLOURS, "osD", strict=False):
+    for level, colour, marker in zip(result.levels, COLOURS, "osD", strict=False):
         games = [
             (number, *span)
             for number, game in enumerate(result.games, 1)

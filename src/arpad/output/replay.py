@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from arpad.bulk.comparing import FITTED, Comparison
+from arpad.bulk.comparing import FITTED, Comparison, label_of
 from arpad.bulk.replaying import Replay
 from arpad.glicko.systems import LICHESS_PROVISIONAL
 from arpad.model.messages import Message, Setting, joined
@@ -11,6 +11,7 @@ from arpad.output.records import Record
 from arpad.output.text import paragraph, table
 
 SHOWN = 20
+_BASELINES = {"guess": "always expects ½", "file": "uses the ratings that the games carry"}
 
 
 def leaders(players: pl.DataFrame, limit: int | None) -> pl.DataFrame:
@@ -72,10 +73,6 @@ def replay_record(replay: Replay, limit: int | None) -> Record:
     }
 
 
-def label(row: Record) -> str:
-    return f"{row['system']}{', tuned' if row['tuned'] else ''}"
-
-
 def _with_margin(row: Record, name: str) -> str:
     high = row[f"{name}_high"]
     return f"{row[name]:.4f}" + (f" ± {high - row[name]:.4f}" if high is not None else "")
@@ -90,8 +87,8 @@ def comparison_text(comparison: Comparison) -> str:
     )
     rows = [
         [
-            label(row),
-            row["period"],
+            label_of(row),
+            "" if row["system"] in _BASELINES else row["period"],
             *(_with_margin(row, name) for name in ("log_loss", "brier")),
             _with_margin(row, "behind") if n else "",
         ]
@@ -104,8 +101,11 @@ def comparison_text(comparison: Comparison) -> str:
         ),
         table(["System", "Period", "Log loss", "Brier", "Behind the best"], rows, "<<>>>"),
     ]
+    present = {row["system"] for row in systems}
+    if key := [f"`{name}` {does}" for name, does in _BASELINES.items() if name in present]:
+        blocks.append(paragraph(f"As a baseline, {', and '.join(key)}."))
     fitted = [
-        paragraph(joined(" ", [f"{label(row)}:", *_settings(row)]), "", "  ")
+        paragraph(joined(" ", [f"{label_of(row)}:", *_settings(row)]), "", "  ")
         for row in systems
         if row["tuned"]
     ]

@@ -20,6 +20,7 @@ from arpad.web.routes import (
     club,
     corrections,
     desk,
+    fit,
     follow,
     lists,
     report,
@@ -41,7 +42,7 @@ def create_app(app_state: AppState, hosts: Iterable[str] = ()) -> FastAPI:
         redoc_url=None,
     )
     app.state.app_state = app_state
-    for pages in (lists, follow, calculator, report, strength, desk, club, corrections, rules):
+    for pages in (lists, follow, calculator, report, strength, fit, desk, club, corrections, rules):
         app.include_router(pages.router, include_in_schema=False)
     app.include_router(api.router)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))

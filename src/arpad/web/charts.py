@@ -1,5 +1,6 @@
 """The layout of charts, in percent of their width and height. `parts.html` draws them."""
 
+import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -59,6 +60,26 @@ class _Mark(NamedTuple):
 _ORIGIN = Month(0, 1)
 
 
+def round_ratings(low: int, high: int) -> range:
+    """The ticks of an axis that holds both."""
+    step = _step(high - low, (10, 20, 50, 100, 200, 500, 1000, 5000))
+    return range(low // step * step, -(-high // step) * step + 1, step)
+
+
+def _round_months(first: int, last: int) -> Iterator[tuple[int, str]]:
+    months = _step(last - first + 1, (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200))
+    for at in range(-(-first // months) * months, last + 1, months):
+        day = _ORIGIN.plus(at).first_day
+        yield at, f"{day:%Y}" if months >= 12 else f"{day:%b ’%y}"
+
+
+def round_days(first: dt.date, last: dt.date) -> list[tuple[dt.date, str]]:
+    """The ticks between two days or, if they are close, the two themselves."""
+    months = _round_months(*(Month.of(day).since(_ORIGIN) for day in (first, last)))
+    ticks = [(day, text) for at, text in months if (day := _ORIGIN.plus(at).first_day) >= first]
+    return ticks if ticks[1:] else [(day, f"{day.day} {day:%b}") for day in (first, last)]
+
+
 def _marks(career: Career, latest: Month) -> Iterator[_Mark]:
     """A rating holds from list to list, so the line is level until the month before a change."""
     marks = [_Mark(each.month.since(_ORIGIN), each.rating, each.pending) for each in career.changes]
@@ -79,17 +100,11 @@ def career_chart(career: Career, latest: Month, by_month_of_play: bool = False) 
     if len(rated) < 2:
         return None
     first, last = rated[0][0], marks[-1].at
-    low, high = min(r for _, r in rated) - 1, max(r for _, r in rated) + 1
-    step = _step(high - low, (10, 20, 50, 100, 200, 500, 1000))
-    bottom, top = low // step * step, -(-high // step) * step
-    chart = Chart((first, last), (bottom, top))
-    chart.rows = [(chart.y(rating), str(rating)) for rating in range(bottom, top + 1, step)]
-    months = _step(last - first + 1, (1, 2, 3, 6, 12, 24, 60, 120, 600))
-    for at in range(-(-(first - earlier) // months) * months, last + 1 - earlier, months):
-        day = _ORIGIN.plus(at).first_day
-        chart.columns.append(
-            (chart.x(at + earlier), f"{day:%Y}" if months >= 12 else f"{day:%b ’%y}")
-        )
+    ticks = round_ratings(min(r for _, r in rated) - 1, max(r for _, r in rated) + 1)
+    chart = Chart((first, last), (ticks[0], ticks[-1]))
+    chart.rows = [(chart.y(rating), str(rating)) for rating in ticks]
+    months = _round_months(first - earlier, last - earlier)
+    chart.columns = [(chart.x(at + earlier), text) for at, text in months]
 
     for kind, pending in (("solid", False), ("dashed", True)):
         steps = (

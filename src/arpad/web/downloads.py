@@ -45,6 +45,11 @@ def of_report(
     }
 
 
+def of_ratings(players: Sequence[records.Row]) -> Download:
+    csv = export.BYTE_ORDER_MARK + export.to_csv(players)
+    return _download("ratings.csv", "text/csv;charset=utf-8", csv)
+
+
 def of_export(found: Export) -> Download:
     return _download(f"{file_stem([found.name])}.trf", "application/octet-stream", found.text)
 

@@ -69,6 +69,22 @@ REPORT: Labels = {
     "round_dates": "Rounds’ dates",
     "formula": "The formula in place of FIDE’s table",
 }
+FIT: Labels = {
+    "games": "Games",
+    "anchors": "Anchors",
+    "file_ratings": "Take the level from the games’ own ratings",
+    "over_time": "A curve for each player, over time",
+    "follow": "Players to draw",
+    "at": "Rank on",
+    "start": "Mean rating",
+    "scale": "Scale",
+    "advantage": "White’s advantage",
+    "prior": "No prior",
+    "by_pool": "Fit each speed apart",
+    "columns": "Columns",
+    "date_order": _READING["date_order"],
+    "encoding": _READING["encoding"],
+}
 STRENGTH: Labels = {
     "pgn": "Games to judge",
     "user": "User name",

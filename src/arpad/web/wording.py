@@ -98,6 +98,7 @@ _PAGES = {
     "calculator.html": PageWording(labels.CALCULATOR),
     "report.html": PageWording(labels.REPORT | labels.OWN_FACTS),
     "strength.html": PageWording(labels.STRENGTH),
+    "fit.html": PageWording(labels.FIT),
     "follow.html": PageWording(labels.FOLLOW),
     "convert.html": PageWording(labels.CONVERT),
     "desk/start.html": PageWording(labels.START, at_desk=True),

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
@@ -11,7 +11,7 @@ from arpad.bulk import frames, history, run
 from arpad.bulk.fitting import fixed, over_time
 from arpad.bulk.fitting.curves import parse_end
 from arpad.bulk.fitting.lineup import Lineup
-from arpad.bulk.fitting.results import Fit, FitOverTime
+from arpad.bulk.fitting.results import Fit, FitOverTime, with_frames_of
 from arpad.bulk.fitting.settings import Anchors, FitSettings, parse_anchors
 from arpad.bulk.frames import FrameKind, FrameLike, Games
 from arpad.bulk.loading import LoadedGames
@@ -26,8 +26,6 @@ from arpad.model.messages import Message, Setting, assumption, by_importance, wa
 from arpad.model.values import count, quote, some
 from arpad.progress import Progress, silent
 from arpad.sources.fide_lists import FideLists
-
-Fitted = TypeVar("Fitted", Fit[Any], FitOverTime[Any])
 
 _PERIODS = ReplayPeriod.DAY, ReplayPeriod.WEEK, ReplayPeriod.MONTH
 
@@ -65,7 +63,8 @@ def fit(
         lineup = Lineup.of(found, found.spool.unordered(), fixed_ratings)
     result = fixed.fit(lineup, settings, file_ratings, pairs)
     notes = [note for note in found.notes_without_order if note != MID_YEAR]
-    return _finished(result, found, notes, sources[0])
+    fitted: Fit[FrameKind] = _finished(result, found, notes, sources[0])
+    return fitted
 
 
 def fit_over_time(
@@ -118,7 +117,8 @@ def fit_over_time(
         followed,
         fewest,
     )
-    return _finished(result, found, notes, sources[0], {"no date": found.undated})
+    fitted: FitOverTime[FrameKind] = _finished(result, found, notes, sources[0], found.undated)
+    return fitted
 
 
 def _reading(
@@ -129,25 +129,23 @@ def _reading(
 
 
 def _finished(
-    result: Fitted,
+    result: Fit | FitOverTime,
     found: LoadedGames,
     notes: Sequence[str],
     source: object,
-    left_out: dict[str, int] | None = None,
-) -> Fitted:
+    undated: int = 0,
+) -> Any:
     """With what the reading found, and with frames of the caller's kind."""
-    counts = {reason: tally.games for reason, tally in found.left_out.items()} | (left_out or {})
+    counts = {reason: tally.games for reason, tally in found.left_out.items()} | {
+        "no date": undated
+    }
     everyone: pl.DataFrame = result.peaks if isinstance(result, FitOverTime) else result.players
-    return replace(
+    result = replace(
         result,
         left_out={reason: games for reason, games in counts.items() if games},
         notes=by_importance([*notes, *_mixture(found.kinds), *_groups(everyone), *result.notes]),
-        **{
-            name: frames.converted(value, frames.library_of(source))
-            for name, value in vars(result).items()
-            if isinstance(value, pl.DataFrame) and not name.startswith("_")
-        },
     )
+    return with_frames_of(frames.library_of(source), result)
 
 
 def _mixture(kinds: Collection[str]) -> Iterator[str]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arpad.bulk import file_ratings
 from arpad.bulk.fitting.lineup import Lineup
 from arpad.bulk.kernels import Floats, Players
-from arpad.model import InputError
-from arpad.model.messages import Message, assumption
+from arpad.model.messages import assumption
 from arpad.model.values import count
 
 
@@ -28,14 +28,9 @@ def of_list(lineup: Lineup, unknowns: Players) -> Known:
 def of_file(lineup: Lineup, white: Players, black: Players) -> Known:
     ratings = np.append(lineup.details["white_rating"], lineup.details["black_rating"])
     if not ratings.any():
-        raise no_file_ratings()
+        raise file_ratings.none_found()
     note = "The ratings are shifted so that, over all games, their mean is that of the file's own"
     return Known(np.append(white, black), np.where(ratings > 0, ratings, np.nan), note)
-
-
-def no_file_ratings() -> InputError:
-    remedy = Message("Leave out {file_ratings}, or name their columns with {columns}")
-    return InputError("the games carry no ratings", remedy)
 
 
 def levelled(

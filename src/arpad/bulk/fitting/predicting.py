@@ -1,6 +1,6 @@
 """Whole-history rating as a system that predicts each game from the games before it.
 
-All earlier games are fitted anew at the start of a month. Within the month, each game moves its two
+From time to time all the earlier games are fitted anew. Between two fits, each game moves its two
 players as it would under Glicko.
 """
 
@@ -19,17 +19,17 @@ from arpad.compiled import compiled
 from arpad.glicko import formulas
 from arpad.glicko.formulas import SCALE
 
-_GROWTH = 1.02
-"""A new fit waits until there are this many times the games, so that time grows only as they do."""
+_GROWTH = 1.1
+"""A fit waits for a new period with so many times the games. More fits predict no better."""
 _SETTLED = 0.3
 
 
 class WholeHistory:
-    def __init__(self, games: GameArrays, listed: Floats) -> None:
+    def __init__(self, games: GameArrays, listed: Floats, period: ReplayPeriod) -> None:
         """The games are in order of time. `listed` is each player's first rating, or NaN."""
-        self._halves, self._listed = games.halves, listed
+        self.halves, self._listed = games.halves, listed
         self._sides = games.white, games.black
-        days = period_starts(games.seconds, ReplayPeriod.MONTH)
+        days = period_starts(games.seconds, period)
         self._chains = Chains.of(games.white, games.black, days)
         self._firsts = [0]
         for first in (np.flatnonzero(np.diff(days)) + 1).tolist():
@@ -40,7 +40,7 @@ class WholeHistory:
         """White's expected score in each of the first `stop` games."""
         chains = self._chains
         results = Results.of(
-            chains.white, chains.black, self._halves, parameters["advantage"] / SCALE
+            chains.white, chains.black, self.halves, parameters["advantage"] / SCALE
         )
         start = np.nan_to_num((self._listed - parameters["start"]) / SCALE)
         results.known_lead[:] += start[self._sides[0]] - start[self._sides[1]]

@@ -2,8 +2,8 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Generic
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic
 
 import polars as pl
 
@@ -70,3 +70,10 @@ class FitOverTime(_Fitted[FrameKind]):
         found = self._curves.ranking(parse_end(date))
         result: FrameKind = frames.converted(found, frames.library_of(self.players))
         return result
+
+
+def with_frames_of(library: str | None, result: Fit[Any] | FitOverTime[Any]) -> Any:
+    """With the frames that the user sees in another library's form."""
+    shown = {n: v for n, v in vars(result).items() if frames.is_frame(v) and not n.startswith("_")}
+    tables = {n: frames.converted(frames.as_table(frame), library) for n, frame in shown.items()}
+    return replace(result, **tables)
