@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import arpad
 from arpad.glicko.formulas import new_volatility
+from tests.builders import pgn_game
 from tests.bulk import reference
 from tests.bulk.helpers import by_name, frame, games, notes
 
@@ -181,3 +182,24 @@ def test_unsound_arrays_are_refused(arrays):
 def test_unsound_options_are_refused(options, message):
     with pytest.raises(arpad.InputError, match=message):
         arpad.replay(frame(games(0)), **options)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "pgn"])
+def test_a_replay_starts_from_the_games_first_ratings(write, suffix):
+    rows = [("A", "B", 2400, 2400), ("C", "D", 2000, ""), ("A", "E", 2700, 2420)]
+    text = "white,black,result,white_rating,black_rating\n" + "".join(
+        f"{w},{b},1/2-1/2,{x},{y}\n" for w, b, x, y in rows
+    )
+    if suffix == "pgn":
+        text = "".join(pgn_game(w, b, "1/2-1/2", WhiteElo=x, BlackElo=y) for w, b, x, y in rows)
+    found = arpad.replay(write(f"a.{suffix}", text), file_ratings=True)
+    gain = 20 * (0.5 - reference.expected(-305))
+    assert by_name(found)["B"] == 2400
+    assert (by_name(found)["C"], by_name(found)["D"]) == pytest.approx((2000 + gain, 2305 - gain))
+    assert "Anyone who has no rating in the games starts at 2305" in " ".join(found.notes)
+    assert "150 points below the games' own ratings" in " ".join(found.notes)
+
+
+def test_lichess_says_that_bots_start_like_people(write):
+    path = write("a.pgn", pgn_game("maia1", "someone", WhiteTitle="BOT"))
+    assert "That applies to 1 bot" in " ".join(arpad.replay(path, system="lichess").notes)

@@ -160,8 +160,8 @@ def fit(
         ),
         lambda: fit_output.fit_record(result, most, superiority),
         lambda: {
-            name.capitalize(): frame.to_dicts()
-            for name, frame in fit_output.tables(result, most, superiority).items()
+            name.capitalize(): rows
+            for name, rows in fit_output.rows_of(result, most, superiority).items()
         },
         result.notes,
     )

@@ -18,6 +18,8 @@ SHOWN = 20
 _GROUPS_SHOWN = 3
 MOST_CHARTS = 6
 _LONG_BREAK = "6y"
+_WIDEST = 130
+"""Engines' names are long, and may differ only at the end."""
 _IN_A_GRID = 10
 _PEAKS_SHOWN = 10
 _HEADINGS = "Rank", "Player", "Rating", "±", "Games"
@@ -47,13 +49,22 @@ def tables(
     return ({"superiority": result.superiority(compared)} if superiority else {}) | found
 
 
+def rows_of(
+    result: Fit | FitOverTime, limit: int | None, superiority: bool = False
+) -> dict[str, list[Record]]:
+    return {
+        name: frame.cast({pl.Date: pl.String}).to_dicts()
+        for name, frame in tables(result, limit, superiority).items()
+    }
+
+
 def fit_record(result: Fit | FitOverTime, limit: int | None, superiority: bool) -> Record:
     settings = result.settings
     own: Record = (
         {"pairs": result.pairs}
         if isinstance(result, Fit)
         else {
-            "date": result.date,
+            "date": str(result.date),
             "period": result.period,
             "drift": settings.drift,
             "min_games": result.min_games,
@@ -68,7 +79,7 @@ def fit_record(result: Fit | FitOverTime, limit: int | None, superiority: bool) 
         **own,
         "left_out": dict(result.left_out),
         "notes": list(result.notes),
-        **{name: frame.to_dicts() for name, frame in tables(result, limit, superiority).items()},
+        **rows_of(result, limit, superiority),
     }
 
 
@@ -196,7 +207,7 @@ def fit_text(result: Fit | FitOverTime, limit: int = SHOWN, superiority: bool = 
     for title, headings, rows, key in shown_tables(result, limit, superiority):
         blocks.append(paragraph(title))
         if rows:
-            blocks.append(table(headings, rows, "><".ljust(len(headings), ">"), name=1))
+            blocks.append(table(headings, rows, "><".ljust(len(headings), ">"), 1, width=_WIDEST))
         if key and key not in keys:
             keys.add(key)
             blocks.append(paragraph(key))

@@ -64,6 +64,7 @@ def table(
     align: str,
     name: int = 0,
     most: int = WIDTH,
+    width: int = WIDTH,
 ) -> str:
     """Columns aligned by `align`, one `<` or `>` each. Column `name` is cut to fit, or to `most`.
 
@@ -75,7 +76,7 @@ def table(
     columns = len(header)
     fixed = [line if len(line) == columns else line[:-1] for line in lines]
     widths = [max(_width(line[i]) for line in fixed if i < len(line)) for i in range(columns)]
-    spare = WIDTH - sum(widths) - len(_GAP) * (columns - 1)
+    spare = width - sum(widths) - len(_GAP) * (columns - 1)
     widths[name] = max(8, min(most, widths[name] + min(0, spare)))
 
     def pad(cell: str, width: int, side: str) -> str:

@@ -61,7 +61,7 @@ def answer(form: Fields, files: list[Upload]) -> FitAnswer:
         curves,
         legend,
         result.notes,
-        downloads.of_ratings(result.players.to_dicts()),
+        downloads.of_ratings(fit_output.rows_of(result, None)["players"]),
     )
 
 

@@ -59,12 +59,12 @@ def in_pairs(
         }
     )
     single, found = games, []
-    for key in ("opening", "round"):
-        same = ["one", "other", key]
-        sums = single.filter(pl.col(key) > 0, pl.col("turn") != 0).group_by(same)
+    for keys in (["opening", "round"], ["opening"], ["round"]):
+        same = ["one", "other", *keys]
+        sums = single.filter(*(pl.col(key) != 0 for key in ("turn", *keys))).group_by(same)
         pairs = sums.agg(pl.sum("turn", "surprise", "variance"), pl.len()).filter(turn=0)
         single = single.join(pairs, same, "anti")
-        found.append(pairs.drop(key))
+        found.append(pairs.drop(keys))
     pairs = pl.concat(found)
     free = len(pairs) - len(np.union1d(pairs["one"], pairs["other"])) + 1
     if 2 * len(single) > len(games) or free < 1:
