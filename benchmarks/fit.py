@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -42,16 +43,24 @@ def process(folder: Path, masters: Path) -> None:
 
 
 def peers(folder: Path, masters: Path) -> None:
+    print("Opponents at random")
+    _beside_peers(simulated.field(1, 2000, 1_000_000)[0])
+    print("Opponents within 50 places, as a server or a ladder pairs them")
+    chance = np.random.default_rng(1)
+    truth, one = np.sort(chance.normal(0, 300, 2000)), chance.integers(1999, size=1_000_000)
+    other = np.minimum(one + chance.integers(1, 51, len(one)), 1999)
+    white, black = np.where(chance.random(len(one)) < 0.5, [one, other], [other, one])
+    _beside_peers(simulated.played(chance, white, black, truth[white] - truth[black], 0.3))
+
+
+def _beside_peers(games: pl.DataFrame) -> None:
     """Without White's advantage, which they lack. Each gets the games in the form that it takes."""
     import choix
     import evalica
 
-    games = simulated.field(1, 2000, 1_000_000)[0]
     rate, found = timed(lambda: arpad.fit(games, prior=False, advantage=0, start=0), 5)
     ours = simulated.by_number(found.players, "rating")
-    print(
-        f"Arpad, with errors: {1 / rate:.2f} s; with its defaults {1 / timed(lambda: arpad.fit(games), 5)[0]:.2f} s"
-    )
+    print(f"  Arpad, with errors: {1 / rate:.2f} s")
     names = games["white"].to_list(), games["black"].to_list()
     outcomes = {"1-0": evalica.Winner.X, "0-1": evalica.Winner.Y, "1/2-1/2": evalica.Winner.Draw}
     winners = [outcomes[result] for result in games["result"]]
@@ -74,7 +83,7 @@ def peers(folder: Path, masters: Path) -> None:
         start, theirs = time.perf_counter(), work()
         seconds = time.perf_counter() - start
         gap = np.abs(simulated.POINTS * (theirs - theirs.mean()) - ours).max()
-        print(f"{name}: {seconds:.1f} s, {seconds * rate:.1f} x (target 10); differs by {gap:.2f}")
+        print(f"  {name}: {seconds:.1f} s, {seconds * rate:.1f} x (target 10); off by {gap:.2f}")
 
 
 def intervals(folder: Path, masters: Path) -> None:
@@ -107,12 +116,12 @@ def intervals(folder: Path, masters: Path) -> None:
         ("over time", lambda games: arpad.fit_over_time(games).history, real.head(8000)),
     ):
         widths = []
-        for errors.EXACT_UP_TO in (0, 10_000):
-            widths.append((work(part).select(pl.col("high") - pl.col("low"))).to_numpy())
+        for limit in (0, 10_000):
+            with patch.object(errors, "EXACT_UP_TO", limit):
+                widths.append(work(part).select(pl.col("high") - pl.col("low")).to_numpy())
         off = np.abs(widths[0] / widths[1] - 1)
-        print(
-            f"sampled errors, {label}, {len(off)} ratings: off by {np.median(off):.1%}, and {np.quantile(off, 0.99):.1%} at the 99th percentile"
-        )
+        typical, worst = np.quantile(off, [0.5, 0.99])
+        print(f"sampled errors, {label}, {len(off)} ratings: {typical:.1%}, 99% in {worst:.1%}")
 
 
 if __name__ == "__main__":

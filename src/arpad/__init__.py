@@ -3,9 +3,9 @@
 `calculate`, `calculate_period` and `expect` take typed numbers. `rate` takes tournament reports.
 `Book` keeps a list month after month. `top` ranks a list, `lookup` searches it, and `live` adds the
 games since. Only an `Address` or `FideLists` is downloaded. `replay` and `compare` run Elo and
-Glicko over large files or data frames. `performance`, `norms`, `need` and `forecast` answer what
-players ask during an event. `check`, `standings`, `export` and `write_certificate` close one.
-`explain` puts a result into words.
+Glicko over large files or data frames, and `fit` and `fit_over_time` weigh all the games at once.
+`performance`, `norms`, `need` and `forecast` answer what players ask during an event. `check`,
+`standings`, `export` and `write_certificate` close one. `explain` puts a result into words.
 """
 
 from functools import cache

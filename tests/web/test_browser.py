@@ -167,6 +167,7 @@ def test_every_page_fits_and_every_field_has_a_label(tab, serve, club, width, sc
     page = tab(visitor.address + visitor.app_state.keys.link, viewport=size, color_scheme=scheme)
     for path in (
         *("list", "live", "federations", "events", "events/1", "players/4", "report", "strength"),
+        "fit",
         *("calculator?rating=1800&opponent=2300&result=1", "convert?rating=1800", "how", "api"),
         *("desk", "desk/publish", "desk/events", "desk/player?who=@4", "desk/rules", "desk/log"),
         *("season", "desk/games?date=2026-04-14", "desk/games?date=2026-04-14&replaces=1"),

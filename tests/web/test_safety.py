@@ -67,7 +67,7 @@ def test_the_link_leaves_a_cookie_and_no_secret_in_sight(serve, club):
 def test_another_site_cannot_use_the_officers_cookie(serve, club, headers, signed):
     officer, before = serve(club).as_officer(), club.path.read_bytes()
     form = {"token": officer.token if signed else "guess", "event": 1}
-    for path in WRITES + ["/report", "/strength"] * signed:
+    for path in WRITES + ["/report", "/strength", "/fit"] * signed:
         assert officer.post(path, data=form, headers=headers).status_code == 403, path
     assert club.path.read_bytes() == before
 

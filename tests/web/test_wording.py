@@ -164,6 +164,7 @@ def test_every_label_that_a_message_may_name_is_on_its_page(serve, club):
         ("/calculator", labels.CALCULATOR),
         ("/report", labels.REPORT),
         ("/strength", labels.STRENGTH),
+        ("/fit", labels.FIT),
         ("/convert", labels.CONVERT),
         ("/follow", labels.FOLLOW | {"type": "Live"}),  # One type of event needs no menu.
         ("/desk", labels.ADD),

@@ -22,14 +22,17 @@ DRAWS = 64
 def evaluate(results: Results, prior: Prior, unknowns: Floats) -> tuple[float, Floats, Floats]:
     """The log of the posterior, its gradient, and each game's weight."""
     total, gradient, weights = 0.0, np.zeros(len(unknowns)), np.empty(len(results.score))
-    of_advantage = 0.0
+    of_advantage, product = 0.0, 1.0
     for n in range(len(weights)):
         white, black = np.uint32(results.white[n]), np.uint32(results.black[n])
         lead = unknowns[white] - unknowns[black] + results.known_lead[n]
         lead += results.edge[n] * unknowns[-1]
         odds = math.exp(-abs(lead))
         favourite = 1 / (1 + odds)
-        total += results.score[n] * lead - max(lead, 0.0) + math.log(favourite)
+        total += results.score[n] * lead - max(lead, 0.0)
+        product *= favourite  # One logarithm serves hundreds of games.
+        if product < 1e-200 or n == len(weights) - 1:
+            total, product = total + math.log(product), 1.0
         surprise = results.score[n] - (favourite if lead > 0 else odds * favourite)
         gradient[white] += surprise
         gradient[black] -= surprise

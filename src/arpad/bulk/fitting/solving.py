@@ -10,8 +10,8 @@ from arpad.bulk.fitting.kernels import Block
 from arpad.bulk.fitting.model import Prior, Results
 from arpad.bulk.kernels import Floats
 
-_SETTLED = 1e-4
-"""A step this small is the last. It is 0.02 rating points, and the next would be far smaller."""
+_SETTLED = 5e-4
+"""A step this small is the last. It is 0.1 rating points, and the next would be far smaller."""
 _WITHIN = 0.01
 _LONGEST_STEP = 5.0
 _MOST_STEPS = 200
@@ -31,14 +31,14 @@ def most_likely(
     for _ in range(_MOST_STEPS):
         step = solved(results, prior, weights, gradient[:, None], _WITHIN)[:, 0]
         length = np.abs(step).max()
+        if length < settled:
+            return Solution(unknowns + step, weights)
         step *= _LONGEST_STEP / max(length, _LONGEST_STEP)
         # A whole step may overshoot where the curve is flat. Rounding must not look like that.
         lowest = height - 1e-10 * abs(height)
         while (there := kernels.evaluate(results, prior, unknowns + step))[0] < lowest:
             step /= 2
         unknowns, (height, gradient, weights) = unknowns + step, there
-        if length < settled:
-            break
     return Solution(unknowns, weights)
 
 
