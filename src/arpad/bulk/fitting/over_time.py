@@ -16,7 +16,7 @@ from arpad.bulk.fitting.results import FitOverTime
 from arpad.bulk.fitting.settings import FitSettings
 from arpad.bulk.rater import day_of
 from arpad.bulk.systems import ReplayPeriod
-from arpad.formats.stream.times import DAY
+from arpad.formats.stream.times import DAY, Seconds
 from arpad.model.messages import assumption
 
 CHARTED = 6
@@ -27,6 +27,8 @@ _ERAS = assumption(
     "that newcomers have always been equally strong, so they do not show who would have won"
 )
 _ERA_YEARS = 10
+_STRAY_SHARE = 0.001
+"""To lead only in years that hold less of the games than this is no reason to be drawn."""
 _ANCHORS = "Over time, an anchor's rating changes too. The mean of the anchors' curves is as given"
 
 
@@ -76,7 +78,7 @@ def fit(
     rows = rows.sort("player", "time").with_columns(pl.col("games").cum_sum().over("player"))
     curves = Curves(rows, settings.drift, day_of(last))
     peaks, leaders = curves.peaks(), curves.leaders()
-    charted = followed or _best(peaks, leaders)
+    charted = followed or _best(peaks, leaders, lineup.seconds)
     return FitOverTime(
         games=len(lineup.halves),
         players=curves.ranking(date or curves.last_day),
@@ -98,9 +100,12 @@ def fit(
     )
 
 
-def _best(peaks: pl.DataFrame, leaders: pl.DataFrame) -> list[int]:
+def _best(peaks: pl.DataFrame, leaders: pl.DataFrame, seconds: Seconds) -> list[int]:
     """Those who led for the most years, and then those with the highest peaks."""
-    years = leaders.group_by("player", maintain_order=True).len()
+    played = pl.Series("year", seconds // DAY).cast(pl.Date).dt.year().cast(pl.Int64)
+    leaders = leaders.join(played.value_counts(), "year", "left", maintain_order="left")
+    years = leaders.group_by("player", maintain_order=True).agg(pl.len(), pl.sum("count"))
+    years = years.filter(pl.col("count") >= _STRAY_SHARE * len(seconds))
     longest = years.sort("len", descending=True, maintain_order=True).head(CHARTED)["player"]
     highest = (
         peaks.filter(group=1)
