@@ -39,6 +39,7 @@ from arpad.bulk.fitting.fit import fit as fit
 from arpad.bulk.fitting.fit import fit_over_time as fit_over_time
 from arpad.bulk.fitting.results import Fit as Fit
 from arpad.bulk.fitting.results import FitOverTime as FitOverTime
+from arpad.bulk.fitting.results import PoolFigures as PoolFigures
 from arpad.bulk.fitting.settings import FitSettings as FitSettings
 from arpad.bulk.frames import FrameLike as FrameLike
 from arpad.bulk.rater import RatingArrays as RatingArrays

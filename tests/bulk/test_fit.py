@@ -7,7 +7,7 @@ import pytest
 
 import arpad
 from arpad import InputError
-from arpad.bulk.fitting import errors
+from arpad.bulk.fitting import errors, scatter
 from tests.builders import pgn_game
 from tests.bulk import simulated
 from tests.bulk.helpers import notes
@@ -41,19 +41,20 @@ def test_a_match_has_the_textbooks_gap_and_error(scale):
     gap, error = scale * math.log10(3), scale / math.log(10) / math.sqrt(200 * 0.75 * 0.25)
     assert figures(found) == pytest.approx({"A": gap, "B": 0}, abs=0.01)
     assert margins(found) == pytest.approx({"A": 1.96 * error, "B": 0}, abs=0.02)
-    assert (found.advantage, found.draw_rate, figures(found, "points")["A"]) == (0, 0, 150)
+    assert (found.advantage, found.pools[0].draw_rate, figures(found, "points")["A"]) == (0, 0, 150)
 
 
 @pytest.mark.parametrize(("exact", "within"), [(True, 0.002), (False, 0.06)])
 def test_it_equals_a_dense_fit(monkeypatch, exact, within):
+    monkeypatch.setattr(scatter, "_IMAGINED_GAMES", 1e9)  # The dense fit has one draw rate.
     if not exact:
         monkeypatch.setattr(errors, "EXACT_UP_TO", 0)
     games, _ = field(1, 60, 1500)
     sides = games.select(pl.col("white", "black").str.slice(1).cast(int)).rows()
-    ratings, covariance = simulated.dense(games, sides, np.diag([200.0**-2] * 60 + [100**-2]))
+    ratings, covariance = simulated.dense(games, sides, 1e-9 * np.eye(61))
     centring = np.eye(60) - 1 / 60
     deviations = np.sqrt((centring @ covariance[:60, :60] @ centring).diagonal())
-    found = arpad.fit(games)
+    found = arpad.fit(games, prior=False)
     assert by_number(found.players, "rating") == pytest.approx(1500 + ratings[:60], abs=0.02)
     assert found.advantage == pytest.approx(ratings[60], abs=0.02)
     widths = by_number(found.players, "high") - by_number(found.players, "low")
@@ -62,6 +63,57 @@ def test_it_equals_a_dense_fit(monkeypatch, exact, within):
         gap = np.eye(61)[int(name[1:])] - np.eye(61)[int(other[1:])]
         expected = NormalDist().cdf(gap @ ratings / np.sqrt(gap @ covariance @ gap))
         assert chance == pytest.approx(expected, abs=within / 3)
+
+
+def test_the_priors_two_steps():
+    """Four wins and one imagined draw make 9 to 1. Then A is pulled, with B held."""
+    found = arpad.fit(table(*both_ways("A", "B", 2, 0)), start=0, deviation=150)
+    tried = np.arange(0, 200, 0.01)
+    expected = 1 / (1 + 10 ** (-(tried + 200 * math.log10(9)) / 400))
+    height = 4 * (0.9 * np.log(expected) + 0.1 * np.log(1 - expected)) - (tried / 150) ** 2 / 2
+    assert figures(found)["A"] == pytest.approx(tried[height.argmax()], abs=0.03)
+
+
+def test_intervals_hold_for_those_who_draw_seldom_among_those_who_draw_often():
+    held = []
+    for seed in range(100):
+        chance = np.random.default_rng(seed)
+        often, seldom = simulated.pairings(chance, 4, 1200), simulated.pairings(chance, 4, 400)
+        games = [
+            simulated.played(chance, *often, np.zeros(1200), 0.9),
+            simulated.played(chance, *np.add(seldom, 3), np.zeros(400), 0.1),
+        ]
+        held.append(covered(arpad.fit(pl.concat(games), anchors="P3=0").players, 0)[4:])
+    assert np.mean(held) > 0.9
+
+
+@pytest.mark.parametrize(("steps", "games"), [(30, 50), (1300, 20)])
+def test_a_ladder_of_versions_keeps_its_height_and_its_error(steps, games):
+    wins = 6 * games // 10
+    ladder = [
+        row for n in range(steps) for row in both_ways(f"P{n + 1}", f"P{n}", wins, games - wins)
+    ]
+    found = arpad.fit(table(*ladder), anchors="P0=0")
+    error = simulated.POINTS * math.sqrt(steps / (2 * games * 0.6 * 0.4))
+    assert figures(found)[f"P{steps}"] == pytest.approx(steps * 400 * math.log10(1.5), rel=0.03)
+    assert margins(found)[f"P{steps}"] == pytest.approx(1.96 * error, rel=0.2)
+
+
+def test_anchors_far_apart_do_not_draw_the_others_between_them():
+    games = table(*both_ways("New", "Top", 5, 5), *both_ways("Old", "Low", 5, 5))
+    found = figures(arpad.fit(games, anchors={"Top": 3500, "Low": 1500}))
+    assert (found["New"], found["Old"]) == pytest.approx((3500, 1500), abs=10)
+
+
+def test_each_pool_is_fitted_by_itself():
+    parts = {pool: field(1, 6, 300, rate)[0] for pool, rate in (("a", 0.1), ("b", 0.8))}
+    games = pl.concat(part.with_columns(pool=pl.lit(pool)) for pool, part in parts.items())
+    found = arpad.fit(games, by_pool=True, anchors="P1=2000")
+    for figures, (pool, part) in zip(found.pools, parts.items(), strict=True):
+        alone = arpad.fit(part, anchors="P1=2000")
+        assert found.players.filter(pool=pool).drop("pool").equals(alone.players.drop("pool"))
+        assert figures[1:] == alone.pools[0][1:]
+    assert len(found.superiority()) == 60
 
 
 @pytest.mark.parametrize("draw_rate", [0.05, 0.7])
@@ -87,16 +139,6 @@ def test_a_perfect_score_is_finite_and_two_games_do_not_top_the_list():
     found = arpad.fit(table(*ladder, *both_ways("Lucky", "P1", 1, 0), ("P5", "Unlucky", "1-0", 9)))
     ratings = figures(found)
     assert ratings["P0"] > ratings["Lucky"] > ratings["P2"] > ratings["P5"] > ratings["Unlucky"] > 0
-
-
-def test_the_prior_widens_for_a_field_that_spans_thousands_of_points():
-    ladder = [row for n in range(12) for row in both_ways(f"P{n}", f"P{n + 1}", 180, 20)]
-    found = arpad.fit(table(*ladder), anchors={"P12": 0})
-    assert figures(found)["P0"] == pytest.approx(12 * 400 * math.log10(9), rel=0.02)
-    assert (
-        figures(arpad.fit(table(*ladder), anchors="P12=0", deviation=200))["P0"]
-        < 0.9 * figures(found)["P0"]
-    )
 
 
 def test_a_few_draws_do_not_prove_equality():
@@ -189,7 +231,11 @@ def test_pairs_give_the_pentanomial_error():
     scores = games.group_by("round").agg(mine.mean().alias("score"))["score"]
     error = simulated.POINTS * scores.std() / 3000**0.5 / (scores.mean() * (1 - scores.mean()))
     found, single = (arpad.fit(games, anchors="P1=0", pairs=each) for each in (True, False))
-    assert (found.pairs, single.pairs, figures(found)) == (3000, 0, figures(single))
+    assert (found.pools[0].pairs, single.pools[0].pairs, figures(found)) == (
+        3000,
+        0,
+        figures(single),
+    )
     assert margins(found)["P0"] == pytest.approx(1.96 * error, rel=0.005)
     assert margins(found)["P0"] < 0.9 * margins(single)["P0"]
 
@@ -220,7 +266,7 @@ def test_pairs_are_found_by_opening_or_round(write, tags, pairs):
         )
         for n in range(8)
     )
-    assert arpad.fit(write("a.pgn", "".join(games))).pairs == pairs
+    assert arpad.fit(write("a.pgn", "".join(games))).pools[0].pairs == pairs
 
 
 def test_speeds_are_one_pool_unless_they_are_parted(write):
@@ -276,7 +322,7 @@ def test_it_agrees_with_ordo_on_engines(shared, pairs):
     )
     assert figures(found) == pytest.approx(dict(ordo["PLAYER", "RATING"].rows()), abs=0.1)
     assert margins(found) == pytest.approx(dict(ordo["PLAYER", "ERROR"].rows()), rel=0.07)
-    assert (found.advantage, found.draw_rate) == pytest.approx((60.37, 0.0548), rel=0.001)
+    assert (found.advantage, found.pools[0].draw_rate) == pytest.approx((60.37, 0.0548), rel=0.001)
     chances = pl.read_csv(folder / "sf16.ordo-cfs.csv").drop("N", "NAME").to_numpy().ravel()
     assert (100 * found.superiority()["chance"]).to_list() == pytest.approx(
         chances[~np.isnan(chances)], abs=1.5

@@ -7,7 +7,7 @@ import pytest
 
 import arpad
 from arpad import InputError
-from arpad.bulk.fitting import errors
+from arpad.bulk.fitting import errors, scatter
 from tests.bulk import simulated
 from tests.bulk.helpers import notes
 
@@ -29,6 +29,7 @@ def dated(*rows):
 
 @pytest.mark.parametrize(("exact", "within"), [(True, 0.002), (False, 0.2)])
 def test_it_equals_a_dense_fit(monkeypatch, exact, within):
+    monkeypatch.setattr(scatter, "_IMAGINED_GAMES", 1e9)  # The dense fit has one draw rate.
     if not exact:
         monkeypatch.setattr(errors, "EXACT_UP_TO", 0)
     games = careers(1, games=500)
@@ -127,6 +128,15 @@ def test_the_level_comes_from_the_file_or_an_anchor():
     assert history.select((pl.col("rating") * in_period).sum()).item() / 1800 == pytest.approx(2300)
     anchored = arpad.fit_over_time(games, anchors="P3=2000").history.filter(name="P3")
     assert anchored["rating"].mean() == pytest.approx(2000, abs=0.01)
+
+
+def test_each_pool_has_its_own_curves():
+    parts = {"a": careers(1), "b": careers(2, players=5)}
+    games = pl.concat(part.with_columns(pool=pl.lit(pool)) for pool, part in parts.items())
+    found = arpad.fit_over_time(games, by_pool=True, follow="P1")
+    alone = arpad.fit_over_time(parts["b"], follow="P1")
+    assert found.followed.filter(pool="b").drop("pool").equals(alone.followed.drop("pool"))
+    assert found.leaders["pool"].to_list() == ["a"] * 5 + ["b"] * 5
 
 
 def test_a_short_span_goes_by_the_day():

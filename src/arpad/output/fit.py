@@ -8,7 +8,7 @@ import polars as pl
 
 from arpad.bulk.fitting.curves import IDLE_YEARS
 from arpad.bulk.fitting.rankings import GROUP, MOST_COMPARED
-from arpad.bulk.fitting.results import Fit, FitOverTime
+from arpad.bulk.fitting.results import Fit, FitOverTime, PoolFigures
 from arpad.bulk.pools import ALL
 from arpad.model.values import count
 from arpad.output.records import Record
@@ -59,41 +59,42 @@ def rows_of(
 
 
 def fit_record(result: Fit | FitOverTime, limit: int | None, superiority: bool) -> Record:
-    settings = result.settings
-    own: Record = (
-        {"pairs": result.pairs}
-        if isinstance(result, Fit)
-        else {
-            "date": str(result.date),
-            "period": result.period,
-            "drift": settings.drift,
-            "min_games": result.min_games,
-        }
-    )
-    return {
+    record: Record = {
         "games": result.games,
         "advantage": result.advantage,
-        "draw_rate": result.draw_rate,
-        "scale": settings.scale,
-        "deviation": settings.deviation,
-        **own,
-        "left_out": dict(result.left_out),
-        "notes": list(result.notes),
-        **rows_of(result, limit, superiority),
+        "scale": result.settings.scale,
+        "pools": [pool._asdict() for pool in result.pools],
     }
+    if isinstance(result, FitOverTime):
+        record |= {"date": str(result.date), "period": result.period}
+        record |= {"drift": result.settings.drift, "min_games": result.min_games}
+    record |= {"left_out": dict(result.left_out), "notes": list(result.notes)}
+    return record | rows_of(result, limit, superiority)
 
 
-def summary(result: Fit | FitOverTime) -> str:
-    everyone = result.players if isinstance(result, Fit) else result.peaks
-    said = [f"Fitted to {count(result.games, 'game')} among {count(len(everyone), 'player')}."]
-    if result.advantage is not None:
-        said.append(f"White's advantage is {result.advantage:.0f} points.")
-    said.append(f"Equal players draw {result.draw_rate:.0%} of their games.")
+def summary(result: Fit | FitOverTime) -> list[str]:
+    """A paragraph for each pool."""
+    said = list(map(_of_pool, result.pools))
     if isinstance(result, Fit):
-        against = "the anchor" if result.players["anchor"].any() else "the mean of the group"
-        pairs = f", and come from {count(result.pairs, 'pair')} of games" if result.pairs else ""
-        said.append(f"The 95% intervals are measured against {against}{pairs}.")
-    return " ".join(said)
+        anchored = (
+            result.players.drop_nulls("rank").group_by(GROUP).agg(pl.col("anchor").any())["anchor"]
+        )
+        against = "the anchor" if anchored.any() else "the mean of the group"
+        if anchored.any() and not anchored.all():
+            against += " or, in a group without one, against its mean"
+        said[-1] += f" The 95% intervals are measured against {against}."
+    return said
+
+
+def _of_pool(pool: PoolFigures) -> str:
+    fitted = "Fitted" if pool.pool == ALL else f"The pool {pool.pool} is fitted"
+    pairs = f" ({count(pool.pairs, 'pair')})" if pool.pairs else ""
+    said = [
+        f"{fitted} to {count(pool.games, 'game')}{pairs} among {count(pool.players, 'player')}."
+    ]
+    if pool.advantage is not None:
+        said.append(f"White's advantage is {round(pool.advantage)} points.")
+    return " ".join([*said, f"Equal players draw {pool.draw_rate:.0%} of their games."])
 
 
 def shown_tables(result: Fit | FitOverTime, limit: int, superiority: bool) -> Iterator[Table]:
@@ -203,7 +204,7 @@ def charted(result: FitOverTime) -> Iterator[tuple[str, list[pl.DataFrame]]]:
 
 
 def fit_text(result: Fit | FitOverTime, limit: int = SHOWN, superiority: bool = False) -> str:
-    blocks, keys = [paragraph(summary(result))], set[str]()
+    blocks, keys = list(map(paragraph, summary(result))), set[str]()
     for title, headings, rows, key in shown_tables(result, limit, superiority):
         blocks.append(paragraph(title))
         if rows:

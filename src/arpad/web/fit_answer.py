@@ -37,7 +37,7 @@ class Bars(NamedTuple):
 
 
 class FitAnswer(NamedTuple):
-    summary: str
+    summary: list[str]
     tables: list[Table]
     intervals: list[Bars]
     curves: Chart | None

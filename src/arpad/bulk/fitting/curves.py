@@ -48,7 +48,7 @@ class Curves:
         if (rows := self._on(pl.lit(day))).is_empty():
             first = self.rows["time"].min()
             raise InputError(f"no game is as early as {day}", f"Give a date from {first!s} on")
-        shown = rows.select(*_SHOWN, pl.col("time").alias("last_played"), *_WHO, "ranked")
+        shown = rows.select(*_SHOWN, pl.col("time").alias("last_period"), *_WHO, "ranked")
         return rankings.ranked(shown, pl.col("ranked")).drop("ranked")
 
     def leaders(self) -> pl.DataFrame:

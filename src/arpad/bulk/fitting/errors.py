@@ -29,10 +29,9 @@ class Equations(NamedTuple):
     def level(self) -> sparse.csr_array:
         """Times the unknowns, it gives each group's level: the mean of the first ratings."""
         first = np.flatnonzero(self.prior.previous[:-1] == FIRST)
-        groups, weights = self.groups[first], self.prior.precision[first]
+        groups = self.groups[first]
         shape = groups.max() + 1, len(self.prior.previous)
-        shares = weights / np.bincount(groups, weights)[groups]
-        return sparse.csr_array((shares, (groups, first)), shape)
+        return sparse.csr_array((1 / np.bincount(groups)[groups], (groups, first)), shape)
 
 
 class Errors(Protocol):
@@ -50,10 +49,8 @@ def errors_of(equations: Equations) -> Errors:
 
 class _Exact:
     def __init__(self, equations: Equations) -> None:
-        # Games say nothing about a level. Holding it changes no gap, and keeps the inverse exact.
-        level = equations.level()
-        inverse = np.linalg.inv(_matrix(equations, equations.weights) + (level.T @ level).toarray())
-        inverse[:-1] -= (level @ inverse)[equations.groups]
+        inverse = np.linalg.inv(_matrix(equations, equations.weights))
+        inverse[:-1] -= (equations.level() @ inverse)[equations.groups]
         self._covariance: Floats = inverse @ _matrix(equations, equations.variances) @ inverse.T
 
     def variances(self) -> Floats:

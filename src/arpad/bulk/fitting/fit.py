@@ -28,6 +28,10 @@ from arpad.progress import Progress, silent
 from arpad.sources.fide_lists import FideLists
 
 _PERIODS = ReplayPeriod.DAY, ReplayPeriod.WEEK, ReplayPeriod.MONTH
+_COLUMNS = (
+    *("rank", "name", "rating", "low", "high", "games", "points", "stronger_than_next"),
+    *("anchor", "group", "pool", "id"),
+)
 
 
 def fit(
@@ -60,9 +64,14 @@ def fit(
     sources, fixed_ratings = run.flattened(games), parse_anchors(anchors)
     reading = _reading(encoding, date_order, columns, by_pool, file_ratings)
     with run.loaded(sources, rating_list, cluster, reading, progress) as found:
-        lineup = Lineup.of(found, found.spool.unordered(), fixed_ratings)
-    result = fixed.fit(lineup, settings, file_ratings, pairs)
+        lineup = Lineup.of(found, found.spool.unordered(), fixed_ratings, file_ratings)
     notes = [note for note in found.notes_without_order if note != MID_YEAR]
+    parts, pools = zip(
+        *(fixed.fit(pool, settings, file_ratings, pairs, notes) for _, pool in lineup.pools()),
+        strict=True,
+    )
+    players = pl.concat(part.players for part in parts).select(_COLUMNS)
+    result = Fit(players, pools, settings, {}, (), parts)
     fitted: Fit[FrameKind] = _finished(result, found, notes, sources[0])
     return fitted
 
@@ -103,7 +112,7 @@ def fit_over_time(
             remedy = Message("Name their column with {columns}, or fit one rating for each player")
             raise InputError("the games have no dates, so they cannot be rated over time", remedy)
         records = found.spool.unordered()
-        lineup = Lineup.of(found, records[records["details"]["dated"]], fixed_ratings)
+        lineup = Lineup.of(found, records[records["details"]["dated"]], fixed_ratings, file_ratings)
     notes = found.notes_without_order
     if found.undated:
         notes.append(warning("Left out, {}: no date", count(found.undated, "game")))

@@ -5,12 +5,13 @@ for each step of the prior. A `block` has a row for each unknown, and any number
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arpad.bulk.fitting.model import FIRST, Prior, Results
-from arpad.bulk.kernels import Floats
+from arpad.bulk.kernels import Floats, Players
 from arpad.compiled import compiled, inlined
 
 Block = NDArray[np.floating]
@@ -48,17 +49,44 @@ def evaluate(results: Results, prior: Prior, unknowns: Floats) -> tuple[float, F
     return total, gradient, weights
 
 
+class Links(NamedTuple):
+    """The games' part of the matrix."""
+
+    white: Players
+    black: Players
+    edge: NDArray[np.float32]
+    weight: Floats
+
+
 @compiled
-def times_vector(results: Results, prior: Prior, weights: Floats, vector: Floats) -> Floats:
-    """As `times_block`, and three times as fast for one column."""
-    product, of_advantage = np.zeros(len(vector)), 0.0
+def merged(results: Results, weights: Floats) -> Links:
+    """Two engines may play thousands of games, and those that stand together need only one link."""
+    white, black = np.empty_like(results.white), np.empty_like(results.black)
+    edge, weight, last = np.empty(len(weights), np.float32), np.zeros(len(weights)), -1
     for n in range(len(weights)):
+        same = last >= 0 and black[last] == results.black[n] and white[last] == results.white[n]
+        if not (same and edge[last] == results.edge[n]):
+            last += 1
+            white[last], black[last], edge[last] = (
+                results.white[n],
+                results.black[n],
+                results.edge[n],
+            )
+        weight[last] += weights[n]
+    return Links(white[: last + 1], black[: last + 1], edge[: last + 1], weight[: last + 1])
+
+
+@compiled
+def times_vector(links: Links, prior: Prior, vector: Floats) -> Floats:
+    """As `times_block`, for one column."""
+    product, of_advantage = np.zeros(len(vector)), 0.0
+    for n in range(len(links.weight)):
         white, black, edge = (
-            np.uint32(results.white[n]),
-            np.uint32(results.black[n]),
-            results.edge[n],
+            np.uint32(links.white[n]),
+            np.uint32(links.black[n]),
+            links.edge[n],
         )
-        pull = weights[n] * (vector[white] - vector[black] + edge * vector[-1])
+        pull = links.weight[n] * (vector[white] - vector[black] + edge * vector[-1])
         product[white] += pull
         product[black] -= pull
         of_advantage += edge * pull
@@ -72,13 +100,13 @@ def times_vector(results: Results, prior: Prior, weights: Floats, vector: Floats
 
 
 @compiled
-def times_block(results: Results, prior: Prior, weights: Floats, block: Block) -> Block:
+def times_block(links: Links, prior: Prior, block: Block) -> Block:
     """The matrix times a block of `DRAWS` columns."""
     product, pull = np.zeros_like(block), np.empty(DRAWS, np.float32)
     advantage, of_advantage = block[-1].copy(), np.zeros(DRAWS, np.float32)
-    for n in range(len(weights)):
-        white, black = np.uint32(results.white[n]), np.uint32(results.black[n])
-        weight, edge = np.float32(weights[n]), np.float32(results.edge[n])
+    for n in range(len(links.weight)):
+        white, black = np.uint32(links.white[n]), np.uint32(links.black[n])
+        weight, edge = np.float32(links.weight[n]), np.float32(links.edge[n])
         for k in range(DRAWS):
             pull[k] = weight * (block[white, k] - block[black, k] + edge * advantage[k])
             of_advantage[k] += edge * pull[k]

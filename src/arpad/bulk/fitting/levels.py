@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arpad.bulk import file_ratings
 from arpad.bulk.fitting.lineup import Lineup
 from arpad.bulk.kernels import Floats, Players
 from arpad.model.messages import assumption
@@ -27,8 +26,6 @@ def of_list(lineup: Lineup, unknowns: Players) -> Known:
 
 def of_file(lineup: Lineup, white: Players, black: Players) -> Known:
     ratings = np.append(lineup.details["white_rating"], lineup.details["black_rating"])
-    if not ratings.any():
-        raise file_ratings.none_found()
     note = "The ratings are shifted so that, over all games, their mean is that of the file's own"
     return Known(np.append(white, black), np.where(ratings > 0, ratings, np.nan), note)
 

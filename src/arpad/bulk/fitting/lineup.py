@@ -1,6 +1,7 @@
 """A fit's players and games, numbered so that the order of the files leaves no trace."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from arpad.bulk import history
+from arpad.bulk import file_ratings, history
 from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.loading import LoadedGames
 from arpad.model import InputError
@@ -33,8 +34,16 @@ class Lineup(NamedTuple):
 
     @classmethod
     def of(
-        cls, found: LoadedGames, records: NDArray[np.void], anchors: Sequence[tuple[str, float]]
+        cls,
+        found: LoadedGames,
+        records: NDArray[np.void],
+        anchors: Sequence[tuple[str, float]],
+        needs_ratings: bool,
     ) -> "Lineup":
+        if needs_ratings and not any(
+            records["details"][f"{s}_rating"].any() for s in ("white", "black")
+        ):
+            raise file_ratings.none_found()
         roster, size = found.roster, len(found.roster)
         white, black = records["white"].copy(), records["black"].copy()
         games = np.bincount(white, minlength=size) + np.bincount(black, minlength=size)
@@ -61,6 +70,28 @@ class Lineup(NamedTuple):
             listed[entries],
         )
 
+    def pools(self) -> Iterator[tuple[int, "Lineup"]]:
+        """Each pool by itself, after the number that its first player has here."""
+        if self.players["pool"].n_unique() == 1:
+            yield 0, self
+            return
+        stops = self.players["pool"].rle().struct.field("len").cum_sum().to_list()
+        for first, stop in pairwise([0, *stops]):
+            own, games = slice(first, stop), (first <= self.white) & (self.white < stop)
+            yield (
+                first,
+                Lineup(
+                    self.players[own],
+                    self.white[games] - first,
+                    self.black[games] - first,
+                    self.halves[games],
+                    self.seconds[games],
+                    self.details[games],
+                    self.anchored[own],
+                    self.listed[own],
+                ),
+            )
+
 
 def in_order(white: Players, black: Players, halves: Halves) -> tuple[Players, Players, Halves]:
     """Sorted, so that any order of the same games gets the same random numbers."""
@@ -81,12 +112,10 @@ def connected(size: int, one: Players, other: Players, both_ways: bool = False) 
 
 
 def with_groups(players: pl.DataFrame, groups: Players) -> pl.DataFrame:
-    """Each pool's groups are counted from 1, the largest first."""
+    """The groups are counted from 1, the largest first."""
     players = players.with_columns(group=groups).with_row_index()
     order = pl.struct(
         size=-pl.len().over("group").cast(pl.Int64), first=pl.min("index").over("group")
     )
     players = players.with_columns(group=order)
-    return players.with_columns(pl.col("group").rank("dense").over("pool").cast(pl.Int64)).drop(
-        "index"
-    )
+    return players.with_columns(pl.col("group").rank("dense").cast(pl.Int64)).drop("index")

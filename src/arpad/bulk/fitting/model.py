@@ -15,8 +15,6 @@ from arpad.bulk.kernels import Floats, Players
 from arpad.bulk.spool import UNCOLOURED
 
 FIRST = -1
-NO_PRECISION = 1e-8
-"""It stands for no prior, and only keeps the equations solvable."""
 SCORES = np.tile([n / 2 if n < 3 else (n % 4 + 3 - n // 4) / 4 for n in range(UNCOLOURED)], 2)
 """White's, for each value of `halves`. An arbiter's ½-0 counts as the mean of ½-½ and 1-0."""
 
@@ -57,7 +55,7 @@ class Prior(NamedTuple):
     precision: Floats
 
     @classmethod
-    def of(cls, previous: Players, precision: Floats, of_advantage: float = 0) -> "Prior":
+    def of(cls, previous: Players, precision: Floats, of_advantage: float) -> "Prior":
         return cls(
             np.append(previous, FIRST).astype(np.int32),
             np.append(precision, of_advantage),

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from arpad.bulk.fitting import estimating, levels, scatter
+from arpad.bulk.fitting import levels, scatter, solving
 from arpad.bulk.fitting.chains import YEAR_DAYS, Chains, period_starts
 from arpad.bulk.fitting.curves import Curves
 from arpad.bulk.fitting.errors import Equations, errors_of
 from arpad.bulk.fitting.lineup import Lineup, connected, in_order, with_groups
 from arpad.bulk.fitting.model import FIRST, Prior, Results
-from arpad.bulk.fitting.results import FitOverTime
-from arpad.bulk.fitting.settings import FitSettings
+from arpad.bulk.fitting.results import FitOverTime, PoolFigures
+from arpad.bulk.fitting.settings import LEAST_DEVIATION, FitSettings
 from arpad.bulk.rater import day_of
 from arpad.bulk.systems import ReplayPeriod
 from arpad.formats.stream.times import DAY, Seconds
@@ -27,6 +27,7 @@ _ERAS = assumption(
     "that newcomers have always been equally strong, so they do not show who would have won"
 )
 _ERA_YEARS = 10
+_WIDER = 1.02
 _STRAY_SHARE = 0.001
 """To lead only in years that hold less of the games than this is no reason to be drawn."""
 _ANCHORS = "Over time, an anchor's rating changes too. The mean of the anchors' curves is as given"
@@ -44,47 +45,29 @@ def fit(
     last = int(lineup.seconds.max())
     years = (last - int(lineup.seconds.min())) / DAY / YEAR_DAYS
     period = period or (ReplayPeriod.MONTH if years > 1 else ReplayPeriod.DAY)
-    chains = Chains.of(lineup.white, lineup.black, period_starts(lineup.seconds, period))
-    games = in_order(chains.white, chains.black, lineup.halves)
-    results = Results.of(*games, estimating.fixed_advantage(settings))
-    shape = Prior.of(chains.previous, chains.precision(1, settings.drift / settings.points))
-    estimate = estimating.estimated(results, shape, settings)
-
-    group = connected(len(lineup.players), lineup.white, lineup.black)
-    groups, firsts = group[chains.players], np.zeros(len(group), np.int32)
-    firsts[chains.players[chains.previous == FIRST]] = np.flatnonzero(chains.previous == FIRST)
-    variances = scatter.variances(estimate.weights, estimate.draw_rate)
-    errors = errors_of(Equations(results, estimate.prior, estimate.weights, variances, groups))
-
-    known = [
-        levels.Known(
-            np.arange(len(groups), dtype=np.int32), lineup.anchored[chains.players], _ANCHORS
-        ),
-        levels.of_list(lineup, firsts),
-        *([levels.of_file(lineup, chains.white, chains.black)] if file_ratings else []),
-    ]
-    notes: list[str] = [_ERAS] if years > _ERA_YEARS else []
-    ratings = settings.points * estimate.unknowns[:-1]
     if min_games is None:
         min_games = min(MIN_GAMES, int(lineup.players["games"].to_numpy().max()) // 10)
-    players = with_groups(lineup.players, group).with_columns(enough=pl.col("games") >= min_games)
-    rows = players[chains.players].with_columns(
-        player=chains.players,
-        time=chains.days.astype("M8[D]"),
-        rating=levels.levelled(ratings, groups, firsts, known, settings.start, notes),
-        variance=settings.points**2 * errors.variances()[:-1],
-        games=np.bincount(np.append(chains.white, chains.black)),
+    notes: list[str] = [_ERAS] if years > _ERA_YEARS else []
+    parts, pools = [], []
+    for first, pool in lineup.pools():
+        rows, figures = _curves(pool, settings, file_ratings, period, notes)
+        parts.append(rows.with_columns(pl.col("player") + first))
+        pools.append(figures)
+    games = pl.col("games")
+    rows = (
+        pl.concat(parts)
+        .sort("player", "time")
+        .with_columns(
+            games.cum_sum().over("player"), enough=games.sum().over("player") >= min_games
+        )
     )
-    rows = rows.sort("player", "time").with_columns(pl.col("games").cum_sum().over("player"))
     curves = Curves(rows, settings.drift, day_of(last))
     peaks, leaders = curves.peaks(), curves.leaders()
     charted = followed or _best(peaks, leaders, lineup.seconds)
     return FitOverTime(
-        games=len(lineup.halves),
         players=curves.ranking(date or curves.last_day),
-        advantage=estimating.advantage_of(results, estimate, settings),
-        draw_rate=round(estimate.draw_rate, 4),
-        settings=settings._replace(deviation=estimate.deviation),
+        pools=tuple(pools),
+        settings=settings,
         left_out={},
         notes=tuple(notes),
         date=date or curves.last_day,
@@ -98,6 +81,64 @@ def fit(
         ),
         _curves=curves,
     )
+
+
+def _curves(
+    lineup: Lineup,
+    settings: FitSettings,
+    file_ratings: bool,
+    period: ReplayPeriod,
+    notes: list[str],
+) -> tuple[pl.DataFrame, PoolFigures]:
+    """Of one pool."""
+    chains = Chains.of(lineup.white, lineup.black, period_starts(lineup.seconds, period))
+    results = Results.of(
+        *in_order(chains.white, chains.black, lineup.halves), settings.given_advantage
+    )
+    deviation, prior, (found, weights) = _solved(results, chains, settings)
+
+    group = connected(len(lineup.players), lineup.white, lineup.black)
+    groups, firsts = group[chains.players], np.zeros(len(group), np.int32)
+    firsts[chains.players[chains.previous == FIRST]] = np.flatnonzero(chains.previous == FIRST)
+    rate = scatter.draw_rate(results, weights)
+    variances = scatter.variances(results, weights, rate, chains.players)
+    errors = errors_of(Equations(results, prior, weights, variances, groups))
+
+    everything = np.arange(len(groups), dtype=np.int32)
+    known = [
+        levels.Known(everything, lineup.anchored[chains.players], _ANCHORS),
+        levels.of_list(lineup, firsts),
+    ]
+    if file_ratings:
+        known.append(levels.of_file(lineup, chains.white, chains.black))
+    ratings = settings.points * found[:-1]
+    rows = with_groups(lineup.players, group)[chains.players].with_columns(
+        player=chains.players,
+        time=chains.days.astype("M8[D]"),
+        rating=levels.levelled(ratings, groups, firsts, known, settings.start, notes),
+        variance=settings.points**2 * errors.variances()[:-1],
+        games=np.bincount(np.append(chains.white, chains.black)),
+    )
+    return rows, PoolFigures.of(lineup, results, found, rate, settings)._replace(
+        deviation=deviation
+    )
+
+
+def _solved(
+    results: Results, chains: Chains, settings: FitSettings
+) -> tuple[float, Prior, solving.Solution]:
+    """With the prior of the first ratings, which is widened until it holds their spread."""
+    points, deviation, start = settings.points, settings.deviation or LEAST_DEVIATION, None
+    while True:
+        precision = chains.precision((points / deviation) ** 2, settings.drift / points)
+        prior = Prior.of(chains.previous, precision, settings.advantage_precision)
+        solution = solving.most_likely(results, prior, start)
+        spread = (
+            points * float(np.mean(solution.unknowns[:-1][chains.previous == FIRST] ** 2)) ** 0.5
+        )
+        if settings.deviation or spread < _WIDER * deviation:
+            return deviation, prior, solution
+        deviation, start = round(spread), solution.unknowns
 
 
 def _best(peaks: pl.DataFrame, leaders: pl.DataFrame, seconds: Seconds) -> list[int]:

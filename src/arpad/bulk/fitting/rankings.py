@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from arpad.bulk.fitting.errors import Errors
-from arpad.bulk.fitting.estimating import Z_95
 from arpad.bulk.kernels import Floats
 from arpad.model import values
 
 GROUP = "pool", "group"
 MOST_COMPARED = 300
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def interval(rating: Floats, deviation: Floats) -> dict[str, pl.Series]:

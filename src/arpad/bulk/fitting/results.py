@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 import polars as pl
 
@@ -11,38 +11,73 @@ from arpad.bulk import frames
 from arpad.bulk.fitting import rankings
 from arpad.bulk.fitting.curves import Curves, parse_end
 from arpad.bulk.fitting.errors import Errors
+from arpad.bulk.fitting.lineup import Lineup
+from arpad.bulk.fitting.model import Results
 from arpad.bulk.fitting.settings import FitSettings
 from arpad.bulk.frames import FrameKind
+from arpad.bulk.kernels import Floats
 from arpad.bulk.systems import ReplayPeriod
 
 
-@dataclass(frozen=True)
-class _Fitted(Generic[FrameKind]):
+class PoolFigures(NamedTuple):
+    """What a fit finds about a pool as a whole."""
+
+    pool: str
     games: int
-    players: FrameKind = field(repr=False)
-    """By pool, group and rank. It is a frame of the kind that was given, or else Polars's."""
+    players: int
     advantage: float | None
     """White's, in rating points. None if no game has colours."""
     draw_rate: float
     """Between equals."""
+    deviation: float | None = None
+    """The prior's."""
+    pairs: int = 0
+    """The pairs of games that the intervals rest on, or 0 if they rest on single games."""
+
+    @classmethod
+    def of(
+        cls, lineup: Lineup, results: Results, unknowns: Floats, rate: float, settings: FitSettings
+    ) -> "PoolFigures":
+        fitted = round(float(unknowns[-1]) * settings.points, 2) + 0
+        advantage = fitted if results.edge.any() else settings.advantage
+        players = lineup.players
+        return cls(players["pool"][0], len(lineup.halves), len(players), advantage, round(rate, 4))
+
+
+class PoolRanking(NamedTuple):
+    players: pl.DataFrame
+    errors: Errors
+
+
+@dataclass(frozen=True)
+class _Fitted(Generic[FrameKind]):
+    players: FrameKind = field(repr=False)
+    """By pool, group and rank. It is a frame of the kind that was given, or else Polars's."""
+    pools: tuple[PoolFigures, ...]
     settings: FitSettings
-    """With the prior's deviation as it was used."""
     left_out: Mapping[str, int]
     notes: tuple[str, ...] = field(repr=False)
+
+    @property
+    def games(self) -> int:
+        return sum(pool.games for pool in self.pools)
+
+    @property
+    def advantage(self) -> float | None:
+        """White's, in rating points. Of several pools, it is that of the largest."""
+        return max(self.pools, key=lambda pool: pool.games).advantage
 
 
 @dataclass(frozen=True)
 class Fit(_Fitted[FrameKind]):
     """One rating for each player, fitted to all the games at once."""
 
-    pairs: int
-    """The pairs of games that the intervals rest on, or 0 if they rest on single games."""
-    _ranking: pl.DataFrame = field(repr=False)
-    _errors: Errors = field(repr=False)
+    _rankings: tuple[PoolRanking, ...] = field(repr=False)
 
     def superiority(self, limit: int = 20) -> FrameKind:
         """The chance that `name` is stronger than `other`, among each group's best `limit`."""
-        found = rankings.superiority(self._ranking, self._errors, self.settings.points, limit)
+        points = self.settings.points
+        found = pl.concat(rankings.superiority(*each, points, limit) for each in self._rankings)
         result: FrameKind = frames.converted(found, frames.library_of(self.players))
         return result
 

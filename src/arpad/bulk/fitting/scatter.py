@@ -5,10 +5,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from arpad.bulk.fitting.model import Results
-from arpad.bulk.kernels import Floats
+from arpad.bulk.kernels import Floats, Players
+from arpad.compiled import compiled
 
 _IMAGINED_PAIRS = 10
 """They scatter like separate games. Without them, a few pairs that end 1-1 would prove equality."""
+_IMAGINED_GAMES = 30.0
+"""They have the usual share of draws, and steady the share of a player with few games."""
+_ROUNDS = 5
 _BINS = 4000
 
 
@@ -30,9 +34,61 @@ def draw_rate(results: Results, weights: Floats) -> float:
     return round(low, 6)
 
 
-def variances(weights: Floats, rate: float) -> Floats:
-    """Of each game's score. Two decisive games are imagined, or a few draws prove equality."""
+def _typical(weights: Floats, rate: float) -> Floats:
+    """Each score's variance. Two decisive games are imagined, or a few draws prove equality."""
     return weights - _draw_chance(weights, rate * len(weights) / (len(weights) + 2)) / 4
+
+
+def variances(results: Results, weights: Floats, rate: float, players: Players) -> Floats:
+    """Of each game's score, allowing for players and pairings with more or fewer draws.
+
+    `players` has the player of each unknown.
+    """
+    seen = weights - (results.score == 0.5) / 4
+    found = _for_each_player(results, seen, _typical(weights, rate), players, _IMAGINED_GAMES)
+    return _for_each_pairing(results, seen, found, _IMAGINED_GAMES)
+
+
+@compiled
+def _for_each_player(
+    results: Results, shown: Floats, typical: Floats, players: Players, imagined: float
+) -> Floats:
+    """Give each player a factor, so that their games have the variance that their draws show."""
+    size = players.max() + 1
+    seen, factors, cushion = np.zeros(size), np.ones(size), imagined * typical.mean()
+    for n in range(len(shown)):
+        seen[players[results.white[n]]] += shown[n]
+        seen[players[results.black[n]]] += shown[n]
+    seen, found = np.maximum(seen, 0) + cushion, typical.copy()
+    for _ in range(_ROUNDS):
+        sums = cushion * factors**2
+        for n in range(len(shown)):
+            sums[players[results.white[n]]] += found[n]
+            sums[players[results.black[n]]] += found[n]
+        factors *= np.sqrt(seen / sums)
+        for n in range(len(shown)):
+            found[n] = (
+                typical[n] * factors[players[results.white[n]]] * factors[players[results.black[n]]]
+            )
+    return found
+
+
+@compiled
+def _for_each_pairing(results: Results, shown: Floats, found: Floats, imagined: float) -> Floats:
+    """The same for two players' games with each other, which stand together."""
+    first, seen, total = 0, 0.0, 0.0
+    for n in range(len(shown)):
+        seen, total = seen + shown[n], total + found[n]
+        if (
+            n + 1 == len(shown)
+            or results.white[n + 1] != results.white[n]
+            or results.black[n + 1] != results.black[n]
+        ):
+            cushion = imagined * total / (n + 1 - first) + 1e-300
+            for game in range(first, n + 1):
+                found[game] *= max(seen + cushion, cushion / 2) / (total + cushion)
+            first, seen, total = n + 1, 0.0, 0.0
+    return found
 
 
 def may_have_pairs(details: NDArray[np.void]) -> bool:
@@ -54,7 +110,7 @@ def in_pairs(
             "other": np.maximum(white, black),
             "turn": np.sign(black - white),
             "surprise": (results.score - expected) * np.sign(black - white),
-            "variance": variances(expected * (1 - expected), rate),
+            "variance": _typical(expected * (1 - expected), rate),
             **{key: details[key].copy() for key in ("opening", "round")},
         }
     )

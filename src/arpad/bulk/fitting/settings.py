@@ -8,8 +8,10 @@ from arpad.model import InputError, values
 
 START, SCALE = 1500, 400
 LEAST_DEVIATION = 200
-"""Of the prior. It is widened to the spread of the ratings, so that it stays weak for any field."""
-ADVANTAGE_DEVIATION = 100
+"""Of the prior. It is widened to the spread of the ratings, if that is more."""
+_ADVANTAGE_DEVIATION = 100
+_NO_PRECISION = 1e-8
+"""It stands for no prior, and only keeps the equations solvable."""
 DRIFT = 50
 """The deviation of a player's change in a year."""
 
@@ -37,6 +39,15 @@ class FitSettings(NamedTuple):
     def points(self) -> float:
         """The rating points in one unit of log odds."""
         return self.scale / math.log(10)
+
+    @property
+    def given_advantage(self) -> float | None:
+        """In log odds."""
+        return None if self.advantage is None else self.advantage / self.points
+
+    @property
+    def advantage_precision(self) -> float:
+        return (self.points / _ADVANTAGE_DEVIATION) ** 2 if self.prior else _NO_PRECISION
 
 
 def parse_anchors(anchors: Anchors) -> list[tuple[str, float]]:

@@ -13,6 +13,7 @@ from arpad.bulk.kernels import Floats
 _SETTLED = 5e-4
 """A step this small is the last. It is 0.1 rating points, and the next would be far smaller."""
 _WITHIN = 0.01
+_GROWING = 0.02
 _LONGEST_STEP = 5.0
 _MOST_STEPS = 200
 
@@ -45,10 +46,12 @@ def most_likely(
 def solved(results: Results, prior: Prior, weights: Floats, block: Block, within: float) -> Block:
     """The matrix's inverse times a block, until that share of each column is left unexplained."""
 
+    links = kernels.merged(results, weights)
+
     def times(block: Block) -> Block:
         if block.shape[1] == 1:
-            return kernels.times_vector(results, prior, weights, block[:, 0])[:, None]  # type: ignore[arg-type]
-        return kernels.times_block(results, prior, weights, block)
+            return kernels.times_vector(links, prior, block[:, 0])[:, None]  # type: ignore[arg-type]
+        return kernels.times_block(links, prior, block)
 
     pivots = kernels.pivots(results, prior, weights)
     return _conjugate_gradients(
@@ -67,12 +70,17 @@ def _conjugate_gradients(
     answer, rest, direction = np.zeros_like(block), block.copy(), roughly(block)
     size = dot(rest, direction)
     enough = within**2 * size.sum() + 1e-20
-    for _ in range(2 * len(block)):
-        if size.sum() <= enough:
+    earlier = length = 0.0
+    for steps in range(2 * len(block)):
+        # Along a ladder, little is left unexplained long before the answer stops growing.
+        if size.sum() <= enough and (
+            steps * (length - earlier) <= _GROWING * length or size.sum() < 1e-20
+        ):
             break
         moved = times(direction)
         distance = size / dot(direction, moved)
         answer += distance * direction
+        earlier, length = length, float(dot(answer, answer).sum())
         rest -= np.multiply(moved, distance, out=moved)
         guess = roughly(rest)
         size, before = dot(rest, guess), size
