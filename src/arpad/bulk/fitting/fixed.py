@@ -131,7 +131,10 @@ def _estimate(
     ratings, shares = weak_prior.pulled(
         results, found, own_weights, means[groups], (sharing == 1) / variance
     )
-    errors = weak_prior.PulledErrors(errors, own, shares, variance)
+    played = np.bincount(unknowns.numbers, lineup.players["games"].to_numpy()).astype(np.float64)
+    errors = weak_prior.PulledErrors.of(
+        errors, shares, found[:-1] - means[groups], variance, played
+    )
     return _Estimate(ratings, groups, errors, figures._replace(deviation=deviation))
 
 

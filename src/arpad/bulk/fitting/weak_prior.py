@@ -72,21 +72,32 @@ def _own_games(results: Results, held: Floats, moved: Floats) -> tuple[Floats, F
 
 
 class PulledErrors(NamedTuple):
-    """The errors after `pulled`. What does not come from the games has the prior's error."""
+    """The errors after `pulled`. The games' error shrinks, and the prior adds one of its own."""
 
     before: Errors
     own: Floats
     """The variances before."""
     shares: Floats
-    prior_variance: float
+    squares: Floats
+    """What each true distance from the centre is expected to be, squared."""
+    real: Floats
+    """The share of each player's games that is not imagined."""
+
+    @classmethod
+    def of(
+        cls, before: Errors, shares: Floats, distances: Floats, variance: float, games: Floats
+    ) -> "PulledErrors":
+        squares = shares * distances**2 + (1 - shares) * variance
+        real = games / (games + 2 * IMAGINED_DRAWS)  # Their opponents' draws count too.
+        return cls(before, before.variances(), shares, squares, real)
 
     def variances(self) -> Floats:
-        ratings = self.shares**2 * self.own[:-1] + (1 - self.shares) ** 2 * self.prior_variance
-        return np.append(ratings, self.own[-1])
+        of_prior = (1 - self.shares * self.real) ** 2 * self.squares
+        return np.append(self.shares**2 * self.own[:-1] + of_prior, self.own[-1])
 
     def of_gaps(self, one: Players, other: Players) -> Floats:
         mine, theirs = self.shares[one], self.shares[other]
         of_games = mine * theirs * self.before.of_gaps(one, other)
         of_games += (mine - theirs) * (mine * self.own[one] - theirs * self.own[other])
-        of_prior = ((1 - mine) ** 2 + (1 - theirs) ** 2) * self.prior_variance
-        return np.asarray(np.maximum(of_games, 0) + of_prior * (one != other))
+        of_pulls = (1 - mine) ** 2 * self.squares[one] + (1 - theirs) ** 2 * self.squares[other]
+        return np.asarray(np.maximum(of_games, 0) + of_pulls * (one != other))
