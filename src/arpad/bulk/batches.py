@@ -1,7 +1,7 @@
 """Rows of text as arrays. A game without a result to rate is counted here, and goes no further."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from arpad.bulk import details, pools
 from arpad.bulk.fingerprints import Fingerprints, Hashes, fingerprints
+from arpad.bulk.roster import People
 from arpad.bulk.spool import UNCOLOURED, own_halves
 from arpad.formats import fields, game_columns, game_records, marks, results, traces
+from arpad.formats.stream.hashing import Numbering, mixed, of_rows, once_each
 from arpad.formats.stream.options import StreamOptions
-from arpad.formats.stream.rows import APART, Distinct, Numbering, Rows, ahead
+from arpad.formats.stream.rows import Rows, ahead
 from arpad.formats.stream.times import Calendar
 from arpad.identity import names
 from arpad.model import InputError, Place, Score, Status
@@ -57,8 +59,8 @@ class Batch(NamedTuple):
     source: str
     known: int
     """How many people the source's earlier batches have brought."""
-    people: Sequence[str]
-    """The new ones, as fields parted by `APART`: pool, server, name, and perhaps id and "BOT"."""
+    people: People
+    """The new ones."""
     own_ids: bool
     sides: NDArray[np.int32]
     """White's and Black's places among all the source's people."""
@@ -111,14 +113,14 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
         found = found._replace(kinds=found.kinds[played])
     else:
         found = pools.pools_of(rows, seconds, options, file.clocks, notes)
-    people = _people(rows, found, numbering)
+    people, sides = _people(rows, found, numbering)
     hashes = fingerprints(rows, halves, seconds)
     return Batch(
         source=rows.source,
         known=known,
-        people=people.texts,
+        people=people,
         own_ids="white_fide_id" not in rows.cells and "black_fide_id" not in rows.cells,
-        sides=people.codes.reshape(2, -1).T,
+        sides=sides,
         halves=_marking_colours(rows, halves),
         seconds=seconds,
         lines=rows.cells["line"].to_numpy(),
@@ -126,7 +128,7 @@ def _batch(rows: Rows, options: StreamOptions, numbering: Numbering, file: _File
         details=details.details_of(rows, seconds, hashes.round, options),
         kinds=found.mixture,
         left_out=left_out,
-        notes=(*notes, *_namesakes(rows, people.codes, hashes.round)),
+        notes=(*notes, *_namesakes(rows, sides, hashes.round)),
     )
 
 
@@ -177,49 +179,59 @@ def _outcome(cells: Mapping[str, str], no_shows: bool) -> int | str:
 def _scores(rows: Rows, no_shows: bool) -> tuple[NDArray[np.int8], dict[str, Tally]]:
     """Each game's `halves`, or -1 if it is not rated, and those games by their reasons."""
     # An event's name matters here only if it is casual, and there may be very many others.
-    event = rows.column("event")
-    casual = pl.when(event.str.contains(marks.CASUAL_EVENT.pattern)).then(event)
-    rows = rows._replace(cells=rows.cells.with_columns(event=casual.otherwise(pl.lit(""))))
+    if "event" in rows.cells:
+        casual = once_each(rows.cells["event"], _if_casual)
+        rows = rows._replace(cells=rows.cells.with_columns(casual))
     if "moves" in rows.cells and "termination" in rows.cells:
         moved = pl.when(pl.col("moves").str.contains(traces.TWO_MOVES.pattern)).then(pl.lit("yes"))
         rows = rows._replace(cells=rows.cells.with_columns(moved=moved.otherwise(pl.lit(""))))
     found = rows.distinct("result", "ending", "broken", *marks.FIELDS)
     outcomes = [_outcome(cells, no_shows) for cells in found.values]
     halves = np.array([-1 if isinstance(each, str) else each for each in outcomes], np.int8)
-    halves, left_out = halves[found.codes], {}
+    halves, left_out = halves.take(found.codes), {}
     for reason in dict.fromkeys(each for each in outcomes if isinstance(each, str)):
-        hit = np.array([each == reason for each in outcomes])[found.codes]
+        hit = np.array([each == reason for each in outcomes]).take(found.codes)
         left_out[reason] = Tally.at(rows.source, rows.cells["line"].to_numpy()[hit])
     return halves, left_out
+
+
+def _if_casual(events: pl.Series) -> pl.Series:
+    return events.set(~events.str.contains(marks.CASUAL_EVENT.pattern), "")
 
 
 def _id(rows: Rows, side: str) -> pl.Expr:
     return rows.column(fields.id_field(rows.cells.columns, f"{side}_"))
 
 
-def _people(rows: Rows, found: pools.Pools, numbering: Numbering) -> Distinct:
-    """All Whites, then all Blacks. People are in order of appearance, whatever the batch."""
-    kinds = [
-        f"{pool}{APART}{site or ''}" for pool, site in zip(found.names, found.servers, strict=True)
-    ]
-    kind = pl.lit(
-        kinds[0] if len(set(kinds)) == 1 else pl.Series(kinds, dtype=pl.String).gather(found.kinds)
-    )
+def _people(
+    rows: Rows, found: pools.Pools, numbering: Numbering
+) -> tuple[People, NDArray[np.int32]]:
+    """A batch's `people` and `sides`. People are in order of appearance, whatever the batch."""
     more = any(field.endswith(("_id", "_title")) for field in rows.cells.columns)
 
-    def person(side: str) -> pl.Expr:
-        bot = (
-            pl.when(rows.column(f"{side}_title") == "BOT").then(pl.lit("BOT")).otherwise(pl.lit(""))
-        )
-        parts = kind, rows.column(f"{side}_name"), *([_id(rows, side), bot] if more else [])
-        return pl.concat_str(parts, separator=APART).alias(side)
+    def person(side: str) -> pl.DataFrame:
+        parts = {"name": rows.column(f"{side}_name")}
+        if more:
+            parts |= {"id": _id(rows, side), "bot": rows.column(f"{side}_title") == "BOT"}
+        return rows.cells.with_columns(**parts).select(*parts)
 
-    sides = rows.cells.with_columns(map(person, _SIDES))
-    turns = np.arange(2 * len(sides)).reshape(-1, 2).T.ravel()
-    return numbering.of(pl.concat([sides["white"], sides["black"]]), turns)
+    places = (pl.Series(each, dtype=pl.String) for each in (found.names, found.servers))
+    sides, place = [person(side) for side in _SIDES], of_rows(places).take(found.kinds)
+    hashes = np.column_stack([mixed(place, of_rows(side)) for side in sides])
+    firsts, codes = numbering.of(hashes.ravel())
+    game, colour = np.divmod(firsts, 2)
+    new, kinds = pl.concat(sides)[game + colour * len(place)], found.kinds[game].tolist()
+    people = People(
+        pools=[found.names[kind] for kind in kinds],
+        servers=[found.servers[kind] for kind in kinds],
+        names=new["name"].to_list(),
+        ids=new["id"].to_list() if more else [""] * len(new),
+        bots=new["bot"].to_list() if more else [False] * len(new),
+    )
+    return people, codes.reshape(-1, 2)
 
 
-def _namesakes(rows: Rows, people: NDArray[np.int32], rounds: Hashes | None) -> list[str]:
+def _namesakes(rows: Rows, players: NDArray[np.int32], rounds: Hashes | None) -> list[str]:
     """`rate` parts namesakes by their details and ratings, which a replay's output lacks."""
     details = [field for field in ("born", "federation") if f"white_{field}" in rows.cells]
     if rounds is None and not details:
@@ -232,8 +244,8 @@ def _namesakes(rows: Rows, people: NDArray[np.int32], rounds: Hashes | None) -> 
         ).select("name", "id", *details)
         for side in _SIDES
     ).with_columns(
-        person=people,
-        opponent=np.roll(people, len(people) // 2),
+        person=players.T.ravel(),
+        opponent=players.T[::-1].ravel(),
         round=0 if rounds is None else np.tile(rounds, 2),
     )
     signs = [(pl.col("round") > 0, ["person", "round"], "opponent")]

@@ -1,13 +1,13 @@
 """Copies of games among any number of games, found in bounded memory."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from arpad.bulk.fingerprints import Flags, Hashes
+from arpad.bulk.fingerprints import Flags
 from arpad.bulk.scratch import ScratchFile
+from arpad.formats.stream.hashing import Hashes, Numbering
 from arpad.formats.stream.times import DAY, Seconds
 from arpad.model import InputError, Place
 
@@ -35,7 +35,7 @@ class SeenGames:
     def __init__(self, generations: int | None = None) -> None:
         self._file, self._searched = ScratchFile(np.dtype(np.uint64)), generations
         self._on_disk: list[_Generation] = []
-        self._latest = np.empty(0, np.uint64)
+        self._latest = Numbering()
         self._days: list[int] = []
 
     def close(self) -> None:
@@ -43,45 +43,44 @@ class SeenGames:
 
     def repeated(self, hashes: Hashes, seconds: Seconds) -> Flags:
         """Which of these games have the hash of an earlier one. A hash of 0 is none."""
-        repeated, given = np.zeros(len(hashes), np.bool_), hashes > 0
-        if not given.any():
+        repeated, rows = hashes > 0, np.flatnonzero(hashes)
+        if not len(rows):
             return repeated
-        days = [int(seconds[given].min()) // DAY, int(seconds[given].max()) // DAY]
-        ordered = np.sort(hashes[given])
-        twice = np.append(False, ordered[1:] == ordered[:-1])
-        known = np.zeros(len(ordered), np.bool_)
-        for earlier in self._earlier(*days):
-            known |= earlier.take(np.searchsorted(earlier, ordered), mode="clip") == ordered
-        self._remember(ordered[~(known | twice)], days)
-        if twice.any():
-            places = np.flatnonzero(np.isin(hashes, ordered[twice]))
-            repeated[places] = True
-            repeated[places[np.unique(hashes[places], return_index=True)[1]]] = False
-        return repeated | np.isin(hashes, ordered[known]) if known.any() else repeated
+        times = seconds.take(rows)
+        days = [int(times.min()) // DAY, int(times.max()) // DAY]
+        if earlier := self._earlier(*days):
+            rows = rows[~self._on_file(hashes.take(rows), earlier)]
+        before = self._latest.size
+        new = rows.take(self._latest.of(hashes.take(rows)).firsts)
+        if len(new):
+            if before >= GENERATION:
+                self._park(before)
+            self._days = [min(self._days + days), max(self._days + days)]
+        repeated[new] = False
+        return repeated
 
-    def _earlier(self, first_day: int, last_day: int) -> Iterator[Hashes]:
-        if self._days and min(self._days) <= last_day and first_day <= max(self._days):
-            yield self._latest
+    def _earlier(self, first_day: int, last_day: int) -> list[_Generation]:
         overlapping = [
             each
             for each in reversed(self._on_disk)
             if each.first_day <= last_day and first_day <= each.last_day
         ]
-        for each in overlapping[: self._searched]:
-            yield self._file.read(each.start, each.stop)
+        return overlapping[: self._searched]
 
-    def _remember(self, new: Hashes, days: list[int]) -> None:
-        if not len(new):
-            return
-        if len(self._latest) >= GENERATION:
-            start = self._file.size
-            self._file.append(self._latest)
-            span = min(self._days), max(self._days)
-            self._on_disk.append(_Generation(start, self._file.size, *span))
-            self._latest, self._days = new[:0], []
-        # A stable sort merges two sorted runs in one pass.
-        self._latest = np.sort(np.concatenate([self._latest, new]), kind="stable")
-        self._days = [min(self._days + days), max(self._days + days)]
+    def _on_file(self, hashes: Hashes, generations: list[_Generation]) -> Flags:
+        ordered, known = np.sort(hashes), np.zeros(len(hashes), np.bool_)
+        for each in generations:
+            earlier = self._file.read(each.start, each.stop)
+            known |= earlier.take(np.searchsorted(earlier, ordered), mode="clip") == ordered
+        return np.isin(hashes, ordered[known])
+
+    def _park(self, size: int) -> None:
+        """Move the oldest hashes in memory to disk."""
+        start, hashes = self._file.size, self._latest.hashes
+        self._file.append(np.sort(hashes[:size]))
+        self._on_disk.append(_Generation(start, self._file.size, min(self._days), max(self._days)))
+        self._latest, self._days = Numbering(), []
+        self._latest.of(hashes[size:])
 
 
 class TwinFiles:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from arpad.formats import dates, fields, servers, traces
 from arpad.formats.game_records import PACE_FIELDS
+from arpad.formats.stream.hashing import Hashes, mixed, once_each
 from arpad.formats.stream.rows import Rows
 from arpad.formats.stream.times import DAY, UNDATED, Seconds
 
-Hashes = NDArray[np.uint64]
 Flags = NDArray[np.bool_]
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+__all__ = ["Fingerprints", "Flags", "Hashes", "fingerprints"]
 
 
 class Fingerprints(NamedTuple):
@@ -32,7 +32,8 @@ class Fingerprints(NamedTuple):
 def fingerprints(rows: Rows, halves: NDArray[np.int8], seconds: Seconds) -> Fingerprints:
     cells = rows.cells
     texts, codes = rows.distinct("round")
-    number = np.array([fields.round_number(each["round"]) or 0 for each in texts], np.int64)[codes]
+    numbers = [fields.round_number(each["round"]) or 0 for each in texts]
+    number = np.array(numbers, np.int64).take(codes)
     has_round, stamped = number > 0, _stamped(rows)
     event = _hashed(rows, ["event"], any_case=True)
     day = mixed(event, seconds // DAY)
@@ -58,16 +59,6 @@ def fingerprints(rows: Rows, halves: NDArray[np.int8], seconds: Seconds) -> Fing
     )
 
 
-def mixed(first: Hashes, *others: NDArray[np.integer]) -> Hashes:
-    """One hash of several columns of numbers. It is never 0."""
-    for column in others:
-        first = first * _MIXER
-        first ^= first >> np.uint64(29)
-        first += column.astype(np.uint64)
-    first = first * _MIXER
-    return first ^ (first >> np.uint64(29)) | np.uint64(1)
-
-
 def _where(wanted: Flags, hashes: Hashes) -> Hashes | None:
     return hashes * wanted if wanted.any() else None
 
@@ -77,7 +68,9 @@ def _hashed(rows: Rows, names: Iterable[str], any_case: bool = False) -> Hashes:
     total = np.zeros(len(rows.cells), np.uint64)
     for seed, field in enumerate(names):
         if field in rows.cells:
-            column = rows.cells[field].str.to_lowercase() if any_case else rows.cells[field]
+            column = rows.cells[field]
+            if any_case:
+                column = once_each(column, lambda texts: texts.str.to_lowercase())
             total += column.hash(seed).to_numpy() - pl.Series([""]).hash(seed).to_numpy()
     return total
 
@@ -87,7 +80,8 @@ def _stamped(rows: Rows) -> Flags:
     stamped = np.zeros(len(rows.cells), np.bool_)
     for field in ("address", *traces.TIMES, "site", "date"):
         if field in rows.cells and not stamped.all():
-            stamped[~stamped] = _are_stamps(rows.cells[field].filter(~stamped)).to_numpy()
+            texts = rows.cells[field].filter(~stamped)
+            stamped[~stamped] = once_each(texts, _are_stamps).to_numpy()
     return stamped
 
 

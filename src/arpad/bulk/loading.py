@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from arpad.bulk import cluster, frames, input_files
 from arpad.bulk.batches import REASONS, Batch, Tally, batches_of
 from arpad.bulk.copies import SeenGames, TwinFiles
-from arpad.bulk.fingerprints import Flags, mixed
+from arpad.bulk.fingerprints import Flags
 from arpad.bulk.roster import ABSENT, Roster
 from arpad.bulk.rounds import Rounds, meetings
 from arpad.bulk.spool import UNCOLOURED, GameArrays, Spool
@@ -21,6 +21,7 @@ from arpad.events.spellings import slips_note
 from arpad.formats import archives, results
 from arpad.formats.files import FilePath, Upload
 from arpad.formats.stream import tables
+from arpad.formats.stream.hashing import mixed
 from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.times import UNDATED
 from arpad.identity.people import play_at_once
@@ -189,15 +190,15 @@ class LoadedGames:
     def _add(self, batch: Batch) -> None:
         new = self.roster.numbers(batch.people, batch.own_ids)
         self._people = np.append(self._people[: batch.known], new)
-        sides, halves, seconds = self._people[batch.sides], batch.halves, batch.seconds
+        sides, halves, seconds = self._people.take(batch.sides), batch.halves, batch.seconds
         self.note(*batch.notes)
         self.kinds.update(batch.kinds)
         kept = self._kept(batch, sides)
         self._look_over(batch, sides, kept)
         details = batch.details
         if not kept.all():
-            sides, halves, seconds = sides[kept], halves[kept], seconds[kept]
-            details = None if details is None else details[kept]
+            sides, halves, seconds = sides.compress(kept, 0), halves[kept], seconds[kept]
+            details = None if details is None else details.compress(kept)
         if (rounds := batch.fingerprints.round) is not None:
             self._rounds.add(sides, rounds[kept])
         self.spool.add(GameArrays(sides[:, 0], sides[:, 1], halves, self._dated(seconds)), details)

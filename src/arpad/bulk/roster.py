@@ -4,16 +4,15 @@ While the games are read, each id and each spelling without an id is an entry of
 all have been read can `people` tell which entries are one person.
 """
 
-import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arpad.formats import fields
-from arpad.formats.stream.rows import APART
 from arpad.identity import names, people, similar
 from arpad.identity.names import MOST_NAMESAKES, NameIndex
 from arpad.model import Player, Status, values
@@ -29,15 +28,28 @@ ABSENT = {Status.BYE: -1, Status.UNNAMED: -2}
 """The numbers of names that stand for no player."""
 
 
+class People(NamedTuple):
+    """Players as a file writes them, by columns."""
+
+    pools: Sequence[str]
+    servers: Sequence[str | None]
+    names: Sequence[str]
+    ids: Sequence[str]
+    bots: Sequence[bool]
+
+
 class Roster:
     def __init__(self) -> None:
         self.pools: list[str] = []
         self.names: list[str] = []
         self.ids: list[Id] = []
         self.bots: set[int] = set()
+        self._personal: list[int] = []
+        """The entries that had neither an id nor an account's name when they were made."""
         self._plain: dict[tuple[str, tuple[str, ...]], int] = {}
         self._first_spelt = array("i")
-        self._numbers: dict[tuple[str, Id, str], int] = {}
+        self._by_id: dict[str, dict[Id, int]] = defaultdict(dict)
+        self._by_spelling: dict[str, dict[str, int]] = defaultdict(dict)
         self._other_names: dict[tuple[int, str], None] = {}
         self._own_ids: set[int] = set()
         self._server_pools: set[str] = set()
@@ -45,18 +57,17 @@ class Roster:
     def __len__(self) -> int:
         return len(self.names)
 
-    def numbers(self, described: Sequence[str], own_ids: bool) -> NDArray[np.int32]:
+    def numbers(self, described: People, own_ids: bool) -> NDArray[np.int32]:
         """For the people of a batch."""
         numbers = []
-        for text in described:
-            pool, server, name, id_text, bot = f"{text}{APART}{APART}".split(APART)[:5]
+        for pool, server, name, id_text, bot in zip(*described, strict=True):
             id, name = fields.player_id(id_text) if id_text else None, values.clean(name)
-            if absent := fields.absence(name, id is not None, server != ""):
+            if absent := fields.absence(name, id is not None, server is not None):
                 numbers.append(ABSENT[absent])
                 continue
             if server:
                 self._server_pools.add(pool)
-            numbers.append(number := self.enter(sys.intern(pool), id, name))
+            numbers.append(number := self.enter(pool, id, name))
             if id and own_ids:
                 self._own_ids.add(number)
             if bot:
@@ -66,15 +77,20 @@ class Roster:
     def enter(self, pool: str, id: Id, name: str) -> int:
         if name[:-2].isdigit():  # A column of numbers with a gap in it is saved as 1.0, 2.0.
             name = name.removesuffix(".0")
-        key = (pool, None, names.spelling(name)) if id is None else (pool, id, "")
-        number = self._numbers.setdefault(key, len(self.names))
-        if number == len(self.names):
+        new = len(self.names)
+        if id is None:
+            number = self._by_spelling[pool].setdefault(names.spelling(name), new)
+        else:
+            number = self._by_id[pool].setdefault(id, new)
+        if number == new:
             self.pools.append(pool)
             self.names.append(name or str(id))
             self.ids.append(id)
             exact = id is not None or names.is_account(name, pool in self._server_pools)
             first = number if exact else self._plain.setdefault((pool, names.plainly(name)), number)
             self._first_spelt.append(first)
+            if not exact:
+                self._personal.append(number)
         elif id is not None and name != self.names[number]:
             self._other_names[number, name] = None
         return number
@@ -95,7 +111,7 @@ class Roster:
         )
 
         def find(player: Player) -> list[str]:
-            by_id = [pool for pool in pools if (pool, player.id, "") in self._numbers]
+            by_id = [pool for pool in pools if player.id in self._by_id[pool]]
             by_name = [
                 self.pools[n]
                 for n in index.find(player.name, most=MOST_NAMESAKES)
@@ -121,7 +137,7 @@ class Roster:
             return {}
         first: dict[tuple[str, str], tuple[int, str]] = {}
         found: dict[tuple[int, str], None] = {}
-        for entry in self._named():
+        for entry in self._named() if every_name else ((n, self.names[n]) for n in self._personal):
             pool = self.pools[entry[0]]
             if every_name or not names.is_account(entry[1], pool in self._server_pools):
                 for key in names.keys(entry[1]):

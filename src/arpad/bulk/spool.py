@@ -55,6 +55,10 @@ class _Run(NamedTuple):
     starts: NDArray[np.intp]
 
 
+def _in_order(records: NDArray[np.void]) -> NDArray[np.void]:
+    return records.take(np.argsort(records["seconds"], kind="stable"))
+
+
 class Spool:
     def __init__(self, with_details: bool = False) -> None:
         self._record = np.dtype([*_GAME, ("details", DETAILS)] if with_details else _GAME)
@@ -77,8 +81,8 @@ class Spool:
             records[name] = column
         if details is not None:
             records["details"] = details
-        if (np.diff(games.seconds) < 0).any():
-            records, self.reordered = records[np.argsort(games.seconds, kind="stable")], True
+        if (games.seconds[1:] < games.seconds[:-1]).any():
+            records, self.reordered = _in_order(records), True
         first, last = int(records["seconds"][0]), int(records["seconds"][-1])
         if self.size and first < self.last:
             self.reordered = self._overlapping = True
@@ -86,8 +90,8 @@ class Spool:
             (min(first, self.first), max(last, self.last)) if self.size else (first, last)
         )
 
-        days = records["seconds"] // DAY
-        starts = np.flatnonzero(np.diff(days, prepend=days[0] - 1))
+        days = records["seconds"].copy() // DAY  # NumPy divides a packed column far more slowly.
+        starts = np.append(0, np.flatnonzero(days[1:] != days[:-1]) + 1)
         self._runs.append(_Run(days[starts], self.size + np.append(starts, len(days))))
         self._file.append(records)
         self.size += len(records)
@@ -103,7 +107,7 @@ class Spool:
         records["seconds"][: max(0, self._undated - first)] = self._their_time
         if self.numbers is not None:
             for side in ("white", "black"):
-                records[side] = self.numbers[records[side]]
+                records[side] = self.numbers.take(records[side])
         return records
 
     def __iter__(self) -> Iterator[GameArrays]:
@@ -136,4 +140,4 @@ class Spool:
             records = np.concatenate(
                 [self._read(first, stop) for first, stop in bounds if stop > first]
             )
-            yield records[np.argsort(records["seconds"], kind="stable")]
+            yield _in_order(records)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
 
+from arpad.formats.stream.hashing import numbered
 from arpad.formats.stream.rows import APART
 from arpad.formats.tidying.cells import SAMPLE_ROWS
 from arpad.model import Place
@@ -59,8 +60,9 @@ class FrameCells:
     def distinct(self, fields: Sequence[str]) -> list[tuple[str, ...]]:
         if not fields:
             return [()]
-        texts = self.frame.select(_joined(fields).unique(maintain_order=True)).to_series()
-        return [tuple(text.split(APART)) for text in texts]
+        columns = [self.frame[field] for field in fields]
+        firsts = numbered(*columns).firsts
+        return list(zip(*(column.gather(firsts).to_list() for column in columns), strict=True))
 
     def translate(
         self, fields: Sequence[str], target: str, texts: Mapping[tuple[str, ...], str]

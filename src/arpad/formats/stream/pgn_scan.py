@@ -1,12 +1,13 @@
 """PGN's tags, cut out of the bytes by a compiled loop and written as tab-separated lines."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import count
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
-from numba import njit, types
-from numba.extending import register_jitable
+from numba import carray, njit, types
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 from arpad.compiled import Function, compiled
@@ -19,8 +20,8 @@ _NEWLINE, _TAB, _SPACE, _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _ZERO = b'\n\t "\\[]0
 _OPEN_COMMENT, _CLOSE_COMMENT, _SEMICOLON = b"{};"
 _OPEN_VARIATION, _CLOSE_VARIATION = b"()"
 _NO_TAG = _NOT_CLOSED = -1
-_ROW_START = 100
-"""The most bytes that a row has before its tags."""
+FIGURES = "ending_code", "line", "broken", "play", "tags", "opening"
+"""What is found of each game beside its tags. The last three are its `_hashes`."""
 SITE, EVENT, RESULT = range(3)
 """The places of these tags among those that are wanted."""
 _LICHESS = np.frombuffer(b"https://lichess.org/", np.uint8)
@@ -39,7 +40,7 @@ class Tags(NamedTuple):
 
     @classmethod
     def of(cls, names: Sequence[str]) -> "Tags":
-        codes = np.array([name_code(name.encode()) for name in names])
+        codes = np.array([reduce(_coded, name.encode(), 0) for name in names])
         size = next(n for n in count(len(codes)) if len(set(codes % n)) == len(codes))
         slots = np.zeros(size, np.int64)
         slots[codes % size] = range(len(codes))
@@ -56,17 +57,24 @@ def _step(function: Function) -> Function:
 
 
 @register_jitable  # type: ignore[untyped-decorator]
-def name_code(name: Bytes | bytes) -> int:
-    """The same number for a tag's name in any case."""
-    code = 0
-    for byte in name:
-        code = (code * 131 + (byte | 32)) & 0xFFFFFFFFFFFF
-    return code
+def _coded(code: int, byte: int) -> int:
+    """One more letter of a tag's name, whose code is the same in any case."""
+    return (code * 131 + (byte | 32)) & 0xFFFFFFFFFFFF
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _pointer(_: object, array: Any) -> Any:
+    """An array's items, which Numba then reads with no reference counts and no negative indices."""
+
+    def lower(context: Any, builder: Any, _: object, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return types.CPointer(array.dtype)(array), lower
 
 
 @_step
 def _find(data: Bytes, byte: int, at: int, end: int) -> int:
-    start = types.intp(data.ctypes.data)
+    start = types.intp(carray(data, 1).ctypes.data)
     found = _memchr(start + at, byte, max(0, end - at))  # C would take a negative length for vast.
     return int(found - start) if found else end
 
@@ -86,8 +94,9 @@ def _tag(data: Bytes, at: int, end: int, unquoted: bool) -> tuple[int, int, int,
     A value that is `_NOT_CLOSED` takes the rest of the line.
     """
     first = at = _after_blanks(data, at + 1, end)
+    code = 0
     while at < end and data[at] >= _ZERO and data[at] != _CLOSE:
-        at += 1
+        code, at = _coded(code, data[at]), at + 1
     quote = _after_blanks(data, at, end)
     if at == first:
         return 0, 0, 0, _NO_TAG
@@ -95,18 +104,14 @@ def _tag(data: Bytes, at: int, end: int, unquoted: bool) -> tuple[int, int, int,
         bracket = _find(data, _CLOSE, quote, end)
         if not (unquoted and at < quote and bracket < _find(data, _QUOTE, quote, end)):
             return 0, 0, 0, _NO_TAG
-        return name_code(data[first:at]), quote, bracket, _after_blanks(data, bracket + 1, end)
-    for close in range(quote + 1, end):
-        if data[close] == _QUOTE:
-            bracket = _after_blanks(data, close + 1, end)
-            if bracket < end and data[bracket] == _CLOSE:
-                return (
-                    name_code(data[first:at]),
-                    quote + 1,
-                    close,
-                    _after_blanks(data, bracket + 1, end),
-                )
-    return name_code(data[first:at]), min(quote + 1, end), _NOT_CLOSED, end
+        return code, quote, bracket, _after_blanks(data, bracket + 1, end)
+    close = _find(data, _QUOTE, quote + 1, end)
+    while close < end:
+        bracket = _after_blanks(data, close + 1, end)
+        if bracket < end and data[bracket] == _CLOSE:
+            return code, quote + 1, close, _after_blanks(data, bracket + 1, end)
+        close = _find(data, _QUOTE, bracket, end)
+    return code, min(quote + 1, end), _NOT_CLOSED, end
 
 
 @_step
@@ -175,19 +180,20 @@ def _play(data: Bytes, at: int, end: int, most: int) -> int:
     code, moves, depth, in_move = 1, 0, 0, False
     while at < end:
         byte = data[at]
-        if ord("a") <= byte | 32 <= ord("z") or (in_move and _ZERO <= byte <= _ZERO + 9):
-            if not depth:
-                code, moves, in_move = _added(code, byte), moves + (not in_move), True
-        elif moves >= most:
+        # Moves end too irregularly for a processor to foresee, so they are found without a branch.
+        is_letter = (byte | 32 >= ord("a")) & (byte | 32 <= ord("z"))
+        of_word = is_letter | (in_move & (byte >= _ZERO) & (byte <= _ZERO + 9))
+        counts = of_word & (depth == 0)
+        code = _added(code, byte) if counts else code
+        moves, in_move = moves + (counts > in_move), counts
+        if (moves >= most) > of_word:
             break
-        else:
-            in_move = False
-            if byte == _OPEN_COMMENT:
-                at = _find(data, _CLOSE_COMMENT, at, end)
-            elif byte == _SEMICOLON:
-                at = _find(data, _NEWLINE, at, end)
-            elif _OPEN_VARIATION <= byte <= _CLOSE_VARIATION:
-                depth = depth + 1 if byte == _OPEN_VARIATION else max(0, depth - 1)
+        if byte == _OPEN_COMMENT:
+            at = _find(data, _CLOSE_COMMENT, at, end)
+        elif byte == _SEMICOLON:
+            at = _find(data, _NEWLINE, at, end)
+        elif _OPEN_VARIATION <= byte <= _CLOSE_VARIATION:
+            depth = depth + 1 if byte == _OPEN_VARIATION else max(0, depth - 1)
         at += 1
     return code if moves > 1 else 0
 
@@ -209,30 +215,19 @@ def _hashes(
     if on_lichess:
         return _play(data, moves, end, _LICHESS_MOVES), 0, start
     tags = 0
-    for byte in data[game:moves]:
-        tags = _added(tags, byte) if byte > _SPACE else tags
+    for at in range(game, moves):
+        tags = _added(tags, data[at]) if data[at] > _SPACE else tags
     return _play(data, moves, end, end), tags, start
 
 
 @_step
-def _write_number(number: int, out: Bytes, size: int) -> int:
-    digits, rest = 1, number // 10
-    while rest:
-        digits, rest = digits + 1, rest // 10
-    for digit in range(digits):
-        out[size + digits - 1 - digit] = _ZERO + number % 10
-        number //= 10
-    out[size + digits] = _TAB
-    return size + digits + 1
-
-
-@_step
-def _write_game(
-    data: Bytes, spans: Numbers, numbers: tuple[int, ...], out: Bytes, size: int
-) -> int:
-    for number in numbers:
-        size = _write_number(number, out, size)
+def _write_tags(data: Bytes, spans: Numbers, out: Bytes, size: int) -> int:
+    """The line starts with a cell of its own, since a reader may pass over an empty line."""
+    out[size] = _ZERO
+    size += 1
     for field in range(len(spans)):
+        out[size] = _TAB
+        size += 1
         at, end = spans[field, 0], spans[field, 1]
         while at < end and data[at] <= _SPACE:
             at += 1
@@ -244,30 +239,29 @@ def _write_game(
                 at += 1
             out[size] = max(data[at], _SPACE)
             at, size = at + 1, size + 1
-        out[size] = _TAB
-        size += 1
-    out[size - 1] = _NEWLINE
-    return size
+    out[size] = _NEWLINE
+    return size + 1
 
 
 @compiled
 def scan(  # noqa: C901
-    data: Bytes, tags: Tags, opening: int, line: int, last: bool, out: Bytes
-) -> tuple[int, int, int]:
-    """Write a row for each whole game: its ending, its line, 1 if a wanted tag is malformed, the
-    three `_hashes`, and its tags.
+    text: Bytes, tags: Tags, opening: int, line: int, last: bool, room: Bytes, figures: Numbers
+) -> tuple[int, int, int, int]:
+    """Write a line of tags and a row of `FIGURES` for each whole game, while there is room.
 
-    It parts games as `formats.pgn.games_in` does. Returns the bytes written, and the offset and
-    line at which to go on.
+    It parts games as `formats.pgn.games_in` does, and one is broken if a wanted tag is malformed.
+    Returns the bytes and the games written, and the offset and line at which to go on.
     """
     codes, slots, columns = tags
+    data, out = _pointer(text), _pointer(room)
+    spare = len(room) - len(codes) - 2  # A line has a tab for each tag, and two more bytes.
     # The last row stays empty, for a tag that has no column yet.
     spans = np.zeros((len(codes) + 1, 2), np.int64)
-    size = at = ending = checked = broken = 0
+    size = games = at = ending = checked = broken = 0
     game, game_line, moves, in_comment, after_blank = -1, line, -1, False, False
-    while at < len(data):
-        line_end = _find(data, _NEWLINE, at, len(data))
-        if line_end == len(data) and not last:
+    while at < len(text):
+        line_end = _find(data, _NEWLINE, at, len(text))
+        if line_end == len(text) and not last:
             break
         at = _after_blanks(data, at, line_end)
         end = _trimmed(data, at, line_end)
@@ -282,7 +276,7 @@ def scan(  # noqa: C901
                 in_comment, checked = _left_open(data, max(moves, checked), at, in_comment), at
                 after = _NO_TAG if in_comment else after
             is_known = codes[slots[code % len(slots)]] == code
-            unquoted = stop != _NOT_CLOSED and data[first - 1] != _QUOTE
+            unquoted = stop > 0 and data[first - 1] != _QUOTE
             if after == end and moves >= 0 and not is_known and unquoted:
                 pass  # Words in brackets between two games.
             elif after == _NO_TAG:
@@ -298,11 +292,11 @@ def scan(  # noqa: C901
                     column = columns[tag]
                 if game < 0 or moves >= 0 or (column >= 0 and spans[column, 1]):
                     if game >= 0:
-                        if size + (at - game) + len(codes) + _ROW_START > len(out):
-                            return size, game, game_line
+                        if games == len(figures) or size + at - game > spare:
+                            return size, games, game, game_line
                         hashes = _hashes(data, spans[columns[SITE]], game, moves, at, opening)
-                        numbers = ending, game_line, broken, hashes[0], hashes[1], hashes[2]
-                        size = _write_game(data, spans[: columns[-1]], numbers, out, size)
+                        figures[games] = (ending, game_line, broken) + hashes  # noqa: RUF005
+                        size, games = _write_tags(data, spans[: columns[-1]], out, size), games + 1
                     spans[: columns[-1]] = 0
                     game, game_line, moves, ending, in_comment, broken = at, line, -1, 0, False, 0
                 if stop == _NOT_CLOSED:  # It may have swallowed other tags.
@@ -312,9 +306,9 @@ def scan(  # noqa: C901
             at, after_blank = after, False
         at, line, after_blank = line_end + 1, line + 1, is_blank
     if game < 0:
-        return size, min(at, len(data)), line
-    if last and size + len(data) - game + len(codes) + _ROW_START <= len(out):
-        hashes = _hashes(data, spans[columns[SITE]], game, moves, len(data), opening)
-        numbers = ending, game_line, broken, hashes[0], hashes[1], hashes[2]
-        return _write_game(data, spans[: columns[-1]], numbers, out, size), len(data), line
-    return size, game, game_line
+        return size, games, min(at, len(text)), line
+    if last and games < len(figures) and size + len(text) - game <= spare:
+        hashes = _hashes(data, spans[columns[SITE]], game, moves, len(text), opening)
+        figures[games] = (ending, game_line, broken) + hashes  # noqa: RUF005
+        return _write_tags(data, spans[: columns[-1]], out, size), games + 1, len(text), line
+    return size, games, game, game_line

@@ -64,8 +64,15 @@ class _Stream:
         self.fields = _fields_of(layout, options)
         if 0 not in self.fields.values() and layout.fields.keys().isdisjoint(DAY_FIELDS):
             self.fields[FIRST_COLUMN] = 0
+        # Two fields may share a column, which is then made into text only once.
+        self.columns = [pl.nth(at).alias(str(at)) for at in dict.fromkeys(self.fields.values())]
         self._source = sheet.header.place.file
         self._rewriter = Rewriter(layout, sheet.header.cells, sheet.titles)
+
+    def cells(self, frame: pl.DataFrame, first_line: int) -> pl.DataFrame:
+        """The fields of a frame of `columns`."""
+        named = (pl.col(str(at)).alias(field) for field, at in self.fields.items())
+        return as_text(frame, first_line).select(*named, "line")
 
     def rows(self, frame: pl.DataFrame, notes: Sequence[str]) -> Rows:
         _refuse_errors(Rows(frame, self._source))
@@ -90,10 +97,10 @@ def from_frame(
         yield from from_sheets([sheet], layout.notes, options)
         return
     stream = _Stream(sheet, options)
-    chosen = frame.lazy().select(pl.nth(at).alias(field) for field, at in stream.fields.items())
+    chosen = frame.lazy().select(stream.columns)
     size = chosen.select(pl.len()).collect().item()
     for first in range(0, size, BATCH_GAMES):
-        cells = as_text(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
+        cells = stream.cells(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
         yield stream.rows(cells, layout.notes)
 
 
@@ -180,7 +187,7 @@ def from_long_csv(
                 faults = Faults()
                 sheets.drop_broken_rows(sheet._replace(rows=rows), False, faults)
                 faults.raise_any()
-            cells = as_text(frame.select(pl.nth(at).alias(f) for f, at in fields.items()), line)
+            cells = stream.cells(frame.select(stream.columns), line)
             if label := sheet.header.cells[fields[telling]]:  # The header may stand again.
                 is_header = pl.col(telling) == label
                 if telling != "result":  # "Draw" may stand under Draw.

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from arpad.formats import dates
 from arpad.formats.game_records import date_fields
-from arpad.formats.stream.rows import Numbering, Rows
+from arpad.formats.stream.hashing import numbered, once_each
+from arpad.formats.stream.rows import Rows
 from arpad.model import Place
 from arpad.model.messages import assumption, warning
 from arpad.model.values import quote, some
@@ -96,13 +97,12 @@ class Calendar:
         days, *partial = self._days(rows, bare, notes)
         if not (timed or "clock" in rows.cells):
             return _Dates(days, days, *partial)
-        clock = _since_midnight(date if timed else rows.cells["clock"])
+        clock = once_each(date if timed else rows.cells["clock"], _since_midnight).to_numpy()
         return _Dates(days, np.where(days == UNDATED, UNDATED, days + clock), *partial)
 
     def _days(self, rows: Rows, date: pl.Series, notes: list[str]) -> tuple[Seconds, ...]:
-        texts, codes = Numbering().of(date)
-        first_rows = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
-        lines = rows.cells["line"].gather(first_rows)
+        firsts, codes = numbered(date)
+        texts, lines = date.gather(firsts).to_list(), rows.cells["line"].gather(firsts)
         places = {text: Place(rows.source, line) for text, line in zip(texts, lines, strict=True)}
         # A slip is forgiven only among true dates, since otherwise the whole column is misread.
         trusted = self._examples or any(dates.is_full(t) and dates.readings(t) for t in texts)
@@ -119,7 +119,7 @@ class Calendar:
 
         def starts(day_of: Callable[[str], dt.date | None]) -> Seconds:
             found = [(day - EPOCH).days * DAY if day else UNDATED for day in map(day_of, texts)]
-            return np.array(found, np.int64)[codes]
+            return np.array(found, np.int64).take(codes)
 
         earliest = assumed = starts(lambda text: slips.get(text) or dates.earliest(text))
         if self._mid_year:
@@ -127,12 +127,11 @@ class Calendar:
         return starts(days.get), earliest, assumed
 
 
-def _since_midnight(texts: pl.Series) -> NDArray[np.int64]:
+def _since_midnight(texts: pl.Series) -> pl.Series:
     """In UTC, where an offset is given."""
     if texts.str.contains("^[0-2][0-9]:[0-5][0-9]:[0-5][0-9]$").all():  # PGN's, read quickly.
-        return np.asarray(
-            [3600, 60, 1] @ np.array([texts.str.slice(at, 2).cast(pl.Int64) for at in (0, 3, 6)])
-        )
+        hour, minute, second = (texts.str.slice(at, 2).cast(pl.Int64) for at in (0, 3, 6))
+        return 3600 * hour + 60 * minute + second
     hours, minutes, seconds, _, _, zone_hours, zone_minutes = (
         pl.nth(n).cast(pl.Int64).fill_null(0) for n in range(7)
     )
@@ -140,4 +139,4 @@ def _since_midnight(texts: pl.Series) -> NDArray[np.int64]:
     hours = pl.when(half.is_null()).then(hours).otherwise(hours % 12 + 12 * (half == "p"))
     offset = (3600 * zone_hours + 60 * zone_minutes) * pl.when(sign == "-").then(-1).otherwise(1)
     clock = (3600 * hours + 60 * minutes + seconds).clip(0, DAY - 1) - offset
-    return texts.str.extract_groups(_CLOCK).struct.unnest().select(clock).to_series().to_numpy()
+    return texts.str.extract_groups(_CLOCK).struct.unnest().select(clock).to_series()
