@@ -1,6 +1,6 @@
 """Time `replay` beside its peers and plain C loops, and check that the answers agree.
 
-Usage: uv run --group peers python -m benchmarks.replay [kernels|pgn|memory]
+Usage: uv run --group peers python -m benchmarks.replay [kernels|pgn|short|memory]
 """
 
 import ctypes
@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -111,9 +112,12 @@ def _elo(loops: Any, games: tuple[np.ndarray, ...]) -> None:
     versus("Elo, evalica", ours, (peer[0], peer[1].sort_index().to_numpy()), 10, 1e-6)
     frame = pl.DataFrame({"white": games[0], "black": games[1], "result": RESULTS[games[2]]})
     frame = frame.with_columns(_named("Player "))
-    print(
-        f"Elo, from a frame of names to a frame: {timed(lambda: arpad.replay(frame), 3)[0]:.3g} M"
-    )
+    names = frame["white"].to_list(), frame["black"].to_list()
+    rate, players = timed(lambda: arpad.replay(frame).players)
+    peer = timed(lambda: evalica.elo(*names, winners, initial=1500, k=20).scores)
+    assert len(players) == len(peer[1])
+    theirs = peer[0], peer[1][players["name"].to_list()].to_numpy()
+    versus("Elo from names, evalica", (rate, players["rating"].to_numpy()), theirs, 5, 1e-6)
 
 
 def _glicko2(loops: Any, games: tuple[np.ndarray, ...]) -> None:
@@ -152,8 +156,11 @@ def _fide(loops: Any, games: tuple[np.ndarray, ...]) -> None:
     versus("FIDE, C", ours, timed(in_c, 21), 0.5, 0)
 
 
-def _pgn_games(seed: int, games: int) -> Iterator[str]:
-    """In the shape of Lichess's archive: 17 tags, and some 33 moves with clocks on one line."""
+def _pgn_games(seed: int, games: int, clocks: bool = True) -> Iterator[str]:
+    """In the shape of Lichess's archive: 17 tags, and some 33 moves with clocks on one line.
+
+    Without clocks, the moves are in lines of 80 characters, as most programs write them.
+    """
     squares = [
         f"{piece}{file}{rank}"
         for piece in ("", "N", "B", "R")
@@ -161,14 +168,16 @@ def _pgn_games(seed: int, games: int) -> Iterator[str]:
         for rank in "3456"
     ]
     chance = np.random.default_rng(seed)
-    texts = [
-        " ".join(
-            f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {squares[chance.integers(len(squares))]} "
-            f"{{ [%clk 0:0{chance.integers(5)}:{chance.integers(60):02}] }}"
-            for ply in range(chance.integers(20, 112))
-        )
-        for _ in range(5000)
-    ]
+
+    def move(ply: int) -> str:
+        number, square = ply // 2 + 1, squares[chance.integers(len(squares))]
+        if not clocks:
+            return square if ply % 2 else f"{number}. {square}"
+        clock = f"0:0{chance.integers(5)}:{chance.integers(60):02}"
+        return f"{number}{'...' if ply % 2 else '.'} {square} {{ [%clk {clock}] }}"
+
+    texts = [" ".join(map(move, range(chance.integers(20, 112)))) for _ in range(5000)]
+    texts = texts if clocks else [textwrap.fill(text, 80) for text in texts]
     speeds = ("Blitz", "180+0"), ("Bullet", "60+0"), ("Rapid", "600+0")
     for n, (white, black, halves) in enumerate(
         zip(*(a.tolist() for a in generated(seed, games)), strict=True)
@@ -198,8 +207,8 @@ def _pgn_games(seed: int, games: int) -> Iterator[str]:
         yield f"{head}\n{texts[n % len(texts)]} {result}\n\n"
 
 
-def _with_python_chess(path: Path) -> tuple[float, dict[tuple[str, str], float]]:
-    """The rate of reading the headers alone, and Elo ratings from them."""
+def _with_python_chess(path: Path, rated: int) -> tuple[float, dict[tuple[str, str], float]]:
+    """The rate of reading the headers alone, and Elo ratings from the first games."""
     import chess.pgn
 
     start, rows = time.perf_counter(), []
@@ -207,13 +216,34 @@ def _with_python_chess(path: Path) -> tuple[float, dict[tuple[str, str], float]]
         while headers := chess.pgn.read_headers(file):
             rows.append((headers["Event"], headers["White"], headers["Black"], headers["Result"]))
     rate, ratings = len(rows) / (time.perf_counter() - start) / 1e6, Counter[tuple[str, str]]()
-    for event, white, black, result in rows:
+    for event, white, black, result in rows[:rated]:
         pool = f"lichess {event.split()[1].lower()}"
         expected = 1 / (1 + 10 ** ((ratings[pool, black] - ratings[pool, white]) / 400))
         change = 20 * ({"1-0": 1, "0-1": 0}.get(result, 0.5) - expected)
         ratings[pool, white] += change
         ratings[pool, black] -= change
     return rate, {who: 1500 + rating for who, rating in ratings.items()}
+
+
+def _beside_python_chess(label: str, path: Path, games: int, copies: int = 1) -> None:
+    """The file has its different `games` so many times over."""
+    out = path.with_suffix(".parquet")
+    run = measure(ARPAD, "replay", path, "--output", out, repeats=3)
+    rate, ratings = _with_python_chess(path, games)
+    ours = pl.read_parquet(out)
+    theirs = np.array([ratings[who] for who in ours.select("pool", "name").iter_rows()])
+    assert len(ours) == len(ratings)
+    our_rate = games * copies / run.seconds / 1e6
+    versus(label, (our_rate, ours["rating"].to_numpy()), (rate, theirs), 20, 1e-6)
+    print(f"  {path.stat().st_size / 1e9:.2f} GB, {run.seconds:.1f} s, {run.megabytes:.0f} MB")
+
+
+def short(folder: Path, games: int = 1_800_000) -> None:
+    path = folder / "games.pgn"
+    for label, copies in (("Short games", 1), ("Copies of short games", 600)):
+        with path.open("w") as file:
+            file.writelines(list(_pgn_games(2, games // copies, clocks=False)) * copies)
+        _beside_python_chess(label, path, games // copies, copies)
 
 
 def pgn(folder: Path, games: int = 1_800_000) -> None:
@@ -230,13 +260,7 @@ def pgn(folder: Path, games: int = 1_800_000) -> None:
         )
         print(f"100 games, {system}: first run {cold.seconds:.1f} s, then {warm.seconds:.1f} s")
 
-    run = measure(ARPAD, "replay", path, "--output", out, repeats=3)
-    rate, ratings = _with_python_chess(path)
-    ours = pl.read_parquet(out)
-    theirs = np.array([ratings[who] for who in ours.select("pool", "name").iter_rows()])
-    assert len(ours) == len(ratings)
-    versus("PGN", (games / run.seconds / 1e6, ours["rating"].to_numpy()), (rate, theirs), 20, 1e-6)
-    print(f"  {run.seconds:.1f} s, {run.megabytes:.0f} MB")
+    _beside_python_chess("PGN", path, games)
     with path.open("rb") as plain, zstd.open(packed, "wb") as file:
         shutil.copyfileobj(plain, file)
     run = measure(ARPAD, "replay", packed, "--system", "lichess", "--output", out, repeats=1)
@@ -274,6 +298,7 @@ def memory(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("kernels", "pgn", "memory"):
+    parts = {"kernels": kernels, "pgn": pgn, "short": short, "memory": memory}
+    for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
-            {"kernels": kernels, "pgn": pgn, "memory": memory}[name](Path(scratch))
+            parts[name](Path(scratch))

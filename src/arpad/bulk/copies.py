@@ -43,7 +43,8 @@ class SeenGames:
 
     def repeated(self, hashes: Hashes, seconds: Seconds) -> Flags:
         """Which of these games have the hash of an earlier one. A hash of 0 is none."""
-        repeated, rows = hashes > 0, np.flatnonzero(hashes)
+        repeated = hashes > 0
+        rows = np.flatnonzero(repeated)
         if not len(rows):
             return repeated
         times = seconds.take(rows)

@@ -52,10 +52,9 @@ class FrameCells:
     def among(self, field: str, texts: Collection[str]) -> set[str]:
         if not (field in self and texts):
             return set()
-        # Lengths are far quicker to compare than texts.
-        column, sizes = self.frame[field], [len(text.encode()) for text in texts]
-        short = column.filter(column.str.len_bytes() <= max(sizes))
-        return set(short.filter(short.is_in(list(texts))).unique())
+        column = self.frame[field]
+        found = column.is_in(list(texts))
+        return set(column.filter(found).unique()) if found.any() else set()
 
     def distinct(self, fields: Sequence[str]) -> list[tuple[str, ...]]:
         if not fields:

@@ -20,7 +20,7 @@ from arpad.model import InputError, Place
 CHUNK_BYTES = 16 * files.MB
 MAX_GAME_BYTES = 10 * files.MB
 _BATCH_BYTES = 30 * files.MB
-_BATCH_GAMES = 200_000
+_BATCH_GAMES = 100_000
 
 
 def read(member: UnpackedFile, codec: str, options: StreamOptions) -> Iterator[Rows]:

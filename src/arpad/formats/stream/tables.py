@@ -18,7 +18,7 @@ from arpad.formats.results import SCORE_TEXTS
 from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.frame_cells import FrameCells
 from arpad.formats.stream.options import StreamOptions
-from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text, first_rows
+from arpad.formats.stream.rows import BATCH_GAMES, Rows, ahead, as_text, first_rows
 from arpad.formats.tidying.repeats import FIRST_COLUMN
 from arpad.formats.tidying.rewriting import Rewriter, plain_tables
 from arpad.formats.workbook_survey import ERRORS
@@ -99,9 +99,11 @@ def from_frame(
     stream = _Stream(sheet, options)
     chosen = frame.lazy().select(stream.columns)
     size = chosen.select(pl.len()).collect().item()
-    for first in range(0, size, BATCH_GAMES):
-        cells = stream.cells(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
-        yield stream.rows(cells, layout.notes)
+    parts = (
+        stream.cells(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
+        for first in range(0, size, BATCH_GAMES)
+    )
+    yield from ahead(stream.rows(cells, layout.notes) for cells in parts)
 
 
 def _refuse_errors(rows: Rows) -> None:
@@ -109,7 +111,8 @@ def _refuse_errors(rows: Rows) -> None:
     for column in rows.cells.select(
         pl.col(pl.String).exclude("remark", FIRST_COLUMN, *_RATINGS, "^other_.*$")
     ):
-        if (wrong := column.str.starts_with("#")).any() and (wrong := column.is_in(ERRORS)).any():
+        # Every error starts with "#", and a comparison is the quickest way to rule that out.
+        if (column < "$").any() and (wrong := column.is_in(ERRORS)).any():
             row = wrong.arg_true()[0]
             cause = f"the {column.name.replace('_', ' ')} is the error {column[row]}"
             raise InputError(cause, "Put the value there, or empty the cell", rows.place(row))
