@@ -9,11 +9,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from arpad.bulk import details, pools
-from arpad.bulk.fingerprints import Fingerprints, Hashes, fingerprints
+from arpad.bulk.fingerprints import Fingerprints, fingerprints
 from arpad.bulk.roster import People
 from arpad.bulk.spool import UNCOLOURED, own_halves
 from arpad.formats import fields, game_columns, game_records, marks, results, traces
-from arpad.formats.stream.hashing import Numbering, mixed, of_rows, once_each
+from arpad.formats.stream.hashing import Hashes, Numbering, mixed, of_rows, once_each
 from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import Rows, ahead
 from arpad.formats.stream.times import Calendar

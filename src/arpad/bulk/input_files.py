@@ -12,7 +12,7 @@ from arpad.formats.columns import TableKind
 from arpad.formats.files import Upload
 from arpad.formats.pgn import is_pgn
 from arpad.formats.start_list import StartList
-from arpad.formats.stream import tables
+from arpad.formats.stream import pgn, tables
 from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import Rows
@@ -46,8 +46,6 @@ def _rows(member: UnpackedFile, reading: StreamOptions) -> Iterator[Rows]:
     codec = files.encoding_of(head, source, reading.encoding) if wide else "utf-8"
     start = head.decode(codec, "replace").replace("\r", "\n")
     if is_pgn(start):
-        from arpad.formats.stream import pgn  # It alone needs the compiler.
-
         yield from pgn.read(member, codec, reading)
         return
     in_rows = b"\n" in head and not (wide or is_trf(start) or pages.is_page(start))

@@ -23,6 +23,7 @@ from arpad.formats.files import FilePath, Upload
 from arpad.formats.stream import tables
 from arpad.formats.stream.hashing import mixed
 from arpad.formats.stream.options import StreamOptions
+from arpad.formats.stream.rows import ahead
 from arpad.formats.stream.times import UNDATED
 from arpad.identity.people import play_at_once
 from arpad.model import InputError, Status
@@ -67,7 +68,8 @@ def batches(
 def _in_memory(source: Upload | frames.Frame, reading: StreamOptions) -> Iterator[Batch]:
     if isinstance(source, Upload):
         return input_files.batches(source, reading)
-    return batches_of(tables.from_frame(frames.to_polars(source), "the frame", reading), reading)
+    rows = tables.from_frame(frames.to_polars(source), "the frame", reading)
+    return batches_of(ahead(rows), reading)
 
 
 class LoadedGames:

@@ -1,4 +1,7 @@
-"""Rows known by 64-bit hashes, which are far quicker to compare than their texts."""
+"""Rows known by 64-bit hashes, which are far quicker to compare than their texts.
+
+Among a million different rows, the chance that any two have one hash is 1 in some 20 million.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

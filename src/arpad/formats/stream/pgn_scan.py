@@ -64,7 +64,7 @@ def _coded(code: int, byte: int) -> int:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _pointer(_: object, array: Any) -> Any:
-    """An array's items, which Numba then reads with no reference counts and no negative indices."""
+    """An array's items without Numba's reference counts, and so only for indices from 0 up."""
 
     def lower(context: Any, builder: Any, _: object, arguments: Any) -> Any:
         return context.make_array(array)(context, builder, arguments[0]).data
@@ -275,7 +275,8 @@ def scan(  # noqa: C901
             if after != _NO_TAG and moves >= 0 and not starts_a_game:
                 in_comment, checked = _left_open(data, max(moves, checked), at, in_comment), at
                 after = _NO_TAG if in_comment else after
-            is_known = codes[slots[code % len(slots)]] == code
+            tag = slots[code % len(slots)]
+            is_known = codes[tag] == code
             unquoted = stop > 0 and data[first - 1] != _QUOTE
             if after == end and moves >= 0 and not is_known and unquoted:
                 pass  # Words in brackets between two games.
@@ -285,7 +286,7 @@ def scan(  # noqa: C901
                     moves = at if moves < 0 else moves
                     ending = _ending(data, at, _trimmed(data, at, after))
             else:
-                tag, column = slots[code % len(slots)], -1
+                column = -1
                 if is_known:
                     if columns[tag] < 0:
                         columns[tag], columns[-1] = columns[-1], columns[-1] + 1

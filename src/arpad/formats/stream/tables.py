@@ -18,7 +18,7 @@ from arpad.formats.results import SCORE_TEXTS
 from arpad.formats.stream.decoding import Decoder
 from arpad.formats.stream.frame_cells import FrameCells
 from arpad.formats.stream.options import StreamOptions
-from arpad.formats.stream.rows import BATCH_GAMES, Rows, ahead, as_text, first_rows
+from arpad.formats.stream.rows import BATCH_GAMES, Rows, as_text, first_rows
 from arpad.formats.tidying.repeats import FIRST_COLUMN
 from arpad.formats.tidying.rewriting import Rewriter, plain_tables
 from arpad.formats.workbook_survey import ERRORS
@@ -99,11 +99,9 @@ def from_frame(
     stream = _Stream(sheet, options)
     chosen = frame.lazy().select(stream.columns)
     size = chosen.select(pl.len()).collect().item()
-    parts = (
-        stream.cells(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
-        for first in range(0, size, BATCH_GAMES)
-    )
-    yield from ahead(stream.rows(cells, layout.notes) for cells in parts)
+    for first in range(0, size, BATCH_GAMES):
+        cells = stream.cells(chosen.slice(first, BATCH_GAMES).collect(), first + 2)
+        yield stream.rows(cells, layout.notes)
 
 
 def _refuse_errors(rows: Rows) -> None:
