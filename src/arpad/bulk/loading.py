@@ -257,14 +257,17 @@ class LoadedGames:
 
     @property
     def notes_without_order(self) -> list[str]:
-        """For work in which the order of the games does not matter."""
-        notes = [*self._notes, *self._left_out()]
-        odd = {rematches_note: self._rematches, results.own_scores_note: self._own_scores}
-        return notes + [note(each.games, each.where) for note, each in odd.items() if each.games]
+        """For a fit. Its files without dates are mostly matches, where a rematch is no surprise."""
+        return self._all_notes(self._rematches if self.has_dates else Tally())
+
+    def _all_notes(self, rematches: Tally) -> list[str]:
+        odd = {rematches_note: rematches, results.own_scores_note: self._own_scores}
+        doubts = (note(each.games, each.where) for note, each in odd.items() if each.games)
+        return [*self._notes, *self._left_out(), *doubts]
 
     @property
     def notes(self) -> tuple[str, ...]:
-        notes = self.notes_without_order
+        notes = self._all_notes(self._rematches)
         if not self.has_dates:
             note = "The games have no dates, so they are taken to be of one day, in their order"
             notes.append(assumption(note))

@@ -16,7 +16,7 @@ from arpad.formats.stream.rows import Rows
 from arpad.formats.stream.times import DAY, EPOCH, UNDATED
 from arpad.formats.time_control import Origin
 from arpad.identity.names import words
-from arpad.model import RatingType, Tournament, name_from
+from arpad.model import RatingType, Status, Tournament, name_from
 from arpad.model.messages import assumption
 from arpad.model.values import clean, is_blank, quote
 
@@ -49,7 +49,7 @@ def pools_of(
     notes: list[str],
 ) -> Pools:
     """`clocks` gathers the source's time controls, since one unit holds for all its batches."""
-    signs = _of_server(rows) | _variants(rows)
+    signs = _of_server(rows) | _variants(rows, options.fitting)
     if any(field.endswith("time_control") for field in rows.cells.columns) and not options.one_pool:
         edition = np.maximum(np.searchsorted(_EDITION_STARTS, seconds, "right") - 1, 0)
         edition[seconds == UNDATED] = len(_EDITIONS) - 1
@@ -58,27 +58,11 @@ def pools_of(
     kinds, codes = rows._replace(cells=rows.cells.with_columns(**signs)).distinct(*_KIND)
     kinds = [{f: "" if is_blank(c) and c != "-" else c for f, c in kind.items()} for kind in kinds]
     sites = [servers.site_named(k["site"], k["event"], k["has_fide_ids"] == "true") for k in kinds]
-    if not options.one_pool:
-        return _split(rows, Pools([], sites, codes), kinds, seconds, clocks, notes)
-    found = Pools([ALL] * len(kinds), sites, codes)
-    if not options.fitting:
-        return found
-    # A variant's own pool would hide that its games have several speeds.
-    speeds = _split(rows, found, [kind | {"variant": ""} for kind in kinds], seconds, clocks, [])
-    present = np.flatnonzero(np.bincount(speeds.kinds))
-    names = (f"{speeds.names[n]} {kinds[n]['variant']}".strip().lower() for n in present)
-    return found._replace(mixture=tuple(set(names)))
+    if options.one_pool and not options.fitting:
+        return Pools([ALL] * len(kinds), sites, codes)
+    if options.one_pool:  # The pools are only named, so no figure rests on what is assumed.
+        notes = []
 
-
-def _split(
-    rows: Rows,
-    found: Pools,
-    kinds: list[dict[str, str]],
-    seconds: NDArray[np.int64],
-    clocks: dict[str, None],
-    notes: list[str],
-) -> Pools:
-    sites, codes = found.servers, found.kinds
     own = [_own_pool(kind, site) for kind, site in zip(kinds, sites, strict=True)]
     of_fide = {n: kind for n, kind in enumerate(kinds) if not own[n]}
     clocks |= dict.fromkeys(kind["time_control"] for kind in of_fide.values())
@@ -90,7 +74,11 @@ def _split(
     ]
     notes += told.values()
     events = {n: " ".join(words(kind["event"])) for n, kind in of_fide.items()}
-    return Pools(names, sites, _sharing_paces(codes, events, paces, seconds))
+    codes = _sharing_paces(codes, events, paces, seconds)
+    if not options.one_pool:
+        return Pools(names, sites, codes)
+    mixture = {names[kind] for kind in np.flatnonzero(np.bincount(codes))}
+    return Pools([ALL] * len(kinds), sites, codes, tuple(mixture))
 
 
 def _of_server(rows: Rows) -> dict[str, pl.Expr]:
@@ -107,11 +95,15 @@ def _of_server(rows: Rows) -> dict[str, pl.Expr]:
     return signs
 
 
-def _variants(rows: Rows) -> dict[str, pl.Expr]:
+def _variants(rows: Rows, fitting: bool) -> dict[str, pl.Expr]:
+    """To a fit, a game from a set-up position is chess, since that is how engines are tested."""
     if "variant" not in rows.cells and "fen" not in rows.cells:
         return {}
     found = rows.distinct("variant", "fen")
-    variants = pl.Series([marks.variant_of(**cells) for cells in found.values], dtype=pl.String)
+    names = [marks.variant_of(**cells) for cells in found.values]
+    if fitting:
+        names = ["" if marks.variant_status(name) is Status.SET_UP else name for name in names]
+    variants = pl.Series(names, dtype=pl.String)
     return {"variant": pl.lit(variants.gather(found.codes))}
 
 

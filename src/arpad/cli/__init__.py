@@ -1,5 +1,6 @@
 """The `arpad` command."""
 
+import atexit
 import gc
 import io
 import os
@@ -101,6 +102,7 @@ def arpad() -> None:
 def main() -> None:
     # A command makes millions of small records and no cycles, so collecting only costs time.
     gc.disable()
+    atexit.register(gc.freeze)  # Python would still collect once, on its way out.
     # Worker processes would import from the current folder, where anyone's files may lie.
     os.environ["PYTHONSAFEPATH"] = "1"
     for stream in (sys.stdout, sys.stderr):

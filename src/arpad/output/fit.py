@@ -93,7 +93,7 @@ def _of_pool(pool: PoolFigures) -> str:
         f"{fitted} to {count(pool.games, 'game')}{pairs} among {count(pool.players, 'player')}."
     ]
     if pool.advantage is not None:
-        said.append(f"White's advantage is {round(pool.advantage)} points.")
+        said.append(f"White's advantage is {count(round(pool.advantage), 'point')}.")
     return " ".join([*said, f"Equal players draw {pool.draw_rate:.0%} of their games."])
 
 
