@@ -3,12 +3,13 @@
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from arpad.bulk import frames, history, run
-from arpad.bulk.fitting import fixed, over_time
+from arpad.bulk.fitting import fixed, over_time, rankings
 from arpad.bulk.fitting.curves import parse_end
 from arpad.bulk.fitting.lineup import Lineup
 from arpad.bulk.fitting.results import Fit, FitOverTime, with_frames_of
@@ -71,7 +72,9 @@ def fit(
         strict=True,
     )
     players = pl.concat(part.players for part in parts).select(_COLUMNS)
-    result = Fit(players, pools, settings, {}, (), parts)
+    result = Fit(
+        players, pools, settings, {}, (), partial(rankings.superiority, parts, settings.points)
+    )
     fitted: Fit[FrameKind] = _finished(result, found, notes, sources[0])
     return fitted
 

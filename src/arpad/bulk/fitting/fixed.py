@@ -9,7 +9,8 @@ from arpad.bulk.fitting import kernels, levels, rankings, scatter, solving, weak
 from arpad.bulk.fitting.errors import Equations, Errors, errors_of
 from arpad.bulk.fitting.lineup import Halves, Lineup, connected, in_order, with_groups
 from arpad.bulk.fitting.model import FIRST, SCORES, Prior, Results
-from arpad.bulk.fitting.results import PoolFigures, PoolRanking
+from arpad.bulk.fitting.rankings import PoolRanking
+from arpad.bulk.fitting.results import PoolFigures
 from arpad.bulk.fitting.settings import LEAST_DEVIATION, FitSettings
 from arpad.bulk.kernels import Floats, Players
 from arpad.model import InputError

@@ -79,7 +79,7 @@ def fit(
         followed=curves.history(
             pl.concat([rows.clear(), *(rows.filter(player=n) for n in charted)])
         ),
-        _curves=curves,
+        _ranking_on=curves.ranking,
     )
 
 

@@ -1,6 +1,8 @@
 """Fitted ratings as a ranking, with the chance that one player is stronger than another."""
 
+from collections.abc import Sequence
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,6 +14,11 @@ from arpad.model import values
 GROUP = "pool", "group"
 MOST_COMPARED = 300
 Z_95 = NormalDist().inv_cdf(0.975)
+
+
+class PoolRanking(NamedTuple):
+    players: pl.DataFrame
+    errors: Errors
 
 
 def interval(rating: Floats, deviation: Floats) -> dict[str, pl.Series]:
@@ -39,8 +46,14 @@ def with_next(ranking: pl.DataFrame, errors: Errors, points: float) -> pl.DataFr
     return ranking.with_columns(stronger_than_next=_chances(others, errors, points))
 
 
-def superiority(ranking: pl.DataFrame, errors: Errors, points: float, limit: int) -> pl.DataFrame:
+def superiority(pools: Sequence[PoolRanking], points: float, limit: int) -> pl.DataFrame:
     limit = values.bounded(limit, "number of players to compare", 2, MOST_COMPARED)
+    return pl.concat(_each_with_each(*pool, points, limit) for pool in pools)
+
+
+def _each_with_each(
+    ranking: pl.DataFrame, errors: Errors, points: float, limit: int
+) -> pl.DataFrame:
     best = ranking.drop_nulls("rating").with_row_index()
     best = best.filter(pl.int_range(pl.len()).over(GROUP) < limit)
     pairs = best.join(best, list(GROUP)).filter(pl.col("index") != pl.col("index_right"))

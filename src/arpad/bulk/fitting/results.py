@@ -1,16 +1,14 @@
 """What a fit returns."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple
 
 import polars as pl
 
 from arpad.bulk import frames
-from arpad.bulk.fitting import rankings
-from arpad.bulk.fitting.curves import Curves, parse_end
-from arpad.bulk.fitting.errors import Errors
+from arpad.bulk.fitting.curves import parse_end
 from arpad.bulk.fitting.lineup import Lineup
 from arpad.bulk.fitting.model import Results
 from arpad.bulk.fitting.settings import FitSettings
@@ -44,11 +42,6 @@ class PoolFigures(NamedTuple):
         return cls(players["pool"][0], len(lineup.halves), len(players), advantage, round(rate, 4))
 
 
-class PoolRanking(NamedTuple):
-    players: pl.DataFrame
-    errors: Errors
-
-
 @dataclass(frozen=True)
 class _Fitted(Generic[FrameKind]):
     players: FrameKind = field(repr=False)
@@ -72,12 +65,11 @@ class _Fitted(Generic[FrameKind]):
 class Fit(_Fitted[FrameKind]):
     """One rating for each player, fitted to all the games at once."""
 
-    _rankings: tuple[PoolRanking, ...] = field(repr=False)
+    _superiority: Callable[[int], pl.DataFrame] = field(repr=False)
 
     def superiority(self, limit: int = 20) -> FrameKind:
         """The chance that `name` is stronger than `other`, among each group's best `limit`."""
-        points = self.settings.points
-        found = pl.concat(rankings.superiority(*each, points, limit) for each in self._rankings)
+        found = self._superiority(limit)
         result: FrameKind = frames.converted(found, frames.library_of(self.players))
         return result
 
@@ -98,11 +90,11 @@ class FitOverTime(_Fitted[FrameKind]):
     """The first of each pool's largest group at the end of each year."""
     followed: FrameKind = field(repr=False)
     """The part of `history` that a chart shows."""
-    _curves: Curves = field(repr=False)
+    _ranking_on: Callable[[dt.date], pl.DataFrame] = field(repr=False)
 
     def at(self, date: dt.date | str | int) -> FrameKind:
         """The ranking on another day, or at the end of a month or a year."""
-        found = self._curves.ranking(parse_end(date))
+        found = self._ranking_on(parse_end(date))
         result: FrameKind = frames.converted(found, frames.library_of(self.players))
         return result
 
