@@ -112,7 +112,7 @@ def test_help_groups_the_commands_by_reader(run):
         ],
         "For arbiters:": ["rate", "check", "standings", "norms", "export", "forecast"],
         "For clubs and federations:": ["book", "serve", "top"],
-        "For analysts:": ["replay", "compare"],
+        "For analysts:": ["replay", "compare", "fit"],
         "For everyone:": ["cache"],
     }
 

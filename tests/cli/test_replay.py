@@ -58,7 +58,7 @@ def test_a_name_stays_text_in_a_chart(run, path, tmp_path):
 
 def test_compare_draws_its_calibration(run, path, tmp_path):
     result = run("compare", path, "--plot", out := tmp_path / "chart.png")
-    assert result.stdout.count("±") == 1 + 5 + 5 + 4
+    assert result.stdout.count("±") == 1 + 7 + 7 + 6
     assert out.read_bytes().startswith(b"\x89PNG")
 
 

@@ -199,9 +199,9 @@ def test_an_engines_clock_is_in_seconds(write, clock, seconds):
     assert (arpad.read(path)[0].time_control.seconds, pools(path)) == (seconds, ["blitz"])
 
 
-def test_an_engines_rating_points_to_replay(write, run):
+def test_an_engines_rating_points_to_fit(write, run):
     path = write("a.pgn", pgn_game("Kestrel 9", "Osprey 4", WhiteElo=3589))
-    assert "`arpad replay`" in " ".join(run("rate", path).stderr.split())
+    assert "`arpad fit`" in " ".join(run("rate", path).stderr.split())
     assert arpad.replay(path).games == 1
 
 
