@@ -1,6 +1,6 @@
 """Time `fit` beside `replay` and its peers, and measure how often its intervals hold the truth.
 
-Usage: uv run --group peers python -m benchmarks.fit MASTERS.parquet [process|peers|intervals]
+Usage: uv run --group peers python -m benchmarks.fit MASTERS.parquet [process|peers|intervals|few]
 """
 
 import sys
@@ -86,6 +86,29 @@ def _beside_peers(games: pl.DataFrame) -> None:
         print(f"  {name}: {seconds:.1f} s, {seconds * rate:.1f} x (target 10); off by {gap:.2f}")
 
 
+def _swiss(seed: int, players: int, rounds: int) -> tuple[pl.DataFrame, np.ndarray]:
+    chance, halves, played = np.random.default_rng(seed), np.zeros(players), []
+    truth = chance.normal(0, 150, players)
+    truth += 1500 - truth.mean()
+    for _ in range(rounds):
+        boards = np.lexsort((chance.random(players), halves)).reshape(-1, 2)
+        white, black = chance.permuted(boards, axis=1).T
+        played.append(simulated.played(chance, white, black, truth[white] - truth[black], 0.3))
+        won = played[-1]["result"].replace_strict({"0-1": 0, "1/2-1/2": 1, "1-0": 2}).to_numpy()
+        halves[white] += won
+        halves[black] += 2 - won
+    return pl.concat(played), truth
+
+
+def few_games(folder: Path, masters: Path) -> None:
+    for label, fields in (
+        ("16 games each", (simulated.field(seed, 200, 1600) for seed in range(50))),
+        ("a Swiss of 11 rounds", (_swiss(seed, 100, 11) for seed in range(100))),
+    ):
+        held = [simulated.covered(arpad.fit(each).players, truth) for each, truth in fields]
+        print(f"{label}: {np.mean(held):.1%}")
+
+
 def intervals(folder: Path, masters: Path) -> None:
     for players, games, files in (
         (2, 200, 3000),
@@ -125,7 +148,7 @@ def intervals(folder: Path, masters: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"process": process, "peers": peers, "intervals": intervals}
+    parts = {"process": process, "peers": peers, "intervals": intervals, "few": few_games}
     for name in sys.argv[2:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[name](Path(scratch), Path(sys.argv[1]))
