@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from arpad.bulk.fingerprints import Hashes
 from arpad.bulk.spool import DETAILS
 from arpad.formats import marks, traces
+from arpad.formats.stream.hashing import Hashes
 from arpad.formats.stream.options import StreamOptions
 from arpad.formats.stream.rows import Rows
 from arpad.formats.stream.times import UNDATED, Seconds

@@ -42,12 +42,8 @@ def start_from_file(found: LoadedGames, system: RatingSystem, keep_start: bool) 
 
 def drift_note(found: LoadedGames, final: Floats) -> Iterator[str]:
     """Players who improve take points from the rest, so the pool sinks below the file's level."""
-    latest, gaps, done = int((1 - _LATEST_SHARE) * found.spool.size), [], 0
-    for records in found.spool.records():
-        players, ratings = _rated_sides(records[max(0, latest - done) :])
-        gaps.append(final[players] - ratings)
-        done += len(records)
-    known = np.concatenate(gaps)
+    latest = found.spool.records(int((1 - _LATEST_SHARE) * found.spool.size))
+    known = np.concatenate([final[players] - given for players, given in map(_rated_sides, latest)])
     if len(known := known[~np.isnan(known)]) and abs(gap := known.mean()) >= _NOTICEABLE:
         note = "The players of the latest games end {} points {} the games' own ratings, on average"
         yield warning(note, f"{abs(gap):.0f}", "below" if gap < 0 else "above")

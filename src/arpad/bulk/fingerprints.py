@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from arpad.formats import dates, fields, servers, traces
 from arpad.formats.game_records import PACE_FIELDS
-from arpad.formats.stream.hashing import Hashes as Hashes
-from arpad.formats.stream.hashing import mixed, once_each
+from arpad.formats.stream.hashing import Hashes, mixed, once_each
 from arpad.formats.stream.rows import Rows
 from arpad.formats.stream.times import DAY, UNDATED, Seconds
 

@@ -31,31 +31,21 @@ class Predictions:
 
     def with_ratings(self, first: int) -> int:
         """How many of the games from `first` on have both players' ratings."""
-        number = done = 0
-        for records in self._found.spool.records():
-            number += int(_both_rated(records[max(0, first - done) :]).sum())
-            done += len(records)
-        return number
-
-    def _parts(self, stop: int) -> Iterator[NDArray[np.void]]:
-        for records in self._found.spool.records():
-            yield records[:stop]
-            if (stop := stop - len(records)) <= 0:
-                return
+        return sum(int(_both_rated(part).sum()) for part in self._found.spool.records(first))
 
     def _predicted(
         self, system: RatingSystem, stop: int
     ) -> Iterator[tuple[Floats, NDArray[np.int8]]]:
         if system.name in NAMES:
             rater, _ = run.started(system, self._found, self._floor)
-            for games in map(GameArrays.of, self._parts(stop)):
+            for games in map(GameArrays.of, self._found.spool.records(stop=stop)):
                 rater.rate(games, expected := np.empty(len(games.halves)))
                 yield expected, games.halves
         elif system.name == "whr":
             fitted = self._whole_history = self._whole_history or self._chained(system)
             yield fitted.expected(system.parameters, stop), fitted.halves[:stop]
         else:
-            for records in self._parts(stop):
+            for records in self._found.spool.records(stop=stop):
                 lead = (
                     _lead_in_file(records, system)
                     if system.name == "file"

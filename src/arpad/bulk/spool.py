@@ -114,8 +114,15 @@ class Spool:
         """Games of one time keep the order in which they were added."""
         return map(GameArrays.of, self.records())
 
-    def records(self) -> Iterator[NDArray[np.void]]:
-        """The games with their `details`."""
+    def records(self, first: int = 0, stop: int | None = None) -> Iterator[NDArray[np.void]]:
+        """The games with their `details`. `first` and `stop` count them in order of time."""
+        done, stop = 0, self.size if stop is None else stop
+        for records in self._windows():
+            yield records[max(0, first - done) : stop - done]
+            if (done := done + len(records)) >= stop:
+                return
+
+    def _windows(self) -> Iterator[NDArray[np.void]]:
         if self._overlapping:
             return self._merged()
         firsts = range(0, self.size, WINDOW_GAMES)

@@ -34,8 +34,8 @@ _ID = slice(56, 69)
 _BIRTH = slice(69, 79)
 _POINTS = slice(79, 85)
 _RANK = slice(85, 89)
-_ROUNDS = 89
-_CELL = 10
+ROUNDS_AT = 89
+CELL_WIDTH = 10
 
 _PLAYER_LINE = re.compile(r"^001[ 0-9]{4}[0-9] ", re.MULTILINE)
 _CELL_TEXT = re.compile(r"[\s0-9.wbdlhfuzx?*=½+-]*", re.IGNORECASE)
@@ -177,9 +177,9 @@ def _is_wrapped(line: str) -> bool:
 def _rejoined(first: str, rest: list[str]) -> str:
     if not rest:
         return first
-    parts = [first[_ROUNDS:], *rest]
-    cells = "".join(part + " " * (-len(part) % _CELL) for part in parts)
-    return first[:_ROUNDS].ljust(_ROUNDS) + cells
+    parts = [first[ROUNDS_AT:], *rest]
+    cells = "".join(part + " " * (-len(part) % CELL_WIDTH) for part in parts)
+    return first[:ROUNDS_AT].ljust(ROUNDS_AT) + cells
 
 
 def _aligned(line: str) -> str:
@@ -219,9 +219,9 @@ def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
         number=int(line[3:8].replace(" ", "")),
     )
     cells, points = {}, stated_points.hundredths(line[_POINTS].strip())
-    for round, at in enumerate(range(_ROUNDS, len(line), _CELL), 1):
+    for round, at in enumerate(range(ROUNDS_AT, len(line), CELL_WIDTH), 1):
         try:
-            if cell := _cell(line[at : at + _CELL], round):
+            if cell := _cell(line[at : at + CELL_WIDTH], round):
                 cells[round, 0] = cell
         except InputError as error:
             faults.add(InputError(error.cause, error.remedy, place))
@@ -232,9 +232,9 @@ def _row(line: str, place: Place, faults: Faults) -> PlayerRow | None:
 
 def _is_bye(line: str) -> bool:
     """The line that makes up an odd round robin has no details, and loses every round."""
-    results = set(line[_ROUNDS + _CELL - 1 :: _CELL].upper())
+    results = set(line[ROUNDS_AT + CELL_WIDTH - 1 :: CELL_WIDTH].upper())
     details = line[_RATING] + line[_ID]
-    return len(line) > _ROUNDS and results <= set("-Z ") and not details.strip("0 ")
+    return len(line) > ROUNDS_AT and results <= set("-Z ") and not details.strip("0 ")
 
 
 def _in_columns(line: str) -> bool:
@@ -249,7 +249,7 @@ def _in_columns(line: str) -> bool:
 def _cell(text: str, round: int) -> Cell | None:
     if text.isspace():
         return None
-    match = _ROUND_CELL.fullmatch(text.ljust(_CELL))
+    match = _ROUND_CELL.fullmatch(text.ljust(CELL_WIDTH))
     if not match or " " in match[1].strip():
         raise InputError(
             f"round {round} reads {quote(text.strip())}, which is not an opponent, a colour and a "

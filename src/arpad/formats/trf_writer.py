@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from arpad.formats.trf import CELL_WIDTH, ROUNDS_AT
 from arpad.model import Cell, Colour, Game, Player, Scoring, Tournament, points
 from arpad.model.scoring import result_code
 from arpad.model.values import clean
@@ -12,7 +13,6 @@ NAME_WIDTH = 33
 MAX_PLAYERS, MAX_ROUNDS = 9999, 99
 """As many as the columns for start numbers and points can hold."""
 _ID_WIDTH = 11
-_ROUNDS, _CELL = 89, 10
 _COLOURS = {Colour.WHITE: "w", Colour.BLACK: "b", None: "-"}
 _OF_THE_EVENT = re.compile("[0-9]{2}2|XX.|BB.")
 """Other records name players by their numbers, and follow the players' lines."""
@@ -21,7 +21,7 @@ _SEXES = {"M": "m", "F": "w"}
 
 def round_dates_record(days: Iterable[dt.date]) -> str:
     """The text of record 132, whose dates stand above the rounds' columns."""
-    return " " * (_ROUNDS - len("132 ")) + "".join(f"  {day:%y/%m/%d}" for day in days)
+    return " " * (ROUNDS_AT - len("132 ")) + "".join(f"  {day:%y/%m/%d}" for day in days)
 
 
 def scoring_record(scoring: Scoring) -> str:
@@ -62,7 +62,7 @@ def write_trf(
 
 def _rounds(cells: Mapping[int, str]) -> str:
     return "".join(
-        cells.get(round, "").ljust(_CELL) for round in range(1, max(cells, default=0) + 1)
+        cells.get(round, "").ljust(CELL_WIDTH) for round in range(1, max(cells, default=0) + 1)
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from arpad.bulk.fitting.curves import IDLE_YEARS
-from arpad.bulk.fitting.rankings import GROUP, MOST_COMPARED
+from arpad.bulk.fitting.rankings import GROUP, MOST_COMPARED, top
 from arpad.bulk.fitting.results import Fit, FitOverTime, PoolFigures
 from arpad.bulk.pools import ALL
 from arpad.model.values import count
@@ -32,10 +32,6 @@ class Table(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     key: str = ""
-
-
-def top(players: pl.DataFrame, limit: int | None) -> pl.DataFrame:
-    return players.filter(pl.int_range(pl.len()).over(GROUP) < limit) if limit else players
 
 
 def tables(

@@ -1,7 +1,7 @@
 """Norms as a list of results, as one player's certificate figures, and as plain data."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arpad.fide import titles
 from arpad.fide.norms.certificate import certificate
@@ -320,9 +320,9 @@ def _row(norm: Norm, chance: NormChance | None) -> Record:
     }
 
 
-def _rows(found: Norms) -> list[Record]:
+def _rows(found: Norms, norms: Sequence[Norm]) -> list[Record]:
     chances = {_key(each.norm): each for each in found.chances}
-    return [_row(norm, chances.get(_key(norm))) for norm in found.norms]
+    return [_row(norm, chances.get(_key(norm))) for norm in norms]
 
 
 def _ratings(found: Norms) -> list[Record]:
@@ -342,7 +342,7 @@ def record(found: Norms) -> Record:
         "system": found.system,
         "norms": [
             row | {"conditions": condition_records(norm)} | (detail(norm) if found.player else {})
-            for norm, row in zip(found.norms, _rows(found), strict=True)
+            for norm, row in zip(found.norms, _rows(found, found.norms), strict=True)
         ],
         "ratings": _ratings(found),
         "notes": list(found.notes),
@@ -355,7 +355,7 @@ def sheets(found: Norms) -> dict[str, list[Record]]:
 
     shown = [n for n in found.norms if found.player or _is_notable(n)]
     return {
-        "Norms": _rows(found),
+        "Norms": _rows(found, found.norms),
         "Conditions": [who(n) | each for n in shown for each in condition_records(n)],
         "Games": [who(n) | plain(game) for n in shown for game in game_records(n)],
         "Ratings": _ratings(found),
@@ -365,11 +365,9 @@ def sheets(found: Norms) -> dict[str, list[Record]]:
 def readable_sheets(found: Norms) -> dict[str, list[Record]]:
     """The norms that the summary shows, each with what decides it, and their conditions."""
     shown, needed = [n for norms in groups(found).values() for n in norms], needs_by_norm(found)
-    chances = {_key(each.norm): each for each in found.chances}
     rows = [
-        _row(norm, chances.get(_key(norm)))
-        | {"why": needed.get(_key(norm)) or joined(" ", [*choice(norm), *deciding(norm)])}
-        for norm in shown
+        row | {"why": needed.get(_key(norm)) or joined(" ", [*choice(norm), *deciding(norm)])}
+        for norm, row in zip(shown, _rows(found, shown), strict=True)
     ]
     return {
         "Norms": rows,

@@ -32,22 +32,24 @@ def _download(name: str, kind: str, content: bytes | str) -> Download:
     return Download(name, f"data:{kind};base64,{base64.b64encode(data).decode()}")
 
 
+def _csv(name: str, rows: Sequence[records.Row]) -> Download:
+    return _download(name, "text/csv;charset=utf-8", export.BYTE_ORDER_MARK + export.to_csv(rows))
+
+
 def of_report(
     period: RatedPeriod, tables: Sequence[Standings], norms: Sequence[Norms], notes: Sequence[str]
 ) -> dict[str, Download]:
     say, stem = wording.of_page("report.html").text, file_stem(e.name for e in period.events)
     players = export.all_worded(records.period_sheets(period, [])["Players"], say)
     workbook = event_workbook(period, tables, norms, notes, say)
-    csv = export.BYTE_ORDER_MARK + export.to_csv(players)
     return {
         "Excel": _download(f"{stem}.xlsx", export.XLSX_TYPE, workbook),
-        "CSV": _download(f"{stem}-changes.csv", "text/csv;charset=utf-8", csv),
+        "CSV": _csv(f"{stem}-changes.csv", players),
     }
 
 
 def of_ratings(players: Sequence[records.Row]) -> Download:
-    csv = export.BYTE_ORDER_MARK + export.to_csv(players)
-    return _download("ratings.csv", "text/csv;charset=utf-8", csv)
+    return _csv("ratings.csv", players)
 
 
 def of_export(found: Export) -> Download:

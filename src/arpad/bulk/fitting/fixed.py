@@ -134,7 +134,7 @@ def _estimate(
     )
     played = np.bincount(unknowns.numbers, lineup.players["games"].to_numpy()).astype(np.float64)
     errors = weak_prior.PulledErrors.of(
-        errors, shares, found[:-1] - means[groups], variance, played
+        errors, own, shares, found[:-1] - means[groups], variance, played
     )
     return _Estimate(ratings, groups, errors, figures._replace(deviation=deviation))
 

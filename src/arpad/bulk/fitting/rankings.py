@@ -38,6 +38,11 @@ def ranked(players: pl.DataFrame, counts: pl.Expr) -> pl.DataFrame:
     return players.sort(*GROUP, "rank", -pl.col("rating"), nulls_last=True, maintain_order=True)
 
 
+def top(players: pl.DataFrame, limit: int | None) -> pl.DataFrame:
+    """The first rows of each group."""
+    return players.filter(pl.int_range(pl.len()).over(GROUP) < limit) if limit else players
+
+
 def with_next(ranking: pl.DataFrame, errors: Errors, points: float) -> pl.DataFrame:
     """`ranking` has the column `unknown`."""
     others = ranking.with_columns(
@@ -54,8 +59,7 @@ def superiority(pools: Sequence[PoolRanking], points: float, limit: int) -> pl.D
 def _each_with_each(
     ranking: pl.DataFrame, errors: Errors, points: float, limit: int
 ) -> pl.DataFrame:
-    best = ranking.drop_nulls("rating").with_row_index()
-    best = best.filter(pl.int_range(pl.len()).over(GROUP) < limit)
+    best = top(ranking.drop_nulls("rating").with_row_index(), limit)
     pairs = best.join(best, list(GROUP)).filter(pl.col("index") != pl.col("index_right"))
     pairs = pairs.sort("index", "index_right")
     return pairs.select("name", other="name_right", chance=_chances(pairs, errors, points)).hstack(

@@ -85,11 +85,17 @@ class PulledErrors(NamedTuple):
 
     @classmethod
     def of(
-        cls, before: Errors, shares: Floats, distances: Floats, variance: float, games: Floats
+        cls,
+        before: Errors,
+        own: Floats,
+        shares: Floats,
+        distances: Floats,
+        variance: float,
+        games: Floats,
     ) -> "PulledErrors":
         squares = shares * distances**2 + (1 - shares) * variance
         real = games / (games + 2 * IMAGINED_DRAWS)  # Their opponents' draws count too.
-        return cls(before, before.variances(), shares, squares, real)
+        return cls(before, own, shares, squares, real)
 
     def variances(self) -> Floats:
         of_prior = (1 - self.shares * self.real) ** 2 * self.squares
