@@ -59,12 +59,17 @@ def run_json(run):
     return run_json
 
 
+@pytest.fixture
+def no_engine(monkeypatch):
+    monkeypatch.setenv("ARPAD_ENGINE", "none")
+
+
 @pytest.fixture(scope="session")
 def stockfish(required):
     from arpad.strength import engine
 
     try:
-        return engine.located(None)
+        return engine.located("stockfish", [])
     except arpad.InputError as error:
         required(str(error))
 

@@ -29,7 +29,6 @@ def test_there_and_back(rating):
 @pytest.mark.parametrize(
     ("rating", "start", "end", "message"),
     [
-        (1200, "lichess-blitz", "fide", "probably below FIDE's floor of 1400"),
         (1300, "fide", "lichess-blitz", "FIDE 1300 is below FIDE's floor"),
         (1420, "fide", "lichess-blitz", "below the survey's lowest level"),
         (2900, "lichess-blitz", "fide", "covers 1420 to 2850"),
@@ -41,3 +40,10 @@ def test_there_and_back(rating):
 def test_it_declines_outside_its_data(run, rating, start, end, message):
     result = run("convert", rating, "--from", start, "--to", end)
     assert (result.exit_code, message in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("rating", [100, 1200, 1419])
+def test_under_the_survey_the_answer_is_fides_floor(run, run_json, rating):
+    arguments = "convert", rating, "--from", "lichess-blitz", "--to", "fide"
+    assert "is probably below FIDE's floor of 1400" in run(*arguments).stdout
+    assert (run_json(*arguments)["estimate"], run_json(*arguments)["below_floor"]) == (None, True)

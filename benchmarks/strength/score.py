@@ -1,98 +1,187 @@
-"""The shipped model on the held-out games, and what a game costs.
+"""Both shipped models on the players who were set apart, and what a game costs.
 
 Usage: python -m benchmarks.strength.score GAMES_FOLDER
 """
 
+import io
 import sys
 import time
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-import chess
-import chess.engine
+import chess.pgn
 import numpy as np
 
-from arpad.strength import engine, model
+import arpad
+from arpad.strength import engine, losses, model, network
+from arpad.strength.evidence import Evidence, evidence
 from arpad.strength.games import SPEEDS
-from benchmarks.strength.data import Sample, Split, load
-from benchmarks.strength.fit import analyses_of
+from arpad.strength.model import Calibration
+from arpad.strength.results import HIGHEST, LOWEST, StrengthRange
+from benchmarks.strength import data, machines
+from benchmarks.strength.calibration import EQUAL, FAR_APART
+from benchmarks.strength.data import NATURAL, Sample, Side
 
-BANDS = 0, 1200, 1600, 2000, 2400, 4000
+Group = Sequence[Side]
+Judge = Callable[[Group], StrengthRange]
+
+BANDS = "under 1200", "1200 to 1599", "1600 to 1999", "2000 to 2399", "2400 and over"
 
 
-def row(label: str, rows: np.ndarray, weights: np.ndarray | None = None) -> None:
-    """Each row is a rating, and its estimate, low and high."""
-    rating, estimate, low, high = rows.T
-    guess = np.average(rating, weights=weights)
+def judge(fit: Calibration, found: Mapping[Sample, Evidence]) -> Judge:
+    readings = {sample: fit.readings(each) for sample, each in found.items()}
+    return lambda group: fit.range([readings[side.sample][side.colour] for side in group])
+
+
+def rating(group: Group) -> float:
+    return np.mean([side.rating for side in group])
+
+
+def row(label: str, groups: Sequence[Group], judged: Judge, weights: object = None) -> None:
+    ratings, (estimate, low, high) = (
+        np.array([*map(rating, groups)]),
+        np.array([*map(judged, groups)]).T,
+    )
+    on_scale = ratings.clip(LOWEST, HIGHEST)
     figures = (
-        abs(estimate - rating),
-        abs(guess - rating),
-        estimate - rating,
-        (low <= rating) & (rating <= high),
+        abs(estimate - ratings),
+        abs(np.average(ratings, weights=weights) - ratings),
+        estimate - ratings,
+        (low <= on_scale) & (on_scale <= high),
+        high - low,
     )
-    error, guessing, bias, covered = (np.average(each, weights=weights) for each in figures)
-    print(
-        f"| {label} | {len(rows):,} | {error:.0f} | {error / guessing:.2f} "
-        f"| {bias:+.0f} | {covered:.0%} |"
-    )
+    error, guessing, bias, held, width = (np.average(each, weights=weights) for each in figures)
+    share = "" if any(band in label for band in BANDS) else f"{error / guessing:.2f} "
+    cells = f"{error:.0f} | {share}| {bias:+.0f} | {held:.0%} | {width:.0f}"
+    print(f"| {label} | {len(groups):,} | {cells} |")
 
 
-def accuracy(split: Split, program: str) -> None:
-    fit, name = model.shipped(), engine.name_of(program)
+def by_band(label: str, groups: Sequence[Group], judged: Judge) -> None:
+    row(f"{label}, all", groups, judged)
+    for number, band in enumerate(BANDS):
+        row(f"{label}, {band}", [g for g in groups if data.band(rating(g)) == number], judged)
 
-    def readings(samples: Sequence[Sample]) -> list[list[float]]:
-        return [*map(fit.readings, (s.play for s in samples), analyses_of(samples, program))]
 
-    def by_side(samples: Sequence[Sample]) -> np.ndarray:
-        sides = zip(
-            np.ravel([s.ratings for s in samples]), np.ravel(readings(samples)), strict=True
-        )
-        return np.array([(rating, *fit.range([reading], name)) for rating, reading in sides])
-
-    print("| Games | Estimates | Error | Of guessing | Bias | In range |")
-    rows = by_side(split.bands)
-    row("One game, all bands", rows)
-    hundreds = rows[:, 0] // 100
-    natural = np.exp(-(((rows[:, 0] - fit.mean) / fit.deviation) ** 2) / 2)
-    row("The same, at the natural spread", rows, natural / np.bincount(hundreds)[hundreds])
-    for low, high in pairwise(BANDS):
-        row(f"{low} to {high - 1}", rows[(low <= rows[:, 0]) & (rows[:, 0] < high)])
+def accuracy(singles: Group, tens: Sequence[Group], judged: Judge, fit: Calibration) -> None:
+    ones = [[side] for side in singles]
+    print("| Games | Estimates | Error | Share | Bias | In range | Width |")
+    by_band("One game", ones, judged)
+    row("One game, natural", [g for g in ones if g[0].sample.source == NATURAL], judged)
+    ratings = np.array([side.rating for side in singles])
+    natural = np.exp(-(((ratings - fit.mean) / fit.deviation) ** 2) / 2)
+    natural /= np.bincount(ratings // 100)[ratings // 100]
+    row("One game, all, weighted to be natural", ones, judged, natural)
     for speed in SPEEDS:
-        row(speed.capitalize(), rows[np.repeat([s.play.speed == speed for s in split.bands], 2)])
-
-    row("One game, the archive of 2021", by_side(split.archive))
-
-    singles, tens = [], []
-    for player, samples in split.players.items():
-        own = [
-            (s.ratings[side], both[side])
-            for s, both in zip(samples, readings(samples), strict=True)
-            for side in [s.names.index(player)]
-        ]
-        singles += [(rating, *fit.range([reading], name)) for rating, reading in own]
-        tens.append((np.mean([r for r, _ in own]), *fit.range([r for _, r in own], name)))
-    row("League players, one game", np.array(singles))
-    row("League players, ten games", np.array(tens))
+        row(f"One game, {speed}", [g for g in ones if g[0].sample.play.pace.speed == speed], judged)
+    row("One game of under 20 moves", [g for g in ones if len(g[0].sample.play.uci) < 40], judged)
+    by_band("Ten games", tens, judged)
+    league = [g for g in tens if g[0].sample.source == "league"]
+    row("Ten games, league", league, judged)
+    row("Ten games, league, below 1800", [g for g in league if rating(g) < 1800], judged)
+    for label, groups in (("one game", ones), ("ten games", tens)):
+        spans = [*filter(lambda span: span.is_known, map(judged, groups))]
+        off = sum(bool(span.beyond) for span in spans) + len(groups) - len(spans)
+        print(
+            f"From {label}: at most {max(s.high - s.low for s in spans)} wide; {off} off the scale"
+        )
 
 
-def cost(samples: Sequence[Sample], program: str) -> None:
-    """On one core, with no cache. Each side starts its engine once."""
-    start = time.perf_counter()
-    analyses = engine.analyse(program, [sample.play.uci for sample in samples])
-    list(map(model.shipped().readings, (sample.play for sample in samples), analyses))
-    middle = time.perf_counter()
-    with chess.engine.SimpleEngine.popen_uci(program) as plain:
-        for sample in samples:
-            board = chess.Board()
-            for move in sample.play.uci:
-                plain.analyse(board, chess.engine.Limit(depth=6))
-                board.push_uci(move)
-    ours, theirs = middle - start, time.perf_counter() - middle
-    print(f"A game: {ours / len(samples):.2f} s, {ours / theirs:.2f} x a plain search (target 3)")
+def gaps(singles: Group, judged: Judge, clear: Callable[[Sample], int | None]) -> None:
+    """Games that were picked for being analysed are mostly upsets, and are left out."""
+    singles = [side for side in singles if side.sample.source != "rapid-evals"]
+    samples = list(dict.fromkeys(side.sample for side in singles))
+    true = np.array([np.subtract(*each.ratings) for each in samples])
+    shown = np.array(
+        [judged([Side(s, 0)]).estimate - judged([Side(s, 1)]).estimate for s in samples]
+    )
+    named = np.array([{None: 0, 0: 1, 1: -1}[clear(each)] for each in samples]) * np.sign(true)
+    far, equal, toward = abs(true) > FAR_APART, abs(true) <= EQUAL, shown * np.sign(true)
+    print(
+        f"{far.sum()} games {abs(true[far]).mean():.0f} apart: the stronger is higher in "
+        f"{np.mean(toward[far] > 0):.0%}, {toward[far].sum() / abs(true[far]).sum():.0%} is shown; "
+        f"named rightly {np.mean(named[far] > 0):.0%}, wrongly {np.mean(named[far] < 0):.1%}.\n"
+        f"{equal.sum()} games of equals: {abs(shown[equal]).mean():.0f} is shown; "
+        f"one is named in {np.mean(named[equal] != 0):.0%}."
+    )
+    for label, sign in (("stronger", 1), ("weaker", -1)):
+        ahead = (
+            s for s in singles if sign * (s.rating - s.sample.ratings[1 - s.colour]) > FAR_APART
+        )
+        row(f"One game, the {label} by over {FAR_APART}", [[side] for side in ahead], judged)
+
+
+def against_random(games: Sequence[Sample], judged: Judge) -> None:
+    by_kind = defaultdict(list)
+    for side in data.sides(games):
+        by_kind[side.name].append(side)
+    for kind, own in by_kind.items():
+        for size in (1, data.TEN):
+            spans = (judged(own[first : first + size]) for first in range(0, len(own), size))
+            verdicts = Counter(s.beyond or ("a range" if s.is_known else "unknown") for s in spans)
+            print(f"{kind}, {size} at a time: {dict(verdicts)}")
+
+
+def false_trends(tens: Sequence[Group], judged: Judge, fit: Calibration) -> None:
+    """The games of a ten are in no order, so any change between its halves is chance."""
+    changes = [judged(ten[:5]).estimate - judged(ten[5:]).estimate for ten in tens]
+    print(f"A change is found in {np.mean(np.abs(changes) > fit.margin_of_change(5)):.1%}")
+
+
+def odd_phases(tens: Sequence[Group], judged: Judge, analyses: Mapping) -> None:
+    def has_one(ten: Group) -> bool:
+        level = judged(ten).estimate
+        own = [losses.OwnGame(0, (), analyses[s.sample][s.colour :: 2], level) for s in ten]
+        return any(p.more_than_chance for p in losses.by_phase(own, model.shipped().usual_losses))
+
+    print(f"A phase stands out for {np.mean([*map(has_one, tens)]):.1%}")
+
+
+def cost(folder: Path) -> None:
+    text = "[Event".join(
+        (folder / "lichess-league-rapid.pgn").read_text("utf-8").split("[Event")[:101]
+    )
+
+    def parse() -> None:
+        file = io.StringIO(text)
+        while chess.pgn.read_game(file):
+            pass
+
+    def seconds(work: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    ours, theirs = (
+        min(seconds(work) for _ in range(5))
+        for work in (lambda: arpad.estimate_strength(pgn=text, engine="none"), parse)
+    )
+    print(f"100 games take {ours:.2f} s, {ours / theirs:.1f} x python-chess's parsing (target 3)")
+
+
+def report(singles: Group, tens: Sequence[Group], seen: Mapping, wins: Sequence[Sample]) -> None:
+    analyses, shipped = data.analyses_of(list(seen), data.stockfish()), model.shipped()
+    with_engine = shipped.with_engine(engine.version_of(engine.name_of(data.stockfish())))
+    for name, fit, used in (("Moves", shipped.moves, {}), ("Engine", with_engine, analyses)):
+        print(f"\n{name}")
+        found = {each: evidence(each.play, seen[each], used.get(each)) for each in seen}
+        judged = judge(fit, found)
+        accuracy(singles, tens, judged, fit)
+        natural = [[side] for side in singles if side.sample.source == NATURAL]
+        no_clocks = {g[0].sample: found[g[0].sample]._replace(clocks=None) for g in natural}
+        row("One game, natural, without its clocks", natural, judge(fit, no_clocks))
+        gaps(singles, judged, {s: fit.stronger(*fit.readings(e)) for s, e in found.items()}.get)
+        against_random(wins, judged)
+        false_trends(tens, judged, fit)
+    odd_phases(tens, judged, analyses)
 
 
 if __name__ == "__main__":
-    data, stockfish = load(Path(sys.argv[1])), engine.located(None)
-    accuracy(data, stockfish)
-    cost(data.bands[::40], stockfish)
+    games = Path(sys.argv[1])
+    cost(games)
+    scored, groups = data.for_scoring(data.load(games))
+    kinds = machines.STRONG, machines.FEEBLE
+    won = [game for kind in kinds for game in machines.match(kind, machines.RANDOM, 100, "test")]
+    every = list(dict.fromkeys([*(side.sample for side in scored), *won]))
+    views = network.impressions([each.play.uci for each in every])
+    report(scored, groups, dict(zip(every, views, strict=True)), won)

@@ -148,10 +148,15 @@ from arpad.sources.fide_lists import FideLists as FideLists
 from arpad.strength.conversion import Conversion as Conversion
 from arpad.strength.conversion import convert as convert
 from arpad.strength.estimate import estimate_strength as estimate_strength
+from arpad.strength.results import CostlyMove as CostlyMove
 from arpad.strength.results import JudgedGame as JudgedGame
+from arpad.strength.results import PhaseLoss as PhaseLoss
 from arpad.strength.results import Strength as Strength
 from arpad.strength.results import StrengthLevel as StrengthLevel
 from arpad.strength.results import StrengthRange as StrengthRange
+from arpad.strength.results import Trend as Trend
+from arpad.strength.results import TrendHalf as TrendHalf
+from arpad.strength.results import TrendPoint as TrendPoint
 from arpad.tournament.check import ReportCheck as ReportCheck
 from arpad.tournament.check import check as check
 from arpad.tournament.export import Export as Export

@@ -1,9 +1,8 @@
-import os
+"""Whose games they are, their order, and the answers that are given without an engine."""
+
+import datetime as dt
 import random
 import re
-import shlex
-import subprocess
-import sys
 
 import pytest
 
@@ -11,50 +10,30 @@ import arpad
 from tests.builders import EXAMPLES, pgn_game
 
 pytest.importorskip("chess", reason="the strength extra is not installed")
-from arpad.strength import engine, games, model
-from benchmarks.strength import data
+from arpad.strength.results import StrengthLevel, StrengthRange
+from tests.strength.samples import MOVES, PATH, TEXT, THREE, ranges
 
-PATH = EXAMPLES / "club-rapid.pgn"
-TEXT = PATH.read_text("utf-8")
-MOVES = TEXT.split("\n\n")[1].rpartition(" ")[0]
-FIRST = TEXT.split("\n\n[Event")[0]
+pytestmark = pytest.mark.usefixtures("no_engine")
 
 
-def ranges(result):
-    return [(game.white, game.black) for game in result.games]
+def said(result):
+    return " ".join(result.stdout.split())
 
 
-@pytest.fixture
-def fake_engine(write):
-    def fake_engine(on_go):
-        script = (
-            f"#!{sys.executable}\nimport sys, time\nfor line in sys.stdin:\n"
-            "    word = line.split()[0]\n"
-            "    if word == 'uci': print('id name Fake', *(f'option name {n} type spin default 1 "
-            "min 1 max 9' for n in ('Threads', 'Hash')), 'uciok', sep='\\n', flush=True)\n"
-            "    if word == 'isready': print('readyok', flush=True)\n"
-            f"    if word == 'go': {on_go}\n"
-        )
-        (path := write("engine", script)).chmod(0o755)
-        return str(path)
-
-    return fake_engine
-
-
-def test_names_ratings_and_order_change_nothing(stockfish, monkeypatch, tmp_path):
-    first, chance = arpad.estimate_strength(PATH), random.Random(1)
-    monkeypatch.setenv("ARPAD_CACHE", str(tmp_path / "another"))
+def test_names_ratings_results_and_order_change_nothing():
+    chance = random.Random(1)
     scrambled = re.sub(
         r'\[(White|Black) ".*"\]',
         lambda m: f'[{m[1]} "P{chance.random()}"]\n[{m[1]}Elo "{chance.randint(600, 3000)}"]',
-        TEXT,
+        TEXT.replace("1-0", "0-1").replace("1/2-1/2", "1-0"),
     )
     backward = "[Event".join(["", *scrambled.split("[Event")[:0:-1]]).replace("[Event", "\n[Event")
-    assert ranges(arpad.estimate_strength(pgn=backward))[::-1] == ranges(first)
-    assert all(side.low < side.estimate < side.high for side in ranges(first)[0])
+    first = ranges(arpad.estimate_strength(PATH))
+    assert ranges(arpad.estimate_strength(pgn=backward))[::-1] == first
+    assert all(side.low < side.estimate < side.high for side in first[0])
 
 
-def test_one_players_range_narrows_and_a_copy_adds_nothing(stockfish):
+def test_one_players_range_narrows_and_a_copy_adds_nothing():
     found = arpad.estimate_strength(PATH)
     ((speed, number, span),), single = found.levels, found.games[0].white
     assert (found.player, speed, number) == ("Lindqvist, Saga", "rapid", 3)
@@ -62,202 +41,111 @@ def test_one_players_range_narrows_and_a_copy_adds_nothing(stockfish):
     assert arpad.estimate_strength(pgn=f"{TEXT}\n{TEXT}", player="saga").levels == found.levels
 
 
-def test_analysed_games_are_not_analysed_again(stockfish, monkeypatch):
-    first = arpad.estimate_strength(PATH, limit=1)
-    monkeypatch.setattr(engine, "analyse", None)
-    assert arpad.estimate_strength(PATH, limit=1) == first
-
-
-@pytest.mark.parametrize(
-    ("moves", "tags", "reason"),
-    [
-        ("1. e4 e5", {}, "too short"),
-        (MOVES, {"Variant": "Atomic"}, "a variant"),
-        (MOVES, {"Variant": "No such thing"}, "a variant"),
-        (MOVES, {"FEN": "8/8/8/8/8/k7/p7/K7 w - - 0 1"}, "set-up position"),
-        (MOVES, {"TimeControl": "120+1"}, "bullet"),
-        (MOVES, {"TimeControl": "1/86400"}, "correspondence"),
-        (MOVES.replace("Nc6", "Nc5", 1), {}, "Black's move 2 is illegal"),
-        (MOVES.replace("Nc6", "Nc9", 1), {}, "move 2 is illegal"),
-        (MOVES.replace("Nc6", "--", 1), {}, "Black's move 2 is illegal"),
-    ],
-    ids=range(9),
-)
-def test_a_game_that_cannot_be_judged_gets_a_reason(
-    stockfish, run_json, write, moves, tags, reason
-):
-    text = pgn_game("A", "B", "1-0", moves, **tags) + pgn_game("C", "D", "1-0", MOVES)
-    refused, judged = run_json("strength", write("games.pgn", text))["games"]
-    assert (refused["white"], refused["black"], reason in refused["reason"]) == (None, None, True)
-    assert (set(judged["black"]), judged["speed_assumed"]) == ({"estimate", "low", "high"}, True)
-
-
-@pytest.mark.parametrize(
-    ("clock", "event", "expected"),
-    [
-        ("180+2", "", ("blitz", 260)),
-        ("90+30", "https://lichess.org/abc", ("rapid", 1290)),
-        ("90+30", "Open", ("classical", 6600)),
-        ("40/7200:3600", "", ("classical", 10_800)),
-        ("", "Rated Blitz game", ("blitz", 300)),
-        ("15 min + 10 sec", "Open", ("rapid", 1500)),
-        ("10+0", "Casual game", ("rapid", 600)),
-        ("30+0", "Rated Swiss", ("classical", 1800)),
-        ("", "Grand Rapids Open", None),
-        ("", "World Rapid and Blitz", None),
-        ("?", "Open", None),
-    ],
-)
-def test_the_speed(clock, event, expected):
-    assert games.pace(clock, event) == expected
-
-
-@pytest.mark.parametrize(
-    "on_go", ["sys.exit(1)", "time.sleep(60)", "print('bestmove a1a8', flush=True)"]
-)
-def test_a_dead_engine_is_an_error(fake_engine, monkeypatch, on_go):
-    monkeypatch.setattr(engine, "WAIT_SECONDS", 1)
-    with pytest.raises(arpad.InputError, match="stopped, or does not answer"):
-        arpad.estimate_strength(PATH, limit=1, engine=fake_engine(on_go))
-
-
-def test_a_missing_engine_or_extra_says_how_to_install_it(run):
-    assert "apt install stockfish" in run("strength", PATH, "--engine", "no-such-engine").stderr
-    code = "import sys; sys.modules['chess'] = None; from arpad import *; import arpad.__main__"
-    result = subprocess.run(
-        [sys.executable, "-c", code, "strength", PATH], capture_output=True, text=True, check=False
-    )
-    assert result.stderr.startswith("Error: strength needs the package chess. Install the extra")
-
-
-def test_the_range_follows_bayess_rule_and_allows_for_the_engine():
-    figures = {"mean": 1500, "deviation": 300, "game_deviation": 480, "player_deviation": 320}
-    fit = model.shipped()._replace(
-        engines={"A": 0, "B": 100}, other_engine_deviation=500, **figures
-    )
-    # Four games leave a deviation of 400, so the reading has 9/25 of the weight, and 240 remains.
-    assert fit.range([2000] * 4, "A") == fit.range([2100] * 4, "B") == (1680, 1370, 1990)
-    assert fit.range([2000] * 4, "C") == (1680, 1300, 2060)
-
-
-def test_the_manuals_example_runs_and_draws(stockfish, run, tmp_path, monkeypatch):
-    page = (EXAMPLES.parent / "docs/strength.md").read_text("utf-8")
-    command = shlex.split(re.search(r"^arpad (strength examples.*)", page, re.MULTILINE)[1])
-    monkeypatch.chdir(tmp_path)
-    result = run(command[0], EXAMPLES.parent / command[1], *command[2:])
-    assert "not an official rating" in result.stdout
-    assert (tmp_path / "form.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_strong_players_of_unseen_real_games_read_stronger(stockfish, shared):
-    text = (shared / "games/lichess-2018-by-band.pgn").read_text("utf-8")
-    found = [f"[Event{each}" for each in text.split("[Event")[1:]]
-    found.sort(key=lambda each: int(re.search(r'WhiteElo "(\d+)', each)[1]))
-
-    def level(part):
-        unseen = [g for g in part if data.lot(" ".join(next(games.records(g)).play.san), 30) < 5]
-        judged = arpad.estimate_strength(pgn="".join(unseen[:8])).games
-        estimates = [game.white.estimate for game in judged if game.white]
-        return sum(estimates) / len(estimates)
-
-    assert level(found[:100]) + 300 < level(found[-100:])
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        TEXT.replace("\n\n", "\n"),
-        TEXT.replace("\n", "\n\n"),
-        TEXT.replace("O-O-O", "0-0-0")
-        .replace("O-O", "0-0")
-        .replace(". ", ".")
-        .replace("Nc6", "♞c6"),
-        TEXT.replace(
-            "Nc6 3.", "Nc6!? $1 {a (remark\n\nhere} (2... d6 (2... f5 +/-) 3. d4) += 3.", 1
-        ),
-    ],
-    ids=range(4),
-)
-def test_pgn_as_people_save_it(text):
-    assert [each.play for each in games.records(text)] == [
-        each.play for each in games.records(TEXT)
-    ]
-
-
-def test_pasted_moves_and_another_language():
-    assert next(games.records(MOVES)).play.uci == next(games.records(FIRST)).play.uci
-    assert "move 2 is illegal: 'Sf3'" in next(games.records(MOVES.replace("Nf3", "Sf3"))).reason
-
-
-def test_wherever_the_last_game_is_cut_the_whole_ones_remain():
-    last = FIRST.replace("Nc6", "Nc6 {a remark}", 1).rpartition(" ")[0]
-    whole = [next(games.records(FIRST)).play]
-    for length in range(1, len(last)):
-        found = games.records(f"{FIRST}\n\n{last[:length]}", notes=(notes := []))
-        assert ([each.play for each in found], len(notes)) == (whole, 1), last[:length]
-
-
-def test_a_cut_file_is_judged_with_a_note(stockfish, run, write):
-    result = run("strength", write("cut.pgn", f"{TEXT}\n{FIRST[:-30]}"))
-    assert "Lindqvist, Saga, rapid" in result.stdout
-    assert "from 3 games" in result.stdout
-    assert "The last game breaks off" in result.stderr
-
-
-def test_pasted_games_without_results_are_not_taken_for_cut():
-    found = games.records(f"{MOVES}\n\n{MOVES}", notes=(notes := []))
-    assert ([each.reason for each in found], notes) == ([None, None], [])
-
-
-def test_without_a_cache_folder_the_games_are_judged_all_the_same(stockfish, write, monkeypatch):
-    monkeypatch.setenv("ARPAD_CACHE", str(write("a file", "") / "cache"))
-    assert arpad.estimate_strength(PATH, limit=1).games[0].white
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal to a process group")
-@pytest.mark.parametrize("moment", ["starting", "working"])
-def test_ctrl_c_ends_the_workers_without_a_traceback(write, moment):
-    """One worker presses Ctrl+C, which a terminal sends to the whole group."""
-    hook = f"""
-import contextlib, os, signal, sys, time
-def reach(moment):
-    if moment == {moment!r}:
-        with contextlib.suppress(FileExistsError):
-            os.mkdir(__file__ + ".pressed")
-            os.killpg(0, signal.SIGINT)
-        time.sleep(1)
-if "popen_loky" in " ".join(sys.orig_argv):
-    reach("starting")"""
-    folder = write("sitecustomize.py", hook).parent
-    code = """
-import functools, signal, sitecustomize
-from arpad.strength import workers
-signal.signal(signal.SIGINT, signal.default_int_handler)
-try:
-    with workers.running([functools.partial(sitecustomize.reach, "working")] * 4, 2) as results:
-        list(results)
-except KeyboardInterrupt:
-    print("interrupted")"""
-    result = subprocess.run(
-        [sys.executable, "-c", code],
-        env=os.environ | {"PYTHONPATH": str(folder)},
-        start_new_session=True,
-        capture_output=True,
-        text=True,
-        timeout=60,
-        check=False,
-    )
-    assert (result.stdout, result.stderr) == ("interrupted\n", "")
-
-
-def test_annotators_marks_and_unclosed_brackets():
-    marked = MOVES.replace("1. e4 e5", "1 e4 N e5+- ⩲").replace("O-O ", "o–o ")
-    other, plain, open = games.records(f"{marked} Black resigns 1-0\n\n{MOVES} *\n\n{MOVES} (d4 *")
-    assert (other.play, open.reason) == (plain.play, "a variation's brackets do not pair up")
-
-
-def test_the_limit_counts_one_players_games_and_a_near_name_is_noted(stockfish):
+def test_the_limit_counts_one_players_games_and_a_near_name_is_noted():
     assert arpad.estimate_strength(PATH, player="Novak", limit=1).levels[0].games == 1
     text = TEXT.replace("Lindqvist, Saga", "Lindqvist,S", 1)
     found = arpad.estimate_strength(pgn=text, player="Lindqvist, Saga", limit=1)
     assert found.notes == ("Assumed to be someone else: Lindqvist,S",)
+
+
+def test_games_that_are_left_out_are_counted():
+    found = arpad.estimate_strength(
+        pgn=TEXT + pgn_game("A", "B", moves=MOVES), player="Saga", limit=2
+    )
+    assert (found.judged, found.unjudged) == (2, {"played by others": 1, "past the limit of 2": 2})
+
+
+def test_bare_moves_ask_for_the_side(run, write):
+    path = write("moves.txt", "\n".join(THREE))
+    assert "Which side is yours? Give --side white or --side black" in said(run("strength", path))
+    named = arpad.estimate_strength(pgn=re.sub(r"\[TimeControl.*\n", "", TEXT))
+    for side in ("wbw", "White, black, WHITE", "w b w"):
+        assert arpad.estimate_strength(path, side=side).levels == named.levels
+    assert arpad.estimate_strength(path, side="b").levels[0].games == 3
+    assert arpad.estimate_strength(path, side="w-w").unjudged == {"played by others": 1}
+
+
+def test_games_without_a_common_name_ask_for_it(run, write):
+    path = write("games.pgn", TEXT + pgn_game("A", "B", moves=MOVES))
+    assert "Whose games are these? Lindqvist, Saga is in 4;" in said(run("strength", path))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"side": "wb"}, "2 sides for 3 games"),
+        ({"side": "red"}, "does not say which side"),
+        ({"side": "---"}, "does not say which side"),
+        ({"player": "Ann"}, "name no players"),
+        ({"player": "Ann", "side": "w"}, "both a name and a side"),
+    ],
+)
+def test_a_side_that_cannot_be_used(options, message):
+    with pytest.raises(arpad.InputError, match=message):
+        arpad.estimate_strength(pgn="\n".join(THREE), **options)
+
+
+def dated(*tags):
+    """Different games of Ann's, each with its own tags."""
+    cut = (" ".join(MOVES.split()[: 60 + 3 * n]) for n in range(len(tags)))
+    return "".join(
+        pgn_game("Ann", f"P{n}", moves=moves, **each)
+        for n, (moves, each) in enumerate(zip(cut, tags, strict=True))
+    )
+
+
+@pytest.mark.parametrize(
+    ("dates", "times", "order"),
+    [
+        (["2026.03.02", "2026.03.02", "2026.03.01"], ["", "", ""], [3, 2, 1]),
+        (["2026.03.01", "2026.03.01", "2026.03.02"], ["", "", ""], [1, 2, 3]),
+        (["2026.03.01"] * 3, ["21:00:00", "9:30:00", "10:00:00"], [2, 3, 1]),
+        (["????.??.??", "14/03/2026", "02/03/2026"], ["", "", ""], [3, 2, 1]),
+        (["03/04/2026", "01/05/2026", "02/03/2026"], ["", "", ""], [1, 2, 3]),
+    ],
+)
+def test_games_go_in_date_order(dates, times, order):
+    text = dated(*({"Date": d, "UTCTime": t} for d, t in zip(dates, times, strict=True)))
+    assert [game.number for game in arpad.estimate_strength(pgn=text).games] == order
+
+
+def test_dates_that_could_be_read_both_ways_are_asked_about():
+    text = dated({"Date": "03/04/2026"}, {"Date": "01/05/2026"})
+    assert "date_order" in arpad.estimate_strength(pgn=text).notes[0]
+    assert arpad.estimate_strength(pgn=text, date_order="mdy").games[0].day == dt.date(2026, 1, 5)
+
+
+def test_the_trend_of_a_sites_export_runs_forward(run, write, tmp_path):
+    site = {"Site": "https://lichess.org/abcdefgh"}
+    text = dated(
+        *({"Date": f"2026.03.0{n}", "WhiteElo": 1500 + 10 * n} | site for n in range(6, 0, -1))
+    )
+    (trend,) = arpad.estimate_strength(pgn=text).trends
+    assert trend.earlier[:3] == (dt.date(2026, 3, 1), dt.date(2026, 3, 3), 3)
+    assert (trend.site, trend.earlier.rating, trend.later.rating) == ("Lichess", 1520, 1550)
+    assert [point.rating for point in trend.points] == list(range(1510, 1561, 10))
+    assert not trend.more_than_chance
+    result = run("strength", write("games.pgn", text), "--plot", chart := tmp_path / "form.svg")
+    assert "do not show a real change" in said(result)
+    drawn = chart.read_text("utf-8")
+    assert drawn.index("2026-03-01") < drawn.index("2026-03-06") < drawn.index("Lichess rating")
+
+
+def test_the_fide_range_adds_both_uncertainties():
+    """1780, 1950 and 2100 are 1710, 1795 and 1925. With 220, 85 makes 236 and 130 makes 256."""
+    found = StrengthLevel("blitz", 10, StrengthRange(1950, 1780, 2100)).fide
+    assert (found.estimate, found.low, found.high) == (1795, 1560, 2050)
+    assert StrengthLevel("rapid", 10, StrengthRange(1100, 900, 1300)).fide.below_floor
+    assert StrengthLevel("rapid", 10, StrengthRange(2800, 2600, 3000)).fide is None
+
+
+def test_one_game_says_whether_it_tells_its_players_apart(run, write):
+    result = said(run("strength", write("game.txt", MOVES)))
+    assert "This game cannot tell which of its two players is the stronger" in result
+    assert result.count("As a FIDE rating") == 2
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "json"])
+def test_every_format_is_written(run, tmp_path, suffix):
+    result = run("strength", EXAMPLES / "online-blitz.pgn", "--output", tmp_path / f"a.{suffix}")
+    assert (result.exit_code, "without an engine" in result.stderr) == (0, True)

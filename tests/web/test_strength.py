@@ -5,6 +5,7 @@ import time
 import pytest
 
 import arpad
+from arpad.formats.files import Text
 from arpad.web.routes import strength
 from tests.builders import EXAMPLES
 from tests.web.helpers import Page
@@ -27,16 +28,20 @@ def test_pasted_games(visitor, stockfish):
     _, low, high = arpad.estimate_strength(pgn=PGN).levels[0].range
     assert page.tiles == {"Lindqvist, Saga, rapid": f"{low} to {high}"}
     assert "not an official rating" in page.text
-    assert "too short" in page.rows("Estimates")[3][1]
+    assert "As a FIDE rating" in page.text
+    assert [row[0] for row in page.rows("Phases")][:2] == ["Opening", "Middlegame"]
+    assert "too short" in page.rows("Estimates")[3][2]
 
 
-def test_a_user_name_goes_to_the_chosen_site(visitor, stockfish, monkeypatch):
+def test_a_user_name_goes_to_the_chosen_site(visitor, no_engine, monkeypatch):
     asked = []
     games = PGN.replace("Lindqvist, Saga", "saga")
-    monkeypatch.setattr("arpad.sources.playing_sites.chesscom", lambda *a: asked.append(a) or games)
+    monkeypatch.setattr(
+        "arpad.sources.playing_sites.chesscom", lambda *a: asked.append(a) or Text(games, ())
+    )
     page = outcome(visitor, start(visitor, user="saga", site="chesscom", limit=2))
     assert (asked, len(page.rows("Estimates"))) == ([("saga", 2, True)], 2)
-    assert "the most that were asked for" in page.text
+    assert "past the limit of 2 (2)" in page.text
 
 
 def test_one_at_a_time_with_progress(visitor, monkeypatch):
@@ -53,6 +58,7 @@ def test_one_at_a_time_with_progress(visitor, monkeypatch):
     address = start(visitor, pgn="1. e4")
     halfway.wait(30)
     assert "Analysed 2 of 4 games" in visitor.page(address).text
+    assert start(visitor, pgn="1. e4") == address  # A double click.
     second = visitor.submit("/strength", pgn="1. d4")
     assert (second.status, second.value("pgn")) == (429, "1. d4")
     go_on.set()
@@ -84,4 +90,23 @@ def test_bare_moves_and_a_game_to_mend(visitor, stockfish):
     moves = PGN.split("\n\n")[1]
     assert list(outcome(visitor, start(visitor, pgn=moves)).tiles) == ["White", "Black"]
     page = outcome(visitor, start(visitor, pgn="1. e4 e5 2. Sf3 d6"))
-    assert ("move 2 is illegal" in page.text, page.value("pgn")) == (True, "1. e4 e5 2. Sf3 d6")
+    assert ("not in English notation" in page.text, page.value("pgn")) == (
+        True,
+        "1. e4 e5 2. Sf3 d6",
+    )
+
+
+def test_all_pasted_games_are_judged_and_their_sides_can_be_marked(visitor, no_engine):
+    text = "\n".join([PGN.split("\n\n")[1].replace("\n", " ")] * 45)
+    page = outcome(visitor, start(visitor, pgn=text))
+    assert (len(page.rows("Estimates")), "Which side is yours?" in page.text) == (45, True)
+    games = page.soup.select_one("[name=marked]")["value"]
+    page = outcome(visitor, start(visitor, pgn=text, marked=games, **{"game-2": "b"}))
+    assert (list(page.tiles), page.value("side")) == (["Your side, rapid"], "-b" + "-" * 43)
+
+
+def test_a_name_can_be_chosen(visitor, no_engine):
+    page = outcome(visitor, start(visitor, pgn=(text := PGN.replace("Lindqvist, Saga", "<b>", 1))))
+    name = page.soup.select_one("[name=chosen]")["value"]
+    page = outcome(visitor, start(visitor, pgn=text, chosen=name))
+    assert list(page.tiles) == ["Lindqvist, Saga, rapid"]

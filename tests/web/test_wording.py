@@ -271,12 +271,6 @@ def test_the_strength_page(visitor, stockfish, fields):
     assert not foreign(page.text)
 
 
-def test_a_missing_engine_is_left_to_whoever_runs_the_server(visitor, monkeypatch):
-    monkeypatch.setenv("ARPAD_ENGINE", "no-such-engine")
-    page = outcome(visitor, start(visitor, pgn=PGN))
-    assert page.problem.endswith("Ask whoever runs this server to install Stockfish.")
-
-
 STARTS = {
     "no month or type": ({"list": MEMBERS}, {}),
     "a federation without a list": (None, {"federation": "NOR"}),

@@ -15,6 +15,11 @@ from arpad.cli.output import Output, require_writable
 @click.option("--chesscom", metavar="USER", help="Fetch this user's recent games from Chess.com.")
 @click.option("--player", metavar="NAME", help="Judge this player across their games.")
 @click.option(
+    "--side",
+    metavar="SIDES",
+    help="Your side, if the games have no names: white, black, or a letter for each game (wbbw).",
+)
+@click.option(
     "--limit", metavar="N", help="Judge only the first N games.  [default: all; 20 from a site]"
 )
 @click.option(
@@ -22,13 +27,17 @@ from arpad.cli.output import Output, require_writable
     type=click.Choice(["blitz", "rapid", "classical"], case_sensitive=False),
     help="The speed of games whose time control is unknown.  [default: rapid]",
 )
-@click.option("--engine", metavar="PATH", help="Where Stockfish is, if it is not on the PATH.")
+@click.option(
+    "--engine",
+    metavar="PATH",
+    help="Where Stockfish is, or none to do without it.  [default: the one on the PATH, if any]",
+)
 @click.option(
     "--plot",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw the games to a .png or .svg file.",
+    help="Draw the games and their trend to a .png or .svg file.",
 )
-@options.encoding
+@options.reading
 @options.output
 def strength(
     file: str | None, plot: Path | None, format: str | None, output: Path | None, **choices: Any
@@ -39,8 +48,10 @@ def strength(
     Examples:
       arpad strength games.pgn --player Lindqvist --plot form.png
       arpad strength --lichess USER --limit 30
+      arpad strength moves.txt --side black
     """
     from arpad.output import strength as strength_output
+    from arpad.output import strength_records
     from arpad.strength import estimate
 
     out = Output(format, output, [file, *map(str, filter(None, [plot]))])
@@ -50,11 +61,15 @@ def strength(
         require_writable(plot, [file])
         plots.require_picture(plot)
     result = estimate.estimate_strength(file, progress=progress.bar, **choices)
-    notes = [*result.notes, *[strength_output.CAVEAT] * (out.format != "table")]
+    notes = list(result.notes)
+    if out.format != "table":
+        notes += [strength_output.question(result)] * strength_output.is_unclaimed(result)
+        notes += [strength_output.unjudged(result)] * bool(result.unjudged)
+        notes += [strength_output.model_used(result), strength_output.CAVEAT]
     out.write(
         lambda: strength_output.text(result),
-        lambda: strength_output.record(result),
-        lambda: strength_output.sheets(result),
+        lambda: strength_records.record(result),
+        lambda: strength_records.sheets(result),
         notes,
     )
     if plot:
@@ -85,11 +100,12 @@ def convert(
       arpad convert 1800 --from lichess-blitz --to fide
     """
     from arpad.output import strength as strength_output
+    from arpad.output import strength_records
     from arpad.strength import conversion
 
     out, result = Output(format, output), conversion.convert(rating, from_pool, to_pool)
     out.write(
         lambda: strength_output.conversion_text(result),
-        result._asdict,
-        lambda: {"Result": [result._asdict()]},
+        lambda: strength_records.conversion(result),
+        lambda: {"Result": [strength_records.conversion(result)]},
     )

@@ -18,7 +18,7 @@ from arpad.bulk.replaying import Replay
 from arpad.formats import files
 from arpad.model import InputError, Place
 from arpad.model.messages import Message
-from arpad.output import fit_plots
+from arpad.output import fit_plots, strength_plot
 from arpad.output.glicko import TITLES
 from arpad.output.plot_style import COLOURS, LINES, STYLE
 from arpad.saving import replacing
@@ -61,7 +61,7 @@ def plot(
         elif isinstance(result, FitOverTime):
             figure = fit_plots.curves(with_frames_of("polars", result))
         else:
-            figure = _strength(result)
+            figure = strength_plot.figure_of(result)
         with replacing(Path(path)) as draft:
             figure.savefig(draft, format=Path(path).suffix[1:].lower(), dpi=150)
 
@@ -154,33 +154,4 @@ def _calibration(comparison: Comparison[FrameKind]) -> Figure:
         if len(axes.containers) > 1:
             axes.legend(loc="upper left")
     figure.suptitle(f"Calibration on {comparison.scored:,} games, with 95% intervals")
-    return figure
-
-
-def _strength(result: Strength) -> Figure:
-    if not (result.player and result.levels):
-        raise InputError(
-            "a chart shows one player's games, and there are none",
-            Message("Name the player with {player}"),
-        )
-    figure = Figure((9, 5), layout="constrained")
-    axes = figure.subplots()
-    for level, colour, marker in zip(result.levels, COLOURS, "osD", strict=False):
-        games = [
-            (number, *span)
-            for number, game in enumerate(result.games, 1)
-            if game.side is not None and game.speed == level.speed
-            if (span := (game.white, game.black)[game.side])
-        ]
-        numbers, estimates, lows, highs = np.transpose(games)
-        label = f"{level.speed}: {level.range.low} to {level.range.high} over all games"
-        margins = [estimates - lows, highs - estimates]
-        axes.errorbar(
-            numbers, estimates, margins, fmt=marker, color=colour, linewidth=1, label=label
-        )
-        axes.axhspan(level.range.low, level.range.high, color=colour, alpha=0.12, linewidth=0)
-    axes.locator_params(axis="x", integer=True)
-    title = f"{result.player[:40]}: strength from the moves, not an official rating"
-    axes.set(title=title, xlabel="Game", ylabel="Lichess's scale, with 80% ranges")
-    figure.legend(loc="outside lower center", ncols=3)
     return figure

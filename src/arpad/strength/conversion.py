@@ -1,5 +1,6 @@
 """Conversion between Lichess, Chess.com and FIDE ratings, by the levels that a survey found."""
 
+import math
 import re
 from bisect import bisect_left
 from typing import NamedTuple
@@ -24,7 +25,7 @@ NAMES = {
     "fide": "FIDE",
 }
 MARGIN = 220
-"""The survey has half of the players within 70 to 115. At 115, four in five are within this."""
+"""The survey has half of the players within 70 to 115. At 115, a normal curve has 80% in this."""
 
 
 class OutsideSurveyError(InputError):
@@ -37,15 +38,24 @@ class Conversion(NamedTuple):
     rating: int
     from_pool: str
     to_pool: str
-    estimate: int
-    low: int
-    high: int
+    estimate: int | None
+    """None if they are probably below FIDE's floor."""
+    low: int | None
+    high: int | None
+    """None if even the top of the range is below that floor."""
     source: str = SOURCE
+
+    @property
+    def below_floor(self) -> bool:
+        return self.estimate is None
 
     @property
     def span(self) -> str:
         """The range in words. FIDE's floor may cut it short."""
-        return f"{self.low} to {self.high}" + ", or unrated" * (self.low > self.estimate - MARGIN)
+        if self.below_floor:
+            return f"probably below FIDE's floor of {FLOOR}" + ", or close to it" * bool(self.high)
+        cut = self.to_pool == "fide" and self.low == FLOOR
+        return f"{self.low} to {self.high}" + ", or unrated" * cut
 
 
 def _pool(text: str) -> str:
@@ -59,11 +69,37 @@ def _pool(text: str) -> str:
     )
 
 
-def _outside(rating: int, start: str, end: str, lowest: int, highest: int) -> OutsideSurveyError:
+def _rows(start: str, end: str) -> list[tuple[int, int]]:
+    return [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
+
+
+def _matching(rating: int, rows: list[tuple[int, int]]) -> float:
+    """Along the line between two rows. The first and the last line go on past the table."""
+    above = min(max(1, bisect_left(rows, (rating, 0))), len(rows) - 1)
+    (x0, y0), (x1, y1) = rows[above - 1 : above + 1]
+    return y0 + (y1 - y0) * (rating - x0) / (x1 - x0)
+
+
+def within_survey(rating: int, start: str, end: str, low: int, high: int) -> Conversion | None:
+    """For a rating that is itself known only to lie from `low` to `high`."""
+    rows = _rows(start, end)
+    if rating > rows[-1][0] or (rating < rows[0][0] and end != "fide"):
+        return None
+    middle = _matching(rating, rows)
+    # The two uncertainties are independent, so their squares add.
+    down, up = (math.hypot(_matching(each, rows) - middle, MARGIN) for each in (low, high))
+    estimate, least, most = (5 * round(each / 5) for each in (middle, middle - down, middle + up))
+    if end != "fide":
+        return Conversion(rating, start, end, estimate, least, most)
+    if rating < rows[0][0]:
+        return Conversion(rating, start, end, None, None, most if most > FLOOR else None)
+    return Conversion(rating, start, end, estimate, max(least, FLOOR), most)
+
+
+def _outside(rating: int, start: str, end: str) -> OutsideSurveyError:
+    (lowest, _), *_, (highest, _) = _rows(start, end)
     if rating > highest:
         where = "above the survey's highest level"
-    elif end == "fide":
-        where = f"probably below FIDE's floor of {FLOOR}, or close to it"
     elif start == "fide" and rating < FLOOR:
         where = f"below FIDE's floor of {FLOOR}"
     else:
@@ -75,20 +111,17 @@ def _outside(rating: int, start: str, end: str, lowest: int, highest: int) -> Ou
 
 
 def convert(rating: int | str, from_pool: str, to_pool: str) -> Conversion:
-    """The range in which about four in five players of that rating stand in the other pool.
+    """The range in which most players of that rating are thought to stand in the other pool.
 
     >>> convert(1500, "chesscom-blitz", "lichess-blitz")[3:6]
     (1780, 1560, 2000)
+    >>> convert(1100, "lichess-blitz", "fide").below_floor
+    True
     """
     start, end = _pool(from_pool), _pool(to_pool)
     given = values.bounded(rating, "rating", 1, values.MAX_RATING)
     if start == end:
         raise InputError("the two pools are the same", Message("Choose another pool for {to_pool}"))
-    rows = [(x, y) for x, y in zip(LEVELS[start], LEVELS[end], strict=True) if x and y]
-    if not rows[0][0] <= given <= rows[-1][0]:
-        raise _outside(given, start, end, rows[0][0], rows[-1][0])
-    above = max(1, bisect_left(rows, (given, 0)))
-    (x0, y0), (x1, y1) = rows[above - 1 : above + 1]
-    estimate = 5 * round((y0 + (y1 - y0) * (given - x0) / (x1 - x0)) / 5)
-    low = max(estimate - MARGIN, FLOOR if end == "fide" else 0)
-    return Conversion(given, start, end, estimate, low, estimate + MARGIN)
+    if found := within_survey(given, start, end, given, given):
+        return found
+    raise _outside(given, start, end)

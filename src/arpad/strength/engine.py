@@ -1,6 +1,7 @@
 """Stockfish's analysis of every position of a game. A fixed depth on one thread repeats exactly."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,9 +11,9 @@ import chess
 import chess.engine
 
 from arpad.model import InputError
-from arpad.model.messages import Message
+from arpad.model.messages import Message, Setting, warning
 
-DEPTH = 6
+DEPTH, DEEPER = 6, 12
 MATE = 10_000
 WAIT_SECONDS = 20
 _DEBIAN = "/usr/games"
@@ -26,15 +27,22 @@ class Analysis(NamedTuple):
     best: list[str]
 
 
-def located(given: str | None) -> str:
-    name = given or os.environ.get("ARPAD_ENGINE") or "stockfish"
-    if path := shutil.which(name) or shutil.which(name, path=_DEBIAN):
-        return path
-    remedy = Message(
-        "Install it (apt install stockfish, or brew install stockfish), or give its path "
-        "as {engine}"
-    )
-    raise InputError(f"the engine {name!r} was not found", remedy)
+def located(given: str | None, notes: list[str]) -> str | None:
+    """None if there is to be no engine, or if none was asked for and none is installed."""
+    name = given or os.environ.get("ARPAD_ENGINE") or ""
+    if name.lower() == "none":
+        return None
+    path = shutil.which(name or "stockfish") or shutil.which(name or "stockfish", path=_DEBIAN)
+    if given and not path:
+        remedy = Message(
+            "Install it (apt install stockfish, or brew install stockfish), or do without by "
+            "giving {}",
+            Setting("engine", "none"),
+        )
+        raise InputError(f"the engine {name!r} was not found", remedy)
+    if name and not path:
+        notes.append(warning("The engine that ARPAD_ENGINE names was not found"))
+    return path
 
 
 @contextmanager
@@ -50,7 +58,31 @@ def running(path: str) -> Iterator[chess.engine.SimpleEngine]:
 
 def name_of(path: str) -> str:
     with running(path) as engine:
-        return engine.id.get("name", path)
+        return engine.id.get("name", "an engine without a name")
+
+
+def version_of(name: str) -> str | None:
+    """Such as "17.1". Builds for different processors search alike."""
+    found = re.fullmatch(r"Stockfish ([0-9.]+)( (64|POPCNT|BMI2|WASM|Multithreaded))*", name)
+    return found[1] if found else None
+
+
+def second_look(
+    engine: chess.engine.SimpleEngine, board: chess.Board, played: chess.Move
+) -> tuple[chess.Move, int, int]:
+    """A deeper search: the best move, its score, and the score of the move that was played."""
+    limit, info = chess.engine.Limit(depth=DEEPER, time=WAIT_SECONDS), chess.engine.INFO_SCORE
+    best, own = (
+        engine.play(board, limit, game=object(), info=info, root_moves=moves)
+        for moves in (None, [played])
+    )
+    return best.move or played, _score(best), _score(best if best.move == played else own)
+
+
+def _score(result: chess.engine.PlayResult) -> int:
+    if "score" not in result.info:
+        raise chess.engine.EngineError
+    return result.info["score"].relative.score(mate_score=MATE)
 
 
 def analyse(path: str, games: Sequence[Sequence[str]]) -> list[Analysis]:
@@ -69,9 +101,7 @@ def _game(engine: chess.engine.SimpleEngine, moves: Sequence[str]) -> Analysis:
             found.best.append("")
             break
         result = engine.play(board, limit, game=game, info=chess.engine.INFO_SCORE)
-        if "score" not in result.info:
-            raise chess.engine.EngineError
-        found.scores.append(result.info["score"].relative.score(mate_score=MATE))
+        found.scores.append(_score(result))
         found.best.append(str(result.move))
         if move:
             board.push_uci(move)

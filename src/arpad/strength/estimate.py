@@ -1,18 +1,14 @@
 """The estimate of playing strength, for the games of a file or a playing site."""
 
-from dataclasses import replace
-from itertools import islice
-
 from arpad.formats import archives, files
 from arpad.formats.files import FilePath
 from arpad.model import InputError, Place, values
-from arpad.model.messages import Message, by_importance
+from arpad.model.messages import Message
 from arpad.progress import Progress, silent
 from arpad.sources.addresses import Address, fetched
 from arpad.strength.results import Strength
 
-RECENT_GAMES = 20
-MAX_FETCHED, MAX_GAMES = 1000, 20_000
+RECENT_GAMES, MAX_FETCHED = 20, 1000
 
 
 def estimate_strength(
@@ -22,10 +18,12 @@ def estimate_strength(
     lichess: str | None = None,
     chesscom: str | None = None,
     player: str | None = None,
+    side: str | None = None,
     limit: int | None = None,
     speed: str | None = None,
     engine: str | None = None,
     encoding: str | None = None,
+    date_order: str | None = None,
     progress: Progress = silent,
     visitor: bool = False,
 ) -> Strength:
@@ -36,7 +34,7 @@ def estimate_strength(
     try:
         from arpad.sources import playing_sites
         from arpad.strength import engine as stockfish
-        from arpad.strength import games, judging
+        from arpad.strength import games, judging, selection
     except ModuleNotFoundError as error:
         remedy = 'Install the extra: pip install ".[strength]"'
         raise InputError(f"strength needs the package {error.name}", remedy) from None
@@ -55,35 +53,21 @@ def estimate_strength(
             f"the speed {values.quote(speed)} is not judged",
             f"Use one of {', '.join(games.SPEEDS)}",
         )
-    user, program = chesscom if lichess is None else lichess, stockfish.located(engine)
-    most = MAX_GAMES if user is None else MAX_FETCHED
+    user, notes = chesscom if lichess is None else lichess, list[str]()
+    program = stockfish.located(engine, notes)
+    most = selection.MAX_GAMES if user is None else MAX_FETCHED
     limit = None if limit is None else values.bounded(limit, "limit", 1, most)
     if user is not None:
-        pgn = (playing_sites.chesscom if lichess is None else playing_sites.lichess)(
-            user, limit or RECENT_GAMES, visitor
-        )
-    text = (
-        files.Text("\n".join((pgn or "").splitlines()), ())
-        if path is None
-        else _read(path, encoding)
-    )
-    place, notes = None if path is None else Place(str(path)), list(text.notes)
-    records = list(
-        islice(
-            games.records(text.content, "the games" if path is None else str(path), speed, notes),
-            (None if player else limit) or MAX_GAMES + 1,
-        )
-    )
-    if not records:
-        raise InputError("no games were found", "Give PGN that includes the moves", place)
-    if len(records) > MAX_GAMES:
-        raise InputError(
-            f"there are over {MAX_GAMES:,} games",
-            Message("Give a shorter file, or a {limit}"),
-            place,
-        )
-    found = judging.judged(records, player or user, limit, program, progress)
-    return replace(found, notes=by_importance((*notes, *found.notes)))
+        fetch = playing_sites.chesscom if lichess is None else playing_sites.lichess
+        text = fetch(user, limit or RECENT_GAMES, visitor)
+    elif path is not None:
+        text = _read(path, encoding)
+    else:
+        text = files.Text("\n".join((pgn or "").splitlines()), ())
+    wishes = selection.Wishes(player or user, side, limit, speed, date_order)
+    found = selection.selected(text.content, None if path is None else Place(str(path)), wishes)
+    found.notes.extend((*text.notes, *notes))
+    return judging.judged(found, program, progress)
 
 
 def _read(path: FilePath | Address, encoding: str | None) -> files.Text:

@@ -2,86 +2,50 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Mapping
-from itertools import islice
 from typing import NamedTuple
-
-import chess
 
 from arpad.fide import eligibility
 from arpad.formats import marks, pgn, servers, time_control
-from arpad.model import values
+from arpad.formats.pgn import PgnGame
 from arpad.model.errors import Faults
-from arpad.model.messages import warning
+from arpad.strength import movetext, pasted
+from arpad.strength.movetext import MOST_PLIES, Line
 
 FEWEST_MOVES = 12
 """For each side."""
-MOST_PLIES = 1200
 SPEEDS = {"blitz": 300, "rapid": 600, "classical": 1800}
 """Each with its usual clock, in seconds for 40 moves."""
 _SPEED_NAME = re.compile(r"(?i)\b(?:ultra)?(bullet|blitz|rapid|classical|correspondence)\b")
 _SERVER = re.compile(r"(?i)lichess|chess\.com")
-_PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞–—", "KQRBNKQRBN--")
-_NOT_A_MOVE = re.compile(
-    r"(?:1-0|0-1|1/2-1/2|1/2|½-½|\*)\s*$|(?i:white|black) resigns\.?|e\.p\."
-    r"|\b[0-9]+\.+|\.\.+|…|\$[0-9]+|[!?±∓∞⩱⩲]+|\+/?-|-/?\+|(?<!\S)(?:[+=/]+|N|[0-9]+)(?!\S)"
-)
-_TOKEN = re.compile(r"[()]|[^\s()]+")
+
+
+class Pace(NamedTuple):
+    speed: str
+    seconds: int
+    """Each side's, for a usual game."""
+    increment: int | None = None
+    """None unless the clock is a plain one, such as 180+2."""
 
 
 class Play(NamedTuple):
     """All that an estimate may see."""
 
     uci: tuple[str, ...]
-    san: tuple[str, ...]
-    speed: str
-    seconds: int
+    pace: Pace
+    clocks: tuple[float, ...] = ()
 
 
 class ParsedGame(NamedTuple):
-    tags: Mapping[str, str]
     play: Play
     speed_assumed: bool
     reason: str | None
+    """Why it cannot be judged."""
+    is_cut: bool
 
 
-def _mainline(moves: str) -> Iterator[str]:
-    depth = 0
-    for token in _TOKEN.findall(_NOT_A_MOVE.sub(" ", moves.translate(_PLAIN))):
-        depth = max(0, depth + (token == "(") - (token == ")"))
-        if not depth and token != ")":
-            yield token.upper() if token.startswith("o-o") else token
-
-
-def _played(entry: pgn.PgnGame) -> tuple[list[tuple[str, str]], str | None]:
-    """Each move in both notations. python-chess's own reader skips what it cannot read."""
-    if marks.variant_of(entry.tag("variant"), entry.tag("fen")):
-        return [], "a variant, or a set-up position"
-    if entry.open_comment:
-        return [], f"the comment on line {entry.open_comment} is never closed"
-    text = " ".join(entry.moves)
-    if text.count("(") != text.count(")"):
-        return [], "a variation's brackets do not pair up"
-    board, moves = chess.Board(), list[tuple[str, str]]()
-    for token in islice(_mainline(text), MOST_PLIES + 1):
-        try:
-            move = board.parse_san(token)
-        except ValueError:
-            move = chess.Move.null()
-        if not move:
-            side = "White" if board.turn else "Black"
-            return (
-                [],
-                f"{side}'s move {board.fullmove_number} is illegal: {values.quote(token[:10])}",
-            )
-        moves.append((move.uci(), board.san_and_push(move)))
-    return moves, None
-
-
-def pace(clock: str, event: str, site: str = "") -> tuple[str, int] | None:
-    """The speed, and each side's seconds for a usual game."""
+def pace(clock: str, event: str, site: str = "") -> Pace | None:
     if clock.startswith("1/"):
-        return "correspondence", 0
+        return Pace("correspondence", 0)
     base = time_control.base_and_increment(clock)
     # Away from a server, small numbers are minutes, but for the usual bullet clocks.
     control = time_control.parse(clock, "code" if base and base[0] in (60, 120, 180) else "prose")
@@ -90,51 +54,60 @@ def pace(clock: str, event: str, site: str = "") -> tuple[str, int] | None:
     )
     if base and (control or not minutes):
         seconds = servers.seconds_of(base[0] * (60 if minutes else 1), base[1])
-        return _on_lichess(seconds), seconds
+        return Pace(_on_lichess(seconds), seconds, base[1])
     if control:  # Written as over the board, so FIDE's lines apply.
         kind = eligibility.type_of(control, dt.date.today())
         speed = "bullet" if _on_lichess(control.seconds) == "bullet" else kind.value
-        return speed.replace("standard", "classical"), control.seconds
+        return Pace(speed.replace("standard", "classical"), control.seconds)
     named = {each.lower() for each in _SPEED_NAME.findall(event)}
-    return (speed := named.pop(), SPEEDS.get(speed, 0)) if len(named) == 1 else None
+    return Pace(speed := named.pop(), SPEEDS.get(speed, 0)) if len(named) == 1 else None
 
 
 def _on_lichess(seconds: int) -> str:
     return servers.speed_on("Lichess", seconds).removeprefix("ultra")
 
 
-def _whole_games(text: str, source: str, notes: list[str]) -> list[pgn.PgnGame]:
-    """Without a last game that is cut: in a tag, or before a result like the other games'."""
+def split(text: str, source: str) -> tuple[list[PgnGame], bool]:
+    """The whole games, and whether a last one is cut: in a tag, or before a result like theirs."""
+    text = pasted.as_pgn(text)
     before, _, last_line = text.rstrip().rpartition("\n")
-    in_a_tag = last_line.startswith("[") and "]" not in last_line and pgn.is_pgn(before)
+    in_a_tag = last_line.startswith("[") and "]" not in last_line and bool(before.strip())
     faults = Faults()
     entries = list(pgn.games_in(before if in_a_tag else text, source, faults))
     faults.raise_any()
-    cut = len(entries) > 1 and entries[-2].termination and not entries[-1].termination
-    if cut or in_a_tag:
-        notes.append(warning("The last game breaks off before its result, so it is left out"))
-    return entries[:-1] if cut else entries
+    lacks_result = entries[1:] and entries[-2].termination and not entries[-1].termination
+    if lacks_result and pasted.UNTAGGED not in entries[-1].tags:
+        return entries[:-1], True
+    return entries, in_a_tag
 
 
-def records(
-    text: str, source: str = "the games", speed: str | None = None, notes: list[str] | None = None
-) -> Iterator[ParsedGame]:
-    """`speed` is for games that do not give theirs. Pasted games need no tags."""
-    if not pgn.is_pgn(text) and re.match(r"\s*(?:\{[^}]*\}\s*)?(?:1\.|(?:1 )?[a-h][34] )", text):
-        text = re.sub(r"\A\s*|(?<=\n\n)(?=1\.)", '[Event "?"]\n', text)
-    if not pgn.is_pgn(text):
-        return
-    for entry in _whole_games(text, source, [] if notes is None else notes):
-        found = pace(entry.tag("timecontrol"), entry.tag("event"), entry.tag("site"))
-        moves, reason = _played(entry)
-        uci, san = zip(*moves, strict=True) if moves else ((), ())
-        play = Play(uci, san, *found or (speed or "rapid", SPEEDS[speed or "rapid"]))
-        yield ParsedGame(entry.tags, play, not (found or speed), reason or _unfit(play))
+def _line(entry: PgnGame) -> Line:
+    text = " ".join(entry.moves)
+    if marks.variant_of(entry.tag("variant"), entry.tag("fen")):
+        fault = "a variant, or a set-up position"
+    elif entry.open_comment:
+        fault = f"the comment on line {entry.open_comment} is never closed"
+    elif text.count("(") != text.count(")"):
+        fault = "a variation's brackets do not pair up"
+    else:
+        return movetext.played(movetext.words(text))
+    return Line((), (), fault, False)
+
+
+def parsed(entry: PgnGame, speed: str | None = None, may_be_cut: bool = False) -> ParsedGame:
+    """`speed` is for a game that does not give its own. One that is cut loses its last word."""
+    found = pace(entry.tag("timecontrol"), entry.tag("event"), entry.tag("site"))
+    moves, clocks, fault, is_last = _line(entry)
+    assumed = Pace(speed or "rapid", SPEEDS[speed or "rapid"])
+    play = Play(tuple(move.uci() for move in moves), found or assumed, clocks)
+    is_cut = bool(fault) and is_last and may_be_cut and not (entry.termination or _unfit(play))
+    reason = None if is_cut else fault or _unfit(play)
+    return ParsedGame(play, not (found or speed), reason, is_cut)
 
 
 def _unfit(play: Play) -> str | None:
-    if play.speed not in SPEEDS:
-        return f"{play.speed} is not judged"
+    if play.pace.speed not in SPEEDS:
+        return f"{play.pace.speed} is not judged"
     if not play.uci:
         return "no moves"
     if len(play.uci) < 2 * FEWEST_MOVES:

@@ -1,83 +1,112 @@
 """Both players' level in each game, and one player's across them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
-from arpad.identity import names, search, similar
-from arpad.model import InputError, values
+from arpad.model.messages import by_importance
 from arpad.progress import Progress
-from arpad.strength import analysed, engine, games, model
-from arpad.strength.results import JudgedGame, Strength, StrengthLevel
+from arpad.strength import clocks, engine, errors, losses, model, network, sides, trend
+from arpad.strength.errors import AnalysedMove
+from arpad.strength.evidence import evidence
+from arpad.strength.games import SPEEDS, Play
+from arpad.strength.model import Calibration, Reading
+from arpad.strength.results import JudgedGame, Strength, StrengthLevel, Trend
+from arpad.strength.selection import SelectedGame, Selection, date_of
+
+Readings = Mapping[Play, tuple[Reading, Reading]]
+OwnGames = Sequence[tuple[SelectedGame, int]]
+"""Each with the chosen player's side."""
 
 
-def judged(
-    records: Sequence[games.ParsedGame],
-    player: str | None,
-    limit: int | None,
-    program: str,
-    progress: Progress,
-) -> Strength:
-    """With a `player`, only their games."""
-    name = engine.name_of(program)
-    who = _chosen(records, player)
-    others = {n for each in records for n in _names(each) if who and not _same(n, who)}
-    alike = sorted(each for each in others if who and similar.compatible(each, who))
-    notes = (f"Assumed to be someone else: {values.some(alike)}",) * bool(alike)
-    if player:
-        records = [each for each in records if _side(each, who) is not None][:limit]
+def judged(selection: Selection, program: str | None, progress: Progress) -> Strength:
+    fit_games = [game for game in selection.games if not game.parsed.reason]
+    plays = list(dict.fromkeys(game.parsed.play for game in fit_games))
+    name = engine.name_of(program) if program else None
+    analyses = _analyses(plays, program, name, progress) if program and name else {}
+    with_engine = model.shipped().with_engine(engine.version_of(name or ""))
+    fit = with_engine or model.shipped().moves
+    readings = {
+        play: fit.readings(evidence(play, seen, analyses[play] if with_engine else None))
+        for play, seen in zip(plays, network.impressions([p.uci for p in plays]), strict=True)
+    }
 
-    fit = [record.play for record in records if not record.reason]
-    analyses, fitted = (
-        analysed.analysed([p.uci for p in fit], program, name, progress),
-        model.shipped(),
-    )
-    readings = dict(zip(fit, map(fitted.readings, fit, analyses), strict=True))
-    rows, own = [], defaultdict[str, dict[games.Play, float]](dict)
-    for record in records:
-        (tags, play, assumed, reason), side = record, _side(record, who)
-        white, black = [None, None] if reason else [fitted.range([r], name) for r in readings[play]]
-        date = tags.get("utcdate") or tags.get("date", "")
-        rows.append(
-            JudgedGame(_names(record), date, play.speed, assumed, white, black, reason, side)
+    # A game given twice counts once.
+    own = [*{g.parsed.play.uci: (g, g.side) for g in fit_games if g.side is not None}.values()]
+    levels = {level.speed: level for level in _levels(own, readings, fit)}
+    analysed = [
+        losses.OwnGame(
+            number=game.number,
+            uci=play.uci,
+            moves=analyses[play][side::2],
+            level=levels[play.pace.speed].range.estimate,
         )
-        if side is not None and not reason:
-            own[play.speed][play] = readings[play][side]  # A game given twice counts once.
-    levels = (
-        StrengthLevel(s, len(own[s]), fitted.range([*own[s].values()], name))
-        for s in games.SPEEDS
-        if s in own
+        for game, side in own
+        if (play := game.parsed.play) in analyses
+    ]
+    return Strength(
+        player=selection.player,
+        levels=tuple(levels.values()),
+        games=tuple(_row(game, readings, fit) for game in selection.games),
+        engine=name,
+        engine_measured=with_engine is not None,
+        notes=by_importance(selection.notes),
+        unjudged=dict(
+            Counter(filter(None, (g.parsed.reason for g in selection.games))) + selection.left_out
+        ),
+        with_clocks=sum(clocks.are_usable(game.parsed.play) for game in fit_games),
+        trends=tuple(_trends(own, readings, fit)),
+        phases=tuple(losses.by_phase(analysed, model.shipped().usual_losses)),
+        costly_moves=tuple(losses.costly_moves(analysed, program) if program and own else ()),
     )
-    return Strength(who, tuple(levels), tuple(rows), name, name in fitted.engines, notes)
 
 
-def _names(record: games.ParsedGame) -> tuple[str, str]:
-    return record.tags.get("white", "?"), record.tags.get("black", "?")
+def _analyses(
+    plays: Sequence[Play], program: str, name: str, progress: Progress
+) -> dict[Play, list[AnalysedMove]]:
+    from arpad.strength.analysed import analysed
+
+    found = analysed([play.uci for play in plays], program, name, progress)
+    return {p: list(errors.moves(p.uci, each)) for p, each in zip(plays, found, strict=True)}
 
 
-def _side(record: games.ParsedGame, who: str | None) -> int | None:
-    return next((n for n, name in enumerate(_names(record)) if who and _same(name, who)), None)
+def _row(game: SelectedGame, readings: Readings, fit: Calibration) -> JudgedGame:
+    play, speed_assumed, reason, _ = game.parsed
+    white, black = [None, None] if reason else [fit.range([each]) for each in readings[play]]
+    return JudgedGame(
+        names=sides.names_of(game.entry),
+        date=date_of(game.entry),
+        speed=play.pace.speed,
+        speed_assumed=speed_assumed,
+        white=white,
+        black=black,
+        reason=reason,
+        side=game.side,
+        number=game.number,
+        day=game.day,
+        stronger=None if reason else fit.stronger(*readings[play]),
+    )
 
 
-def _same(one: str, other: str) -> bool:
-    """Most of these games are a server's, and pasted ones do not say so."""
-    return names.same(one, other, on_server=True)
+def _at(speed: str, own: OwnGames, readings: Readings) -> list[tuple[SelectedGame, int, Reading]]:
+    return [
+        (game, side, readings[game.parsed.play][side])
+        for game, side in own
+        if game.parsed.play.pace.speed == speed
+    ]
 
 
-def _distinct(found: Sequence[str]) -> Iterator[str]:
-    return (name for n, name in enumerate(found) if not any(_same(name, e) for e in found[:n]))
+def _levels(own: OwnGames, readings: Readings, fit: Calibration) -> Iterator[StrengthLevel]:
+    for speed in SPEEDS:
+        if found := [reading for _, _, reading in _at(speed, own, readings)]:
+            yield StrengthLevel(speed, len(model.telling(found)), fit.range(found))
 
 
-def _chosen(records: Sequence[games.ParsedGame], wanted: str | None) -> str | None:
-    """Unless one is named, the only player who is in every game."""
-    if wanted is None:
-        first = [name for name in _names(records[0]) if not values.is_blank(name)]
-        always = [name for name in first if all(_side(each, name) is not None for each in records)]
-        return always[0] if len(always) == 1 and len(records) > 1 else None
-    everyone = list(dict.fromkeys(name for record in records for name in _names(record)))
-    found = [name for name in everyone if _same(name, wanted)]
-    found = list(islice(_distinct(found or search.fitting(wanted, ((n, n) for n in everyone))), 6))
-    if len(found) != 1:
-        cause = f"could be {values.some(found)}" if found else "played none of these games"
-        raise InputError(f"{values.quote(wanted)} {cause}", "Give the name as the games have it")
-    return found[0]
+def _trends(own: OwnGames, readings: Readings, fit: Calibration) -> Iterator[Trend]:
+    for speed in SPEEDS:
+        dated = [
+            trend.dated(game.number, game.day, reading, game.entry, side)
+            for game, side, reading in _at(speed, own, readings)
+            if game.day and reading.is_between_people
+        ]
+        if found := trend.trend(speed, dated, fit):
+            yield found

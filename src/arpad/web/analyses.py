@@ -21,8 +21,7 @@ _STOPPING_SECONDS = 10
 @dataclass
 class AnalysisJob:
     form: Fields
-    """Emptied once every game is judged. Until then they may need mending."""
-    limit: int
+    """Emptied once every game is judged as someone's. Until then it may be needed again."""
     done: int = 0
     total: int = 0
     result: Strength | None = None
@@ -42,13 +41,19 @@ class Analyses:
     def __init__(self) -> None:
         self._busy, self._lock = threading.Lock(), threading.Lock()
         self._kept: TTLCache[str, AnalysisJob] = TTLCache(_KEPT, _KEPT_SECONDS)
+        self._latest = b"", ""
 
     def start(self, analysis: AnalysisJob, work: Callable[[Progress], Strength]) -> str | None:
-        """Start a job. Return its ticket, or None if another is under way."""
-        if not self._busy.acquire(blocking=False):
-            return None
+        """Start a job. Return its ticket, or None if another is under way.
+
+        A double click sends a form twice, and the second gets the ticket of the first.
+        """
+        asked = analysis.form.digest()
         with self._lock:
+            if not self._busy.acquire(blocking=False):
+                return self._latest[1] if self._latest[0] == asked else None
             self._kept[ticket := secrets.token_urlsafe(16)] = analysis
+            self._latest = asked, ticket
         threading.Thread(target=self._run, args=(analysis, work), daemon=True).start()
         return ticket
 
@@ -68,7 +73,7 @@ class Analyses:
         result, error = None, InputError("the analysis broke off", "Try it again")
         try:
             result = work(analysis.follow)
-            if not any(game.reason for game in result.games):
+            if result.levels and not result.unjudged:
                 analysis.form = Fields()
         except InputError as fault:
             error = fault.with_traceback(None)

@@ -10,6 +10,7 @@ from arpad.book.lists.history import Career
 from arpad.fide import expectation
 from arpad.fide.editions import Edition
 from arpad.model import Month
+from arpad.strength.results import Trend
 
 _MOST_TICKS, _MOST_DOTS = 5, 48
 _WIDEST_GAP = 800
@@ -119,6 +120,25 @@ def career_chart(career: Career, latest: Month, by_month_of_play: bool = False) 
         if change.rating and (last - first <= _MOST_DOTS or peak or change is career.changes[-1]):
             x, y = chart.x(change.month.since(_ORIGIN)), chart.y(change.rating)
             chart.dots.append(Dot(x, y, kind, f"{change.month.plus(-earlier)}: {change.rating}"))
+    return chart
+
+
+def trend_chart(trend: Trend) -> Chart:
+    """The games stand evenly from left to right, since many may be of one day."""
+    points = list(enumerate(trend.points))
+    rated = [(at, point.rating) for at, point in points if point.rating]
+    lows, highs = ([(at, point.range[end]) for at, point in points] for end in (1, 2))
+    figures = [figure for _, figure in (*rated, *lows, *highs)]
+    ticks = round_ratings(min(figures) - 1, max(figures) + 1)
+    chart = Chart((-len(points) / 20, len(points) * 21 / 20 - 1), (ticks[0], ticks[-1]))
+    chart.rows = [(chart.y(rating), str(rating)) for rating in ticks]
+    chart.columns = [
+        (chart.x(at), f"{point.day.day} {point.day:%b ’%y}")
+        for at, point in (points[0], points[len(points) // 2], points[-1])
+    ]
+    chart.draw("band series-0", [lows + highs[::-1]])
+    chart.draw("series-0", [[(at, point.range.estimate) for at, point in points]])
+    chart.draw("series-1", [rated] if rated else [])
     return chart
 
 

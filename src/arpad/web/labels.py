@@ -90,7 +90,9 @@ STRENGTH: Labels = {
     "user": "User name",
     "site": "Playing site",
     "player": "Judge this player",
+    "side": "Your side",
     "speed": "Speed, if not named",
+    "date_order": _READING["date_order"],
     "limit": "Games, at most",
 }
 FOLLOW: Labels = {
