@@ -14,7 +14,7 @@ import chess.pgn
 import numpy as np
 
 import arpad
-from arpad.strength import engine, losses, model, network
+from arpad.strength import engine, games, losses, model, network
 from arpad.strength.evidence import Evidence, evidence
 from arpad.strength.games import SPEEDS
 from arpad.strength.model import Calibration
@@ -137,6 +137,42 @@ def odd_phases(tens: Sequence[Group], judged: Judge, analyses: Mapping) -> None:
     print(f"A phase stands out for {np.mean([*map(has_one, tens)]):.1%}")
 
 
+def twenties(split: data.Split) -> None:
+    """Without the engine, which would take too long."""
+    by_player = defaultdict(list)
+    for side in data.sides(split.testing):
+        if side.name in split.set_apart:
+            by_player[side.name, side.sample.play.pace.speed].append(side)
+    groups = [own for own in by_player.values() if len(own) >= 2 * data.TEN]
+    samples = list(dict.fromkeys(side.sample for own in groups for side in own))
+    seen = zip(samples, network.impressions([each.play.uci for each in samples]), strict=True)
+    found = {sample: evidence(sample.play, view, None) for sample, view in seen}
+    row("Twenty games or more", groups, judge(model.shipped().moves, found))
+
+
+def over_the_board(folder: Path) -> None:
+    """The FIDE range without the engine, for players of 2000 and over with five classical games."""
+    by_player = defaultdict(list)
+    for name in ("twic-1305", "grand-swiss-2021", "candidates-2022"):
+        text = (folder / f"{name}.pgn").read_text("latin-1")
+        for entry in games.split(text, name)[0]:
+            play, _, reason, _ = games.parsed(entry, "classical")
+            for colour, side in enumerate(("white", "black")):
+                elo = int(entry.tag(f"{side}elo") or 0)
+                if elo >= 2000 and play.pace.speed == "classical" and not reason:
+                    by_player[name, entry.tag(side), elo].append((entry, "wb"[colour]))
+    found = defaultdict(list)
+    for (*_, elo), own in by_player.items():
+        if len(own) >= 5:
+            text = "".join(f'[Event "Classical"]\n{" ".join(e.moves)}\n' for e, _ in own)
+            sides = "".join(side for _, side in own)
+            if fide := arpad.estimate_strength(pgn=text, side=sides, engine="none").levels[0].fide:
+                found[elo // 300].append((fide.estimate - elo, fide.low <= elo <= fide.high))
+    for band, rows in sorted(found.items()):
+        bias, held = np.mean(rows, 0)
+        print(f"FIDE {300 * band} and up: {len(rows)} players, bias {bias:+.0f}, held {held:.0%}")
+
+
 def cost(folder: Path) -> None:
     text = "[Event".join(
         (folder / "lichess-league-rapid.pgn").read_text("utf-8").split("[Event")[:101]
@@ -177,9 +213,11 @@ def report(singles: Group, tens: Sequence[Group], seen: Mapping, wins: Sequence[
 
 
 if __name__ == "__main__":
-    games = Path(sys.argv[1])
-    cost(games)
-    scored, groups = data.for_scoring(data.load(games))
+    shared = Path(sys.argv[1])
+    cost(shared)
+    over_the_board(shared.parent / "samples/pgn")
+    twenties(everyone := data.load(shared))
+    scored, groups = data.for_scoring(everyone)
     kinds = machines.STRONG, machines.FEEBLE
     won = [game for kind in kinds for game in machines.match(kind, machines.RANDOM, 100, "test")]
     every = list(dict.fromkeys([*(side.sample for side in scored), *won]))

@@ -127,7 +127,7 @@ def test_a_queen_that_is_given_away_is_the_costliest_move(stockfish):
     found = arpad.estimate_strength(pgn=f"{opening} 14. Qa4 Bd7 15. Qxc6 Bxc6", side="white")
     worst = found.costly_moves[0]
     assert (worst.game, worst.move) == (1, "15. Qxc6")
-    assert worst.chances_before > 40 > 15 > worst.chances_after
+    assert worst.chances_before > 50 > 25 > worst.chances_after
     assert sum(phase.share for phase in found.phases) in (0, 99, 100, 101)
 
 

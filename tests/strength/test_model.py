@@ -73,9 +73,9 @@ def test_the_estimate_and_the_range_follow_bayess_rule():
 
     The range is 1500 + 500 * 81/97 = 1918, give or take 1.2816 * 400 * 9/√97 = 468.
     """
-    fit = model.shipped().moves._replace(**FIT)
+    fit = model.shipped().moves._replace(stretch=1, **FIT)
     assert fit.range([Reading(2000, 0)] * 4) == (1680, 1450, 2390)
-    assert fit.range([Reading(2000, 200)] * 4) == (1780, 1550, 2490)
+    assert fit.range([Reading(2000, 200)] * 4) == (1760, 1530, 2470)  # 100 * 81/97 more
     assert fit.margin_of_change(4) == 240  # 1.96 * 9/25 * 480 * √(2/4)
 
 
@@ -86,6 +86,12 @@ def test_ranges_are_in_order_and_no_wider_than_promised(fit):
         assert all(low <= estimate <= high <= low + widest for estimate, low, high in found)
         assert found == sorted(found)
         assert (found[0].beyond, found[-1].beyond) == ("below", "above")
+
+
+def test_a_masters_classical_games_have_no_upper_figure():
+    fit = model.shipped().moves
+    assert fit.range([Reading(2400, 0, is_classical=True)] * 10).high == 3000
+    assert fit.range([Reading(2400, 0)] * 10).high < 3000
 
 
 def test_a_game_against_random_moves_does_not_drag_a_level_down():

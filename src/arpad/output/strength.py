@@ -176,7 +176,7 @@ def model_used(result: Strength) -> str:
     answer = f"The model without an engine answered. It read {seen}."
     if result.engine:
         return f"{answer} {result.engine} has not been measured, so it only found the losses."
-    return f"{answer} With Stockfish it is a little closer, and shows where points are lost."
+    return f"{answer} With Stockfish, Arpad is more precise and shows where points are lost."
 
 
 def caveats(result: Strength) -> list[str]:
@@ -199,7 +199,7 @@ def caveats(result: Strength) -> list[str]:
             trend.site == "Chess.com" for trend in result.trends
         ),
         "The FIDE range adds the uncertainty of a survey of players with both ratings, and has "
-        "not been checked on real players.": any(map(on_fide, levels)),
+        "not been checked on club players.": any(map(on_fide, levels)),
         "The survey has no classical games, so they are converted like rapid ones.": any(
             level.speed == "classical" and on_fide(level) for level in levels
         ),

@@ -63,7 +63,9 @@ def name_of(path: str) -> str:
 
 def version_of(name: str) -> str | None:
     """Such as "17.1". Builds for different processors search alike."""
-    found = re.fullmatch(r"Stockfish ([0-9.]+)( (64|POPCNT|BMI2|WASM|Multithreaded))*", name)
+    found = re.fullmatch(
+        r"Stockfish ([0-9.]+)( (64|POPCNT|BMI2|SSE|SIMD|WASM|Multithreaded))*", name
+    )
     return found[1] if found else None
 
 

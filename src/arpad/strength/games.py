@@ -111,5 +111,5 @@ def _unfit(play: Play) -> str | None:
     if not play.uci:
         return "no moves"
     if len(play.uci) < 2 * FEWEST_MOVES:
-        return f"too short: under {FEWEST_MOVES} moves each"
+        return f"too short, under {FEWEST_MOVES} moves each"
     return f"over {MOST_PLIES // 2} moves" if len(play.uci) > MOST_PLIES else None

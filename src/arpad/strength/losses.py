@@ -12,7 +12,7 @@ from arpad.strength.errors import PHASES, AnalysedMove
 from arpad.strength.results import CostlyMove, PhaseLoss
 
 FEWEST_MOVES = 20
-"""Fewer open moves than this are not divided into phases."""
+"""Fewer open moves than this say nothing, in one phase or in all."""
 COSTLY_MOVES = 5
 _CANDIDATES, _COSTLY = 10, 0.15
 _Z_THREE_TESTS = 2.39
@@ -52,7 +52,9 @@ def by_phase(games: Sequence[OwnGame], usual: UsualLosses) -> Iterator[PhaseLoss
             share = sum(loss for loss, _ in own) / lost
             usual_share = sum(usual.of(phase, level) for _, level in own) / expected
             chance = math.sqrt(usual.dispersion * usual_share * (1 - usual_share) / expected)
-            differs = abs(share - usual_share) > _Z_THREE_TESTS * chance
+            differs = (
+                len(own) >= FEWEST_MOVES and abs(share - usual_share) > _Z_THREE_TESTS * chance
+            )
             yield PhaseLoss(phase, len(own), round(100 * share), round(100 * usual_share), differs)
 
 

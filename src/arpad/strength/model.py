@@ -24,6 +24,8 @@ _RANGE_PRIOR = 900
 """The deviation of ratings that the range assumes. It is so wide that it favours no level much."""
 _OFF_CENTRE = 0.8
 """The estimate stays within this share of the way from the range's middle to its end."""
+_HIGHEST_CLASSICAL = 2350
+"""Hardly any fitted classical game is by a stronger player, so from here a range has no top."""
 _ENGINE_ODDS = math.log(3)
 """A win over random moves is put above the scale once the odds on an engine are three to one."""
 
@@ -42,6 +44,8 @@ class Reading(NamedTuple):
     is_random: bool = False
     engine_odds: float | None = None
     """If the opponent's moves are random, the logarithm of the odds that an engine played."""
+
+    is_classical: bool = False
 
     @property
     def is_between_people(self) -> bool:
@@ -84,7 +88,9 @@ class Calibration(NamedTuple):
 
         def reading(side: int) -> Reading:
             odds = weighed(self.mastery, found.mastery[side]) if is_random[1 - side] else None
-            return Reading(level, -lead if side else lead, is_random[side], odds)
+            return Reading(
+                level, -lead if side else lead, is_random[side], odds, bool(found.pace["classical"])
+            )
 
         return reading(0), reading(1)
 
@@ -114,7 +120,8 @@ class Calibration(NamedTuple):
         pull = math.copysign(min((wide - natural) * abs(usual), _OFF_CENTRE * margin), usual)
         # Readings say least near the ends of the scale, so the range keeps its width there.
         kept = max(LOWEST + margin, min(HIGHEST - margin, middle))
-        return _on_the_scale(middle - pull, kept - margin, kept + margin)
+        is_open = readings[0].is_classical and middle - pull >= _HIGHEST_CLASSICAL
+        return _on_the_scale(middle - pull, kept - margin, HIGHEST if is_open else kept + margin)
 
     def _with_random_moves(self, readings: Sequence[Reading]) -> StrengthRange:
         if 2 * sum(each.is_random for each in readings) > len(readings):
