@@ -12,7 +12,7 @@ import polars as pl
 
 from arpad.cli.progress import bar
 from arpad.sources.cache import cache_folder
-from arpad.strength import engine, errors, games
+from arpad.strength import engine, errors, games, pasted
 from arpad.strength.analysed import analysed
 from arpad.strength.errors import AnalysedMove
 from arpad.strength.games import Play
@@ -98,8 +98,8 @@ def _as_pgn(path: Path) -> Iterator[str]:
 def _samples(source: str, path: Path) -> list[Sample]:
     text = path.read_text("utf-8") if path.suffix == ".pgn" else "\n".join(_as_pgn(path))
     found, sides = [], ("white", "black")
-    for entry in games.split(text, source)[0]:
-        tags, (play, _, reason, _) = entry.tags, games.parsed(entry)
+    for entry in pasted.read(text, source).games:
+        tags, (play, _, reason) = entry.header.tags, games.parsed(entry)
         ratings = [tags.get(f"{side}elo", "") for side in sides]
         changes = [re.sub(r"\D", "", tags.get(f"{side}ratingdiff", "")) or 0 for side in sides]
         # 1500 is most often a new account's starting figure.

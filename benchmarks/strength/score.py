@@ -14,7 +14,7 @@ import chess.pgn
 import numpy as np
 
 import arpad
-from arpad.strength import engine, games, losses, model, network
+from arpad.strength import engine, games, losses, model, network, pasted
 from arpad.strength.evidence import Evidence, evidence
 from arpad.strength.games import SPEEDS
 from arpad.strength.model import Calibration
@@ -155,16 +155,16 @@ def over_the_board(folder: Path) -> None:
     by_player = defaultdict(list)
     for name in ("twic-1305", "grand-swiss-2021", "candidates-2022"):
         text = (folder / f"{name}.pgn").read_text("latin-1")
-        for entry in games.split(text, name)[0]:
-            play, _, reason, _ = games.parsed(entry, "classical")
+        for entry in pasted.read(text, name).games:
+            play, _, reason = games.parsed(entry, "classical")
             for colour, side in enumerate(("white", "black")):
-                elo = int(entry.tag(f"{side}elo") or 0)
+                elo = int(entry.header.tag(f"{side}elo") or 0)
                 if elo >= 2000 and play.pace.speed == "classical" and not reason:
-                    by_player[name, entry.tag(side), elo].append((entry, "wb"[colour]))
+                    by_player[name, entry.header.tag(side), elo].append((entry, "wb"[colour]))
     found = defaultdict(list)
     for (*_, elo), own in by_player.items():
         if len(own) >= 5:
-            text = "".join(f'[Event "Classical"]\n{" ".join(e.moves)}\n' for e, _ in own)
+            text = "".join(f'[Event "Classical"]\n{" ".join(e.words)}\n' for e, _ in own)
             sides = "".join(side for _, side in own)
             if fide := arpad.estimate_strength(pgn=text, side=sides, engine="none").levels[0].fide:
                 found[elo // 300].append((fide.estimate - elo, fide.low <= elo <= fide.high))

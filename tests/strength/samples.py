@@ -2,7 +2,7 @@
 
 import re
 
-from arpad.strength import games
+from arpad.strength import games, pasted
 from tests.builders import EXAMPLES
 
 PATH = EXAMPLES / "club-rapid.pgn"
@@ -18,7 +18,7 @@ def unnumbered(moves):
 
 
 def parsed(text):
-    return [games.parsed(entry) for entry in games.split(text, "games")[0]]
+    return [games.parsed(entry) for entry in pasted.read(text, "games").games]
 
 
 def ranges(result):

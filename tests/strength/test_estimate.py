@@ -52,7 +52,10 @@ def test_games_that_are_left_out_are_counted():
     found = arpad.estimate_strength(
         pgn=TEXT + pgn_game("A", "B", moves=MOVES), player="Saga", limit=2
     )
-    assert (found.judged, found.unjudged) == (2, {"played by others": 1, "past the limit of 2": 2})
+    assert (found.judged, found.unjudged) == (
+        2,
+        {"not the chosen player's": 1, "after the first 2, which is the limit": 2},
+    )
 
 
 def test_bare_moves_ask_for_the_side(run, write):
@@ -62,7 +65,7 @@ def test_bare_moves_ask_for_the_side(run, write):
     for side in ("wbw", "White, black, WHITE", "w b w"):
         assert arpad.estimate_strength(path, side=side).levels == named.levels
     assert arpad.estimate_strength(path, side="b").levels[0].games == 3
-    assert arpad.estimate_strength(path, side="w-w").unjudged == {"played by others": 1}
+    assert arpad.estimate_strength(path, side="w-w").unjudged == {"not the chosen player's": 1}
 
 
 def test_games_without_a_common_name_ask_for_it(run, write):

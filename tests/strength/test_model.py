@@ -11,7 +11,7 @@ pytest.importorskip("chess", reason="the strength extra is not installed")
 import chess
 import numpy as np
 
-from arpad.strength import clocks, features, games, model, network, positions
+from arpad.strength import clocks, features, games, model, network, pasted, positions
 from arpad.strength.model import Reading
 from benchmarks.strength import data, machines
 
@@ -122,10 +122,13 @@ def test_an_engine_against_random_moves_comes_out_at_the_two_ends(stockfish):
 def test_the_range_holds_in_every_band_of_unseen_real_games(shared, no_engine):
     text = (shared / "games/lichess-2018-by-band.pgn").read_text("utf-8")
     held = {band: [] for band in range(5)}
-    for entry in games.split(text, "games")[0]:
-        play, _, reason, _ = games.parsed(entry)
+    for entry in pasted.read(text, "games").games:
+        play, _, reason = games.parsed(entry)
         if not reason and not data.lot("test" + "".join(play.uci), 6):
-            pgn = f'[Event "{entry.tag("event")}"]\n{" ".join(entry.moves)}'
-            rating, found = int(entry.tag("whiteelo")), arpad.estimate_strength(pgn=pgn).games[0]
+            pgn = f'[Event "{entry.header.tag("event")}"]\n{" ".join(entry.words)}'
+            rating, found = (
+                int(entry.header.tag("whiteelo")),
+                arpad.estimate_strength(pgn=pgn).games[0],
+            )
             held[data.band(rating)].append(found.white.low <= rating <= found.white.high)
     assert min(np.mean(each) for each in held.values()) >= 0.7

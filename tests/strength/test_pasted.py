@@ -10,11 +10,25 @@ import arpad
 from tests.builders import pgn_game
 
 pytest.importorskip("chess", reason="the strength extra is not installed")
-from arpad.strength import games
+from arpad.strength import games, pasted
 from tests.strength.samples import FIRST, MOVES, TEXT, THREE, parsed, unnumbered
 
 pytestmark = pytest.mark.usefixtures("no_engine")
 FIRST_PAIRS = re.split(r" ?\d+\. ", MOVES)[1:]
+
+
+TITLES = (
+    *("", "Game 2 (Black)\n", "Me v Bob, 3 March 2026 (blitz)\n\n", "# Round 1\n", "[Round 1]\n"),
+    *("Sicilian: 1. e4 c5\n", "My 1. e4 games\n"),
+)
+
+
+def undotted(moves):
+    return moves.replace(". ", "\t")
+
+
+def fill(text, width):
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
 
 
 def plays(text):
@@ -30,6 +44,8 @@ def plays(text):
         ("40/7200:3600", "", ("classical", 10_800)),
         ("", "Rated Blitz game", ("blitz", 300)),
         ("15 min + 10 sec", "Open", ("rapid", 1500)),
+        ("10 min", "", ("rapid", 600)),
+        ("3|2", "", ("blitz", 260)),
         ("10+0", "Casual game", ("rapid", 600)),
         ("30+0", "Rated Swiss", ("classical", 1800)),
         ("", "Grand Rapids Open", None),
@@ -64,14 +80,13 @@ def test_pgn_as_people_save_it(text):
     assert parsed(text) == parsed(TEXT)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(200))
 def test_moves_without_tags_in_any_layout(seed):
     chance = random.Random(seed)
-    spelling = chance.choice([str, unnumbered, lambda moves: moves.replace(". ", ".")])
+    spelling = chance.choice([str, unnumbered, lambda moves: moves.replace(". ", "."), undotted])
     result, gap = chance.choice(["", " 1-0", " ½-½", " *"]), chance.choice(["\n", "\n\n"])
-    title = chance.choice(["", "Game 2\n", "Me v Bob, 3 March 2026 (blitz)\n\n", "# Round 1\n"])
-    width = chance.choice([60, 80, 10_000])
-    text = gap.join(title + textwrap.fill(spelling(each) + result, width) for each in THREE)
+    title, width = chance.choice(TITLES), chance.choice([5, 12, 60, 80, 10_000])
+    text = gap.join(title + fill(spelling(each) + result, width) for each in THREE)
     assert plays(text) == plays(TEXT)[:3], text
 
 
@@ -79,6 +94,14 @@ def test_moves_without_tags_in_any_layout(seed):
     "text",
     [
         "Game 1: " + MOVES,
+        "My game: " + unnumbered(MOVES),
+        "[12/03/2026, 10:15] Bob: " + MOVES,
+        f"`{MOVES}`",
+        textwrap.indent(textwrap.fill(MOVES), "> "),
+        textwrap.fill(MOVES) + " and I resigned here, because it was lost and I was very tired",
+        MOVES.replace(" 16.", "; 16.").replace(" 20.", " what a move! 20."),
+        re.sub(r"(\d+)\.", r"\1)", MOVES),
+        *(f"{MOVES} {ending}" for ending in ("1-0.", "1-0 (time)", "1:0")),
         f"[pgn]{MOVES}[/pgn]",
         MOVES.replace("24. f3 a3", "24. f3 $1 a3 ; as after 1. e4\n"),
         MOVES.replace("1. e4", "1. e4 (1. d4 d5)"),
@@ -91,7 +114,7 @@ def test_moves_without_tags_in_any_layout(seed):
         MOVES.replace(" ", "\n"),
         '[White "Ann"]\n[Black "Bob"]\n\n' + unnumbered(MOVES),
     ],
-    ids=range(12),
+    ids=range(22),
 )
 def test_one_game_in_other_layouts(text):
     assert plays(text) == plays(FIRST)
@@ -144,7 +167,7 @@ def test_annotators_marks():
 def test_wherever_the_last_game_is_cut_the_whole_ones_remain():
     last = FIRST.replace("Nc6", "Nc6 {a remark}", 1).rpartition(" ")[0]
     for length in range(1, len(last)):
-        whole, is_cut = games.split(f"{FIRST}\n\n{last[:length]}", "games")
+        whole, is_cut = pasted.read(f"{FIRST}\n\n{last[:length]}", "games")
         assert ([*map(games.parsed, whole)], is_cut) == (parsed(FIRST), True), last[:length]
 
 
@@ -159,7 +182,33 @@ def test_a_cut_file_is_judged_with_a_note(run, write):
 def test_pasted_moves_that_break_off_in_a_move():
     found = arpad.estimate_strength(pgn=MOVES[:-2])
     whole = arpad.estimate_strength(pgn=MOVES.rpartition(" ")[0])
-    assert (found.games, len(found.notes)) == (whole.games, 1)
+    assert found.games == whole.games
+
+
+def test_moves_inside_a_remark_are_not_played_but_are_noted():
+    found = arpad.estimate_strength(pgn=f"{MOVES} and now dxc5 was best")
+    assert found.games == arpad.estimate_strength(pgn=MOVES).games
+    assert "taken for a remark, in game 1" in found.notes[0]
+
+
+def test_an_open_comment_costs_only_its_own_game():
+    text = TEXT.replace("Nc6", "Nc6 { oops", 1).replace("Nc3", "Nc3 }", 1)
+    assert "never closed" in parsed(text)[0].reason
+    assert parsed(text)[1:] == parsed(TEXT)[1:]
+
+
+def test_a_last_game_that_ends_in_mate_needs_no_result():
+    assert not pasted.read(f'{FIRST}\n[Event "?"]\n1. f3 e5 2. g4 Qh4#', "games").is_cut
+
+
+def test_a_side_may_be_given_for_a_game_that_is_cut():
+    assert arpad.estimate_strength(pgn=f"{FIRST}\n{FIRST[:-30]}", side="wb").judged == 1
+
+
+def test_a_mistyped_game_without_numbers_does_not_hide_the_next():
+    one, two, three = map(unnumbered, THREE)
+    found = parsed("\n\n".join([one, two.replace("Nc3", "Nc4", 1), "e4 e5", three]))
+    assert [bool(each.reason) for each in found] == [False, True, True, False]
 
 
 def test_text_without_games():

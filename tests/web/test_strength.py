@@ -41,7 +41,7 @@ def test_a_user_name_goes_to_the_chosen_site(visitor, no_engine, monkeypatch):
     )
     page = outcome(visitor, start(visitor, user="saga", site="chesscom", limit=2))
     assert (asked, len(page.rows("Estimates"))) == ([("saga", 2, True)], 2)
-    assert "past the limit of 2 (2)" in page.text
+    assert "after the first 2, which is the limit (2 games)" in page.text
 
 
 def test_one_at_a_time_with_progress(visitor, monkeypatch):
@@ -97,12 +97,16 @@ def test_bare_moves_and_a_game_to_mend(visitor, stockfish):
 
 
 def test_all_pasted_games_are_judged_and_their_sides_can_be_marked(visitor, no_engine):
-    text = "\n".join([PGN.split("\n\n")[1].replace("\n", " ")] * 45)
+    text = "\n".join([PGN.split("\n\n")[1].replace("\n", " ")] * 145)
     page = outcome(visitor, start(visitor, pgn=text))
-    assert (len(page.rows("Estimates")), "Which side is yours?" in page.text) == (45, True)
+    assert (len(page.rows("Estimates")), "Which side is yours?" in page.text) == (145, True)
+    marks = {f"game-{number}": "b" for number in range(2, 146)}
     games = page.soup.select_one("[name=marked]")["value"]
-    page = outcome(visitor, start(visitor, pgn=text, marked=games, **{"game-2": "b"}))
-    assert (list(page.tiles), page.value("side")) == (["Your side, rapid"], "-b" + "-" * 43)
+    page = outcome(visitor, start(visitor, pgn=text, marked=games, **marks))
+    assert (list(page.tiles), page.value("side")) == (
+        ["Your side, rapid (assumed)"],
+        "-" + "b" * 144,
+    )
 
 
 def test_a_name_can_be_chosen(visitor, no_engine):

@@ -16,7 +16,7 @@ from arpad.model.messages import assumption, warning
 from arpad.model.values import clean, quote
 
 _TAG = re.compile(r'\[\s*(\w+)\s+"(.*?)"\s*\](?=\s*(?:$|\[\s*\w+\s|[0-9*{;]))\s*')
-_UNQUOTED_TAG = re.compile(r'\[\s*(\w+)\s+([^"\]]*)\]\s*')
+_UNQUOTED_TAG = re.compile(r'\[\s*(\w+)\s++([^"\]]*)\]\s*')
 _BROKEN_TAG = re.compile(r'\[\s*(\w+)\s+("[^\[]*)$')
 _TAG_LINE = re.compile(r'^[ \t\ufeff]*\[ *(?:Event|Site|Date|White|Black|Result) +"', re.M | re.I)
 _TERMINATION = re.compile(r"(1-0|0-1|(?:1/2|½|0)-(?:1/2|½|0)|1/2|\*|[+-][/:-]?[+-])$")
@@ -100,9 +100,12 @@ def _lines(content: str) -> Iterator[tuple[int, str]]:
             yield number, piece
 
 
-def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
-    """Split the file into games. A game ends where a tag follows moves or repeats."""
-    game: PgnGame | None = None
+def games_in(content: str, source: str, faults: Faults, pasted: bool = False) -> Iterator[PgnGame]:
+    """Split the file into games. A game ends where a tag follows moves or repeats.
+
+    In `pasted` text, moves need no tags. They are all kept as they come, with their empty lines.
+    """
+    game = PgnGame(Place(source, 1), moves=[""]) if pasted else None
     before, last_text, last_line = "", "", content.rstrip().count("\n") + 1
     for number, line in _lines(content):
         if (
@@ -129,8 +132,8 @@ def games_in(content: str, source: str, faults: Faults) -> Iterator[PgnGame]:
                 game = PgnGame(Place(source, number))
             game.tags[name] = clean(tag[2].replace('\\"', '"').replace("\\\\", "\\"))
             game.lines[name] = number
-        if game and line[at:] and (game.open_comment or not line.startswith(("%", "```"))):
-            _add_moves(game, line[at:], number, faults)
+        if game and (game.open_comment or not line.startswith(("%", "```"))):
+            _add_moves(game, line[at:], number, faults, pasted)
         before, last_text = line, line or last_text
     if game:
         _keep_result(game, last_text)
@@ -171,14 +174,15 @@ def _keep_result(game: PgnGame, last_line: str) -> None:
         game.moves.append(result[0])
 
 
-def _add_moves(game: PgnGame, line: str, number: int, faults: Faults) -> None:
+def _add_moves(game: PgnGame, line: str, number: int, faults: Faults, pasted: bool) -> None:
     moves, in_comment = _without_comments(line, bool(game.open_comment))
     game.open_comment = (game.open_comment or number) if in_comment else None
-    if moves.startswith("1.") and game.termination:
+    if moves.startswith("1.") and game.termination and not pasted:
         place = Place(game.place.file, number)
         faults.add(InputError("a game starts here without tags", "Restore its tags", place))
         game.ended = True
-    if moves and not game.ended:
+    is_gap = pasted and not line and game.moves and not game.termination
+    if (moves or is_gap) and not game.ended:
         game.moves.append(moves)
 
 

@@ -30,11 +30,13 @@ STRONGER_MARK = "^"
 
 
 def conversion_text(c: Conversion) -> str:
-    known = "" if c.below_floor else f"{c.to_pool} "
-    answer = f"{c.from_pool} {c.rating} is {known}{c.span}" + f"; typically {c.estimate}" * bool(
-        known
-    )
-    return f"{paragraph(answer + '.')}\n{paragraph(conversion_basis(c))}"
+    pool = "" if c.below_floor else f"{c.to_pool} "
+    answer = f"{c.from_pool} {c.rating} is {pool}{_converted(c)}."
+    return f"{paragraph(answer)}\n{paragraph(conversion_basis(c))}"
+
+
+def _converted(c: Conversion) -> str:
+    return c.span if c.below_floor else f"{c.span}; typically {c.estimate}"
 
 
 def conversion_basis(c: Conversion) -> str:
@@ -70,9 +72,7 @@ def on_fide(level: StrengthLevel) -> str | None:
         return None
     if (found := level.fide) is None:
         return "above the highest level that can be converted"
-    if found.below_floor:
-        return found.span + f", and hardly over {found.high}" * bool(found.high)
-    return f"{found.span}; typically {found.estimate}"
+    return _converted(found)
 
 
 def whose(result: Strength) -> str:
@@ -86,7 +86,11 @@ def name_in(game: JudgedGame, side: int) -> str:
 def headlines(result: Strength) -> list[tuple[str, StrengthLevel]]:
     """The chosen player's levels or, for one game without such a player, both sides'."""
     if result.levels or len(result.games) > 1:
-        return [(f"{whose(result)}, {level.speed}", level) for level in result.levels]
+        assumed = {g.speed for g in result.games if g.speed_assumed and g.side is not None}
+        return [
+            (f"{whose(result)}, {level.speed}" + " (assumed)" * (level.speed in assumed), level)
+            for level in result.levels
+        ]
     (game,) = result.games
     sides = zip(COLOURS, (game.white, game.black), strict=True)
     return [(colour, StrengthLevel(game.speed, 1, found)) for colour, found in sides if found]
@@ -98,12 +102,16 @@ def candidates(result: Strength) -> list[tuple[str, int]]:
     return [each for each in played.most_common(5) if not values.is_blank(each[0])][:4]
 
 
+def lacks_names(result: Strength) -> bool:
+    return any(game.names == ("?", "?") for game in result.games)
+
+
 def is_unclaimed(result: Strength) -> bool:
     return result.judged > 0 and all(game.side is None for game in result.games)
 
 
 def question(result: Strength) -> str:
-    if names := candidates(result):
+    if (names := candidates(result)) and not lacks_names(result):
         choices = "; ".join(f"{name} is in {games}" for name, games in names)
         return Message("Whose games are these? {}. Give the name as {player}.", choices)
     letters = ("wb" * 5)[: len(result.games)] + "..." * (len(result.games) > 10)
@@ -131,7 +139,10 @@ def telling_apart(result: Strength) -> str:
 
 def unjudged(result: Strength) -> str:
     left = sum(result.unjudged.values())
-    reasons = (f"{reason} ({games:,})" for reason, games in Counter(result.unjudged).most_common())
+    reasons = (
+        f"{reason} ({count(games, 'game')})"
+        for reason, games in Counter(result.unjudged).most_common()
+    )
     total, were = count(left + result.judged, "game"), "was" if left == 1 else "were"
     return f"Of {total}, {left:,} {were} not judged: {values.some(reasons)}."
 
@@ -159,7 +170,7 @@ def half_row(half: TrendHalf) -> list[str]:
 
 def phase_verdict(loss: PhaseLoss) -> str:
     if not loss.more_than_chance:
-        return "within chance"
+        return "no clear difference"
     return "a weakness" if loss.share > loss.usual_share else "a strength"
 
 
@@ -243,7 +254,7 @@ def _blocks(result: Strength) -> Iterator[str]:
         rows = [half_row(half)[:shown] for half in (trend.earlier, trend.later)]
         yield f"{table(header[:shown], rows, '<>><>'[:shown])}\n{paragraph(verdict(trend))}"
     if result.phases:
-        header = ["Where points are lost", "Moves", "Share", "Usual at this level", ""]
+        header = ["Where points are lost", "Moves", "Your share", "Usual share", ""]
         rows = [
             [
                 p.phase.capitalize(),

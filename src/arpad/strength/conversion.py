@@ -53,7 +53,8 @@ class Conversion(NamedTuple):
     def span(self) -> str:
         """The range in words. FIDE's floor may cut it short."""
         if self.below_floor:
-            return f"probably below FIDE's floor of {FLOOR}" + ", or close to it" * bool(self.high)
+            at_best = f", though it may reach {self.high}" * bool(self.high)
+            return f"probably below FIDE's floor of {FLOOR}{at_best}"
         cut = self.to_pool == "fide" and self.low == FLOOR
         return f"{self.low} to {self.high}" + ", or unrated" * cut
 

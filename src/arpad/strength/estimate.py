@@ -54,6 +54,8 @@ def estimate_strength(
             f"Use one of {', '.join(games.SPEEDS)}",
         )
     user, notes = chesscom if lichess is None else lichess, list[str]()
+    if user is not None and side is not None:
+        raise InputError("a site's games name their players", Message("Leave out {side}"))
     program = stockfish.located(engine, notes)
     most = selection.MAX_GAMES if user is None else MAX_FETCHED
     limit = None if limit is None else values.bounded(limit, "limit", 1, most)

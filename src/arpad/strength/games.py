@@ -1,15 +1,14 @@
-"""PGN as moves and a rate of play, or the reason why a game cannot be judged."""
+"""A game as moves and a rate of play, or the reason why a game cannot be judged."""
 
 import datetime as dt
 import re
 from typing import NamedTuple
 
 from arpad.fide import eligibility
-from arpad.formats import marks, pgn, servers, time_control
-from arpad.formats.pgn import PgnGame
-from arpad.model.errors import Faults
-from arpad.strength import movetext, pasted
-from arpad.strength.movetext import MOST_PLIES, Line
+from arpad.formats import marks, servers, time_control
+from arpad.strength import movetext
+from arpad.strength.movetext import MOST_PLIES
+from arpad.strength.pasted import PastedGame
 
 FEWEST_MOVES = 12
 """For each side."""
@@ -40,10 +39,10 @@ class ParsedGame(NamedTuple):
     speed_assumed: bool
     reason: str | None
     """Why it cannot be judged."""
-    is_cut: bool
 
 
 def pace(clock: str, event: str, site: str = "") -> Pace | None:
+    clock = re.sub(r" ?\| ?", "+", clock)  # As Chess.com shows it.
     if clock.startswith("1/"):
         return Pace("correspondence", 0)
     base = time_control.base_and_increment(clock)
@@ -58,6 +57,8 @@ def pace(clock: str, event: str, site: str = "") -> Pace | None:
     if control:  # Written as over the board, so FIDE's lines apply.
         kind = eligibility.type_of(control, dt.date.today())
         speed = "bullet" if _on_lichess(control.seconds) == "bullet" else kind.value
+        if control.seconds == SPEEDS["rapid"]:  # Ten minutes are blitz only for FIDE.
+            speed = "rapid"
         return Pace(speed.replace("standard", "classical"), control.seconds)
     named = {each.lower() for each in _SPEED_NAME.findall(event)}
     return Pace(speed := named.pop(), SPEEDS.get(speed, 0)) if len(named) == 1 else None
@@ -67,42 +68,16 @@ def _on_lichess(seconds: int) -> str:
     return servers.speed_on("Lichess", seconds).removeprefix("ultra")
 
 
-def split(text: str, source: str) -> tuple[list[PgnGame], bool]:
-    """The whole games, and whether a last one is cut: in a tag, or before a result like theirs."""
-    text = pasted.as_pgn(text)
-    before, _, last_line = text.rstrip().rpartition("\n")
-    in_a_tag = last_line.startswith("[") and "]" not in last_line and bool(before.strip())
-    faults = Faults()
-    entries = list(pgn.games_in(before if in_a_tag else text, source, faults))
-    faults.raise_any()
-    lacks_result = entries[1:] and entries[-2].termination and not entries[-1].termination
-    if lacks_result and pasted.UNTAGGED not in entries[-1].tags:
-        return entries[:-1], True
-    return entries, in_a_tag
-
-
-def _line(entry: PgnGame) -> Line:
-    text = " ".join(entry.moves)
-    if marks.variant_of(entry.tag("variant"), entry.tag("fen")):
-        fault = "a variant, or a set-up position"
-    elif entry.open_comment:
-        fault = f"the comment on line {entry.open_comment} is never closed"
-    elif text.count("(") != text.count(")"):
-        fault = "a variation's brackets do not pair up"
-    else:
-        return movetext.played(movetext.words(text))
-    return Line((), (), fault, False)
-
-
-def parsed(entry: PgnGame, speed: str | None = None, may_be_cut: bool = False) -> ParsedGame:
-    """`speed` is for a game that does not give its own. One that is cut loses its last word."""
-    found = pace(entry.tag("timecontrol"), entry.tag("event"), entry.tag("site"))
-    moves, clocks, fault, is_last = _line(entry)
+def parsed(game: PastedGame, speed: str | None = None) -> ParsedGame:
+    """`speed` is for a game that does not give its own."""
+    tag = game.header.tag
+    found = pace(tag("timecontrol"), tag("event"), tag("site"))
+    is_variant = marks.variant_of(tag("variant"), tag("fen"))
+    fault = "a variant, or a set-up position" if is_variant else game.fault
+    line = movetext.played(() if fault else game.words)
     assumed = Pace(speed or "rapid", SPEEDS[speed or "rapid"])
-    play = Play(tuple(move.uci() for move in moves), found or assumed, clocks)
-    is_cut = bool(fault) and is_last and may_be_cut and not (entry.termination or _unfit(play))
-    reason = None if is_cut else fault or _unfit(play)
-    return ParsedGame(play, not (found or speed), reason, is_cut)
+    play = Play(tuple(move.uci() for move in line.moves), found or assumed, line.clocks)
+    return ParsedGame(play, not (found or speed), fault or line.fault or _unfit(play))
 
 
 def _unfit(play: Play) -> str | None:

@@ -30,8 +30,9 @@ def judged(selection: Selection, program: str | None, progress: Progress) -> Str
         for play, seen in zip(plays, network.impressions([p.uci for p in plays]), strict=True)
     }
 
-    # A game given twice counts once.
     own = [*{g.parsed.play.uci: (g, g.side) for g in fit_games if g.side is not None}.values()]
+    copies = sum(game.side is not None for game in fit_games) - len(own)
+    repeats = [f"A game that is given again counts once ({copies:,} found)"] * bool(copies)
     levels = {level.speed: level for level in _levels(own, readings, fit)}
     analysed = [
         losses.OwnGame(
@@ -49,7 +50,7 @@ def judged(selection: Selection, program: str | None, progress: Progress) -> Str
         games=tuple(_row(game, readings, fit) for game in selection.games),
         engine=name,
         engine_measured=with_engine is not None,
-        notes=by_importance(selection.notes),
+        notes=by_importance([*selection.notes, *repeats]),
         unjudged=dict(
             Counter(filter(None, (g.parsed.reason for g in selection.games))) + selection.left_out
         ),
@@ -70,7 +71,7 @@ def _analyses(
 
 
 def _row(game: SelectedGame, readings: Readings, fit: Calibration) -> JudgedGame:
-    play, speed_assumed, reason, _ = game.parsed
+    play, speed_assumed, reason = game.parsed
     white, black = [None, None] if reason else [fit.range([each]) for each in readings[play]]
     return JudgedGame(
         names=sides.names_of(game.entry),

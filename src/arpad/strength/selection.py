@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from arpad.formats import dates
 from arpad.formats.pgn import PgnGame
-from arpad.model import InputError, Place
+from arpad.model import InputError, Place, values
 from arpad.model.messages import Message, warning
-from arpad.strength import games, sides
+from arpad.strength import games, pasted, sides
 from arpad.strength.games import ParsedGame
 
 MAX_GAMES = 20_000
@@ -41,11 +41,12 @@ class Wishes(NamedTuple):
 
 
 def selected(text: str, place: Place | None, wishes: Wishes) -> Selection:
-    entries, one_is_cut = games.split(text, place.file if place else "the games")
+    given, one_is_cut = pasted.read(text, place.file if place else "the games")
+    entries = [game.header for game in given]
     if not entries:
         remedy = "Give PGN, or just the moves in English notation, such as 1. e4 e5 2. Nf3"
         raise InputError("no games were found", remedy, place)
-    player, colours, remarks = sides.chosen(entries, wishes.player, wishes.side)
+    player, colours, remarks = sides.chosen(entries, wishes.player, wishes.side, one_is_cut)
     only_theirs = wishes.player is not None or wishes.side is not None
     theirs = [n for n, colour in enumerate(colours) if colour is not None or not only_theirs]
     kept, notes = theirs[: wishes.limit], list(remarks)
@@ -60,17 +61,18 @@ def selected(text: str, place: Place | None, wishes: Wishes) -> Selection:
             entry=entries[n],
             day=days.get(date_of(entries[n])),
             side=colours[n],
-            parsed=games.parsed(entries[n], wishes.speed, may_be_cut=n + 1 == len(entries)),
+            parsed=games.parsed(given[n], wishes.speed),
         )
         for n in kept
     ]
     if one_is_cut:
         notes.append(warning("The last game breaks off before its result, so it is left out"))
-    if found[-1].parsed.is_cut:
-        notes.append(warning("The last game's last move cannot be read, so it is judged without"))
+    if doubtful := [n + 1 for n in kept if given[n].has_doubtful_remark]:
+        cause = "Some moves stand among other words, and were taken for a remark, in game {}"
+        notes.append(warning(cause, values.some(doubtful)))
     left_out = {
-        "played by others": len(entries) - len(theirs),
-        f"past the limit of {len(kept):,}": len(theirs) - len(kept),
+        "not the chosen player's": len(entries) - len(theirs),
+        f"after the first {len(kept):,}, which is the limit": len(theirs) - len(kept),
         "cut off before its result": int(one_is_cut),
     }
     return Selection(player, _in_order(found), +Counter(left_out), notes)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from arpad.formats.pgn import PgnGame
@@ -24,13 +24,18 @@ def names_of(game: PgnGame) -> tuple[str, str]:
     return game.tag("white") or "?", game.tag("black") or "?"
 
 
-def chosen(games: Sequence[PgnGame], player: str | None, side: str | None) -> Choice:
-    """Unless the user says, it is the only player who is in every game."""
+def chosen(
+    games: Sequence[PgnGame], player: str | None, side: str | None, one_more: bool
+) -> Choice:
+    """Unless the user says, it is the only player who is in every game.
+
+    A side may also be given for `one_more` game, which is cut off.
+    """
     if side is not None:
         if player is not None:
             remedy = Message("Give only one of {player} and {side}")
             raise InputError("both a name and a side were chosen", remedy)
-        return Choice(None, _as_given(str(side), len(games)))
+        return Choice(None, _as_given(str(side), len(games), one_more))
     everyone = list(dict.fromkeys(name for game in games for name in names_of(game)))
     everyone = [name for name in everyone if not values.is_blank(name)]
     who = _in_every_game(games) if player is None else _named(everyone, player)
@@ -41,19 +46,19 @@ def chosen(games: Sequence[PgnGame], player: str | None, side: str | None) -> Ch
     return Choice(who, [_side(game, who) for game in games], notes)
 
 
-def _as_given(text: str, games: int) -> list[int | None]:
+def _as_given(text: str, games: int, one_more: bool) -> list[int | None]:
     letters = re.sub(r"(?<=w)hite|(?<=b)lack|[\s,;]", "", text.lower())
-    if not re.search("[wb]", letters) or set(letters) - set(_COLOURS):
+    if not re.search("[wb]", letters[:games]) or set(letters) - set(_COLOURS):
         raise InputError(
             f"{values.quote(text)} does not say which side is yours",
             Message("As {side}, give white, black, or a letter for each game, such as wbbw"),
         )
-    if len(letters) not in (1, games):
+    if len(letters) not in (1, games, games + one_more):
         raise InputError(
             f"there are {len(letters)} sides for {values.count(games, 'game')}",
             Message("As {side}, give w or b for each game, or - for one that is not yours"),
         )
-    return [_COLOURS[letter] for letter in letters] * (games // len(letters))
+    return [_COLOURS[letter] for letter in islice(cycle(letters), games)]
 
 
 def _side(game: PgnGame, who: str) -> int | None:

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from arpad.formats.files import MB, Upload
 from arpad.model.values import clean
 
-MAX_FILES, MAX_FIELDS = 2500, 100
+MAX_FILES, MAX_FIELDS = 2500, 300
 MAX_TEXT_BYTES = 10 * MB
 _LONGEST_NAME = 200
 

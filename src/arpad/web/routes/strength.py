@@ -45,7 +45,7 @@ def _with_answer(form: Fields) -> Fields:
     plain = form.without("chosen", "marked", *marks)
     if name := form.get("chosen"):
         return plain.without("player", "side").plus("player", name)
-    if games := min(values.whole_number(form.get("marked")) or 0, MAX_MARKED):
+    if marks and (games := min(values.whole_number(form.get("marked")) or 0, MAX_MARKED)):
         sides = "".join(marks.get(f"game-{number}", "-") for number in range(1, games + 1))
         return plain.without("player", "side").plus("side", sides)
     return plain
