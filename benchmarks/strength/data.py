@@ -11,7 +11,6 @@ import joblib
 import polars as pl
 
 from arpad.cli.progress import bar
-from arpad.sources.cache import cache_folder
 from arpad.strength import engine, errors, games, pasted
 from arpad.strength.analysed import analysed
 from arpad.strength.errors import AnalysedMove
@@ -34,8 +33,6 @@ FILES = {
     "2018": "lichess-2018-by-band.pgn",
     "league": "lichess-league-*.pgn",
 }
-
-kept = joblib.Memory(cache_folder() / "strength-fit", verbose=0).cache
 
 
 class Sample(NamedTuple):
@@ -94,7 +91,6 @@ def _as_pgn(path: Path) -> Iterator[str]:
             yield "".join(f'[{k} "{v}"]\n' for k, v in tags.items()) + f"\n{' '.join(moves)} *\n"
 
 
-@kept
 def _samples(source: str, path: Path) -> list[Sample]:
     text = path.read_text("utf-8") if path.suffix == ".pgn" else "\n".join(_as_pgn(path))
     found, sides = [], ("white", "black")

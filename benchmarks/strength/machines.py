@@ -11,7 +11,7 @@ import chess
 import chess.engine
 
 from arpad.strength import engine, games
-from benchmarks.strength.data import Sample, kept, stockfish
+from benchmarks.strength.data import Sample, stockfish
 
 SOURCE = "machines"
 RANDOM, FEEBLE, STRONG = "random", "feeble", "strong"
@@ -54,7 +54,6 @@ def _games(pair: tuple[str, str], seed: str) -> Iterator[Sample]:
                 pair = pair[::-1]
 
 
-@kept
 def match(one: str, other: str, number: int, seed: str) -> list[Sample]:
     """They take turns to have White. A side's name is its kind."""
     found = _games((one, other), seed)

@@ -13,7 +13,7 @@ from arpad.strength import features, network
 from arpad.strength.features import Moves
 from arpad.strength.network import CENTRE, UNIT, Figures, Weights
 from benchmarks.strength import machines
-from benchmarks.strength.data import Sample, kept, lot
+from benchmarks.strength.data import Sample, lot
 
 FOLDS = 5
 WIDTH, PAIR_WIDTH = 56, 48
@@ -93,7 +93,6 @@ def _joined(games: Sequence[Moves], chosen: np.ndarray) -> Moves:
     return Moves(*map(np.concatenate, zip(*(games[n] for n in chosen), strict=True)))
 
 
-@kept
 def fitted(samples: Sequence[Sample], fold: int) -> tuple[Weights, Figures]:
     """A network that has not seen one fold, and what it makes of that fold's games."""
     torch.set_num_threads(1)

@@ -181,7 +181,7 @@ def _add_moves(game: PgnGame, line: str, number: int, faults: Faults, pasted: bo
         place = Place(game.place.file, number)
         faults.add(InputError("a game starts here without tags", "Restore its tags", place))
         game.ended = True
-    is_gap = pasted and not line and game.moves and not game.termination
+    is_gap = pasted and not line and any(game.moves[-1:]) and not game.termination
     if (moves or is_gap) and not game.ended:
         game.moves.append(moves)
 
