@@ -19,6 +19,8 @@ from benchmarks.strength import calibration, data, machines, network
 from benchmarks.strength.data import Sample
 
 COMPARED_GAMES = 150
+WIDER_WITH_ENGINE = 1.2
+"""Without it, that model's range from ten games held too seldom for test players over 2000."""
 FOLDER = Path(model.__file__).parent
 
 Impressions = Mapping[Sample, Impression]
@@ -62,6 +64,8 @@ def fitted(learning: list[Sample], seen: Impressions, others: Sequence[str]) -> 
         calibration.calibrated({s: evidence(s.play, seen[s], a) for s, a in each.items()}, natural)
         for each in (dict.fromkeys([*learning, *wins]), analyses)
     )
+    wider = round(WIDER_WITH_ENGINE * with_engine.player_deviation)
+    with_engine = with_engine._replace(player_deviation=wider)
     compared = chosen[:: len(chosen) // COMPARED_GAMES][:COMPARED_GAMES]
     versions = shifts(with_engine, seen, compared, others)
     return StrengthModel(moves, with_engine, versions, calibration.usual_losses(analyses))

@@ -53,7 +53,7 @@ def test_a_game_is_read_alike_whatever_stands_beside_it():
     assert features.moves_of(some).labels.max() < features.LABELS
     for game, seen in zip(some, together, strict=True):
         (alone,) = network.impressions([game])
-        assert np.hstack(alone) == pytest.approx(np.hstack(seen))
+        assert np.hstack(alone) == pytest.approx(np.hstack(seen), abs=0.01)
 
 
 def test_the_time_that_moves_took():

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from arpad.strength import features
 from arpad.strength.features import Moves
 
-Figures = NDArray[np.float64]
+Figures = NDArray[np.floating]
 Weights = Mapping[str, Figures]
 
 OPENING_PLIES = 24
@@ -99,5 +99,5 @@ def impressions(games: Sequence[Sequence[str]]) -> list[Impression]:
 @cache
 def shipped() -> list[Weights]:
     with files(__package__).joinpath("network.npz").open("rb") as file:
-        stacked = {name: array.astype(float) for name, array in np.load(file).items()}
+        stacked = {name: array.astype(np.float32) for name, array in np.load(file).items()}
     return [dict(zip(stacked, one, strict=True)) for one in zip(*stacked.values(), strict=True)]
