@@ -8,7 +8,7 @@ from scipy import optimize, special
 from arpad.strength.errors import PHASES, AnalysedMove
 from arpad.strength.evidence import Evidence, Named
 from arpad.strength.losses import UsualLosses
-from arpad.strength.model import BEND, Calibration
+from arpad.strength.model import BEND, Calibration, weighed
 from arpad.strength.results import HIGHEST, LOWEST
 from benchmarks.strength import data, machines
 from benchmarks.strength.data import Sample
@@ -94,24 +94,37 @@ def _lead(games: Games) -> tuple[Named, float]:
     return _named(next(iter(games.values())).lead, weights), round(clear)
 
 
-def _mastery(games: Games) -> Named:
-    """Logistic regression, on the wins of strong and of feeble engines over random moves."""
-    rows = [
-        (found.mastery[side], sample.names[side] == machines.STRONG)
-        for sample, found in games.items()
-        for side in (0, 1)
-        if sample.names[1 - side] == machines.RANDOM != sample.names[side]
-    ]
-    table, signs = (
-        _table([row for row, _ in rows]),
-        np.array([2 * strong - 1 for _, strong in rows]),
-    )
+def _engine_odds(games: Games, sides: Sequence[data.Side]) -> Named:
+    """Logistic regression, which tells the strong engine's sides from the others."""
+    rows = [games[sample].mastery[colour] for sample, colour in sides]
+    table = _table(rows)
+    table /= (spread := np.where(varies := table.std(0) > 1e-9, table.std(0), 1))
+    signs = np.array([1 if _is(machines.STRONG, side) else -1 for side in sides])
 
-    def cost(weights: np.ndarray) -> float:
-        damping = DAMPING / 2 * np.sum((weights * table.std(0)) ** 2)
-        return damping - special.log_expit(signs * (table @ weights)).sum()
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        damped, margins = DAMPING * weights * varies, signs * (table @ weights)
+        gradient = damped - (signs * special.expit(-margins)) @ table
+        return damped @ weights / 2 - special.log_expit(margins).sum(), gradient
 
-    return _named(rows[0][0], optimize.minimize(cost, np.zeros(table.shape[1])).x)
+    return _named(rows[0], optimize.minimize(cost, np.zeros(len(spread)), jac=True).x / spread)
+
+
+def _is(kind: str, side: data.Side) -> bool:
+    return side.sample.source == machines.SOURCE and side.name == kind
+
+
+def _beyond(games: Games, people: Games) -> tuple[Named, Named, list[float]]:
+    """The weights against random moves and against others, and how far people get on the latter."""
+    wins, real = [], []
+    for side in data.sides(games):
+        if _is(machines.RANDOM, side._replace(colour=1 - side.colour)):
+            wins += [side] * (not _is(machines.RANDOM, side))
+        elif side.sample in people or _is(machines.STRONG, side):
+            real.append(side)
+    likeness = _engine_odds(games, real)
+    score = {s: weighed(likeness, games[s.sample].mastery[s.colour]) for s in data.sides(people)}
+    most = max(score.values()), max(np.mean([score[s] for s in ten]) for ten in data.tens(score))
+    return _engine_odds(games, wins), likeness, [round(each + 0.05, 1) for each in most]
 
 
 def _deviations(games: Games, fit: Calibration) -> tuple[int, int]:
@@ -137,6 +150,7 @@ def calibrated(games: Games, natural: np.ndarray) -> Calibration:
     """The ratings of 2017 are too old to set the scale."""
     people = {s: e for s, e in games.items() if s.source not in (machines.SOURCE, "2017")}
     (level, pace, stretch), (lead, clear_lead) = _level(people), _lead(people)
+    mastery, likeness, limits = _beyond(games, people)
     fit = Calibration(
         mean=round(natural.mean()),
         deviation=round(natural.std()),
@@ -144,7 +158,9 @@ def calibrated(games: Games, natural: np.ndarray) -> Calibration:
         pace=pace,
         clocks={},
         lead=lead,
-        mastery=_mastery({s: e for s, e in games.items() if s.source == machines.SOURCE}),
+        mastery=mastery,
+        likeness=likeness,
+        likeness_limits=limits,
         stretch=stretch,
         game_deviation=0,
         player_deviation=0,

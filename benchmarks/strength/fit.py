@@ -58,11 +58,11 @@ def shifts(
 def fitted(learning: list[Sample], seen: Impressions, others: Sequence[str]) -> StrengthModel:
     natural = np.array([each.ratings for each in learning if each.source == data.NATURAL])
     chosen = data.for_the_engine(learning)
-    wins = [s for s in seen if s.source == machines.SOURCE and s.names.count(machines.RANDOM) == 1]
-    analyses = data.analyses_of([*chosen, *wins], data.stockfish())
+    programs = [each for each in seen if each.source == machines.SOURCE]
+    analyses = data.analyses_of([*chosen, *programs], data.stockfish())
     moves, with_engine = (
         calibration.calibrated({s: evidence(s.play, seen[s], a) for s, a in each.items()}, natural)
-        for each in (dict.fromkeys([*learning, *wins]), analyses)
+        for each in (dict.fromkeys([*learning, *programs]), analyses)
     )
     wider = round(WIDER_WITH_ENGINE * with_engine.player_deviation)
     with_engine = with_engine._replace(player_deviation=wider)

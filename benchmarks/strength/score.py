@@ -111,10 +111,10 @@ def gaps(singles: Group, judged: Judge, clear: Callable[[Sample], int | None]) -
         row(f"One game, the {label} by over {FAR_APART}", [[side] for side in ahead], judged)
 
 
-def against_random(games: Sequence[Sample], judged: Judge) -> None:
+def programs(games: Sequence[Sample], judged: Judge) -> None:
     by_kind = defaultdict(list)
     for side in data.sides(games):
-        by_kind[side.name].append(side)
+        by_kind[f"{side.name} against {side.sample.names[1 - side.colour]}"].append(side)
     for kind, own in by_kind.items():
         for size in (1, data.TEN):
             spans = (judged(own[first : first + size]) for first in range(0, len(own), size))
@@ -207,7 +207,7 @@ def report(singles: Group, tens: Sequence[Group], seen: Mapping, wins: Sequence[
         no_clocks = {g[0].sample: found[g[0].sample]._replace(clocks=None) for g in natural}
         row("One game, natural, without its clocks", natural, judge(fit, no_clocks))
         gaps(singles, judged, {s: fit.stronger(*fit.readings(e)) for s, e in found.items()}.get)
-        against_random(wins, judged)
+        programs(wins, judged)
         false_trends(tens, judged, fit)
     odd_phases(tens, judged, analyses)
 
@@ -220,6 +220,7 @@ if __name__ == "__main__":
     scored, groups = data.for_scoring(everyone)
     kinds = machines.STRONG, machines.FEEBLE
     won = [game for kind in kinds for game in machines.match(kind, machines.RANDOM, 100, "test")]
+    won += machines.match(machines.STRONG, machines.STRONG, 20, "test")
     every = list(dict.fromkeys([*(side.sample for side in scored), *won]))
     views = network.impressions([each.play.uci for each in every])
     report(scored, groups, dict(zip(every, views, strict=True)), won)

@@ -102,6 +102,18 @@ def test_a_game_against_random_moves_does_not_drag_a_level_down():
     assert fit.range([against_random] * 3).beyond == "above"
 
 
+def test_play_that_is_more_like_an_engines_than_any_persons_is_above_the_scale():
+    """With four games the limit has gone 0.5 / 0.684 of the way from 3 to -4, and is -2.1."""
+    fit = model.shipped().moves._replace(likeness_limits=(3, -4))
+
+    def at_the_top(likeness, games):
+        return fit.range([Reading(1800, 0, likeness=likeness)] * games).count(3000)
+
+    assert [at_the_top(2.9, 1), at_the_top(-2.2, 4), at_the_top(-4.1, 100)] == [0] * 3
+    assert [at_the_top(3.1, 1), at_the_top(-2, 4), at_the_top(-3.1, 10)] == [1] * 3
+    assert [at_the_top(4.1, 1), at_the_top(-1, 4), at_the_top(-2.9, 10)] == [3] * 3
+
+
 def as_pgn(samples):
     def moves(sample):
         return chess.Board().variation_san(map(chess.Move.from_uci, sample.play.uci))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arpad.strength import clocks, errors
 from arpad.strength.errors import AnalysedMove
 from arpad.strength.games import SPEEDS, Play
-from arpad.strength.network import Impression
+from arpad.strength.network import UNIT, Impression
 
 Named = Mapping[str, float]
 
@@ -25,14 +25,14 @@ class Evidence(NamedTuple):
     random: tuple[float, float]
     """For each side, the probability that its moves are random."""
     mastery: tuple[Named, Named]
-    """How cleanly each side won, if it was against random moves."""
+    """For each side, what tells a strong engine from other players."""
 
 
 def evidence(play: Play, seen: Impression, analysed: Sequence[AnalysedMove] | None) -> Evidence:
     white, black = (errors.summary(analysed, side) if analysed else {} for side in (0, 1))
     length, (speed, seconds, increment) = math.log(len(play.uci)), play.pace
     white_mastery, black_mastery = (
-        {"network": odds, "length": length, "one": 1, **own}
+        {"network": odds, "level": seen.level / UNIT, "length": length, "one": 1, **own}
         for odds, own in zip(seen.engine, (white, black), strict=True)
     )
     return Evidence(

@@ -26,6 +26,8 @@ _OFF_CENTRE = 0.8
 """The estimate stays within this share of the way from the range's middle to its end."""
 _HIGHEST_CLASSICAL = 2350
 """Hardly any fitted classical game is by a stronger player, so from here a range has no top."""
+_CLEARLY_AN_ENGINE = 1
+"""So far past the limit of people, play is above the scale. Before that, its range has no top."""
 _ENGINE_ODDS = math.log(3)
 """A win over random moves is put above the scale once the odds on an engine are three to one."""
 
@@ -46,6 +48,8 @@ class Reading(NamedTuple):
     """If the opponent's moves are random, the logarithm of the odds that an engine played."""
 
     is_classical: bool = False
+    likeness: float = -math.inf
+    """To a strong engine, against any opponent."""
 
     @property
     def is_between_people(self) -> bool:
@@ -70,6 +74,11 @@ class Calibration(NamedTuple):
     """These correct the level, which is itself among them."""
     lead: Named
     mastery: Named
+    """These tell a strong engine from a feeble one, in a win over random moves."""
+    likeness: Named
+    """These tell it from a person, in other games."""
+    likeness_limits: Sequence[float]
+    """No person whom the model has seen passes these, in one game and over ten."""
     stretch: float
     """Above `BEND` the readings rise too slowly, and are stretched by this factor."""
     game_deviation: float
@@ -87,9 +96,14 @@ class Calibration(NamedTuple):
         lead, is_random = weighed(self.lead, found.lead), [p > 0.5 for p in found.random]
 
         def reading(side: int) -> Reading:
-            odds = weighed(self.mastery, found.mastery[side]) if is_random[1 - side] else None
+            own = found.mastery[side]
             return Reading(
-                level, -lead if side else lead, is_random[side], odds, bool(found.pace["classical"])
+                level=level,
+                lead=-lead if side else lead,
+                is_random=is_random[side],
+                engine_odds=weighed(self.mastery, own) if is_random[1 - side] else None,
+                is_classical=bool(found.pace["classical"]),
+                likeness=weighed(self.likeness, own),
             )
 
         return reading(0), reading(1)
@@ -112,6 +126,8 @@ class Calibration(NamedTuple):
         readings = telling(readings)
         if not all(each.is_between_people for each in readings):
             return self._with_random_moves(readings)
+        if (excess := self._past_people(readings)) > _CLEARLY_AN_ENGINE:
+            return StrengthRange(HIGHEST, HIGHEST, HIGHEST)
         games, distance = len(readings), self.mean_reading(readings) - self.mean
         wide, natural = (self.trust(games, prior) for prior in (_RANGE_PRIOR, self.deviation))
         middle, margin = self.mean + wide * distance, _Z_80 * math.sqrt(wide * self.variance(games))
@@ -120,8 +136,14 @@ class Calibration(NamedTuple):
         pull = math.copysign(min((wide - natural) * abs(usual), _OFF_CENTRE * margin), usual)
         # Readings say least near the ends of the scale, so the range keeps its width there.
         kept = max(LOWEST + margin, min(HIGHEST - margin, middle))
-        is_open = readings[0].is_classical and middle - pull >= _HIGHEST_CLASSICAL
+        is_open = excess > 0 or (readings[0].is_classical and middle - pull >= _HIGHEST_CLASSICAL)
         return _on_the_scale(middle - pull, kept - margin, HIGHEST if is_open else kept + margin)
+
+    def _past_people(self, readings: Sequence[Reading]) -> float:
+        """By how much the likeness passes its limit, which falls with more games, up to ten."""
+        one, ten = self.likeness_limits
+        way = (1 - 1 / math.sqrt(min(len(readings), 10))) / (1 - 1 / math.sqrt(10))
+        return fmean(each.likeness for each in readings) - (one + way * (ten - one))
 
     def _with_random_moves(self, readings: Sequence[Reading]) -> StrengthRange:
         if 2 * sum(each.is_random for each in readings) > len(readings):
