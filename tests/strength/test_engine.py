@@ -153,3 +153,10 @@ def test_a_phase_stands_out_only_with_enough_games(games, stands_out):
         ("opening", 10 * games, 25, 50, stands_out),
         ("endgame", 10 * games, 75, 50, stands_out),
     ]
+
+
+def test_the_manuals_losses(stockfish, run):
+    if engine.name_of(stockfish) != "Stockfish 15.1":
+        pytest.skip("the manual shows Stockfish 15.1's figures")
+    shown = (EXAMPLES.parent / "docs/online.md").read_text("utf-8").split("```text\n")[1]
+    assert shown.partition("```")[0] in run("strength", EXAMPLES / "online-blitz.pgn").stdout
