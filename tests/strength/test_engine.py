@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import arpad
+from tests.builders import EXAMPLES
 
 pytest.importorskip("chess", reason="the strength extra is not installed")
 import chess
