@@ -122,10 +122,17 @@ def programs(games: Sequence[Sample], judged: Judge) -> None:
             print(f"{kind}, {size} at a time: {dict(verdicts)}")
 
 
-def false_trends(tens: Sequence[Group], judged: Judge, fit: Calibration) -> None:
+def false_trends(tens: Sequence[Group], fit: Calibration, found: Mapping[Sample, Evidence]) -> None:
     """The games of a ten are in no order, so any change between its halves is chance."""
-    changes = [judged(ten[:5]).estimate - judged(ten[5:]).estimate for ten in tens]
-    print(f"A change is found in {np.mean(np.abs(changes) > fit.margin_of_change(5)):.1%}")
+    by_band = defaultdict(list)
+    for ten in tens:
+        own = [fit.readings(found[side.sample])[side.colour] for side in ten]
+        change = fit.range(own[:5]).estimate - fit.range(own[5:]).estimate
+        margin = fit.margin_of_change(5, fit.mean_reading(own))
+        by_band[data.band(rating(ten))].append(abs(change) > margin)
+    print(
+        "A change is found, by band, in", *(f"{np.mean(by_band[n]):.1%}" for n in sorted(by_band))
+    )
 
 
 def odd_phases(tens: Sequence[Group], judged: Judge, analyses: Mapping) -> None:
@@ -208,7 +215,7 @@ def report(singles: Group, tens: Sequence[Group], seen: Mapping, wins: Sequence[
         row("One game, natural, without its clocks", natural, judge(fit, no_clocks))
         gaps(singles, judged, {s: fit.stronger(*fit.readings(e)) for s, e in found.items()}.get)
         programs(wins, judged)
-        false_trends(tens, judged, fit)
+        false_trends(tens, fit, found)
     odd_phases(tens, judged, analyses)
 
 

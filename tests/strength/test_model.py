@@ -76,7 +76,8 @@ def test_the_estimate_and_the_range_follow_bayess_rule():
     fit = model.shipped().moves._replace(stretch=1, **FIT)
     assert fit.range([Reading(2000, 0)] * 4) == (1680, 1450, 2390)
     assert fit.range([Reading(2000, 200)] * 4) == (1760, 1530, 2470)  # 100 * 81/97 more
-    assert fit.margin_of_change(4) == 240  # 1.96 * 9/25 * 480 * √(2/4)
+    assert fit.margin_of_change(4, 1500) == 240  # 1.96 * 9/25 * 480 * √(2/4)
+    assert fit._replace(stretch=1.5).margin_of_change(4, 2400) == 360
 
 
 @pytest.mark.parametrize("fit", [model.shipped().moves, model.shipped().engine], ids=range(2))

@@ -97,6 +97,7 @@ def test_moves_without_tags_in_any_layout(seed):
         "My game: " + unnumbered(MOVES),
         "[12/03/2026, 10:15] Bob: " + MOVES,
         f"`{MOVES}`",
+        f"-----\n{MOVES}\n--\nAnn",
         textwrap.indent(textwrap.fill(MOVES), "> "),
         textwrap.fill(MOVES) + " and I resigned here, because it was lost and I was very tired",
         MOVES.replace(" 16.", "; 16.").replace(" 20.", " what a move! 20."),
@@ -114,7 +115,7 @@ def test_moves_without_tags_in_any_layout(seed):
         MOVES.replace(" ", "\n"),
         '[White "Ann"]\n[Black "Bob"]\n\n' + unnumbered(MOVES),
     ],
-    ids=range(22),
+    ids=range(23),
 )
 def test_one_game_in_other_layouts(text):
     assert plays(text) == plays(FIRST)
@@ -157,6 +158,11 @@ def test_a_game_that_cannot_be_judged_gets_a_reason(run_json, write, moves, tags
     refused, judged = found["games"]
     assert (refused["white"], refused["black"], reason in refused["reason"]) == (None, None, True)
     assert (bool(judged["black"]), found["unjudged"]) == (True, {refused["reason"]: 1})
+
+
+def test_a_name_keeps_its_marks():
+    text = FIRST.replace("Rao, Kiran", "O`Neil [BOT]")
+    assert arpad.estimate_strength(pgn=text).games[0].names[1] == "O`Neil [BOT]"
 
 
 def test_annotators_marks():

@@ -46,7 +46,6 @@ class Reading(NamedTuple):
     is_random: bool = False
     engine_odds: float | None = None
     """If the opponent's moves are random, the logarithm of the odds that an engine played."""
-
     is_classical: bool = False
     likeness: float = -math.inf
     """To a strong engine, against any opponent."""
@@ -159,9 +158,10 @@ class Calibration(NamedTuple):
             return None if white.is_random == black.is_random else int(white.is_random)
         return int(white.lead < 0) if abs(white.lead) > self.clear_lead else None
 
-    def margin_of_change(self, games: int) -> int:
+    def margin_of_change(self, games: int, level: float) -> int:
         """For two estimates of one player, each from so many games. Their style cancels out."""
         deviation = self.game_deviation * math.sqrt(2 / games)
+        deviation *= self.stretch if level > BEND else 1
         return int(round(_Z_95 * self.trust(games, self.deviation) * deviation, -1))
 
 

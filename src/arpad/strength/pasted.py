@@ -12,10 +12,14 @@ from arpad.strength import movetext, tokens
 
 _STRAIGHT = str.maketrans("“”„‟″\xa0", '""""" ')
 # The marks of a quoted e-mail, a chat's time, a forum's code, and a semicolon between two moves.
-_NOT_PGN = re.compile(r"^[> ]*>|^\[[0-9][^\]\n]{0,30}\]|\[/?\w+\]|;(?= ?[0-9]+\.)|`+", re.MULTILINE)
+# A tag is matched only to be kept as it is.
+_NOT_PGN = re.compile(
+    r'(\[\w+ "[^"\n]*"\])|^[> ]*>|^\[[0-9][^\]\n]{0,30}\]|\[/?\w+\]|;(?= ?[0-9]+\.)|`+',
+    re.MULTILINE,
+)
 _CLOCK = re.compile(r"\[%clk\s+(\d{1,3}):(\d\d?):(\d\d?)(?:\.(\d)\d{0,5})?\s*\]")
-_TELLING_PLIES = 8
-"""So many moves from the middle of a game cannot also be played from the starting position."""
+_TELLING_PLIES = 4
+"""So many moves from the middle of a game can hardly be played from the starting position."""
 
 
 @dataclass
@@ -41,7 +45,7 @@ class Pasted(NamedTuple):
 
 def read(text: str, source: str) -> Pasted:
     """A last game is cut if it ends in a tag, or has tags but no result, unlike the one before."""
-    text = _CLOCK.sub(_outside_its_comment, _NOT_PGN.sub(" ", text.translate(_STRAIGHT)))
+    text = _CLOCK.sub(_outside_its_comment, _NOT_PGN.sub(r"\1 ", text.translate(_STRAIGHT)))
     before, _, last_line = text.rstrip().rpartition("\n")
     in_a_tag = last_line.startswith("[") and "]" not in last_line and bool(before.strip())
     faults = Faults()

@@ -101,7 +101,7 @@ class Trend(NamedTuple):
     earlier: TrendHalf
     later: TrendHalf
     margin: int
-    """Chance alone makes a larger change one time in twenty."""
+    """Chance alone makes a larger change at most one time in twenty."""
     site: str | None
     """Whose ratings the games give, if they are a playing site's."""
     points: tuple[TrendPoint, ...]

@@ -50,5 +50,5 @@ def trend(speed: str, games: Sequence[DatedReading], fit: Calibration) -> Trend 
         return TrendHalf(part[0].day, part[-1].day, len(part), span, rating)
 
     points = tuple(point(at, game) for at, game in enumerate(games))
-    margin = fit.margin_of_change(middle)
+    margin = fit.margin_of_change(middle, fit.mean_reading(readings))
     return Trend(speed, half(games[:middle]), half(games[middle:]), margin, site, points)
