@@ -135,7 +135,7 @@ def _deviations(games: Games, fit: Calibration) -> tuple[int, int]:
     readings = {sample: fit.readings(found) for sample, found in games.items()}
 
     def variance(groups: Sequence[Sequence[data.Side]]) -> float:
-        ratings = np.array([np.mean([side.rating for side in each]) for each in groups])
+        ratings = np.array([*map(data.mean_rating, groups)])
         own = ([readings[side.sample][side.colour] for side in each] for each in groups)
         errors = np.clip([*map(fit.mean_reading, own)], LOWEST, HIGHEST) - ratings
         return np.average(errors**2, weights=_evenly(ratings))
@@ -181,7 +181,7 @@ def usual_losses(analyses: Mapping[Sample, Sequence[AnalysedMove]]) -> UsualLoss
 
     tens = data.tens(data.sides(s for s in analyses if s.source != machines.SOURCE))
     moves, lost = np.array([np.sum([*map(sums, ten)], 0) for ten in tens]).transpose(2, 1, 0)
-    ratings = np.array([np.mean([side.rating for side in ten]) for ten in tens])
+    ratings = np.array([*map(data.mean_rating, tens)])
 
     def curve(n: np.ndarray, loss: np.ndarray) -> list[float]:
         def mean(rating: np.ndarray, start: float, slope: float) -> np.ndarray:

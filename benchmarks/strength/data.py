@@ -5,6 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import joblib
@@ -131,6 +132,10 @@ def load(folder: Path) -> Split:
 
 def sides(samples: Iterable[Sample]) -> list[Side]:
     return [Side(sample, colour) for sample in samples for colour in (0, 1)]
+
+
+def mean_rating(group: Sequence[Side]) -> float:
+    return fmean(side.rating for side in group)
 
 
 def band(rating: float) -> int:

@@ -47,8 +47,9 @@ def shifts(
         return np.array([fit.readings(each)[0].level for each in found])
 
     found = {} if others else dict(model.shipped().shifts)
-    for program in (data.stockfish(), *others):
-        name, shift = engine.name_of(program), levels(program) - levels(data.stockfish())
+    by_program = {program: levels(program) for program in (data.stockfish(), *others)}
+    for program, own in by_program.items():
+        name, shift = engine.name_of(program), own - by_program[data.stockfish()]
         found[engine.version_of(name)] = round(shift.mean())
         margin = 2 * shift.std() / len(shift) ** 0.5
         print(f"{name} reads {shift.mean():+.0f} ± {margin:.0f}; by game, sd {shift.std():.0f}")

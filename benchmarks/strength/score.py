@@ -21,7 +21,7 @@ from arpad.strength.model import Calibration
 from arpad.strength.results import HIGHEST, LOWEST, StrengthRange
 from benchmarks.strength import data, machines
 from benchmarks.strength.calibration import EQUAL, FAR_APART
-from benchmarks.strength.data import NATURAL, Sample, Side
+from benchmarks.strength.data import NATURAL, Sample, Side, mean_rating
 
 Group = Sequence[Side]
 Judge = Callable[[Group], StrengthRange]
@@ -34,13 +34,9 @@ def judge(fit: Calibration, found: Mapping[Sample, Evidence]) -> Judge:
     return lambda group: fit.range([readings[side.sample][side.colour] for side in group])
 
 
-def rating(group: Group) -> float:
-    return np.mean([side.rating for side in group])
-
-
 def row(label: str, groups: Sequence[Group], judged: Judge, weights: object = None) -> None:
     ratings, (estimate, low, high) = (
-        np.array([*map(rating, groups)]),
+        np.array([*map(mean_rating, groups)]),
         np.array([*map(judged, groups)]).T,
     )
     on_scale = ratings.clip(LOWEST, HIGHEST)
@@ -60,7 +56,7 @@ def row(label: str, groups: Sequence[Group], judged: Judge, weights: object = No
 def by_band(label: str, groups: Sequence[Group], judged: Judge) -> None:
     row(f"{label}, all", groups, judged)
     for number, band in enumerate(BANDS):
-        row(f"{label}, {band}", [g for g in groups if data.band(rating(g)) == number], judged)
+        row(f"{label}, {band}", [g for g in groups if data.band(mean_rating(g)) == number], judged)
 
 
 def accuracy(singles: Group, tens: Sequence[Group], judged: Judge, fit: Calibration) -> None:
@@ -78,7 +74,7 @@ def accuracy(singles: Group, tens: Sequence[Group], judged: Judge, fit: Calibrat
     by_band("Ten games", tens, judged)
     league = [g for g in tens if g[0].sample.source == "league"]
     row("Ten games, league", league, judged)
-    row("Ten games, league, below 1800", [g for g in league if rating(g) < 1800], judged)
+    row("Ten games, league, below 1800", [g for g in league if mean_rating(g) < 1800], judged)
     for label, groups in (("one game", ones), ("ten games", tens)):
         spans = [*filter(lambda span: span.is_known, map(judged, groups))]
         off = sum(bool(span.beyond) for span in spans) + len(groups) - len(spans)
@@ -129,7 +125,7 @@ def false_trends(tens: Sequence[Group], fit: Calibration, found: Mapping[Sample,
         own = [fit.readings(found[side.sample])[side.colour] for side in ten]
         change = fit.range(own[:5]).estimate - fit.range(own[5:]).estimate
         margin = fit.margin_of_change(5, fit.mean_reading(own))
-        by_band[data.band(rating(ten))].append(abs(change) > margin)
+        by_band[data.band(mean_rating(ten))].append(abs(change) > margin)
     print(
         "A change is found, by band, in", *(f"{np.mean(by_band[n]):.1%}" for n in sorted(by_band))
     )

@@ -132,7 +132,8 @@ def games_in(content: str, source: str, faults: Faults, pasted: bool = False) ->
                 game = PgnGame(Place(source, number))
             game.tags[name] = clean(tag[2].replace('\\"', '"').replace("\\\\", "\\"))
             game.lines[name] = number
-        if game and (game.open_comment or not line.startswith(("%", "```"))):
+        has_text = at < len(line) or pasted
+        if game and has_text and (game.open_comment or not line.startswith(("%", "```"))):
             _add_moves(game, line[at:], number, faults, pasted)
         before, last_text = line, line or last_text
     if game:

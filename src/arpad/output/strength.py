@@ -196,7 +196,6 @@ def caveats(result: Strength) -> list[str]:
         return [unjudged(result)]
     ranges = [each for game in result.games for each in (game.white, game.black) if each]
     levels = [level for _, level in headlines(result)]
-    dated = sum(len(trend.points) for trend in result.trends)
     remarks = {
         unjudged(result): bool(result.unjudged),
         telling_apart(result): True,
@@ -204,7 +203,7 @@ def caveats(result: Strength) -> list[str]:
         "Against random moves, a player's level is mostly unknown.": any(
             each.beyond or not each.is_known for each in ranges
         ),
-        "A trend needs at least four games of one speed, with their dates.": not dated
+        "A trend needs at least four games of one speed, with their dates.": not result.trends
         and sum(level.games for level in result.levels) > 1,
         "Chess.com's ratings are on another scale, so compare only how they move.": any(
             trend.site == "Chess.com" for trend in result.trends

@@ -74,11 +74,10 @@ def second_look(
 ) -> tuple[chess.Move, int, int]:
     """A deeper search: the best move, its score, and the score of the move that was played."""
     limit, info = chess.engine.Limit(depth=DEEPER, time=WAIT_SECONDS), chess.engine.INFO_SCORE
-    best, own = (
-        engine.play(board, limit, game=object(), info=info, root_moves=moves)
-        for moves in (None, [played])
-    )
-    return best.move or played, _score(best), _score(best if best.move == played else own)
+    best = own = engine.play(board, limit, game=object(), info=info)
+    if best.move != played:
+        own = engine.play(board, limit, game=object(), info=info, root_moves=[played])
+    return best.move or played, _score(best), _score(own)
 
 
 def _score(result: chess.engine.PlayResult) -> int:

@@ -36,6 +36,11 @@ def _boards(game: Sequence[str]) -> Iterator[tuple[int, ...]]:
         board.push(move)
 
 
+def numbered(plies: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each move of games of these lengths, its ply and its game, from 0."""
+    return np.concatenate([*map(np.arange, plies)]), np.repeat(np.arange(len(plies)), plies)
+
+
 def moves_of(games: Sequence[Sequence[str]]) -> Moves:
     """The games' moves are in UCI's notation."""
     *kinds, white, start, end = np.array([r for g in games for r in _boards(g)], np.uint64).T
@@ -43,7 +48,7 @@ def moves_of(games: Sequence[Sequence[str]]) -> Moves:
     counts, threatened, attacks = positions.survey(men)
 
     plies = np.array([len(game) for game in games])
-    ply, game = np.concatenate([*map(np.arange, plies)]), np.repeat(np.arange(len(games)), plies)
+    ply, game = numbered(plies)
     at, side, left = np.arange(len(ply)) + game, ply % 2, plies[game] - ply
     start, end, mirror = start[at], end[at], (56 * side).astype(np.uint64)
     origin, target = start ^ mirror, end ^ mirror

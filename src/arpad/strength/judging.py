@@ -21,16 +21,18 @@ OwnGames = Sequence[tuple[SelectedGame, int]]
 def judged(selection: Selection, program: str | None, progress: Progress) -> Strength:
     fit_games = [game for game in selection.games if not game.parsed.reason]
     plays = list(dict.fromkeys(game.parsed.play for game in fit_games))
+    own = [*{g.parsed.play.uci: (g, g.side) for g in fit_games if g.side is not None}.values()]
     name = engine.name_of(program) if program else None
-    analyses = _analyses(plays, program, name, progress) if program and name else {}
     with_engine = model.shipped().with_engine(engine.version_of(name or ""))
     fit = with_engine or model.shipped().moves
+    # An engine that has not been measured serves only the chosen player's losses.
+    wanted = plays if with_engine else [game.parsed.play for game, _ in own]
+    analyses = _analyses(wanted, program, name, progress) if program and name else {}
     readings = {
         play: fit.readings(evidence(play, seen, analyses[play] if with_engine else None))
         for play, seen in zip(plays, network.impressions([p.uci for p in plays]), strict=True)
     }
 
-    own = [*{g.parsed.play.uci: (g, g.side) for g in fit_games if g.side is not None}.values()]
     copies = sum(game.side is not None for game in fit_games) - len(own)
     repeats = [f"A game that is given again counts once ({copies:,} found)"] * bool(copies)
     levels = {level.speed: level for level in _levels(own, readings, fit)}

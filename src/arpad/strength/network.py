@@ -51,7 +51,7 @@ class Layout(NamedTuple):
 
 
 def layout(plies: NDArray[np.int64]) -> Layout:
-    ply, game = np.concatenate([*map(np.arange, plies)]), np.repeat(np.arange(len(plies)), plies)
+    ply, game = features.numbered(plies)
     later = ply >= OPENING_PLIES
     return Layout(
         (ply > 0)[:, None],

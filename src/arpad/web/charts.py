@@ -67,6 +67,14 @@ def round_ratings(low: int, high: int) -> range:
     return range(low // step * step, -(-high // step) * step + 1, step)
 
 
+def rating_chart(across: tuple[float, float], ratings: Sequence[int]) -> Chart:
+    """An empty chart, whose rows are round figures around these ratings."""
+    ticks = round_ratings(min(ratings) - 1, max(ratings) + 1)
+    chart = Chart(across, (ticks[0], ticks[-1]))
+    chart.rows = [(chart.y(rating), str(rating)) for rating in ticks]
+    return chart
+
+
 def _round_months(first: int, last: int) -> Iterator[tuple[int, str]]:
     months = _step(last - first + 1, (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200))
     for at in range(-(-first // months) * months, last + 1, months):
@@ -101,9 +109,7 @@ def career_chart(career: Career, latest: Month, by_month_of_play: bool = False) 
     if len(rated) < 2:
         return None
     first, last = rated[0][0], marks[-1].at
-    ticks = round_ratings(min(r for _, r in rated) - 1, max(r for _, r in rated) + 1)
-    chart = Chart((first, last), (ticks[0], ticks[-1]))
-    chart.rows = [(chart.y(rating), str(rating)) for rating in ticks]
+    chart = rating_chart((first, last), [rating for _, rating in rated])
     months = _round_months(first - earlier, last - earlier)
     chart.columns = [(chart.x(at + earlier), text) for at, text in months]
 
@@ -129,9 +135,7 @@ def trend_chart(trend: Trend) -> Chart:
     rated = [(at, point.rating) for at, point in points if point.rating]
     lows, highs = ([(at, point.range[end]) for at, point in points] for end in (1, 2))
     figures = [figure for _, figure in (*rated, *lows, *highs)]
-    ticks = round_ratings(min(figures) - 1, max(figures) + 1)
-    chart = Chart((-len(points) / 20, len(points) * 21 / 20 - 1), (ticks[0], ticks[-1]))
-    chart.rows = [(chart.y(rating), str(rating)) for rating in ticks]
+    chart = rating_chart((-len(points) / 20, len(points) * 21 / 20 - 1), figures)
     chart.columns = [
         (chart.x(at), f"{point.day.day} {point.day:%b ’%y}")
         for at, point in (points[0], points[len(points) // 2], points[-1])

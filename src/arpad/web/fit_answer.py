@@ -85,10 +85,13 @@ def _several(form: Fields, name: str) -> list[str]:
     return [each.strip() for each in (form.get(name) or "").split(";") if each.strip()]
 
 
+def _extremes(rows: pl.DataFrame) -> tuple[int, int]:
+    return int(rows["low"].to_numpy().min()), int(rows["high"].to_numpy().max())
+
+
 def _ticks(rows: pl.DataFrame) -> range:
-    return charts.round_ratings(
-        int(rows["low"].to_numpy().min()) - 1, int(rows["high"].to_numpy().max()) + 1
-    )
+    lowest, highest = _extremes(rows)
+    return charts.round_ratings(lowest - 1, highest + 1)
 
 
 def _bars(title: str, players: pl.DataFrame) -> Bars:
@@ -101,10 +104,9 @@ def _bars(title: str, players: pl.DataFrame) -> Bars:
 
 def _curves(players: list[list[pl.DataFrame]]) -> Chart:
     everything = pl.concat(piece for pieces in players for piece in pieces)
-    ticks, days = _ticks(everything), everything["time"].to_list()
+    days = everything["time"].to_list()
     first, last = min(days), max(*days, min(days) + dt.timedelta(1))
-    chart = Chart((first.toordinal(), last.toordinal()), (ticks[0], ticks[-1]))
-    chart.rows = [(chart.y(rating), str(rating)) for rating in ticks]
+    chart = charts.rating_chart((first.toordinal(), last.toordinal()), _extremes(everything))
     chart.columns = [
         (chart.x(day.toordinal()), text) for day, text in charts.round_days(first, last)
     ]
